@@ -1,0 +1,100 @@
+//! Calls of the rules' own functions and of the built-in ones.
+
+use super::effects::Deed;
+use super::{Body, builtin};
+use crate::diagnostic::{Result, Span};
+use crate::rules::*;
+use crate::syntax::{self, Name};
+use crate::types::Type;
+
+/// How each built-in function is called, for the message when it is called otherwise.
+const USAGE: [(&str, &str); 11] = [
+    ("roll", "`roll(2d6)`, `roll(1..6)` or `roll(count, d6)`"),
+    ("pool", "`pool(count, d6)`"),
+    ("chance", "`chance(35%)` or `chance(2, 6)`"),
+    ("successes", "`successes(tries, 35%)`"),
+    ("next", "`next(group, unit)`"),
+    ("floor", "`floor(x)`"),
+    ("ceil", "`ceil(x)`"),
+    ("round", "`round(x)`"),
+    ("abs", "`abs(x)`"),
+    ("min", "`min(a, b)` or `min(u in group by u.health)`"),
+    ("max", "`max(a, b)` or `max(u in group by u.health)`"),
+];
+
+impl Body<'_> {
+    pub(super) fn call(&mut self, name: &Name, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+        let base = self.base.filter(|_| name.text == "base");
+        let Some(id) = base.or_else(|| self.rules.names.functions.get(&name.text).copied()) else {
+            return self.call_builtin(name, arguments, span);
+        };
+        let function = &self.rules.functions[id];
+        if arguments.len() != function.parameters.len() {
+            let error = span.error(format!(
+                "`{}` takes {} values, not {}",
+                name.text,
+                function.parameters.len(),
+                arguments.len()
+            ));
+            return Err(error.help(format!("it is `{}`", self.rules.signature(function))));
+        }
+        self.note(Deed::Call(id), span);
+        let arguments = arguments.iter().zip(&function.parameters).map(|(argument, (_, ty))| self.typed(argument, ty));
+        Ok(Expr { kind: ExprKind::Call(id, arguments.collect::<Result<_>>()?), ty: function.returns.clone(), span })
+    }
+
+    fn call_builtin(&mut self, name: &Name, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+        if matches!(name.text.as_str(), "roll" | "pool" | "chance" | "successes") {
+            self.note_effect(Effect::Chance, span);
+        }
+        let mut plain = |which, parameters: &[Type], ty| {
+            let arguments = arguments.iter().zip(parameters).map(|(argument, ty)| self.typed(argument, ty));
+            Ok(builtin(which, arguments.collect::<Result<Vec<_>>>()?, ty, span))
+        };
+        match (name.text.as_str(), arguments) {
+            ("roll", [_, _]) => plain(Builtin::RollMany, &[Type::Int, Type::Dice], Type::Int),
+            ("pool", [_, _]) => plain(Builtin::Pool, &[Type::Int, Type::Dice], Type::Int.list()),
+            ("chance", [_]) => plain(Builtin::Chance, &[Type::Number], Type::Bool),
+            ("successes", [_, _]) => plain(Builtin::Successes, &[Type::Int, Type::Number], Type::Int),
+            ("next", [_, _]) => plain(Builtin::Next, &[Type::Group, Type::UNIT], Type::UNIT.optional()),
+            ("floor", [_]) => plain(Builtin::Floor, &[Type::Number], Type::Int),
+            ("ceil", [_]) => plain(Builtin::Ceil, &[Type::Number], Type::Int),
+            ("round", [_]) => plain(Builtin::Nearest, &[Type::Number], Type::Int),
+            ("roll", [what]) => {
+                let what = self.plain(what, None)?;
+                let what = if what.ty == Type::Range { what } else { self.convert(what, &Type::Dice)? };
+                Ok(builtin(Builtin::Roll, [what], Type::Int, span))
+            }
+            ("chance", [hits, faces]) => {
+                let (hits, faces) = (self.numeric(hits)?, self.numeric(faces)?);
+                Ok(builtin(
+                    Builtin::Chance,
+                    [self.arithmetic(Arithmetic::Divide, hits, faces, span)?],
+                    Type::Bool,
+                    span,
+                ))
+            }
+            ("abs", [value]) => self.numeric(value).map(|value| builtin(Builtin::Abs, [value.clone()], value.ty, span)),
+            ("min" | "max", [first, rest @ ..]) if (1..20).contains(&rest.len()) => {
+                let operator = if name.text == "min" { Arithmetic::Min } else { Arithmetic::Max };
+                rest.iter().try_fold(self.numeric(first)?, |best, next| {
+                    let next = self.numeric(next)?;
+                    self.arithmetic(operator, best, next, span)
+                })
+            }
+            (other, _) => match (Reduction::named(other), arguments, USAGE.iter().find(|(known, _)| *known == other)) {
+                (Some(reduction), [source], _) => self.reduce_whole(reduction, name, source, span),
+                (_, _, Some((_, usage))) => Err(span.error(format!("`{other}` is called as {usage}"))),
+                (Some(_), ..) => {
+                    Err(span.error(format!("`{other}` is called as `{other}(group)` or `{other}(u in group where …)`")))
+                }
+                (None, ..) => {
+                    let own = self.rules.names.functions.keys().map(String::as_str);
+                    let known =
+                        own.chain(USAGE.map(|(known, _)| known)).chain(Reduction::NAMES.map(|(known, _)| known));
+                    Err(name.span.error(format!("there is no function `{other}`")).suggest(other, known))
+                }
+            },
+        }
+    }
+}

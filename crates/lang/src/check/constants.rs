@@ -1,0 +1,212 @@
+//! Works out the values that are known from the text alone: defaults and constants.
+
+use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub};
+
+use super::{Body, Symbol, sound};
+use crate::datum::Datum;
+use crate::diagnostic::{Result, Span};
+use crate::dice::Dice;
+use crate::number;
+use crate::rules::{Arithmetic, FieldKind};
+use crate::syntax::{Expr, ExprKind, Name, Operator};
+use crate::types::{RecordId, Type};
+
+impl Body<'_> {
+    pub(super) fn evaluate(&self, syntax: &Expr, wanted: Option<&Type>) -> Result<(Type, Datum)> {
+        let (found, datum) = self.evaluate_as_written(syntax, wanted)?;
+        let ty = wanted.unwrap_or(&found).clone();
+        match self.widen(datum, &found, &ty) {
+            Some(datum) if datum.is_too_large() => Err(syntax.span.error("a constant may hold at most 100,000 values")),
+            Some(datum) => Ok((ty, datum)),
+            None => Err(self.mismatch(syntax.span, &found, &ty)),
+        }
+    }
+
+    /// One value given for a table stands for every entry.
+    fn widen(&self, datum: Datum, from: &Type, to: &Type) -> Option<Datum> {
+        match (datum, to) {
+            (datum, _) if from == to => Some(datum),
+            (Datum::Int(value), Type::Number) if *from == Type::Int => Some(Datum::Number(value.into())),
+            (Datum::Int(value), Type::Dice) if *from == Type::Int => Some(Datum::Dice(Dice::flat(value))),
+            (datum, Type::Optional(inner)) => self.widen(datum, from, inner),
+            (datum, Type::Table(key, entry)) => {
+                let entry = self.widen(datum, from, entry)?;
+                Some(self.rules.variants(*key).iter().map(|_| entry.clone()).collect())
+            }
+            _ => None,
+        }
+    }
+
+    fn evaluate_as_written(&self, syntax: &Expr, wanted: Option<&Type>) -> Result<(Type, Datum)> {
+        let span = syntax.span;
+        let not_constant =
+            || span.error("this must be a constant").help("use numbers, dice, text, lists, tables and `const` names");
+        match &syntax.kind {
+            ExprKind::Literal(Datum::None) => {
+                let mut ty = wanted;
+                while let Some(Type::Table(_, entry)) = ty {
+                    ty = Some(entry);
+                }
+                let ty = ty.filter(|ty| matches!(ty, Type::Optional(_)));
+                let error =
+                    || span.error("`none` needs an optional type").help("declare one, as in `target: unit? = none`");
+                Ok((ty.ok_or_else(error)?.clone(), Datum::None))
+            }
+            ExprKind::Literal(datum) => Ok(typed(datum.clone())),
+            ExprKind::Name(name) => match self.rules.names.values.get(name) {
+                _ if self.locals.iter().any(|local| local.name == *name) => Err(not_constant()),
+                Some(Symbol::Constant(id)) => Ok(self.rules.constants[*id].clone()),
+                symbol => match self.variant(name, wanted.map(Type::innermost), span)? {
+                    Some((ty, variant)) => Ok((ty, Datum::Variant(variant))),
+                    None if symbol.is_some() => Err(not_constant()),
+                    None => Err(self.unknown_name(name, wanted.map(Type::innermost), span)),
+                },
+            },
+            ExprKind::Field(owner, name) => {
+                let (ty, variant) = self.qualified_variant(owner, name)?.ok_or_else(not_constant)?;
+                Ok((ty, Datum::Variant(variant)))
+            }
+            ExprKind::Negate(inner) => fold(Arithmetic::Subtract, Datum::Int(0), self.evaluate(inner, None)?.1, span),
+            ExprKind::Binary(Operator::Arithmetic(operator), left, right) => {
+                fold(*operator, self.evaluate(left, None)?.1, self.evaluate(right, None)?.1, span)
+            }
+            ExprKind::Binary(Operator::Range, low, high) if wanted.is_some_and(|ty| *ty.innermost() == Type::Dice) => {
+                let [low, high] = [low, high].map(|end| self.evaluate(end, Some(&Type::Int)));
+                let (Datum::Int(low), Datum::Int(high)) = (low?.1, high?.1) else { return Err(not_constant()) };
+                Ok(typed(Datum::Dice(Dice::parse(&format!("{low}..{high}")).map_err(|why| span.error(why))?)))
+            }
+            ExprKind::List(items) => self.evaluate_list(items, wanted, span),
+            ExprKind::Table(entries) => self.evaluate_table(entries, wanted, span),
+            ExprKind::Record(name, fields) => self.evaluate_record(name, fields),
+            ExprKind::Call(name, arguments)
+                if arguments.is_empty() && self.rules.names.types.contains_key(&name.text) =>
+            {
+                self.evaluate_record(name, &[])
+            }
+            _ => Err(not_constant()),
+        }
+    }
+
+    /// The one type that all of `values` fit.
+    fn shared_type<'e>(&self, values: impl IntoIterator<Item = &'e Expr>, span: Span) -> Result<Type> {
+        let mut shared: Option<Type> = None;
+        for value in values {
+            let ty = self.evaluate(value, None)?.0;
+            shared = Some(match shared {
+                Some(earlier) => self.unify(&earlier, &ty, value.span)?,
+                None => ty,
+            });
+        }
+        shared.ok_or_else(|| span.error("an empty list or table needs a type").help("declare one, as in `: [int]`"))
+    }
+
+    fn evaluate_list(&self, items: &[Expr], wanted: Option<&Type>, span: Span) -> Result<(Type, Datum)> {
+        let item = match wanted {
+            Some(Type::List(item)) => (**item).clone(),
+            _ if items.iter().any(|item| matches!(item.kind, ExprKind::List(_))) => Type::Int.list(),
+            _ => self.shared_type(items, span)?,
+        };
+        let ty = sound(item.clone().list(), span)?;
+        Ok((ty, items.iter().map(|value| Ok(self.evaluate(value, Some(&item))?.1)).collect::<Result<_>>()?))
+    }
+
+    fn evaluate_table(&self, entries: &[(Name, Expr)], wanted: Option<&Type>, span: Span) -> Result<(Type, Datum)> {
+        let Some(ty @ Type::Table(key, entry)) = wanted.map(Type::present) else {
+            return Err(span
+                .error("a table needs a type")
+                .help("declare one, as in `const bonus: {Element: int} = { … }`"));
+        };
+        let variants = self.rules.variants(*key);
+        let mut values: Vec<Option<Datum>> = vec![None; variants.len() + 1];
+        for (name, value) in entries {
+            let place = if name.text == "else" { variants.len() } else { self.variant_of(*key, name)? };
+            if values[place].replace(self.evaluate(value, Some(entry))?.1).is_some() {
+                return Err(name.span.error(format!("`{}` is given twice", name.text)));
+            }
+        }
+        let rest = values.pop().flatten();
+        let entries = values.into_iter().zip(variants).map(|(value, variant)| {
+            let missing =
+                || span.error(format!("this table has no entry for `{variant}`")).help("`else: value` covers the rest");
+            value.or_else(|| rest.clone()).ok_or_else(missing)
+        });
+        Ok((ty.clone(), entries.collect::<Result<_>>()?))
+    }
+
+    fn evaluate_record(&self, name: &Name, given: &[(Name, Expr)]) -> Result<(Type, Datum)> {
+        let id = match self.rules.names.types.get(&name.text) {
+            Some(&Type::Record(id)) if id.0 > RecordId::PARAMS.0 => id,
+            _ => {
+                let records = self.rules.records[RecordId::PARAMS.0 + 1..].iter().map(|record| record.name.as_str());
+                return Err(name
+                    .span
+                    .error(format!("there is no record `{}`", name.text))
+                    .suggest(&name.text, records));
+            }
+        };
+        let fields = self.rules.record(id).fields.iter();
+        let stats: Vec<_> = fields
+            .filter_map(|field| if let FieldKind::Stat(stat) = &field.kind { Some((field, stat)) } else { None })
+            .collect();
+        let mut values = vec![None; stats.len()];
+        for (Name { text, span }, value) in given {
+            let place = stats.iter().position(|(field, _)| field.name == *text).ok_or_else(|| {
+                let error = span.error(format!("`{}` has no stat `{text}`", name.text));
+                error.suggest(text, stats.iter().map(|(field, _)| field.name.as_str()))
+            })?;
+            let datum = self.evaluate(value, Some(&stats[place].0.ty))?.1;
+            if let Some(range) = stats[place].1.breach(&datum) {
+                return Err(value.span.error(format!("`{text}` must be {range}")));
+            }
+            if values[place].replace(datum).is_some() {
+                return Err(span.error(format!("`{text}` is given twice")));
+            }
+        }
+        let values = values.into_iter().zip(stats).map(|(value, (field, stat))| {
+            value
+                .or_else(|| stat.default.clone())
+                .ok_or_else(|| name.span.error(format!("this lacks `{}`", field.name)))
+        });
+        Ok((Type::Record(id), values.collect::<Result<_>>()?))
+    }
+}
+
+fn typed(literal: Datum) -> (Type, Datum) {
+    let ty = match literal {
+        Datum::Int(_) => Type::Int,
+        Datum::Number(_) => Type::Number,
+        Datum::Bool(_) => Type::Bool,
+        Datum::Dice(_) => Type::Dice,
+        _ => Type::Text,
+    };
+    (ty, literal)
+}
+
+fn fold(operator: Arithmetic, left: Datum, right: Datum, span: Span) -> Result<(Type, Datum)> {
+    let unfit = || span.error("constants combine by `+`, `-`, `*` and `/` on numbers, and by `+` and `-` on dice");
+    let (Some(a), Some(b)) = (left.as_fraction(), right.as_fraction()) else {
+        let [a, b] = [left, right].map(|datum| match datum {
+            Datum::Dice(dice) => Ok(dice),
+            Datum::Int(value) => Ok(Dice::flat(value)),
+            _ => Err(unfit()),
+        });
+        let dice = match operator {
+            Arithmetic::Add => a?.plus(&b?),
+            Arithmetic::Subtract => a?.minus(&b?),
+            _ => return Err(unfit()),
+        };
+        return Ok(typed(Datum::Dice(dice.map_err(|why| span.error(why))?)));
+    };
+    let value = match operator {
+        Arithmetic::Add => a.checked_add(&b),
+        Arithmetic::Subtract => a.checked_sub(&b),
+        Arithmetic::Multiply => a.checked_mul(&b),
+        Arithmetic::Divide if b == 0.into() => return Err(span.error("this divides by zero")),
+        Arithmetic::Divide => a.checked_div(&b),
+        _ => return Err(unfit()),
+    };
+    let value = value.and_then(|value| number::within_limit(value).ok());
+    let value = value.ok_or_else(|| span.error("this constant is too large: the limit is 10^15"))?;
+    let whole = matches!((left, right), (Datum::Int(_), Datum::Int(_))) && operator != Arithmetic::Divide;
+    Ok(typed(if whole { Datum::Int(value.to_integer()) } else { Datum::Number(value) }))
+}

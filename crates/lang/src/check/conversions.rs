@@ -1,0 +1,101 @@
+//! Where one type may stand for another.
+
+use super::{Body, builtin, sound};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::rules::{Builtin, Expr};
+use crate::syntax;
+use crate::types::Type;
+
+/// An optional value used as a plain one. If it is missing, the fight stops with an error.
+pub(super) fn unwrapped(value: Expr) -> Expr {
+    match &value.ty {
+        Type::Optional(inner) => {
+            let (ty, span) = ((**inner).clone(), value.span);
+            builtin(Builtin::Unwrap, [value], ty, span)
+        }
+        _ => value,
+    }
+}
+
+fn widening(from: &Type, to: &Type) -> Option<Builtin> {
+    match (from, to) {
+        (Type::Int, Type::Number) => Some(Builtin::ToNumber),
+        (Type::Int, Type::Dice) => Some(Builtin::ToDice),
+        (&Type::SIDE, Type::Group) => Some(Builtin::ToGroup),
+        _ => None,
+    }
+}
+
+impl Body<'_> {
+    pub(super) fn typed(&mut self, syntax: &syntax::Expr, ty: &Type) -> Result<Expr> {
+        let value = self.expression(syntax, Some(ty))?;
+        self.convert(value, ty)
+    }
+
+    pub(super) fn plain(&mut self, syntax: &syntax::Expr, hint: Option<&Type>) -> Result<Expr> {
+        self.expression(syntax, hint).map(unwrapped)
+    }
+
+    pub(super) fn numeric(&mut self, syntax: &syntax::Expr) -> Result<Expr> {
+        let value = self.plain(syntax, None)?;
+        if value.ty.is_numeric() { Ok(value) } else { Err(self.mismatch(value.span, &value.ty, &Type::Number)) }
+    }
+
+    pub(super) fn condition(&mut self, syntax: &syntax::Expr) -> Result<Expr> {
+        let value = self.expression(syntax, None)?;
+        self.truth(value)
+    }
+
+    /// As a condition, an optional value asks whether it is there.
+    pub(super) fn truth(&self, value: Expr) -> Result<Expr> {
+        let span = value.span;
+        match value.ty {
+            Type::Optional(_) => Ok(builtin(Builtin::IsPresent, [value], Type::Bool, span)),
+            _ => self.convert(value, &Type::Bool),
+        }
+    }
+
+    pub(super) fn convert(&self, value: Expr, to: &Type) -> Result<Expr> {
+        let span = value.span;
+        match (&value.ty, to) {
+            (from, _) if from == to => Ok(value),
+            (Type::Optional(_), Type::Optional(_)) => Err(self.mismatch(span, &value.ty, to)),
+            (Type::Optional(_), _) => self.convert(unwrapped(value), to),
+            (_, Type::Optional(inner)) => Ok(builtin(Builtin::Wrap, [self.convert(value, inner)?], to.clone(), span)),
+            (from, _) => match widening(from, to) {
+                Some(conversion) => Ok(builtin(conversion, [value], to.clone(), span)),
+                None => Err(self.mismatch(span, from, to)),
+            },
+        }
+    }
+
+    /// The type that both convert to.
+    pub(super) fn unify(&self, left: &Type, right: &Type, span: Span) -> Result<Type> {
+        let (a, b) = (left.present(), right.present());
+        let shared = match () {
+            () if a == b || widening(b, a).is_some() => a.clone(),
+            () if widening(a, b).is_some() => b.clone(),
+            () => return Err(self.mismatch(span, right, left)),
+        };
+        if a == left && b == right { Ok(shared) } else { sound(shared.optional(), span) }
+    }
+
+    pub(super) fn mismatch(&self, span: Span, found: &Type, wanted: &Type) -> Diagnostic {
+        if *found == Type::Nothing {
+            return span.error("this gives no value").help("a function that gives one says so with `-> type`");
+        }
+        let error = span.error(format!("expected {}, found {}", self.quoted(wanted), self.quoted(found)));
+        match (found.present(), wanted.present()) {
+            (Type::Number, Type::Int) => error.help("round it with `floor`, `ceil` or `round`"),
+            (Type::Dice | Type::Range, Type::Int | Type::Number) => error.help("roll it with `roll(…)`"),
+            (Type::Int | Type::Number, Type::Bool) => {
+                error.help("compare it, as in `x > 0`, or try it with `chance(…)`")
+            }
+            (Type::Bool, Type::Int | Type::Number) => error.help("write `if x then 1 else 0`"),
+            (&Type::UNIT, &Type::SIDE | Type::Group) => error.help("a unit has `.side`, `.allies` and `.foes`"),
+            (&Type::SIDE | Type::Group, &Type::UNIT) => error.help("pick one with `first`, `last` or `random`"),
+            (Type::Text, Type::Enum(_)) => error.help("an enum's value is written without quotes"),
+            _ => error,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds recursion, and keeps chance and change out of the code that only looks.
+
+use super::Body;
+use crate::diagnostic::{Result, Span};
+use crate::rules::{Effect, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restriction {
+    Log,
+    Formula,
+    FirstValue,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Deed {
+    Effect(Effect),
+    Call(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Use {
+    deed: Deed,
+    span: Span,
+    restriction: Option<Restriction>,
+}
+
+impl Body<'_> {
+    pub(super) fn note(&mut self, deed: Deed, span: Span) {
+        self.found.uses.push(Use { deed, span, restriction: self.restriction });
+    }
+
+    pub(super) fn note_effect(&mut self, effect: Effect, span: Span) {
+        self.note(Deed::Effect(effect), span);
+    }
+}
+
+fn effect(rules: &Rules, deed: Deed) -> Option<Effect> {
+    match deed {
+        Deed::Effect(effect) => Some(effect),
+        Deed::Call(callee) => rules.functions[callee].effect,
+    }
+}
+
+/// Gives each function the effect of all that it calls. `uses` has an entry for each function.
+pub fn propagate(rules: &mut Rules, uses: &[Vec<Use>]) -> Result<()> {
+    let (mut entered, mut finished) = (vec![false; uses.len()], vec![false; uses.len()]);
+    for root in 0..uses.len() {
+        let mut path = vec![(root, 0)];
+        while let Some((function, next)) = path.pop() {
+            entered[function] = true;
+            let Some(used) = uses[function].get(next) else {
+                rules.functions[function].effect =
+                    uses[function].iter().filter_map(|used| effect(rules, used.deed)).max();
+                finished[function] = true;
+                continue;
+            };
+            path.push((function, next + 1));
+            match used.deed {
+                Deed::Call(callee) if !entered[callee] => path.push((callee, 0)),
+                Deed::Call(callee) if !finished[callee] => {
+                    let error = used.span.error(format!("`{}` ends up calling itself", rules.functions[callee].name));
+                    return Err(error.help("rules have no recursion: use a loop"));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn check_restrictions(rules: &Rules, uses: &[Use]) -> Result<()> {
+    for used in uses {
+        let (Some(restriction), Some(effect)) = (used.restriction, effect(rules, used.deed)) else { continue };
+        let subject = match restriction {
+            Restriction::FirstValue if effect == Effect::Chance => continue,
+            Restriction::FirstValue => "a variable's first value",
+            Restriction::Log => "a message",
+            Restriction::Formula => "a formula",
+        };
+        let deed = if effect == Effect::Chance { "roll dice or make a choice" } else { "change the fight" };
+        let error = used.span.error(format!("{subject} cannot {deed}"));
+        return Err(if restriction == Restriction::Log {
+            error.help("do it first, and keep the result with `let`")
+        } else {
+            error
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,255 @@
+//! Gives expressions their types.
+
+use super::access::cast_member;
+use super::conversions::unwrapped;
+use super::{Body, builtin, sound, word};
+use crate::datum::Datum;
+use crate::diagnostic::{Result, Span};
+use crate::rules::*;
+use crate::syntax::{self, ExprKind as Written, Name, Operator};
+use crate::types::Type;
+
+fn choice(condition: Expr, yes: Expr, no: Expr, span: Span) -> Expr {
+    Expr { ty: yes.ty.clone(), kind: ExprKind::If(Box::new(condition), Box::new(yes), Box::new(no)), span }
+}
+
+impl Body<'_> {
+    /// `hint` is the type that the place calls for. It settles `none`, `[]` and bare enum values, and converts nothing.
+    pub(super) fn expression(&mut self, syntax: &syntax::Expr, hint: Option<&Type>) -> Result<Expr> {
+        let value = self.expression_or_table(syntax, hint)?;
+        match (&value.kind, &value.ty) {
+            (ExprKind::Read(_), Type::Table(..)) => Err(value.span.error("a `var` table is used one entry at a time")),
+            (_, Type::Nothing) => Err(self.mismatch(value.span, &value.ty, &value.ty)),
+            _ => Ok(value),
+        }
+    }
+
+    pub(super) fn expression_or_table(&mut self, syntax: &syntax::Expr, hint: Option<&Type>) -> Result<Expr> {
+        let span = syntax.span;
+        match &syntax.kind {
+            Written::Literal(Datum::None) if matches!(hint, Some(Type::Optional(_))) => {
+                Ok(builtin(Builtin::Absent, [], hint.cloned().unwrap_or(Type::Nothing), span))
+            }
+            Written::Literal(Datum::Text(name))
+                if self.cast.is_some()
+                    && matches!(hint.map(Type::present), Some(&Type::UNIT | &Type::SIDE | Type::Group)) =>
+            {
+                let named = self.in_cast(name).ok_or_else(|| self.unknown_name(name, None, span))?;
+                cast_member(named, name, hint.map(Type::present), span)
+            }
+            Written::Literal(_) | Written::Record(..) => self.evaluated(syntax, None),
+            Written::Table(_) => self.evaluated(syntax, hint),
+            Written::Name(name) => self.name(name, hint, span),
+            Written::Field(owner, name) => self.field(owner, name, span),
+            Written::Index(owner, index) => self.index(owner, index, span),
+            Written::Call(name, _) if matches!(self.rules.names.types.get(&name.text), Some(Type::Record(_))) => {
+                self.evaluated(syntax, None)
+            }
+            Written::Call(name, arguments) => self.call(name, arguments, span),
+            Written::Query(name, query) => self.query_call(name, query, span),
+            Written::List(items) => self.list(syntax, items, hint.filter(|ty| matches!(ty, Type::List(_)))),
+            Written::Not(inner) => Ok(builtin(Builtin::Not, [self.condition(inner)?], Type::Bool, span)),
+            Written::Negate(inner) => {
+                let value = self.plain(inner, None)?;
+                self.arithmetic(Arithmetic::Subtract, word(0, Type::Int, span), value, span)
+                    .or_else(|error| self.evaluated(syntax, None).or(Err(error)))
+            }
+            Written::Binary(operator, left, right) => self.binary(syntax, *operator, left, right, hint),
+            Written::If(condition, yes, no) => {
+                let condition = self.condition(condition)?;
+                let (yes, no) = match hint {
+                    Some(ty @ Type::Optional(_)) => (self.typed(yes, ty)?, self.typed(no, ty)?),
+                    _ => self.alike(yes, no, hint)?,
+                };
+                Ok(choice(condition, yes, no, span))
+            }
+            Written::Choose(name, options, default) => self.choose(name, options, default, span),
+        }
+    }
+
+    pub(super) fn evaluated(&mut self, syntax: &syntax::Expr, wanted: Option<&Type>) -> Result<Expr> {
+        let (ty, datum) = self.evaluate(syntax, wanted)?;
+        Ok(self.constant(ty, datum, syntax.span))
+    }
+
+    /// Two values converted to one type. One that cannot tell its own type takes the other's.
+    fn alike(&mut self, left: &syntax::Expr, right: &syntax::Expr, hint: Option<&Type>) -> Result<(Expr, Expr)> {
+        let leans = |syntax: &syntax::Expr| match &syntax.kind {
+            Written::Literal(Datum::None) => 2,
+            Written::Literal(Datum::Text(_)) => 1,
+            Written::Name(name) => u8::from(self.rules.enums.iter().any(|known| known.variants.contains(name))),
+            _ => 0,
+        };
+        let swapped = leans(left) > leans(right);
+        let (first, second) = if swapped { (right, left) } else { (left, right) };
+        let needs_optional = leans(second) == 2;
+        let first = self.expression(first, hint)?;
+        let hint =
+            if needs_optional { sound(first.ty.clone().optional(), second.span)? } else { first.ty.present().clone() };
+        let second = self.expression(second, Some(&hint))?;
+        // Optional values of two types, such as `int?` and `number`, meet as plain ones.
+        let (first, second) = if first.ty.present() == second.ty.present() {
+            (first, second)
+        } else {
+            (unwrapped(first), unwrapped(second))
+        };
+        let ty = self.unify(&first.ty, &second.ty, second.span)?;
+        let (first, second) = (self.convert(first, &ty)?, self.convert(second, &ty)?);
+        Ok(if swapped { (second, first) } else { (first, second) })
+    }
+
+    fn list(&mut self, syntax: &syntax::Expr, items: &[syntax::Expr], hint: Option<&Type>) -> Result<Expr> {
+        if items.is_empty() || self.evaluate(syntax, hint).is_ok() {
+            return self.evaluated(syntax, hint);
+        }
+        let wanted = if let Some(Type::List(item)) = hint { Some(&**item) } else { None };
+        let items = items.iter().map(|item| self.plain(item, wanted)).collect::<Result<Vec<_>>>()?;
+        let item = match wanted {
+            Some(ty) => ty.clone(),
+            None => items.iter().try_fold(items[0].ty.clone(), |ty, item| self.unify(&ty, &item.ty, item.span))?,
+        };
+        let items = items.into_iter().map(|value| self.convert(value, &item)).collect::<Result<_>>()?;
+        Ok(Expr { kind: ExprKind::List(items), ty: sound(item.list(), syntax.span)?, span: syntax.span })
+    }
+
+    fn binary(
+        &mut self,
+        whole: &syntax::Expr,
+        operator: Operator,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+        hint: Option<&Type>,
+    ) -> Result<Expr> {
+        let span = whole.span;
+        match operator {
+            Operator::And => Ok(choice(self.condition(left)?, self.condition(right)?, word(0, Type::Bool, span), span)),
+            Operator::Or => self.or(left, right, hint, span),
+            Operator::Range => Ok(builtin(
+                Builtin::Range,
+                [self.typed(left, &Type::Int)?, self.typed(right, &Type::Int)?],
+                Type::Range,
+                span,
+            )),
+            Operator::In => self.contains(left, right, span),
+            Operator::Compare(comparison) => self.compare(comparison, left, right, span),
+            Operator::Arithmetic(operator) => {
+                let (left, right) = (self.plain(left, None)?, self.plain(right, None)?);
+                // Constant dice combine into one distribution.
+                self.arithmetic(operator, left, right, span).or_else(|error| self.evaluated(whole, None).or(Err(error)))
+            }
+        }
+    }
+
+    fn or(&mut self, left: &syntax::Expr, right: &syntax::Expr, hint: Option<&Type>, span: Span) -> Result<Expr> {
+        let left = self.expression(left, hint)?;
+        let right = self.expression(right, Some(&left.ty))?;
+        match (&left.ty, self.unify(left.ty.present(), right.ty.present(), span)) {
+            (Type::Optional(inner), Ok(shared)) => {
+                let ty = if right.ty == *right.ty.present() { (**inner).clone() } else { left.ty.clone() };
+                if shared != **inner {
+                    return Err(self.mismatch(right.span, &right.ty, inner));
+                }
+                Ok(Expr { kind: ExprKind::OrElse(Box::new(left), Box::new(self.convert(right, &ty)?)), ty, span })
+            }
+            _ => Ok(choice(self.truth(left)?, word(1, Type::Bool, span), self.truth(right)?, span)),
+        }
+    }
+
+    fn contains(&mut self, member: &syntax::Expr, collection: &syntax::Expr, span: Span) -> Result<Expr> {
+        let (member, collection) = if let Written::List(_) = collection.kind {
+            let member = self.plain(member, None)?;
+            let collection = self.typed(collection, &sound(member.ty.clone().list(), member.span)?)?;
+            (member, collection)
+        } else {
+            let (collection, item) = self.source(collection)?;
+            (self.typed(member, &item)?, collection)
+        };
+        self.require_comparable(&member, Comparison::Equal)?;
+        Ok(builtin(Builtin::Contains, [member, collection], Type::Bool, span))
+    }
+
+    fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+        span: Span,
+    ) -> Result<Expr> {
+        let (mut left, mut right) = self.alike(left, right, None)?;
+        if !matches!(comparison, Comparison::Equal | Comparison::Unequal) {
+            (left, right) = (unwrapped(left), unwrapped(right));
+        }
+        let with_none = [&left, &right].iter().any(|side| matches!(side.kind, ExprKind::Builtin(Builtin::Absent, _)));
+        if !with_none {
+            self.require_comparable(&left, comparison)?;
+        }
+        Ok(builtin(Builtin::Compare(comparison), [left, right], Type::Bool, span))
+    }
+
+    pub(super) fn require_comparable(&self, value: &Expr, comparison: Comparison) -> Result<()> {
+        match value.ty.present() {
+            Type::Int | Type::Number | Type::Text | Type::Enum(_) | Type::Bool => Ok(()),
+            &Type::UNIT | &Type::SIDE if matches!(comparison, Comparison::Equal | Comparison::Unequal) => Ok(()),
+            Type::Dice => Err(self.mismatch(value.span, &Type::Dice, &Type::Int)),
+            other => Err(value
+                .span
+                .error(format!("{} cannot be compared like this", self.quoted(other)))
+                .help("compare one of its fields")),
+        }
+    }
+
+    pub(super) fn arithmetic(&self, operator: Arithmetic, left: Expr, right: Expr, span: Span) -> Result<Expr> {
+        let apply = |left, right, ty| Ok(builtin(Builtin::Arithmetic(operator), [left, right], ty, span));
+        match (&left.ty, &right.ty, operator) {
+            (Type::Dice, Type::Int, Arithmetic::Add | Arithmetic::Subtract) => return apply(left, right, Type::Dice),
+            (Type::Int, Type::Dice, Arithmetic::Add) => return apply(left, right, Type::Dice),
+            _ => {}
+        }
+        if let Some(unfit) = [&left, &right].into_iter().find(|value| !value.ty.is_numeric()) {
+            return Err(self.mismatch(unfit.span, &unfit.ty, &Type::Number));
+        }
+        let ty = match operator {
+            Arithmetic::Divide => Type::Number,
+            Arithmetic::Modulo => Type::Int,
+            _ => self.unify(&left.ty, &right.ty, span)?,
+        };
+        apply(self.convert(left, &ty)?, self.convert(right, &ty)?, ty)
+    }
+
+    fn choose(&mut self, name: &Name, options: &syntax::Expr, default: &syntax::Expr, span: Span) -> Result<Expr> {
+        self.note_effect(Effect::Chance, span);
+        let (options, ty) = self.source(options)?;
+        if !matches!(ty, Type::UNIT | Type::Bool | Type::Enum(_)) {
+            return Err(options.span.error("a choice is among units, `bool` or the values of an enum"));
+        }
+        let known = self
+            .rules
+            .decisions
+            .iter()
+            .chain(&self.found.decisions)
+            .enumerate()
+            .find(|(_, known)| known.name == name.text);
+        let decision = match known {
+            Some((_, known)) if known.ty != ty => {
+                return Err(name.span.error(format!(
+                    "elsewhere `{}` is a choice of {}",
+                    name.text,
+                    self.quoted(&known.ty)
+                )));
+            }
+            Some((decision, _)) => decision,
+            None => {
+                self.found.decisions.push(Decision { name: name.text.clone(), ty: ty.clone() });
+                self.rules.decisions.len() + self.found.decisions.len() - 1
+            }
+        };
+        // A default that may be missing, such as `random(foes)`, makes the choice optional too.
+        let default = self.expression(default, Some(&ty))?;
+        let default = if *default.ty.present() == ty { default } else { self.convert(default, &ty)? };
+        Ok(Expr {
+            ty: default.ty.clone(),
+            kind: ExprKind::Choose { decision, options: Box::new(options), default: Box::new(default) },
+            span,
+        })
+    }
+}

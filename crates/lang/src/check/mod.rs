@@ -1,0 +1,166 @@
+//! Resolves names and checks types. This file holds the state that the checks share.
+
+mod access;
+mod calls;
+mod constants;
+mod conversions;
+mod declarations;
+mod effects;
+mod expressions;
+mod queries;
+mod statements;
+
+use rustc_hash::FxHashMap;
+
+pub use declarations::check;
+
+use crate::datum::Datum;
+use crate::diagnostic::{Result, Span};
+use crate::rules::{Decision, Expr, ExprKind, Formula, Rules};
+use crate::syntax::Name;
+use crate::types::{RecordId, Type};
+use effects::{Restriction, Use};
+
+/// What the names in a scenario stand for, to a formula.
+pub type Cast = FxHashMap<String, Named>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Named {
+    pub side: Option<usize>,
+    pub units: Vec<usize>,
+}
+
+/// Checks the formula that `span` covers in `source`. `earlier` counts the constants of the formulas before it.
+pub fn check_formula(rules: &Rules, cast: &Cast, source: &str, span: Span, earlier: usize) -> Result<Formula> {
+    let syntax = crate::parser::parse_formula(source, span, 0)?;
+    let mut body = Body::new(rules);
+    body.cast = Some(cast);
+    body.first_constant += earlier;
+    body.restriction = Some(Restriction::Formula);
+    let value = body.expression(&syntax, None)?;
+    let value = match value.ty.present().clone() {
+        ty @ (Type::Bool | Type::Int | Type::Number) => body.convert(value, &ty)?,
+        _ if value.ty != *value.ty.present() => body.truth(value)?,
+        ty => {
+            let error = span.error(format!("a formula must give a yes/no or a number, not {}", body.quoted(&ty)));
+            return Err(error.help("for example `Hero.alive`, `Hero.health` or `count(heroes)`"));
+        }
+    };
+    effects::check_restrictions(rules, &body.found.uses)?;
+    Ok(Formula { value, constants: body.found.constants })
+}
+
+/// The top-level names of the rules. Values, functions and types do not clash with each other.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Names {
+    values: FxHashMap<String, Symbol>,
+    functions: FxHashMap<String, usize>,
+    types: FxHashMap<String, Type>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Symbol {
+    Param,
+    Constant(usize),
+    Global(usize),
+    Side(usize),
+}
+
+/// What checking a piece of code adds to the rules.
+#[derive(Default)]
+struct Findings {
+    constants: Vec<(Type, Datum)>,
+    decisions: Vec<Decision>,
+    uses: Vec<Use>,
+}
+
+struct Local {
+    name: String,
+    ty: Type,
+    mutable: bool,
+}
+
+/// Checks one function, battle, first value or formula.
+struct Body<'a> {
+    rules: &'a Rules,
+    cast: Option<&'a Cast>,
+    found: Findings,
+    first_constant: usize,
+    /// The locals in scope. A local's number is its place here.
+    locals: Vec<Local>,
+    /// In a `var` field's first value, the record whose fields are in scope.
+    owner: Option<RecordId>,
+    /// In a `replace fn`, the function that `base(…)` calls.
+    base: Option<usize>,
+    returns: Type,
+    in_loop: bool,
+    restriction: Option<Restriction>,
+}
+
+const MOST_LOCALS: usize = 1000;
+
+impl<'a> Body<'a> {
+    fn new(rules: &'a Rules) -> Self {
+        Self {
+            rules,
+            cast: None,
+            found: Findings::default(),
+            first_constant: rules.constants.len(),
+            locals: Vec::new(),
+            owner: None,
+            base: None,
+            returns: Type::Nothing,
+            in_loop: false,
+            restriction: None,
+        }
+    }
+
+    fn declare(&mut self, name: &Name, ty: Type, mutable: bool) -> Result<usize> {
+        if self.locals.len() == MOST_LOCALS {
+            return Err(name.span.error(format!("a function may have at most {MOST_LOCALS} names in use at once")));
+        }
+        self.locals.push(Local { name: name.text.clone(), ty, mutable });
+        Ok(self.locals.len() - 1)
+    }
+
+    fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = (self.locals.len(), self.in_loop, self.restriction);
+        let result = inside(self);
+        self.locals.truncate(outer.0);
+        (self.in_loop, self.restriction) = (outer.1, outer.2);
+        result
+    }
+
+    fn constant(&mut self, ty: Type, datum: Datum, span: Span) -> Expr {
+        let kind = match (&ty, datum) {
+            (Type::Int, Datum::Int(value)) => ExprKind::Word(value),
+            (Type::Bool, Datum::Bool(value)) => ExprKind::Word(value.into()),
+            (Type::Enum(_), Datum::Variant(variant)) => ExprKind::Word(variant as i64),
+            (_, datum) => {
+                self.found.constants.push((ty.clone(), datum));
+                ExprKind::Constant(self.first_constant + self.found.constants.len() - 1)
+            }
+        };
+        Expr { kind, ty, span }
+    }
+
+    fn quoted(&self, ty: &Type) -> String {
+        format!("`{}`", self.rules.type_name(ty))
+    }
+}
+
+fn word(value: usize, ty: Type, span: Span) -> Expr {
+    Expr { kind: ExprKind::Word(value as i64), ty, span }
+}
+
+fn builtin(builtin: crate::rules::Builtin, arguments: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Expr {
+    Expr { kind: ExprKind::Builtin(builtin, arguments.into()), ty, span }
+}
+
+/// Refuses a list, table or `?` of a type that it cannot hold.
+fn sound(ty: Type, span: Span) -> Result<Type> {
+    match ty.flaw() {
+        Some(flaw) => Err(span.error(flaw)),
+        None => Ok(ty),
+    }
+}

@@ -1,0 +1,99 @@
+//! Queries: `count(u in foes where u.armed)`, and the head of a `for`.
+
+use super::{Body, sound};
+use crate::diagnostic::{Result, Span};
+use crate::rules::*;
+use crate::syntax::{self, Name};
+use crate::types::Type;
+
+impl Body<'_> {
+    /// Something to go through, and the type of its items.
+    pub(super) fn source(&mut self, syntax: &syntax::Expr) -> Result<(Expr, Type)> {
+        let source = self.plain(syntax, Some(&Type::Group))?;
+        match source.ty.clone() {
+            Type::SIDE | Type::Group => Ok((self.convert(source, &Type::Group)?, Type::UNIT)),
+            Type::List(item) => Ok((source, *item)),
+            Type::Range => Ok((source, Type::Int)),
+            other => Err(source
+                .span
+                .error(format!("expected a side, a group, a list or a range, found {}", self.quoted(&other)))),
+        }
+    }
+
+    /// Leaves the item in scope.
+    pub(super) fn query(&mut self, syntax: &syntax::Query) -> Result<Query> {
+        let (source, item_ty) = self.source(&syntax.source)?;
+        let item = self.declare(&syntax.item, item_ty.clone(), false)?;
+        let filter = syntax.filter.as_ref().map(|filter| self.condition(filter)).transpose()?;
+        let keys = syntax.keys.iter().map(|(key, descends)| Ok((self.key(key)?, *descends))).collect::<Result<_>>()?;
+        let value = syntax.value.as_ref().map(|value| self.plain(value, None)).transpose()?;
+        Ok(Query { item, item_ty, source, filter, keys, value })
+    }
+
+    fn key(&mut self, syntax: &syntax::Expr) -> Result<Expr> {
+        let key = self.plain(syntax, None)?;
+        match key.ty {
+            Type::Dice => self.note_effect(Effect::Chance, key.span),
+            _ => self.require_comparable(&key, Comparison::Less)?,
+        }
+        Ok(key)
+    }
+
+    pub(super) fn query_call(&mut self, name: &Name, syntax: &syntax::Query, span: Span) -> Result<Expr> {
+        let reduction = Reduction::named(&name.text).ok_or_else(|| name.span.error("this is not a query"))?;
+        let query = self.scoped(|body| body.query(syntax))?;
+        self.reduce(reduction, name, query, span)
+    }
+
+    /// `count(foes)`.
+    pub(super) fn reduce_whole(
+        &mut self,
+        reduction: Reduction,
+        name: &Name,
+        source: &syntax::Expr,
+        span: Span,
+    ) -> Result<Expr> {
+        let (source, item_ty) = self.source(source)?;
+        let query = Query { item: self.locals.len(), item_ty, source, filter: None, keys: Vec::new(), value: None };
+        self.reduce(reduction, name, query, span)
+    }
+
+    fn reduce(&mut self, reduction: Reduction, name: &Name, query: Query, span: Span) -> Result<Expr> {
+        use Reduction::*;
+        let item = Expr { kind: ExprKind::Local(query.item), ty: query.item_ty.clone(), span: query.source.span };
+        let value = query.value.as_ref().unwrap_or(&item);
+        if let Some((key, _)) = query.keys.first().filter(|_| !matches!(reduction, First | Min | Max | List)) {
+            return Err(key
+                .span
+                .error(format!("`{}` takes no `by`", name.text))
+                .help("`first`, `min`, `max`, `list` and `for` do"));
+        }
+        if query.value.is_some() && matches!(reduction, Count | Any | All) {
+            return Err(value
+                .span
+                .error(format!("`{}` takes no `of`", name.text))
+                .help("give the condition with `where`"));
+        }
+        let by_value = matches!(reduction, Min | Max) && query.keys.is_empty();
+        if (reduction == Sum || by_value) && !value.ty.is_numeric() {
+            let clause = if reduction == Sum { "of" } else { "by" };
+            let error = value.span.error(format!("`{}` needs numbers, not {}", name.text, self.quoted(&value.ty)));
+            return Err(error.help(format!("say which, as in `{}(u in units {clause} u.health)`", name.text)));
+        }
+        let ty = match reduction {
+            Count => Type::Int,
+            Any => Type::Bool,
+            All if query.filter.is_none() => {
+                return Err(span.error("`all` needs a condition, as in `all(u in foes where u.armed)`"));
+            }
+            All => Type::Bool,
+            Sum => value.ty.clone(),
+            List => sound(value.ty.clone().list(), span)?,
+            First | Last | Random | Min | Max => sound(value.ty.clone().optional(), span)?,
+        };
+        if reduction == Random {
+            self.note_effect(Effect::Chance, span);
+        }
+        Ok(Expr { kind: ExprKind::Query(reduction, Box::new(query)), ty, span })
+    }
+}

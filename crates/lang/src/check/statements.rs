@@ -1,0 +1,204 @@
+//! Checks statements.
+
+use super::Body;
+use super::effects::Restriction;
+use crate::diagnostic::{Result, Span};
+use crate::rules::*;
+use crate::syntax::{self, StatementKind as Written, TypeName};
+use crate::types::{RecordId, Type};
+
+impl Body<'_> {
+    pub(super) fn function(&mut self, id: usize, syntax: &syntax::Function, base: Option<usize>) -> Result<Block> {
+        let function = &self.rules.functions[id];
+        (self.base, self.returns) = (base, function.returns.clone());
+        for ((name, _), (_, ty)) in syntax.parameters.iter().zip(&function.parameters) {
+            if self.locals.iter().any(|local| local.name == name.text) {
+                return Err(name.span.error(format!("`{}` is already a parameter", name.text)));
+            }
+            self.declare(name, ty.clone(), false)?;
+        }
+        let body = self.block(&syntax.body)?;
+        if self.returns != Type::Nothing && !always_leaves(&body) {
+            return Err(syntax.name.span.error(format!("`{}` can reach its end without a `return`", function.name)));
+        }
+        Ok(body)
+    }
+
+    pub(super) fn block(&mut self, syntax: &syntax::Block) -> Result<Block> {
+        self.scoped(|body| syntax.iter().map(|statement| body.statement(statement)).collect())
+    }
+
+    fn loop_body(&mut self, syntax: &syntax::Block) -> Result<Block> {
+        self.scoped(|body| {
+            body.in_loop = true;
+            body.block(syntax)
+        })
+    }
+
+    /// The first value of a `var`.
+    pub(super) fn variable(&mut self, declared: Option<&TypeName>, syntax: &syntax::Expr) -> Result<Expr> {
+        let value = self.initial(declared, syntax)?;
+        match &value.ty {
+            Type::Table(_, entry) if matches!(entry.present(), Type::Table(..)) => {
+                Err(value.span.error("a `var` table cannot hold tables"))
+            }
+            Type::Optional(inner) if matches!(**inner, Type::Table(..)) => {
+                Err(value.span.error("a `var` table cannot be optional"))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn initial(&mut self, declared: Option<&TypeName>, syntax: &syntax::Expr) -> Result<Expr> {
+        let Some(declared) = declared else { return self.expression(syntax, None) };
+        let ty = self.resolve_type(declared)?;
+        match ty {
+            Type::Table(..) if self.evaluate(syntax, Some(&ty)).is_ok() => self.evaluated(syntax, Some(&ty)),
+            _ => self.typed(syntax, &ty),
+        }
+    }
+
+    fn statement(&mut self, syntax: &syntax::Statement) -> Result<Statement> {
+        let span = syntax.span;
+        if matches!(syntax.kind, Written::Rounds(..) | Written::Win(_) | Written::Draw) {
+            self.note_effect(Effect::Change, span);
+        }
+        Ok(match &syntax.kind {
+            Written::Let { mutable, name, ty, value } => {
+                let value =
+                    if *mutable { self.variable(ty.as_ref(), value)? } else { self.initial(ty.as_ref(), value)? };
+                Statement::Let { local: self.declare(name, value.ty.clone(), *mutable)?, mutable: *mutable, value }
+            }
+            Written::Assign { target, operator, value } => self.assignment(target, *operator, value, span)?,
+            Written::If(condition, yes, no) => {
+                Statement::If(self.condition(condition)?, self.block(yes)?, self.block(no)?)
+            }
+            Written::While(condition, body) => Statement::While(self.condition(condition)?, self.loop_body(body)?),
+            Written::For(query, body) => match &query.value {
+                Some(value) => return Err(value.span.error("`for` takes no `of`")),
+                None => self.scoped(|this| Ok(Statement::For(Box::new(this.query(query)?), this.loop_body(body)?)))?,
+            },
+            Written::Rounds(limit, body) => {
+                let limit = limit.as_ref().map(|limit| self.typed(limit, &Type::Int.optional())).transpose()?;
+                Statement::Rounds { limit, body: self.loop_body(body)?, span }
+            }
+            Written::Return(value) => Statement::Return(self.returned(value.as_ref(), span)?),
+            Written::Break | Written::Continue if !self.in_loop => return Err(span.error("this is not inside a loop")),
+            Written::Break => Statement::Break,
+            Written::Continue => Statement::Continue,
+            Written::Win(side) => Statement::End(Some(self.typed(side, &Type::SIDE)?)),
+            Written::Draw => Statement::End(None),
+            Written::Require(condition, message) => {
+                Statement::Require(self.condition(condition)?, self.message(None, message)?.1)
+            }
+            Written::Log(unit, message) => {
+                let (unit, message) = self.message(unit.as_ref(), message)?;
+                Statement::Log(unit, message)
+            }
+            Written::Evaluate(call) => {
+                let call = self.expression_or_table(call, None)?;
+                if !matches!(call.kind, ExprKind::Call(..)) {
+                    return Err(span.error("this value is not used").help("keep it with `let`"));
+                }
+                Statement::Evaluate(call)
+            }
+        })
+    }
+
+    fn returned(&mut self, value: Option<&syntax::Expr>, span: Span) -> Result<Option<Expr>> {
+        match (value, self.returns.clone()) {
+            (None, Type::Nothing) => Ok(None),
+            (None, ty) => Err(span.error(format!("this must return {}", self.quoted(&ty)))),
+            (Some(value), Type::Nothing) => {
+                let found = self.expression(value, None)?.ty;
+                let help = format!("a function that gives a value says so: `-> {}`", self.rules.type_name(&found));
+                Err(value.span.error("no value is expected back from here").help(help))
+            }
+            (Some(value), ty) => self.typed(value, &ty).map(Some),
+        }
+    }
+
+    fn assignment(
+        &mut self,
+        target: &syntax::Expr,
+        operator: Option<Arithmetic>,
+        value: &syntax::Expr,
+        span: Span,
+    ) -> Result<Statement> {
+        if let (syntax::ExprKind::Field(owner, name), Some(Arithmetic::Add)) = (&target.kind, operator) {
+            let units = self.rules.record(RecordId::UNIT);
+            if let Some(field) =
+                units.field(&name.text).filter(|&field| matches!(units.fields[field].kind, FieldKind::Tally))
+            {
+                let unit = self.plain(owner, None)?;
+                if unit.ty == Type::UNIT {
+                    self.note_effect(Effect::Change, span);
+                    return Ok(Statement::Tally { unit, field, amount: self.typed(value, &Type::Int)? });
+                }
+            }
+        }
+        let (place, ty) = self.place(target)?;
+        if !matches!(place.variable, Variable::Local(_)) {
+            self.note_effect(Effect::Change, span);
+        }
+        let operand = match (operator, &ty) {
+            (None, _) | (_, Type::Int | Type::Number) => &ty,
+            (Some(Arithmetic::Add | Arithmetic::Subtract), Type::Dice) => &Type::Int,
+            _ => return Err(self.mismatch(target.span, &ty, &Type::Int)),
+        };
+        Ok(Statement::Assign { place, operator, value: self.typed(value, operand)?, span })
+    }
+
+    fn message(
+        &mut self,
+        unit: Option<&syntax::Expr>,
+        pieces: &[Piece<syntax::Expr>],
+    ) -> Result<(Option<Expr>, Vec<Piece<Expr>>)> {
+        self.scoped(|body| {
+            body.restriction = Some(Restriction::Log);
+            let unit = unit.map(|unit| body.typed(unit, &Type::UNIT)).transpose()?;
+            let pieces = pieces.iter().map(|piece| match piece {
+                Piece::Text(text) => Ok(Piece::Text(text.clone())),
+                Piece::Value(value) => body.printable(value).map(Piece::Value),
+            });
+            Ok((unit, pieces.collect::<Result<_>>()?))
+        })
+    }
+
+    fn printable(&mut self, syntax: &syntax::Expr) -> Result<Expr> {
+        let value = self.expression(syntax, None)?;
+        let shown = if let Type::List(item) = &value.ty { item } else { value.ty.present() };
+        match *shown {
+            Type::Int
+            | Type::Number
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Enum(_)
+            | Type::UNIT
+            | Type::SIDE => Ok(value),
+            _ => Err(value
+                .span
+                .error(format!("{} cannot be printed", self.quoted(&value.ty)))
+                .help("print one of its fields")),
+        }
+    }
+}
+
+/// Whether no path runs off the end of the block.
+fn always_leaves(block: &Block) -> bool {
+    block.iter().any(|statement| match statement {
+        Statement::Return(_) | Statement::End(_) => true,
+        Statement::If(_, yes, no) => always_leaves(yes) && always_leaves(no),
+        Statement::While(Expr { kind: ExprKind::Word(1), .. }, body) => !breaks(body),
+        _ => false,
+    })
+}
+
+fn breaks(block: &Block) -> bool {
+    block.iter().any(|statement| match statement {
+        Statement::Break => true,
+        Statement::If(_, yes, no) => breaks(yes) || breaks(no),
+        _ => false,
+    })
+}

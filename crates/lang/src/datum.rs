@@ -1,0 +1,54 @@
+//! Values that are known before a fight: stats, params and constants.
+
+use std::sync::Arc;
+
+use crate::dice::Dice;
+use crate::number::Fraction;
+
+/// A value of some [`Type`](crate::types::Type). An optional value is `None` or the value itself.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Datum {
+    None,
+    Int(i64),
+    Number(Fraction),
+    Bool(bool),
+    Text(Arc<str>),
+    /// Dice, or an int that is rolled once before each fight.
+    Dice(Dice),
+    Variant(usize),
+    /// The items of a list, the entries of a table in the enum's order, or the fields of a record.
+    /// A field that is not a stat is `None` or left off the end.
+    Parts(Arc<[Datum]>),
+}
+
+impl Datum {
+    /// The most values that one constant or one unit may hold.
+    pub const MOST_VALUES: usize = 100_000;
+
+    pub fn parts(&self) -> &[Datum] {
+        if let Self::Parts(parts) = self { parts } else { &[] }
+    }
+
+    pub fn as_fraction(&self) -> Option<Fraction> {
+        match *self {
+            Self::Int(value) => Some(value.into()),
+            Self::Number(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Shared parts can stand for a huge tree, so this stops counting at the limit.
+    pub fn is_too_large(&self) -> bool {
+        fn exceeds(datum: &Datum, left: &mut usize) -> bool {
+            *left = left.saturating_sub(1);
+            *left == 0 || datum.parts().iter().any(|part| exceeds(part, left))
+        }
+        exceeds(self, &mut (Self::MOST_VALUES + 1))
+    }
+}
+
+impl FromIterator<Datum> for Datum {
+    fn from_iter<I: IntoIterator<Item = Datum>>(parts: I) -> Self {
+        Self::Parts(parts.into_iter().collect())
+    }
+}

@@ -1,0 +1,112 @@
+//! Splits text into tokens. No word is reserved: the parser decides what a word means from its place.
+
+use crate::diagnostic::{Result, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    Number,
+    Dice,
+    Text,
+    Symbol,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub span: Span,
+    pub starts_line: bool,
+}
+
+const SYMBOLS: [&str; 26] = [
+    "..", "->", "==", "!=", "<=", ">=", "+=", "-=", "*=", "(", ")", "[", "]", "{", "}", ",", ":", ";", ".", "?", "=",
+    "<", ">", "+", "-", "*",
+];
+
+/// The tokens of the part of `source` that `within` covers, ending with one of kind `End`.
+pub fn tokens(source: &str, within: Span) -> Result<Vec<Token<'_>>> {
+    let mut tokens = Vec::new();
+    let (mut at, end) = (within.start as usize, within.end as usize);
+    let mut starts_line = true;
+    while let Some(first) = source[at..end].chars().next() {
+        let rest = &source[at..end];
+        if first.is_whitespace() {
+            starts_line |= matches!(first, '\n' | '\r');
+            at += first.len_utf8();
+        } else if first == '#' {
+            at += rest.find(['\n', '\r']).unwrap_or(rest.len());
+        } else {
+            let here = |length| Span::new(within.file, at..at + length);
+            let (kind, length) = token(rest, first).ok_or_else(|| unexpected(rest, first, here(first.len_utf8())))?;
+            tokens.push(Token { kind, text: &rest[..length], span: here(length), starts_line });
+            starts_line = false;
+            at += length;
+        }
+    }
+    let last = tokens.last().map_or(within.start, |token| token.span.end);
+    tokens.push(Token {
+        kind: Kind::End,
+        text: "",
+        span: Span { start: last, end: last, ..within },
+        starts_line: true,
+    });
+    Ok(tokens)
+}
+
+fn token(rest: &str, first: char) -> Option<(Kind, usize)> {
+    let word =
+        |from: usize| from + rest[from..].find(|c| !unicode_ident::is_xid_continue(c)).unwrap_or(rest.len() - from);
+    let digit_at = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let count = rest.bytes().take_while(u8::is_ascii_digit).count();
+    let faces = rest[count..].starts_with(['d', 'D']) && digit_at(count + 1);
+    // `d20_roll` is a name.
+    if faces && (count > 0 || !rest[..word(0)].contains('_')) {
+        let end = word(0);
+        let explodes = rest[end..].starts_with('!') && !rest[end..].starts_with("!=");
+        Some((Kind::Dice, if explodes { word(end + 1) } else { end }))
+    } else if count > 0 {
+        let end = word(0);
+        let end = if rest[end..].starts_with('.') && digit_at(end + 1) { word(end + 1) } else { end };
+        Some((Kind::Number, end + usize::from(rest[end..].starts_with('%'))))
+    } else if first == '_' || unicode_ident::is_xid_start(first) {
+        Some((Kind::Word, word(0)))
+    } else if first == '"' || first == '\'' {
+        Some((Kind::Text, quoted_length(rest, first)?))
+    } else if first == '/' && !rest.starts_with("//") {
+        Some((Kind::Symbol, 1))
+    } else {
+        SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)).map(|symbol| (Kind::Symbol, symbol.len()))
+    }
+}
+
+/// Quotes inside `{ }` belong to the formula there and do not end the text.
+fn quoted_length(rest: &str, quote: char) -> Option<usize> {
+    let mut braces = 0usize;
+    let mut characters = rest.char_indices().skip(1);
+    loop {
+        match characters.next()? {
+            (_, '\n' | '\r') => return None,
+            (_, '\\') => drop(characters.next()),
+            (_, '{') => braces += 1,
+            (_, '}') => braces = braces.saturating_sub(1),
+            (at, c) if c == quote && braces == 0 => return Some(at + 1),
+            _ => {}
+        }
+    }
+}
+
+fn unexpected(rest: &str, first: char, span: Span) -> crate::diagnostic::Diagnostic {
+    let help = match first {
+        '"' | '\'' => return span.error("this text is not closed on its line").help("check its quotes and its `{ }`"),
+        '“' | '”' | '‘' | '’' => "use straight quotes: \"",
+        '&' => "write `and`",
+        '|' => "write `or`",
+        '!' => "write `not`",
+        '%' => "a percentage touches its number, as in `35%`; a remainder is `a mod b`",
+        '/' if rest.starts_with("//") => "a comment starts with `#`; whole division is `floor(a / b)`",
+        _ => return span.error(format!("`{}` has no meaning here", first.escape_debug())),
+    };
+    span.error(format!("`{first}` has no meaning here")).help(help)
+}

@@ -1,0 +1,19 @@
+//! The rules language: text in, checked rules out, with a span in every error.
+//!
+//! [`parse`] reads one file. [`check`] joins a chain of files, base first, into [`rules::Rules`].
+//! [`check_formula`] checks a measure against those rules.
+
+mod check;
+pub mod datum;
+pub mod diagnostic;
+pub mod dice;
+mod lexer;
+pub mod number;
+mod parser;
+pub mod rules;
+mod syntax;
+pub mod types;
+
+pub use check::{Cast, Named, check, check_formula};
+pub use parser::{FORMAT, parse};
+pub use syntax::Module;

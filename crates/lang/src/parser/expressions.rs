@@ -1,0 +1,188 @@
+//! Expressions, by precedence climbing.
+
+use super::Parser;
+use crate::datum::Datum;
+use crate::diagnostic::{Result, Span};
+use crate::dice::Dice;
+use crate::lexer::Kind;
+use crate::number;
+use crate::rules::{Arithmetic, Comparison, Reduction};
+use crate::syntax::*;
+
+const NOT: u8 = 3;
+const COMPARISON: u8 = 4;
+const SUM: u8 = 6;
+const SIGN: u8 = 8;
+
+fn binary_operator(text: &str) -> Option<(Operator, u8)> {
+    Some(match text {
+        "or" => (Operator::Or, 1),
+        "and" => (Operator::And, 2),
+        "==" => (Operator::Compare(Comparison::Equal), COMPARISON),
+        "!=" => (Operator::Compare(Comparison::Unequal), COMPARISON),
+        "<" => (Operator::Compare(Comparison::Less), COMPARISON),
+        "<=" => (Operator::Compare(Comparison::AtMost), COMPARISON),
+        ">" => (Operator::Compare(Comparison::Greater), COMPARISON),
+        ">=" => (Operator::Compare(Comparison::AtLeast), COMPARISON),
+        "in" => (Operator::In, COMPARISON),
+        ".." => (Operator::Range, 5),
+        "+" => (Operator::Arithmetic(Arithmetic::Add), SUM),
+        "-" => (Operator::Arithmetic(Arithmetic::Subtract), SUM),
+        "*" => (Operator::Arithmetic(Arithmetic::Multiply), 7),
+        "/" => (Operator::Arithmetic(Arithmetic::Divide), 7),
+        "mod" => (Operator::Arithmetic(Arithmetic::Modulo), 7),
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Result<Expr> {
+        self.tighter_than(0)
+    }
+
+    pub(super) fn range_end(&mut self) -> Result<Expr> {
+        self.tighter_than(SUM - 1)
+    }
+
+    fn boxed(&mut self) -> Result<Box<Expr>> {
+        self.expression().map(Box::new)
+    }
+
+    fn node(&self, start: Span, kind: ExprKind) -> Expr {
+        Expr { kind, span: self.since(start) }
+    }
+
+    fn continues_line(&self) -> bool {
+        self.bracketed || !self.peek().starts_line || self.at("and") || self.at("or")
+    }
+
+    fn tighter_than(&mut self, floor: u8) -> Result<Expr> {
+        self.nested(self.bracketed, |parser| {
+            let start = parser.peek().span;
+            let mut left = parser.prefixed()?;
+            let mut compared = false;
+            while parser.continues_line() {
+                let negated = parser.at("not") && parser.ahead(1).text == "in";
+                let token = parser.ahead(usize::from(negated));
+                let Some((operator, level)) = binary_operator(token.text).filter(|&(_, level)| level > floor) else {
+                    break;
+                };
+                if std::mem::replace(&mut compared, level == COMPARISON) && level == COMPARISON {
+                    return Err(token.span.error("comparisons do not chain").help("join them with `and`"));
+                }
+                parser.position += 1 + usize::from(negated);
+                parser.deepen()?;
+                let right = parser.tighter_than(level)?;
+                left = parser.node(start, ExprKind::Binary(operator, Box::new(left), Box::new(right)));
+                if negated {
+                    left = parser.node(start, ExprKind::Not(Box::new(left)));
+                }
+            }
+            Ok(left)
+        })
+    }
+
+    fn prefixed(&mut self) -> Result<Expr> {
+        let start = self.peek().span;
+        let kind = if self.eat("not") {
+            ExprKind::Not(Box::new(self.tighter_than(NOT - 1)?))
+        } else if self.eat("-") {
+            ExprKind::Negate(Box::new(self.tighter_than(SIGN)?))
+        } else if self.eat("if") {
+            let condition = self.boxed()?;
+            self.expect("then").map_err(|error| error.help("a value is chosen with `if a then b else c`"))?;
+            let yes = self.boxed()?;
+            self.expect("else")?;
+            ExprKind::If(condition, yes, self.boxed()?)
+        } else if self.ahead(2).text == "in" && self.eat("choose") {
+            let decision = self.name()?;
+            self.expect("in")?;
+            let options = self.boxed()?;
+            self.expect("else").map_err(|error| error.help("`else` gives the choice to make when no move does"))?;
+            ExprKind::Choose(decision, options, self.boxed()?)
+        } else {
+            return self.suffixed();
+        };
+        Ok(self.node(start, kind))
+    }
+
+    fn suffixed(&mut self) -> Result<Expr> {
+        let start = self.peek().span;
+        let mut value = self.atom()?;
+        loop {
+            let kind = if self.eat(".") {
+                ExprKind::Field(Box::new(value), self.name()?)
+            } else if !self.peek().starts_line && self.eat("[") {
+                ExprKind::Index(Box::new(value), Box::new(self.closed_by("]", Self::expression)?))
+            } else {
+                return Ok(value);
+            };
+            self.deepen()?;
+            value = self.node(start, kind);
+        }
+    }
+
+    fn closed_by<T>(&mut self, close: &str, part: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let inner = self.nested(true, part)?;
+        self.expect(close).map(|()| inner)
+    }
+
+    fn atom(&mut self) -> Result<Expr> {
+        let token = self.peek();
+        let kind = match token.kind {
+            Kind::Number => {
+                let value =
+                    number::parse(self.advance().text).map_err(|why| token.span.error(why.describe(token.text)))?;
+                let whole = value.is_integer() && !token.text.contains(['.', '%']);
+                ExprKind::Literal(if whole { Datum::Int(value.to_integer()) } else { Datum::Number(value) })
+            }
+            Kind::Dice => {
+                ExprKind::Literal(Datum::Dice(Dice::parse(self.advance().text).map_err(|why| token.span.error(why))?))
+            }
+            Kind::Text => ExprKind::Literal(Datum::Text(self.plain_text()?.into())),
+            Kind::Word => self.word()?,
+            _ if self.eat("(") => self.closed_by(")", Self::expression)?.kind,
+            _ if self.eat("[") => ExprKind::List(self.entries("]", Self::expression)?),
+            _ if self.eat("{") => ExprKind::Table(self.entries("}", |parser| parser.labelled(":"))?),
+            _ => return Err(self.expected("a value")),
+        };
+        Ok(self.node(token.span, kind))
+    }
+
+    fn labelled(&mut self, separator: &str) -> Result<(Name, Expr)> {
+        let label = self.name()?;
+        self.expect(separator)?;
+        Ok((label, self.expression()?))
+    }
+
+    fn word(&mut self) -> Result<ExprKind> {
+        let name = self.name()?;
+        if self.peek().starts_line || !self.eat("(") {
+            return Ok(match name.text.as_str() {
+                "true" | "false" => ExprKind::Literal(Datum::Bool(name.text == "true")),
+                "none" => ExprKind::Literal(Datum::None),
+                _ => ExprKind::Name(name.text),
+            });
+        }
+        let second = if self.peek().kind == Kind::Word { self.ahead(1).text } else { "" };
+        Ok(match second {
+            "in" if Reduction::named(&name.text).is_some() => {
+                ExprKind::Query(name, Box::new(self.closed_by(")", Self::query)?))
+            }
+            "=" => ExprKind::Record(name, self.entries(")", |parser| parser.labelled("="))?),
+            _ => ExprKind::Call(name, self.entries(")", Self::expression)?),
+        })
+    }
+
+    pub(super) fn query(&mut self) -> Result<Query> {
+        let item = self.name()?;
+        self.expect("in")?;
+        let source = self.expression()?;
+        let filter = self.after("where", Self::expression)?;
+        let mut keys = Vec::new();
+        while self.eat(if keys.is_empty() { "by" } else { "," }) {
+            keys.push((self.expression()?, self.eat("descending")));
+        }
+        Ok(Query { item, source, filter, keys, value: self.after("of", Self::expression)? })
+    }
+}

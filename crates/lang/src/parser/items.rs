@@ -1,0 +1,152 @@
+//! The top level of a file: declarations and their types.
+
+use super::{FORMAT, Parser};
+use crate::diagnostic::{Result, Span};
+use crate::lexer::Kind;
+use crate::syntax::*;
+
+const KEYWORDS: [&str; 13] =
+    ["extends", "sides", "enum", "record", "unit", "side", "param", "const", "var", "fn", "open", "replace", "battle"];
+
+impl Parser<'_> {
+    pub(super) fn module(&mut self, span: Span) -> Result<Module> {
+        let header =
+            self.source.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with("format"));
+        let mut module = Module { span, doc: doc_lines(header).join(" "), ..Module::default() };
+        if self.eat("format") {
+            self.eat("=");
+            let version = self.advance();
+            if version.text.parse() != Ok(FORMAT) {
+                let error = version.span.error(format!("this version of warodds reads rules of format {FORMAT}"));
+                return Err(error.help("a newer format needs a newer warodds"));
+            }
+        }
+        while self.peek().kind != Kind::End {
+            let start = self.peek().span;
+            if self.eat("extends") {
+                if module.extends.replace((self.plain_text()?, self.since(start))).is_some() {
+                    return Err(self.since(start).error("a file can extend only one other"));
+                }
+            } else {
+                module.items.push(self.item()?);
+            }
+            self.end_line()?;
+        }
+        Ok(module)
+    }
+
+    fn item(&mut self) -> Result<Item> {
+        let keyword = self.peek();
+        if !KEYWORDS.contains(&keyword.text) {
+            return Err(self.expected("a declaration").suggest(keyword.text, KEYWORDS));
+        }
+        let start = self.advance().span;
+        Ok(match keyword.text {
+            "sides" => {
+                let mut roles = vec![self.name()?];
+                while self.eat(",") {
+                    roles.push(self.name()?);
+                }
+                Item::Sides(roles)
+            }
+            "enum" => {
+                let name = self.name()?;
+                self.expect("{")?;
+                Item::Enum(name, self.entries("}", Self::name)?)
+            }
+            "record" => Item::Record(self.name()?, self.fields()?),
+            "unit" | "side" => Item::Record(Name { text: keyword.text.into(), span: start }, self.fields()?),
+            "param" => Item::Param(self.declaration(Role::Stat, start)?),
+            "const" => Item::Const(self.declaration(Role::Stat, start)?),
+            "var" => Item::Var(self.declaration(Role::Var, start)?),
+            "battle" => Item::Battle(start, self.block()?),
+            _ => Item::Function(self.function(keyword.text, start)?),
+        })
+    }
+
+    fn fields(&mut self) -> Result<Vec<Declaration>> {
+        self.expect("{")?;
+        self.entries("}", |parser| {
+            let (start, next) = (parser.peek().span, parser.ahead(1));
+            let marked = next.kind == Kind::Word && !next.starts_line;
+            let role = match () {
+                () if marked && parser.eat("var") => Role::Var,
+                () if marked && parser.eat("tally") => Role::Tally,
+                () => Role::Stat,
+            };
+            parser.declaration(role, start)
+        })
+    }
+
+    /// `name: type in least..most = value`, where all but the name may be left out.
+    fn declaration(&mut self, role: Role, start: Span) -> Result<Declaration> {
+        let name = self.name()?;
+        let ty = self.after(":", Self::type_name)?;
+        let (mut least, mut most) = (None, None);
+        if !self.at_line_end() && self.eat("in") {
+            least = Some(self.range_end()?);
+            self.expect("..")?;
+            if !(self.at_line_end() || self.at("=") || self.at(",")) {
+                most = Some(self.range_end()?);
+            }
+        }
+        let value = self.after("=", Self::expression)?;
+        Ok(Declaration { role, name, ty, least, most, value, doc: self.doc(self.since(start)) })
+    }
+
+    fn function(&mut self, keyword: &str, start: Span) -> Result<Function> {
+        if keyword != "fn" {
+            self.expect("fn")?;
+        }
+        let name = self.name()?;
+        self.expect("(")?;
+        let parameters = self.entries(")", |parser| {
+            let name = parser.name()?;
+            parser.expect(":").map_err(|error| error.help("a parameter has a type, as in `hero: unit`"))?;
+            Ok((name, parser.type_name()?))
+        })?;
+        let returns = self.after("->", Self::type_name)?;
+        let body = match self.after("=", Self::expression)? {
+            Some(value) => vec![Statement { span: value.span, kind: StatementKind::Return(Some(value)) }],
+            None => self.block()?,
+        };
+        let (open, replaces) = (keyword == "open", keyword == "replace");
+        Ok(Function { name, open, replaces, parameters, returns, body, doc: self.doc(self.since(start)) })
+    }
+
+    pub(super) fn type_name(&mut self) -> Result<TypeName> {
+        let start = self.peek().span;
+        let inner = |parser: &mut Self, close: &str| {
+            let ty = parser.nested(true, Self::type_name)?;
+            parser.expect(close).map(|()| Box::new(ty))
+        };
+        let kind = match () {
+            () if self.eat("[") => TypeKind::List(inner(self, "]")?),
+            () if self.eat("{") => TypeKind::Table(inner(self, ":")?, inner(self, "}")?),
+            () => TypeKind::Named(self.name().map_err(|_| self.expected("a type"))?.text),
+        };
+        let ty = TypeName { kind, span: self.since(start) };
+        Ok(if self.eat("?") {
+            TypeName { kind: TypeKind::Optional(Box::new(ty)), span: self.since(start) }
+        } else {
+            ty
+        })
+    }
+
+    /// The `##` comment at the end of a declaration's line, or else the ones right above it.
+    fn doc(&self, declaration: Span) -> String {
+        let after = self.source[declaration.end as usize..].trim_start_matches([' ', '\t', ',']);
+        if after.starts_with("##") {
+            return doc_lines(after.lines().take(1)).concat();
+        }
+        let before = self.source[..declaration.start as usize].trim_end_matches([' ', '\t']);
+        let Some(above) = before.strip_suffix('\n') else { return String::new() };
+        let mut lines = doc_lines(above.rsplit('\n'));
+        lines.reverse();
+        lines.join(" ")
+    }
+}
+
+fn doc_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    lines.map_while(|line| line.trim().strip_prefix("##")).map(str::trim).collect()
+}

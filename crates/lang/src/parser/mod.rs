@@ -1,0 +1,147 @@
+//! A recursive-descent parser. This file holds its cursor; the grammar is in the three beside it.
+
+mod expressions;
+mod items;
+mod statements;
+
+use crate::diagnostic::{Diagnostic, FileId, Result, Span};
+use crate::lexer::{self, Kind, Token};
+use crate::syntax::{Expr, Module, Name};
+
+/// The newest format of rules files that this version reads.
+pub const FORMAT: i64 = 1;
+const LARGEST_FILE: usize = 1 << 20;
+/// Later stages recurse over the tree, so its depth is bounded here.
+const DEEPEST: usize = 150;
+
+pub fn parse(source: &str, file: FileId) -> Result<Module> {
+    if source.len() > LARGEST_FILE {
+        return Err(Span::new(file, 0..0).error("a rules file may be at most 1 MB"));
+    }
+    let span = Span::new(file, 0..source.len());
+    Parser::new(source, span, 0)?.module(span)
+}
+
+/// Parses the part of `source` that `span` covers as one expression.
+pub(crate) fn parse_formula(source: &str, span: Span, depth: usize) -> Result<Expr> {
+    let mut parser = Parser::new(source, span, depth)?;
+    parser.bracketed = true;
+    let formula = parser.expression()?;
+    if parser.peek().kind == Kind::End { Ok(formula) } else { Err(parser.expected("the end of the formula")) }
+}
+
+struct Parser<'a> {
+    source: &'a str,
+    tokens: Vec<Token<'a>>,
+    position: usize,
+    depth: usize,
+    /// Inside `( )` and `[ ]` a line break does not end an expression.
+    bracketed: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a str, span: Span, depth: usize) -> Result<Self> {
+        Ok(Self { source, tokens: lexer::tokens(source, span)?, position: 0, depth, bracketed: false })
+    }
+
+    fn peek(&self) -> Token<'a> {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, distance: usize) -> Token<'a> {
+        self.tokens[(self.position + distance).min(self.tokens.len() - 1)]
+    }
+
+    fn advance(&mut self) -> Token<'a> {
+        let token = self.peek();
+        self.position = (self.position + 1).min(self.tokens.len() - 1);
+        token
+    }
+
+    /// The span from `start` to the last token read.
+    fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.position.saturating_sub(1)].span)
+    }
+
+    fn at(&self, text: &str) -> bool {
+        self.peek().text == text
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let found = self.at(text);
+        self.position += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> Diagnostic {
+        let token = self.peek();
+        let found = if token.kind == Kind::End { "the end".to_owned() } else { format!("`{}`", token.text) };
+        let error = token.span.error(format!("expected {what}, found {found}"));
+        match token.text {
+            "=" => error.help("`==` compares and `=` assigns"),
+            ":" => error.help("a block goes between `{` and `}`"),
+            _ => error,
+        }
+    }
+
+    fn name(&mut self) -> Result<Name> {
+        if self.peek().kind != Kind::Word {
+            return Err(self.expected("a name"));
+        }
+        let token = self.advance();
+        Ok(Name { text: token.text.to_owned(), span: token.span })
+    }
+
+    /// Parses `part` if `keyword` comes next.
+    fn after<T>(&mut self, keyword: &str, part: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        self.eat(keyword).then(|| part(self)).transpose()
+    }
+
+    fn at_line_end(&self) -> bool {
+        self.peek().starts_line || self.at("}") || self.at(";")
+    }
+
+    fn end_line(&mut self) -> Result<()> {
+        if self.eat(";") || self.at_line_end() { Ok(()) } else { Err(self.expected("the end of the line")) }
+    }
+
+    fn deepen(&mut self) -> Result<()> {
+        self.depth += 1;
+        if self.depth > DEEPEST {
+            let error = self.peek().span.error(format!("this nests more than {DEEPEST} levels deep"));
+            return Err(error.help("move a part of it into a function or a `let`"));
+        }
+        Ok(())
+    }
+
+    fn nested<T>(&mut self, bracketed: bool, part: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = (self.depth, self.bracketed);
+        self.bracketed = bracketed;
+        self.deepen()?;
+        let result = part(self);
+        (self.depth, self.bracketed) = outer;
+        result
+    }
+
+    /// Entries up to `close`, each ended by a comma or a line break.
+    fn entries<T>(&mut self, close: &str, mut entry: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.nested(close != "}", |parser| {
+            let mut entries = Vec::new();
+            while !parser.eat(close) {
+                entries.push(entry(parser)?);
+                let next = parser.peek();
+                if !(parser.eat(",")
+                    || next.text == close
+                    || next.starts_line && close == "}" && next.kind != Kind::End)
+                {
+                    return Err(parser.expected(&format!("`,` or `{close}`")));
+                }
+            }
+            Ok(entries)
+        })
+    }
+}

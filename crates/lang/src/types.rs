@@ -1,0 +1,77 @@
+//! The types of the rules language.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EnumId(pub usize);
+
+/// Units and sides are records too: rows of fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RecordId(pub usize);
+
+impl RecordId {
+    pub const UNIT: Self = Self(0);
+    pub const SIDE: Self = Self(1);
+    /// The params are the fields of a record with one row.
+    pub const PARAMS: Self = Self(2);
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// What a function without `->` returns.
+    Nothing,
+    Int,
+    Number,
+    Bool,
+    Text,
+    Dice,
+    Range,
+    Group,
+    Enum(EnumId),
+    Record(RecordId),
+    List(Box<Type>),
+    Table(EnumId, Box<Type>),
+    Optional(Box<Type>),
+}
+
+impl Type {
+    pub const UNIT: Self = Self::Record(RecordId::UNIT);
+    pub const SIDE: Self = Self::Record(RecordId::SIDE);
+
+    pub fn list(self) -> Self {
+        Self::List(Box::new(self))
+    }
+
+    pub fn optional(self) -> Self {
+        if let Self::Optional(_) = self { self } else { Self::Optional(Box::new(self)) }
+    }
+
+    /// The type without its `?`.
+    pub fn present(&self) -> &Self {
+        if let Self::Optional(inner) = self { inner } else { self }
+    }
+
+    /// The type inside all lists, tables and `?`.
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::List(inner) | Self::Table(_, inner) | Self::Optional(inner) => inner.innermost(),
+            _ => self,
+        }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Self::Int | Self::Number)
+    }
+
+    /// Why a list, table or `?` cannot hold its inner type, if it cannot.
+    pub(crate) fn flaw(&self) -> Option<&'static str> {
+        let (Self::List(inner) | Self::Table(_, inner) | Self::Optional(inner)) = self else { return None };
+        match (self, &**inner) {
+            (_, Self::Nothing) => Some("this gives no value"),
+            (_, Self::List(_)) => {
+                Some("a list cannot stand directly inside a list, a table or `?`: put it in a record")
+            }
+            (Self::List(_), Self::Optional(_)) => Some("a list cannot hold optional values"),
+            (Self::Optional(_), Self::Bool) => Some("a bool cannot be optional: use an enum"),
+            _ => None,
+        }
+    }
+}
