@@ -1,1 +1,18 @@
+//! The program form of a fight, lowering to it, and the engines that run it.
+//!
+//! [`lower`] specialises checked rules to a scenario. [`Draft::program`] prepares that for one engine: [`replay`]
+//! interprets a fight, [`sample`] runs many as native code, and `solve` finds the exact odds.
 
+mod execute;
+mod lower;
+mod optimise;
+mod program;
+mod random;
+pub mod replay;
+pub mod sample;
+
+pub use lower::{Setup, Side, Unit, lower};
+pub use optimise::Purpose;
+pub use program::draft::Draft;
+pub use program::{Ending, Program};
+pub use random::mix;

@@ -1,1 +1,37 @@
+//! Combat odds for any turn-based game: who wins and how often, how a fight unfolds, and what to change.
+//!
+//! Start from a [`Scenario`]. Every result is a [`Report`].
+//!
+//! ```
+//! use warodds::{Options, Report, Scenario};
+//!
+//! let scenario = Scenario::load("dragon-rescue")?;
+//! let odds = scenario.odds(&Options::new().runs(100_000).seed(7))?;
+//! assert!((odds.wins["heroes"].p - 0.901).abs() < 0.01);
+//! assert!(odds.to_json().starts_with(r#"{"format":1,"method":"sampled""#));
+//! # Ok::<(), warodds::Error>(())
+//! ```
+#![warn(missing_docs)]
 
+mod authoring;
+mod error;
+mod import;
+mod loader;
+mod odds;
+mod options;
+mod replay;
+mod report;
+mod scenario;
+mod shipped;
+mod sources;
+mod text;
+
+pub use authoring::{Checked, check, starter};
+pub use error::{Error, ErrorKind, Result};
+pub use import::war::War;
+pub use odds::figures::{Distribution, Mean, Measure, Method, Odds, Probability, UnitOdds};
+pub use options::{Options, Progress};
+pub use replay::{Line, LineKind, Outcome, Replay, UnitStory};
+pub use report::Report;
+pub use scenario::Scenario;
+pub use shipped::{EXAMPLES, LIBRARIES, RULES, Shipped};

@@ -173,7 +173,9 @@ impl Body<'_> {
             Type::List(item) => (Type::Int, (**item).clone()),
             Type::Table(key, entry) => (Type::Enum(*key), (**entry).clone()),
             other => {
-                return Err(owner.span.error(format!("only a list or a table has entries, not {}", self.quoted(other))));
+                return Err(owner
+                    .span
+                    .error(format!("only a list or a table has entries, not {}", self.quoted(other))));
             }
         };
         let index = Box::new(self.typed(index, &key)?);

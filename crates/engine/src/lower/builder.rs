@@ -1,0 +1,256 @@
+//! Emits operations, and folds those whose result is already known.
+
+use rustc_hash::FxHashMap;
+use warodds_lang::diagnostic::Span;
+
+use crate::program::bounds::Bounds;
+use crate::program::draft::*;
+use crate::program::op::*;
+use crate::program::{Frame, Site};
+
+pub struct Builder {
+    pub block: Block,
+    pub registers: Vec<Bounds>,
+    /// Whether the rules can assign to each register.
+    assignable: Vec<bool>,
+    constants: FxHashMap<i64, Reg>,
+    pub arrays: Vec<DraftArray>,
+    pub tables: Vec<Table>,
+    pub frame: Frame,
+    pub labels: usize,
+    /// Statements emitted and memory reserved so far, for the limits on size.
+    pub emitted: usize,
+    pub cells: usize,
+}
+
+impl Builder {
+    pub fn new(frame: Frame) -> Self {
+        Self {
+            block: Vec::new(),
+            registers: Vec::new(),
+            assignable: Vec::new(),
+            constants: FxHashMap::default(),
+            arrays: Vec::new(),
+            tables: Vec::new(),
+            frame,
+            labels: 0,
+            emitted: 0,
+            cells: 0,
+        }
+    }
+
+    pub fn bounds(&self, reg: Reg) -> Bounds {
+        self.registers[reg.index()]
+    }
+
+    pub fn known(&self, reg: Reg) -> Option<i64> {
+        self.bounds(reg).single()
+    }
+
+    /// A register that holds only values within `bounds`. It must be set on every path before it is read.
+    pub fn register(&mut self, bounds: Bounds) -> Reg {
+        self.registers.push(bounds);
+        self.assignable.push(false);
+        Reg(self.registers.len() as u32 - 1)
+    }
+
+    pub fn constant(&mut self, value: i64) -> Reg {
+        if let Some(&reg) = self.constants.get(&value) {
+            return reg;
+        }
+        let reg = self.register(Bounds::exactly(value));
+        self.constants.insert(value, reg);
+        reg
+    }
+
+    pub fn variable(&mut self, bounds: Bounds, initial: Reg) -> Reg {
+        let reg = self.register(bounds);
+        self.assignable[reg.index()] = true;
+        self.assign(reg, initial);
+        reg
+    }
+
+    pub fn variable_from(&mut self, bounds: Bounds, initial: i64) -> Reg {
+        let initial = self.constant(initial);
+        self.variable(bounds, initial)
+    }
+
+    pub fn assign(&mut self, to: Reg, from: Reg) {
+        self.op(Op::Copy { to, from });
+    }
+
+    /// The present value of `reg`, safe from later assignments.
+    pub fn snapshot(&mut self, from: Reg) -> Reg {
+        if self.assignable[from.index()] { self.pure(self.bounds(from), |to| Op::Copy { to, from }) } else { from }
+    }
+
+    pub fn push(&mut self, statement: Statement) {
+        self.emitted += 1;
+        self.block.push(statement);
+    }
+
+    pub fn op(&mut self, op: Op) {
+        self.push(Statement::Op(op));
+    }
+
+    /// Emits an operation that must run even if its result is known.
+    pub fn effect(&mut self, bounds: Bounds, op: impl FnOnce(Reg) -> Op) -> Reg {
+        let to = self.register(bounds);
+        self.op(op(to));
+        to
+    }
+
+    fn pure(&mut self, bounds: Bounds, op: impl FnOnce(Reg) -> Op) -> Reg {
+        match bounds.single() {
+            Some(value) => self.constant(value),
+            None => self.effect(bounds, op),
+        }
+    }
+
+    pub fn site(&mut self, span: Span, message: &'static str, help: Option<&'static str>) -> SiteId {
+        self.frame.sites.push(Site { span, message, help });
+        SiteId(self.frame.sites.len() as u32 - 1)
+    }
+
+    pub fn overflow_site(&mut self, span: Span) -> SiteId {
+        self.site(
+            span,
+            "this number is too large to hold",
+            Some("whole numbers, and both halves of a fraction, stay within ±9.2 × 10^18"),
+        )
+    }
+
+    /// An operation that cannot overflow, by its operator or by what its operands count.
+    pub fn total(&mut self, operator: Operator, left: Reg, right: Reg) -> Reg {
+        self.checked(operator, left, right, Span::default())
+    }
+
+    pub fn total_with(&mut self, operator: Operator, left: Reg, right: i64) -> Reg {
+        let right = self.constant(right);
+        self.total(operator, left, right)
+    }
+
+    pub fn checked(&mut self, operator: Operator, left: Reg, right: Reg, span: Span) -> Reg {
+        let (a, b) = (self.bounds(left), self.bounds(right));
+        if let Some(same) = operator.identity((left, a), (right, b)) {
+            return same;
+        }
+        match operator.bounds(a, b) {
+            (bounds, false) => self.pure(bounds, |to| Op::Binary { to, operator, left, right, site: None }),
+            (bounds, true) => {
+                let site = Some(self.overflow_site(span));
+                self.effect(bounds, |to| Op::Binary { to, operator, left, right, site })
+            }
+        }
+    }
+
+    /// Adds 1 to a counter. Its loop keeps it within the bounds that it was made with.
+    pub fn increment(&mut self, counter: Reg) {
+        let right = self.constant(1);
+        self.op(Op::Binary { to: counter, operator: Operator::Add, left: counter, right, site: None });
+    }
+
+    pub fn not(&mut self, condition: Reg) -> Reg {
+        self.total_with(Operator::Equal, condition, 0)
+    }
+
+    pub fn is_positive(&mut self, value: Reg) -> Reg {
+        let zero = self.constant(0);
+        self.total(Operator::Less, zero, value)
+    }
+
+    pub fn clamp(&mut self, value: Reg, limits: Bounds) -> Reg {
+        let raised = self.total_with(Operator::Max, value, limits.low);
+        self.total_with(Operator::Min, raised, limits.high)
+    }
+
+    pub fn select(&mut self, condition: Reg, yes: Reg, no: Reg) -> Reg {
+        let both_bools = [yes, no].iter().all(|&arm| Bounds::BOOL.covers(self.bounds(arm)));
+        match (self.known(condition), self.known(yes), self.known(no)) {
+            (Some(0), ..) => no,
+            (Some(_), ..) => yes,
+            _ if yes == no => yes,
+            (_, _, Some(0)) if both_bools => self.total(Operator::Min, condition, yes),
+            (_, Some(1), _) if both_bools => self.total(Operator::Max, condition, no),
+            _ => self.pure(self.bounds(yes).hull(self.bounds(no)), |to| Op::Select { to, condition, yes, no }),
+        }
+    }
+
+    pub fn table(&mut self, values: Vec<i64>) -> TableId {
+        self.tables.push(Table::new(values));
+        TableId(self.tables.len() as u32 - 1)
+    }
+
+    pub fn array(&mut self, kind: ArrayKind, mut initial: Vec<i64>, bounds: Bounds) -> ArrayId {
+        initial.resize(initial.len().max(1), bounds.clamp(0));
+        self.cells += initial.len();
+        self.arrays.push(DraftArray { kind, initial, bounds });
+        ArrayId(self.arrays.len() as u32 - 1)
+    }
+
+    /// An index that is not proved to fit is clamped, so that no program can reach outside its own state.
+    pub fn lookup(&mut self, table: TableId, index: Reg) -> Reg {
+        if let Some(value) = self.tables[table.index()].bounds_at(self.bounds(index)).single() {
+            return self.constant(value);
+        }
+        let index = self.clamp(index, Bounds::indexes(self.tables[table.index()].values.len()));
+        self.pure(self.tables[table.index()].bounds_at(self.bounds(index)), |to| Op::Lookup { to, table, index })
+    }
+
+    fn fitted(&mut self, array: ArrayId, index: Reg) -> Reg {
+        self.clamp(index, Bounds::indexes(self.arrays[array.index()].initial.len()))
+    }
+
+    pub fn load(&mut self, array: ArrayId, index: Reg) -> Reg {
+        let index = self.fitted(array, index);
+        self.pure(self.arrays[array.index()].bounds, |to| Op::Load { to, array, index })
+    }
+
+    pub fn store(&mut self, array: ArrayId, index: Reg, value: Reg) {
+        let (index, value) = (self.fitted(array, index), self.clamp(value, self.arrays[array.index()].bounds));
+        self.op(Op::Store { array, index, value });
+    }
+
+    pub fn query(&mut self, ask: Ask, group: Reg, argument: Option<Reg>) -> Reg {
+        let argument = argument.unwrap_or_else(|| self.constant(-1));
+        self.pure(self.frame.roster.bounds(ask, self.bounds(group)), |to| Op::Query { to, ask, group, argument })
+    }
+
+    pub fn draw(&mut self, draw: Draw) -> Reg {
+        self.effect(self.frame.draw_bounds(draw, |reg| self.bounds(reg)), |to| Op::Draw { to, draw })
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels as u32 - 1)
+    }
+
+    pub fn branch(&mut self, condition: Reg, yes: Block, no: Block) {
+        match self.known(condition) {
+            Some(0) => self.block.extend(no),
+            Some(_) => self.block.extend(yes),
+            None if yes.is_empty() && no.is_empty() => {}
+            None => self.push(Statement::If(condition, yes, no)),
+        }
+    }
+
+    pub fn break_if(&mut self, condition: Reg, label: Label) {
+        self.branch(condition, vec![Statement::Break(label)], Vec::new());
+    }
+
+    pub fn break_unless(&mut self, condition: Reg, label: Label) {
+        self.branch(condition, Vec::new(), vec![Statement::Break(label)]);
+    }
+
+    pub fn require(&mut self, condition: Reg, span: Span, message: &'static str, help: Option<&'static str>) {
+        if self.known(condition) != Some(1) {
+            let site = self.site(span, message, help);
+            self.branch(condition, Vec::new(), vec![Statement::Op(Op::Fail { site })]);
+        }
+    }
+
+    /// Whether what is emitted next could never run.
+    pub fn has_left(&self) -> bool {
+        matches!(self.block.last(), Some(Statement::Break(_) | Statement::Op(Op::Fail { .. })))
+    }
+}

@@ -1,0 +1,189 @@
+//! Lowers the built-in functions, operators and fields.
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::{Builtin, Comparison, Expr};
+use warodds_lang::types::Type;
+
+use super::Lowering;
+use super::values::{Column, List, Value};
+use crate::program::bounds::Bounds;
+use crate::program::draft::Statement;
+use crate::program::op::{Ask, Draw, Operator, Reg};
+
+impl Lowering<'_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type, span: Span) -> Result<Value> {
+        let values = arguments.iter().map(|argument| self.expression(argument)).collect::<Result<Vec<_>>>()?;
+        self.apply(builtin, arguments, &values, ty, span)
+    }
+
+    /// Apart from `builtin`, so that its large frame is not on the stack while the arguments are lowered.
+    #[inline(never)]
+    fn apply(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Expr],
+        values: &[Value],
+        ty: &Type,
+        span: Span,
+    ) -> Result<Value> {
+        let (zero, one) = (self.builder.constant(0), self.builder.constant(1));
+        let (health, out, sides) = (self.builder.frame.health, self.builder.frame.out, self.setup.sides.len() as i64);
+        let first = || values[0].word();
+        let word = match builtin {
+            Builtin::Arithmetic(operator) => return Ok(self.arithmetic(operator, &values[0], &values[1], ty, span)),
+            Builtin::Compare(comparison) => self.compare(comparison, &values[0], &values[1], &arguments[0].ty, span),
+            Builtin::Not => self.builder.not(first()),
+            Builtin::Abs => {
+                return Ok(Value::of([self.abs(first(), span)].into_iter().chain(values[0].words().get(1).copied())));
+            }
+            Builtin::Floor => self.builder.total(Operator::FloorDivide, first(), values[0].pair()[1]),
+            Builtin::Ceil => self.ceil(values[0].pair(), span),
+            Builtin::Nearest => self.nearest(values[0].pair(), span),
+            Builtin::Range => return Ok(Value::of([first(), values[1].word()])),
+            Builtin::Contains => self.contains(&values[0], &values[1], &arguments[1].ty, &arguments[0].ty, span)?,
+            Builtin::ToNumber => return Ok(Value::of([first(), one])),
+            Builtin::ToDice => return Ok(Value::of([zero, first()])),
+            Builtin::ToGroup | Builtin::IsPresent => first(),
+            Builtin::Absent => return Ok(self.placeholder(ty)),
+            Builtin::Wrap => return Ok(Value::optional(one, &values[0])),
+            Builtin::Unwrap => {
+                let (present, inner) = values[0].split();
+                let message = if *ty == Type::UNIT {
+                    "there is no such unit at this point"
+                } else {
+                    "this has no value at this point"
+                };
+                self.builder.require(
+                    present,
+                    span,
+                    message,
+                    Some("test it first with `if`, or give another with `or`"),
+                );
+                return Ok(inner);
+            }
+            Builtin::Roll if arguments[0].ty == Type::Range => self.roll_range(values[0].pair(), span),
+            Builtin::Roll => self.roll(values[0].pair(), span),
+            Builtin::RollMany => self.add_up(first(), |this| this.roll(values[1].pair(), span), span)?,
+            Builtin::Pool => return self.pool(first(), values[1].pair(), span),
+            Builtin::Chance => self.builder.draw(Draw::Chance(first(), values[0].pair()[1])),
+            Builtin::Successes => self.add_up(
+                first(),
+                |this| this.builder.draw(Draw::Chance(values[1].word(), values[1].pair()[1])),
+                span,
+            )?,
+            Builtin::DiceOnly => return Ok(Value::of([first(), zero])),
+            Builtin::Modifier => values[0].pair()[1],
+            Builtin::Lowest | Builtin::Highest => {
+                let dice = self.builder.frame.dice.iter();
+                let ends = dice
+                    .map(|faces| if builtin == Builtin::Lowest { faces.lowest() } else { faces.highest() })
+                    .collect();
+                let ends = self.builder.table(ends);
+                let end = self.builder.lookup(ends, first());
+                self.builder.checked(Operator::Add, end, values[0].pair()[1], span)
+            }
+            Builtin::Alive => {
+                let health = self.builder.load(health, first());
+                self.builder.is_positive(health)
+            }
+            Builtin::Active => {
+                let [health, out] = [health, out].map(|array| self.builder.load(array, first()));
+                self.is_active(health, out)
+            }
+            Builtin::Position => self.builder.total(Operator::Add, first(), one),
+            Builtin::SideOf => self.builder.lookup(self.side_of, first()),
+            Builtin::Foes => self.builder.total_with(Operator::Add, first(), sides),
+            Builtin::Roster => {
+                let offset = self.builder.frame.roster.first_roster();
+                let table = self.builder.table((0..2 * offset).map(|group| offset + group % offset).collect());
+                self.builder.lookup(table, first())
+            }
+            Builtin::Next => {
+                let [after, start] =
+                    [Some(values[1].word()), None].map(|unit| self.builder.query(Ask::After, first(), unit));
+                let wraps = self.builder.total(Operator::Less, after, zero);
+                let next = self.builder.select(wraps, start, after);
+                return Ok(self.found_unit(next, first()));
+            }
+            Builtin::Units => self.builder.constant(self.builder.frame.roster.everybody()),
+            Builtin::Sides => {
+                let columns = [Column::Table(self.builder.table((0..sides).collect()))].into_iter().collect();
+                return Ok(Value::List(List { columns, start: zero, len: self.builder.constant(sides) }));
+            }
+            Builtin::Round => self.builder.snapshot(self.round),
+            Builtin::Over => self.over(),
+            Builtin::Winner => {
+                let won = self.builder.total_with(Operator::Less, self.outcome, sides);
+                return Ok(Value::of([won, self.builder.total_with(Operator::Min, self.outcome, sides - 1)]));
+            }
+        };
+        Ok(word.into())
+    }
+
+    /// The answer to a query of `group` as an optional unit.
+    pub(super) fn found_unit(&mut self, answer: Reg, group: Reg) -> Value {
+        let zero = self.builder.constant(0);
+        Value::of([self.builder.total(Operator::AtMost, zero, answer), self.member(answer, group)])
+    }
+
+    /// The answer to a query, with bounds that tell which units it can be.
+    pub(super) fn member(&mut self, answer: Reg, group: Reg) -> Reg {
+        let lowest = self.builder.known(group).and_then(|group| self.builder.frame.roster.members(group).next());
+        self.builder.total_with(Operator::Max, answer, lowest.unwrap_or(0) as i64)
+    }
+
+    pub(super) fn roll(&mut self, [dice, modifier]: [Reg; 2], span: Span) -> Reg {
+        let faces = self.builder.draw(Draw::Dice(dice));
+        self.builder.checked(Operator::Add, faces, modifier, span)
+    }
+
+    fn roll_range(&mut self, [low, high]: [Reg; 2], span: Span) -> Reg {
+        let rising = self.builder.total(Operator::AtMost, low, high);
+        self.builder.require(rising, span, "this rolls a range whose first end is above its second", None);
+        let count = self.range_len([low, high], span);
+        let offset = self.builder.draw(Draw::Below(count));
+        self.builder.checked(Operator::Add, low, offset, span)
+    }
+
+    fn add_up(&mut self, count: Reg, mut term: impl FnMut(&mut Self) -> Reg, span: Span) -> Result<Reg> {
+        let sum = self.builder.variable_from(Bounds::ANY, 0);
+        self.count_up(count, &mut |this, _, _| {
+            let term = term(this);
+            let total = this.builder.checked(Operator::Add, sum, term, span);
+            this.builder.assign(sum, total);
+            Ok(())
+        })?;
+        Ok(sum)
+    }
+
+    pub(super) fn contains(
+        &mut self,
+        member: &Value,
+        among: &Value,
+        collection: &Type,
+        item: &Type,
+        span: Span,
+    ) -> Result<Reg> {
+        Ok(match collection {
+            Type::Group => self.builder.query(Ask::Has, among.word(), Some(member.word())),
+            Type::Range => {
+                let [low, high] = among.pair();
+                let [above, below] = [(low, member.word()), (member.word(), high)]
+                    .map(|(a, b)| self.builder.total(Operator::AtMost, a, b));
+                self.builder.total(Operator::Min, above, below)
+            }
+            _ => {
+                let (found, one) = (self.builder.variable_from(Bounds::BOOL, 0), self.builder.constant(1));
+                self.each(among, collection, item, &mut |this, value, exits| {
+                    let same = this.compare(Comparison::Equal, member, &value, item, span);
+                    this.when(same, |this| {
+                        this.builder.assign(found, one);
+                        this.builder.push(Statement::Break(exits.done));
+                        Ok(())
+                    })
+                })?;
+                found
+            }
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! Turns laid-out data into tables and arrays, and reads it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::Result;
+use warodds_lang::rules::unit_field;
+use warodds_lang::types::{RecordId, Type};
+
+use super::builder::Builder;
+use super::layout::{Encoded, Layout, MOST_CELLS, Sheet, Word, width};
+use super::values::{Column, Columns, List, Value, Words};
+use super::{Lowering, Setup, too_much_data};
+use crate::program::bounds::Bounds;
+use crate::program::draft::{ArrayKind, DraftRoll};
+use crate::program::op::{Operator, Reg};
+
+/// All that a scenario and its rules hold constant.
+#[derive(Default)]
+pub struct Data {
+    pub rows: Vec<usize>,
+    /// By record and field.
+    pub stats: Vec<Vec<Columns>>,
+    pools: FxHashMap<Type, (usize, Columns)>,
+    pub constants: Vec<(Type, Encoded)>,
+    pub rolls: Vec<DraftRoll>,
+    pub texts: Arc<[Arc<str>]>,
+    pub notations: Arc<[Arc<str>]>,
+}
+
+impl Data {
+    pub fn new(setup: &Setup, builder: &mut Builder) -> Result<Self> {
+        let rules = setup.rules;
+        let constants = rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants));
+        let sides: Vec<Datum> =
+            setup.sides.iter().map(|side| [Datum::Text(side.name.clone())].into_iter().collect()).collect();
+        let units = setup.sides.iter().flat_map(|side| &side.units).map(|unit| (RecordId::UNIT, &unit.stats));
+        let rows =
+            units.chain(sides.iter().map(|side| (RecordId::SIDE, side))).chain([(RecordId::PARAMS, &setup.params)]);
+        let mut layout =
+            Layout::new(rules, rows.clone().map(|(_, row)| row).chain(constants.clone().map(|(_, datum)| datum)));
+        let within_limit = |layout: &Layout| if layout.cells > MOST_CELLS { Err(too_much_data(rules)) } else { Ok(()) };
+        for (record, row) in rows {
+            layout.add_row(record, row.parts());
+            within_limit(&layout)?;
+        }
+        let mut data = Self::default();
+        for (ty, datum) in constants {
+            data.constants.push((ty.clone(), layout.encode(ty, datum)));
+            within_limit(&layout)?;
+        }
+        builder.frame.dice = layout.dice.iter().map(|dice| dice.faces.clone()).collect();
+        data.notations = layout.dice.iter().map(|dice| dice.notation.clone()).collect();
+        data.texts = if layout.texts.is_empty() { ["".into()].into() } else { layout.texts.into() };
+        for (id, (rows, sheets)) in layout.records.into_iter().enumerate() {
+            let kind = if RecordId(id) == RecordId::UNIT { ArrayKind::Units } else { ArrayKind::Rows };
+            let fields = sheets.into_iter().zip(&rules.records[id].fields);
+            let stats = fields.map(|(sheet, field)| data.columns(sheet, &field.ty, kind, builder)).collect();
+            data.stats.push(stats);
+            data.rows.push(rows);
+        }
+        for (ty, sheet) in layout.pools {
+            let pool = (sheet.columns.first().map_or(0, Vec::len), data.columns(sheet, &ty, ArrayKind::Rows, builder));
+            data.pools.insert(ty, pool);
+        }
+        data.add_health(builder);
+        Ok(data)
+    }
+
+    /// A column is a constant table, unless something in it is rolled.
+    fn columns(&mut self, mut sheet: Sheet, ty: &Type, kind: ArrayKind, builder: &mut Builder) -> Columns {
+        if *ty.present() == Type::Number {
+            sheet.share_denominator();
+        }
+        let columns = sheet.columns.into_iter().map(|column| {
+            let dice = &builder.frame.dice;
+            let extremes = |word: &Word| match *word {
+                Word::Fixed(value) => [value; 2],
+                Word::Rolled { dice: number, modifier } => {
+                    [dice[number].lowest() + modifier, dice[number].highest() + modifier]
+                }
+            };
+            let lowest = column.iter().map(|word| extremes(word)[0]).collect();
+            if column.iter().all(|word| matches!(word, Word::Fixed(_))) {
+                return Column::Table(builder.table(lowest));
+            }
+            let bounds = Bounds::of(column.iter().flat_map(extremes)).unwrap_or(Bounds::ANY);
+            let array = builder.array(kind, lowest, bounds);
+            for (row, word) in column.into_iter().enumerate() {
+                if let Word::Rolled { dice, modifier } = word {
+                    self.rolls.push(DraftRoll { dice, modifier, arrays: vec![array], row });
+                }
+            }
+            Column::Array(array)
+        });
+        columns.collect()
+    }
+
+    fn add_health(&mut self, builder: &mut Builder) {
+        let start = self.stats[RecordId::UNIT.0][unit_field::START_HEALTH][0];
+        let initial = match start {
+            Column::Table(table) => builder.tables[table.index()].values.to_vec(),
+            Column::Array(array) => builder.arrays[array.index()].initial.clone(),
+        };
+        builder.frame.out = builder.array(ArrayKind::Units, vec![0; initial.len()], Bounds::BOOL);
+        builder.frame.health = builder.array(ArrayKind::Units, initial, Bounds::new(0, i64::MAX));
+        for roll in self.rolls.iter_mut().filter(|roll| Column::Array(roll.arrays[0]) == start) {
+            roll.arrays.push(builder.frame.health);
+        }
+    }
+
+    fn pool(&self, item: &Type) -> (usize, Columns) {
+        self.pools.get(item).cloned().unwrap_or_default()
+    }
+}
+
+impl Lowering<'_> {
+    /// What each word of a variable of this type can hold.
+    pub(super) fn word_bounds(&self, ty: &Type) -> SmallVec<[Bounds; 3]> {
+        let words: &[Bounds] = match ty {
+            Type::Nothing | Type::List(_) => &[],
+            Type::Int => &[Bounds::ANY],
+            Type::Number => &[Bounds::ANY, Bounds::new(1, i64::MAX)],
+            Type::Bool => &[Bounds::BOOL],
+            Type::Text => &[Bounds::indexes(self.data.texts.len())],
+            Type::Dice => &[Bounds::indexes(self.data.notations.len()), Bounds::ANY],
+            Type::Range => &[Bounds::ANY, Bounds::ANY],
+            Type::Group => &[self.builder.frame.roster.groups()],
+            Type::Enum(id) => &[Bounds::indexes(self.rules.variants(*id).len())],
+            Type::Record(id) => &[Bounds::indexes(self.data.rows[id.0])],
+            Type::Table(_, entry) => &[Bounds::indexes(self.data.pool(entry).0)],
+            Type::Optional(inner) => return [Bounds::BOOL].into_iter().chain(self.word_bounds(inner)).collect(),
+        };
+        words.into()
+    }
+
+    /// Row `row` of `columns`, as a value of type `ty`. Data with no rows has no columns, and is never reached.
+    pub(super) fn read_row(&mut self, columns: &Columns, row: Reg, ty: &Type) -> Value {
+        if columns.len() != width(ty) {
+            return self.placeholder(ty);
+        }
+        let words = columns.iter().map(|&column| match column {
+            Column::Table(table) => self.builder.lookup(table, row),
+            Column::Array(array) => self.builder.load(array, row),
+        });
+        let words = words.collect();
+        self.decode(words, ty)
+    }
+
+    fn decode(&mut self, words: Words, ty: &Type) -> Value {
+        match ty {
+            Type::List(item) => Value::List(List { columns: self.data.pool(item).1, start: words[0], len: words[1] }),
+            _ => Value::Words(words),
+        }
+    }
+
+    pub(super) fn constant(&mut self, id: usize) -> Value {
+        let (ty, words) = self.data.constants[id].clone();
+        let fixed = |word| if let Word::Fixed(value) = word { value } else { unreachable!("constants are not rolled") };
+        let words = words.into_iter().map(|word| self.builder.constant(fixed(word))).collect();
+        self.decode(words, &ty)
+    }
+
+    pub(super) fn table_entry(&mut self, start: Reg, key: Reg, entry: &Type) -> Value {
+        let row = self.builder.total(Operator::Add, start, key);
+        self.read_row(&self.data.pool(entry).1, row, entry)
+    }
+}

@@ -1,0 +1,106 @@
+//! Lowers expressions, inlining each call.
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::{Expr, ExprKind};
+use warodds_lang::types::Type;
+
+use super::values::Value;
+use super::variables::Binding;
+use super::{Call, Lowering};
+use crate::program::draft::{Block, Scope, Statement};
+use crate::program::op::{Op, Operator, Reg};
+
+impl Lowering<'_> {
+    pub(super) fn word(&mut self, expr: &Expr) -> Result<Reg> {
+        Ok(self.expression(expr)?.word())
+    }
+
+    pub(super) fn expression(&mut self, expr: &Expr) -> Result<Value> {
+        self.descend(expr.span, |this| this.unguarded_expression(expr))
+    }
+
+    fn unguarded_expression(&mut self, Expr { kind, ty, span }: &Expr) -> Result<Value> {
+        match kind {
+            ExprKind::Word(value) => Ok(self.builder.constant(*value).into()),
+            ExprKind::Constant(id) => Ok(self.constant(*id)),
+            ExprKind::Local(local) => match &self.call.locals[*local] {
+                Binding::Fixed(value) => Ok(value.clone()),
+                _ => unreachable!("the checker saw a `let`"),
+            },
+            ExprKind::Read(place) => self.read(place),
+            ExprKind::Stat(owner, record, field) => {
+                let row = self.word(owner)?;
+                Ok(self.read_row(&self.data.stats[record.0][*field].clone(), row, ty))
+            }
+            ExprKind::Index(owner, index) => match (self.expression(owner)?, self.word(index)?) {
+                (Value::List(list), number) => {
+                    self.list_place(number, list.len, index.span).map(|place| self.list_item(&list, place, ty))
+                }
+                (table, key) => Ok(self.table_entry(table.word(), key, ty)),
+            },
+            ExprKind::List(items) => self.literal_list(items),
+            ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, ty, *span),
+            ExprKind::If(condition, yes, no) => {
+                let condition = self.word(condition)?;
+                self.either(condition, ty, |this| this.expression(yes), |this| this.expression(no))
+            }
+            ExprKind::OrElse(optional, fallback) => {
+                let (present, inner) = self.expression(optional)?.split();
+                let kept = if *ty == optional.ty { Value::optional(self.builder.constant(1), &inner) } else { inner };
+                self.either(present, ty, |_| Ok(kept), |this| this.expression(fallback))
+            }
+            ExprKind::Call(function, arguments) => self.inline(*function, arguments),
+            ExprKind::Query(reduction, query) => self.reduce(*reduction, query, ty, *span),
+            ExprKind::Choose { decision, options, default } => self.choose(*decision, options, default, *span),
+        }
+    }
+
+    fn inline(&mut self, function: usize, arguments: &[Expr]) -> Result<Value> {
+        let function = &self.rules.functions[function];
+        let locals =
+            arguments.iter().map(|argument| self.expression(argument).map(Binding::Fixed)).collect::<Result<_>>()?;
+        let exit = self.builder.label();
+        let caller = std::mem::replace(&mut self.call, Call::new(exit, function.returns.clone(), locals));
+        let (mut body, ()) = self.capture(Block::new(), |this| this.block(&function.body))?;
+        let result = std::mem::replace(&mut self.call, caller).result;
+        if matches!(body.last(), Some(Statement::Break(label)) if *label == exit) {
+            body.pop();
+        }
+        // A call that folded to a value has left only the copies of that value.
+        let folded = result.arrivals() == 1
+            && body.iter().all(|statement| matches!(statement, Statement::Op(Op::Copy { to, .. }) if result.owns(*to)));
+        if !folded && !body.is_empty() {
+            self.builder.push(Statement::Scope(exit, Scope::Call, body));
+        }
+        Ok(self.joined(result, &function.returns))
+    }
+
+    fn choose(&mut self, decision: usize, options: &Expr, default: &Expr, span: Span) -> Result<Value> {
+        let Some(moves) = self.setup.moves.get(decision).filter(|moves| !moves.is_empty()) else {
+            return self.expression(default);
+        };
+        let table = *self.move_tables[decision].get_or_insert_with(|| {
+            // No move answers before the first round or after the last entry.
+            self.builder.table([-1].into_iter().chain(moves.iter().map(|&answer| answer.into())).chain([-1]).collect())
+        });
+        let entry = self.builder.lookup(table, self.scripted_round);
+        let zero = self.builder.constant(0);
+        let (answered, ty) = (self.builder.total(Operator::AtMost, zero, entry), default.ty.present());
+        let scripted = |this: &mut Self| {
+            let answer = Value::from(this.builder.total(Operator::Max, entry, zero));
+            let among = this.expression(options)?;
+            let allowed = this.contains(&answer, &among, &options.ty, ty, span)?;
+            let refused = this.builder.not(allowed);
+            this.when(refused, |this| {
+                this.print_text("move ");
+                this.print(&this.scripted_round.into(), &Type::Int)?;
+                this.print_text(&format!(" gives `{}` as ", this.rules.decisions[decision].name));
+                this.print(&answer, ty)?;
+                this.fail(span, ", which is not one of the options");
+                Ok(())
+            })?;
+            Ok(if default.ty == *ty { answer } else { Value::optional(this.builder.constant(1), &answer) })
+        };
+        self.either(answered, &default.ty, scripted, |this| this.expression(default))
+    }
+}

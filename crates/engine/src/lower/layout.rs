@@ -1,0 +1,195 @@
+//! Lays a scenario's data out in columns of integers.
+//!
+//! A value is a few words. A number is a numerator and a denominator; dice are a distribution's number and a
+//! modifier; an optional value starts with a flag. A record is its row. A list is a start and a length, and a table
+//! a start, in the pool of their items' type. A text is its rank in byte order, so texts compare as words.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use warodds_lang::datum::Datum;
+use warodds_lang::dice::Dice;
+use warodds_lang::rules::{FieldKind, Rules};
+use warodds_lang::types::{RecordId, Type};
+
+/// The most words of data and state in one fight.
+pub const MOST_CELLS: usize = 20_000_000;
+
+#[derive(Clone, Copy)]
+pub enum Word {
+    Fixed(i64),
+    Rolled { dice: usize, modifier: i64 },
+}
+
+pub type Encoded = SmallVec<[Word; 3]>;
+
+pub fn width(ty: &Type) -> usize {
+    match ty {
+        Type::Nothing => 0,
+        Type::Number | Type::Dice | Type::Range | Type::List(_) => 2,
+        Type::Optional(inner) => 1 + width(inner),
+        _ => 1,
+    }
+}
+
+/// The values of one type: a column for each of their words.
+#[derive(Default)]
+pub struct Sheet {
+    pub columns: Vec<Vec<Word>>,
+}
+
+impl Sheet {
+    fn rows(&self) -> usize {
+        self.columns.first().map_or(0, Vec::len)
+    }
+
+    fn push(&mut self, words: &[Word]) {
+        self.columns.resize(words.len(), Vec::new());
+        self.columns.iter_mut().zip(words).for_each(|(column, &word)| column.push(word));
+    }
+
+    /// With one denominator for a whole column, arithmetic on it needs no division or reduction.
+    pub fn share_denominator(&mut self) {
+        const LARGEST_SHARED: i64 = 1_000_000;
+        let [.., tops, bottoms] = &mut self.columns[..] else { return };
+        let fixed = |word: &Word| if let Word::Fixed(value) = *word { value } else { 1 };
+        let shared = bottoms.iter().map(fixed).try_fold(1, |shared: i64, bottom| {
+            (bottom <= LARGEST_SHARED).then(|| shared.lcm(&bottom)).filter(|&shared| shared <= LARGEST_SHARED)
+        });
+        let Some(shared) = shared else { return };
+        let scaled = tops
+            .iter()
+            .zip(&*bottoms)
+            .map(|(top, bottom)| fixed(top).checked_mul(shared / fixed(bottom)).map(Word::Fixed));
+        if let Some(scaled) = scaled.collect() {
+            *tops = scaled;
+            bottoms.fill(Word::Fixed(shared));
+        }
+    }
+}
+
+pub struct Layout<'a> {
+    rules: &'a Rules,
+    pub texts: Vec<Arc<str>>,
+    pub dice: Vec<Dice>,
+    dice_numbers: FxHashMap<Arc<str>, usize>,
+    /// For each record, its number of rows and a sheet for each field.
+    pub records: Vec<(usize, Vec<Sheet>)>,
+    pub pools: Vec<(Type, Sheet)>,
+    /// Equal data is stored once, unless part of it is rolled or changes.
+    shared: FxHashMap<(Type, Datum), Encoded>,
+    unshared: usize,
+    pub cells: usize,
+}
+
+impl<'a> Layout<'a> {
+    /// `data` is all that will be encoded.
+    pub fn new<'d>(rules: &'a Rules, data: impl Iterator<Item = &'d Datum>) -> Self {
+        fn gather<'d>(datum: &'d Datum, texts: &mut BTreeSet<&'d Arc<str>>) {
+            match datum {
+                Datum::Text(text) => drop(texts.insert(text)),
+                _ => datum.parts().iter().for_each(|part| gather(part, texts)),
+            }
+        }
+        let (mut texts, mut previous) = (BTreeSet::new(), None);
+        // The units of one entry share their data.
+        for datum in data.filter(|datum| {
+            datum.parts().is_empty() || previous.replace(datum.parts().as_ptr()) != Some(datum.parts().as_ptr())
+        }) {
+            gather(datum, &mut texts);
+        }
+        let records = rules.records.iter().map(|record| (0, record.fields.iter().map(|_| Sheet::default()).collect()));
+        let mut layout = Self {
+            rules,
+            texts: texts.into_iter().cloned().collect(),
+            dice: Vec::new(),
+            dice_numbers: FxHashMap::default(),
+            records: records.collect(),
+            pools: Vec::new(),
+            shared: FxHashMap::default(),
+            unshared: 0,
+            cells: 0,
+        };
+        layout.dice_number(&Dice::flat(0));
+        layout
+    }
+
+    fn dice_number(&mut self, dice: &Dice) -> usize {
+        *self.dice_numbers.entry(dice.notation.clone()).or_insert_with(|| {
+            self.cells += 3 * dice.faces.probabilities().len();
+            self.dice.push(dice.clone());
+            self.dice.len() - 1
+        })
+    }
+
+    pub fn add_row(&mut self, record: RecordId, values: &[Datum]) -> usize {
+        let fields = &self.rules.record(record).fields;
+        for (index, (field, value)) in fields.iter().zip(values).enumerate() {
+            if let FieldKind::Stat(_) = field.kind {
+                let words = self.encode(&field.ty, value);
+                self.records[record.0].1[index].push(&words);
+            }
+        }
+        self.unshared += usize::from(fields.iter().any(|field| matches!(field.kind, FieldKind::Var(_))));
+        self.records[record.0].0 += 1;
+        self.records[record.0].0 - 1
+    }
+
+    pub fn encode(&mut self, ty: &Type, datum: &Datum) -> Encoded {
+        self.cells += width(ty);
+        let fixed = |value: i64| smallvec![Word::Fixed(value)];
+        match (ty, datum) {
+            (Type::Optional(inner), _) => {
+                let mut words = self.encode(inner, datum);
+                words.insert(0, Word::Fixed((*datum != Datum::None).into()));
+                words
+            }
+            (Type::Number, Datum::None) => smallvec![Word::Fixed(0), Word::Fixed(1)],
+            (_, Datum::None) => smallvec![Word::Fixed(0); width(ty)],
+            (_, Datum::Int(value)) => fixed(*value),
+            (_, Datum::Bool(value)) => fixed((*value).into()),
+            (_, Datum::Variant(variant)) => fixed(*variant as i64),
+            (_, Datum::Text(text)) => fixed(self.texts.partition_point(|other| other < text) as i64),
+            (_, Datum::Number(value)) => smallvec![Word::Fixed(*value.numer()), Word::Fixed(*value.denom())],
+            (Type::Dice, Datum::Dice(dice)) => {
+                smallvec![Word::Fixed(self.dice_number(dice) as i64), Word::Fixed(dice.modifier)]
+            }
+            (_, Datum::Dice(dice)) => {
+                self.unshared += 1;
+                smallvec![Word::Rolled { dice: self.dice_number(dice), modifier: dice.modifier }]
+            }
+            (_, Datum::Parts(parts)) => {
+                let (key, unshared) = ((ty.clone(), datum.clone()), self.unshared);
+                if let Some(words) = self.shared.get(&key) {
+                    self.cells += parts.len() / 8;
+                    return words.clone();
+                }
+                let words = self.encode_parts(ty, parts);
+                if self.unshared == unshared {
+                    self.shared.insert(key, words.clone());
+                }
+                words
+            }
+        }
+    }
+
+    fn encode_parts(&mut self, ty: &Type, parts: &[Datum]) -> Encoded {
+        let item = match ty {
+            Type::Record(id) => return smallvec![Word::Fixed(self.add_row(*id, parts) as i64)],
+            Type::List(item) | Type::Table(_, item) => &**item,
+            _ => unreachable!("only records, lists and tables have parts"),
+        };
+        let items: Vec<Encoded> = parts.iter().map(|part| self.encode(item, part)).collect();
+        let pool = self.pools.iter().position(|(ty, _)| ty == item).unwrap_or_else(|| {
+            self.pools.push((item.clone(), Sheet::default()));
+            self.pools.len() - 1
+        });
+        let sheet = &mut self.pools[pool].1;
+        let start = if items.is_empty() { 0 } else { sheet.rows() };
+        items.iter().for_each(|words| sheet.push(words));
+        [start, parts.len()].map(|word| Word::Fixed(word as i64))[..width(ty)].into()
+    }
+}

@@ -1,0 +1,201 @@
+//! Lists made during a fight: written out, rolled, or gathered by a query and sorted.
+
+use std::cmp::Ordering;
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::{Expr, Query};
+use warodds_lang::types::Type;
+
+use super::Lowering;
+use super::values::{Column, List, Value};
+use super::variables::Binding;
+use crate::program::bounds::Bounds;
+use crate::program::op::{Draw, Op, Operator, Reg, Sort, SortKey};
+
+/// The room for a list whose length the rules do not bound.
+const LONGEST_OPEN_LIST: i64 = 1000;
+
+/// An item of a list that is known before the fight: its keys as fractions, and its words.
+type KnownItem = (Vec<[i64; 2]>, Vec<i64>);
+
+impl Lowering<'_> {
+    /// Checks an index counted from 1, and gives its place counted from 0.
+    pub(super) fn list_place(&mut self, number: Reg, len: Reg, span: Span) -> Result<Reg> {
+        let (early, late) =
+            (self.builder.total_with(Operator::Less, number, 1), self.builder.total(Operator::Less, len, number));
+        let outside = self.builder.total(Operator::Max, early, late);
+        self.when(outside, |this| {
+            this.print_text("there is no item ");
+            this.print(&number.into(), &Type::Int)?;
+            this.print_text(" in a list of ");
+            this.print(&len.into(), &Type::Int)?;
+            this.fail(span, " (the first is item 1)");
+            Ok(())
+        })?;
+        let number = self.builder.clamp(number, Bounds::new(1, self.builder.bounds(len).high.max(1)));
+        Ok(self.builder.total_with(Operator::Subtract, number, 1))
+    }
+
+    pub(super) fn literal_list(&mut self, items: &[Expr]) -> Result<Value> {
+        let arrays = self.scratch(&self.word_bounds(&items[0].ty), items.len() as i64);
+        for (place, item) in items.iter().enumerate() {
+            let (value, place) = (self.expression(item)?, self.builder.constant(place as i64));
+            self.store_row(&arrays, place, value.words());
+        }
+        let len = self.builder.constant(items.len() as i64);
+        Ok(Value::List(self.list_in(&arrays, len)))
+    }
+
+    /// `len` held to the room that a list can have.
+    fn bounded_len(&mut self, len: Reg, span: Span) -> Reg {
+        let fits = self.builder.total_with(Operator::AtMost, len, LONGEST_OPEN_LIST);
+        self.builder.require(fits, span, "this makes a list of more than 1,000 items", None);
+        self.builder.clamp(len, Bounds::new(0, LONGEST_OPEN_LIST))
+    }
+
+    /// Each die goes into its place as it is rolled, so the solver sees a set of dice and not a sequence.
+    pub(super) fn pool(&mut self, count: Reg, dice: [Reg; 2], span: Span) -> Result<Value> {
+        let len = self.bounded_len(count, span);
+        let len = self.builder.snapshot(len);
+        let faces = self.builder.frame.draw_bounds(Draw::Dice(dice[0]), |reg| self.builder.bounds(reg));
+        let bounds = Operator::Add.bounds(faces, self.builder.bounds(dice[1])).0;
+        let array = self.scratch(&[bounds], self.builder.bounds(len).high)[0];
+        self.count_up(len, &mut |this, rolled, _| {
+            let die = this.roll(dice, span);
+            let carried = this.builder.variable(bounds, die);
+            this.count_up(rolled, &mut |this, place, _| {
+                let held = this.builder.load(array, place);
+                let [higher, lower] =
+                    [Operator::Max, Operator::Min].map(|pick| this.builder.total(pick, held, carried));
+                this.builder.store(array, place, higher);
+                this.builder.assign(carried, lower);
+                Ok(())
+            })?;
+            this.builder.store(array, rolled, carried);
+            Ok(())
+        })?;
+        Ok(Value::List(self.list_in(&[array], len)))
+    }
+
+    /// The items that pass a query's filter, sorted by its keys. With `mapped`, each is replaced by its `of`.
+    pub(super) fn gather(&mut self, query: &Query, source: &Value, mapped: bool) -> Result<List> {
+        let value = query.value.as_ref().filter(|_| mapped);
+        if let Some(list) = self.gather_known(query, source, value)? {
+            return Ok(list);
+        }
+        let most = self.len(source, &query.source.ty);
+        let most = if query.source.ty == Type::Range { self.bounded_len(most, query.source.span) } else { most };
+        let capacity = self.builder.bounds(most).high;
+        let item = value.map_or(&query.item_ty, |value| &value.ty);
+        let items = self.scratch(&self.word_bounds(item), capacity);
+        let order = self.scratch(&[Bounds::indexes(capacity as usize)], capacity)[0];
+        let rolled = |place: usize| place == 0 && query.keys[0].0.ty == Type::Dice;
+        let key_type = |place| if rolled(place) { Type::Dice } else { Type::Number };
+        let keys: Vec<_> =
+            (0..query.keys.len()).map(|place| self.scratch(&self.word_bounds(&key_type(place)), capacity)).collect();
+        let len = self.builder.variable_from(Bounds::new(0, capacity), 0);
+        self.each_match(query, source, &mut |this, item, _| {
+            for (place, (arrays, (key, _))) in keys.iter().zip(&query.keys).enumerate() {
+                let words = if rolled(place) { this.expression(key)?.pair() } else { this.key(key)? };
+                this.store_row(arrays, len, &words);
+            }
+            let value = value.map_or(Ok(item), |value| this.expression(value))?;
+            this.store_row(&items, len, value.words());
+            this.builder.store(order, len, len);
+            this.builder.increment(len);
+            Ok(())
+        })?;
+        let unsorted = self.list_in(&items, len);
+        if keys.is_empty() {
+            return Ok(unsorted);
+        }
+        // Each sort keeps ties in order, so the first key is applied last.
+        for (place, arrays) in keys.iter().enumerate().rev() {
+            let key = if rolled(place) {
+                SortKey::Rolled(arrays[0], arrays[1])
+            } else {
+                SortKey::Exact(arrays[0], arrays[1])
+            };
+            self.builder.op(Op::Sort(Sort { order, len, key, descending: query.keys[place].1 }));
+        }
+        let sorted = self.scratch(&self.word_bounds(item), capacity);
+        self.count_up(len, &mut |this, place, _| {
+            let from = this.builder.load(order, place);
+            let value = this.list_item(&unsorted, from, item);
+            this.store_row(&sorted, place, value.words());
+            Ok(())
+        })?;
+        Ok(self.list_in(&sorted, len))
+    }
+
+    /// A key as a fraction. Dice are rolled.
+    pub(super) fn key(&mut self, key: &Expr) -> Result<[Reg; 2]> {
+        let value = self.expression(key)?;
+        Ok(match key.ty {
+            Type::Number => value.pair(),
+            Type::Dice => [self.roll(value.pair(), key.span), self.builder.constant(1)],
+            _ => [value.word(), self.builder.constant(1)],
+        })
+    }
+
+    /// Filters and sorts now, if nothing in the query depends on the fight.
+    fn gather_known(&mut self, query: &Query, source: &Value, value: Option<&Expr>) -> Result<Option<List>> {
+        let (ty, item) = (&query.source.ty, &query.item_ty);
+        let known = self.fold(|this| {
+            let len = this.len(source, ty);
+            let Some(len) = this.builder.known(len).filter(|&len| *ty != Type::Range || len <= LONGEST_OPEN_LIST)
+            else {
+                return Ok(None);
+            };
+            let group =
+                source.words().first().and_then(|&group| this.builder.known(group)).filter(|_| *ty == Type::Group);
+            let mut members = group.map(|group| this.builder.frame.roster.members(group));
+            let mut items: Vec<KnownItem> = Vec::new();
+            for place in 0..len {
+                let word =
+                    this.builder.constant(members.as_mut().and_then(Iterator::next).map_or(place, |unit| unit as i64));
+                let item = if members.is_some() { word.into() } else { this.item_at(source, ty, item, word) };
+                match this.known_item(query, item, value)? {
+                    Some(kept) if this.builder.block.is_empty() => items.extend(kept),
+                    _ => return Ok(None),
+                }
+            }
+            Ok(Some(items))
+        })?;
+        let Some(mut items) = known else { return Ok(None) };
+        items.sort_by(|(left, _), (right, _)| {
+            let orders = left.iter().zip(right).zip(&query.keys).map(|((&left, &right), &(_, descends))| {
+                let order = crate::execute::compare_fractions(left, right);
+                if descends { order.reverse() } else { order }
+            });
+            orders.fold(Ordering::Equal, Ordering::then)
+        });
+        let width = items.first().map_or(0, |(_, words)| words.len());
+        let columns = (0..width)
+            .map(|word| Column::Table(self.builder.table(items.iter().map(|(_, words)| words[word]).collect())));
+        let columns = columns.collect();
+        self.builder.cells += width * items.len();
+        Ok(Some(List { columns, start: self.builder.constant(0), len: self.builder.constant(items.len() as i64) }))
+    }
+
+    /// `None` if the item is not known, and `Some(None)` if it is known to be left out.
+    fn known_item(&mut self, query: &Query, item: Value, value: Option<&Expr>) -> Result<Option<Option<KnownItem>>> {
+        self.bind(query.item, Binding::Fixed(item.clone()));
+        let kept = query.filter.as_ref().map(|filter| self.word(filter)).transpose()?;
+        match kept.map_or(Some(1), |kept| self.builder.known(kept)) {
+            Some(1) => {}
+            known => return Ok(known.map(|_| None)),
+        }
+        let mut keys = Vec::new();
+        for (key, _) in &query.keys {
+            let words = self.expression(key)?;
+            keys.push(match (&key.ty, self.known_words(&words).as_deref()) {
+                (Type::Dice, Some(&[0, flat])) | (_, Some(&[flat])) => [flat, 1],
+                (Type::Number, Some(&[top, bottom])) => [top, bottom],
+                _ => return Ok(None),
+            });
+        }
+        let value = value.map_or(Ok(item), |value| self.expression(value))?;
+        Ok(self.known_words(&value).map(|words| Some((keys, words))))
+    }
+}

@@ -1,0 +1,136 @@
+//! Loops over counts, ranges, lists and groups.
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::types::Type;
+
+use super::Lowering;
+use super::values::{List, Value};
+use crate::program::bounds::Bounds;
+use crate::program::draft::{Label, Scope};
+use crate::program::op::{Ask, Op, Operator, Reg, STEP};
+
+/// A loop of at most this many known passes is written out, so that each pass folds on its own.
+const MOST_UNROLLED: i64 = 8;
+/// Loops are written out only while the program is smaller than this.
+const UNROLLING_BUDGET: usize = 30_000;
+/// Loops over data count no steps while together they make at most this many passes.
+const MOST_UNCOUNTED: i64 = 1024;
+/// A loop that may make more passes than this is not over data, and counts whole steps.
+const LONGEST_DATA: i64 = 100_000;
+
+#[derive(Clone, Copy)]
+pub struct Exits {
+    pub done: Label,
+    pub next: Label,
+}
+
+pub type Pass<'p, 'a, T> = &'p mut dyn FnMut(&mut Lowering<'a>, T, Exits) -> Result<()>;
+
+impl<'a> Lowering<'a> {
+    /// A loop of at most `passes` passes. `head` leaves it by the label, or gives what `pass` works on.
+    pub(super) fn repeat<T>(
+        &mut self,
+        passes: i64,
+        head: impl FnOnce(&mut Self, Label) -> Result<T>,
+        pass: Pass<'_, 'a, T>,
+        tail: impl FnOnce(&mut Self),
+    ) -> Result<()> {
+        let (outer, exits) = (self.repeats, Exits { done: self.builder.label(), next: self.builder.label() });
+        let counted = outer.saturating_mul(passes) > MOST_UNCOUNTED;
+        self.repeats = if counted { 1 } else { outer * passes.max(1) };
+        self.scope(exits.done, Scope::Loop, |this| {
+            let item = head(this, exits.done)?;
+            if counted {
+                this.builder.op(Op::Step { parts: if passes > LONGEST_DATA { STEP as u32 } else { 1 } });
+            }
+            this.scope(exits.next, Scope::Plain, |this| pass(this, item, exits))?;
+            tail(this);
+            Ok(())
+        })?;
+        self.repeats = outer;
+        Ok(())
+    }
+
+    /// Passes from 0 to one below `count`.
+    pub(super) fn count_up(&mut self, count: Reg, pass: Pass<'_, 'a, Reg>) -> Result<()> {
+        let most = self.builder.bounds(count).high;
+        let unrolls =
+            self.builder.known(count).is_some() && most <= MOST_UNROLLED && self.builder.emitted < UNROLLING_BUDGET;
+        if unrolls || most <= 1 {
+            let done = self.builder.label();
+            return self.scope(done, Scope::Plain, |this| {
+                for place in 0..most {
+                    let (place, next) = (this.builder.constant(place), this.builder.label());
+                    let more = this.builder.total(Operator::Less, place, count);
+                    this.builder.break_unless(more, done);
+                    this.scope(next, Scope::Plain, |this| pass(this, place, Exits { done, next }))?;
+                }
+                Ok(())
+            });
+        }
+        let (count, counter) = (self.builder.snapshot(count), self.builder.variable_from(Bounds::new(0, most), 0));
+        let head = |this: &mut Self, done| {
+            let more = this.builder.total(Operator::Less, counter, count);
+            this.builder.break_unless(more, done);
+            Ok(this.builder.total_with(Operator::Min, counter, most - 1))
+        };
+        self.repeat(most, head, pass, |this| this.builder.increment(counter))
+    }
+
+    pub(super) fn range_len(&mut self, [low, high]: [Reg; 2], span: Span) -> Reg {
+        let (gap, one) = (self.builder.checked(Operator::Subtract, high, low, span), self.builder.constant(1));
+        let len = self.builder.checked(Operator::Add, gap, one, span);
+        self.builder.total_with(Operator::Max, len, 0)
+    }
+
+    pub(super) fn list_item(&mut self, list: &List, place: Reg, item: &Type) -> Value {
+        let row = self.builder.total(Operator::Add, list.start, place);
+        self.read_row(&list.columns, row, item)
+    }
+
+    /// How many items a source has now.
+    pub(super) fn len(&mut self, source: &Value, ty: &Type) -> Reg {
+        match ty {
+            Type::Group => self.builder.query(Ask::Count, source.word(), None),
+            Type::Range => self.range_len(source.pair(), self.rules.battle_span),
+            _ => source.list().len,
+        }
+    }
+
+    /// The item of a source at `place`, which is below its length.
+    pub(super) fn item_at(&mut self, source: &Value, ty: &Type, item: &Type, place: Reg) -> Value {
+        match ty {
+            Type::Group => {
+                let unit = self.builder.query(Ask::Nth, source.word(), Some(place));
+                self.member(unit, source.word()).into()
+            }
+            Type::Range => self.builder.checked(Operator::Add, source.word(), place, self.rules.battle_span).into(),
+            _ => self.list_item(source.list(), place, item),
+        }
+    }
+
+    /// Goes through a source in its own order. A group is read as it goes, so a unit that falls is skipped.
+    pub(super) fn each(&mut self, source: &Value, ty: &Type, item: &Type, pass: Pass<'_, 'a, Value>) -> Result<()> {
+        let source = &self.snapshot(source.clone());
+        if *ty != Type::Group {
+            let len = self.len(source, ty);
+            return self.count_up(len, &mut |this, place, exits| {
+                let value = this.item_at(source, ty, item, place);
+                pass(this, value, exits)
+            });
+        }
+        let (group, roster) = (source.word(), &self.builder.frame.roster);
+        let (passes, answers) =
+            (roster.largest(self.builder.bounds(group)), roster.bounds(Ask::After, self.builder.bounds(group)));
+        let cursor = self.builder.variable_from(answers, -1);
+        let head = |this: &mut Self, done| {
+            let answer = this.builder.query(Ask::After, group, Some(cursor));
+            let (found, unit) = this.found_unit(answer, group).split();
+            this.builder.break_unless(found, done);
+            // The same register as the item, so that the solver's states hold it once.
+            this.builder.assign(cursor, unit.word());
+            Ok(unit)
+        };
+        self.repeat(passes as i64, head, pass, |_| ())
+    }
+}

@@ -1,0 +1,98 @@
+//! Lowers log lines and the messages of failures.
+
+use std::sync::Arc;
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::{Expr, Piece};
+use warodds_lang::types::Type;
+
+use super::Lowering;
+use super::values::Value;
+use crate::program::draft::Scope;
+use crate::program::op::{Op, PhraseId, Reg};
+use crate::program::phrases::Phrase;
+
+impl Lowering<'_> {
+    pub(super) fn log(&mut self, unit: Option<&Expr>, pieces: &[Piece<Expr>]) -> Result<()> {
+        let label = self.builder.label();
+        self.scope(label, Scope::Log, |this| {
+            let unit = unit.map(|unit| this.word(unit)).transpose()?.unwrap_or_else(|| this.builder.constant(-1));
+            this.print_pieces(pieces)?;
+            this.builder.op(Op::Emit { unit });
+            Ok(())
+        })
+    }
+
+    pub(super) fn fail(&mut self, span: Span, message: &'static str) {
+        let site = self.builder.site(span, message, None);
+        self.builder.op(Op::Fail { site });
+    }
+
+    /// Works every value out before printing any, since working one out can fail with a message of its own.
+    pub(super) fn print_pieces(&mut self, pieces: &[Piece<Expr>]) -> Result<()> {
+        let exprs = pieces.iter().filter_map(|piece| if let Piece::Value(expr) = piece { Some(expr) } else { None });
+        let mut values = exprs.map(|expr| self.expression(expr)).collect::<Result<Vec<_>>>()?;
+        values.reverse();
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => self.print_text(text),
+                Piece::Value(expr) => values.pop().map_or(Ok(()), |value| self.print(&value, &expr.ty))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn phrase(&mut self, phrase: Phrase, words: &[Reg]) {
+        let zero = self.builder.constant(0);
+        self.builder.frame.phrases.push(phrase);
+        let phrase = PhraseId(self.builder.frame.phrases.len() as u32 - 1);
+        self.builder.op(Op::Print { phrase, words: [0, 1].map(|word| words.get(word).copied().unwrap_or(zero)) });
+    }
+
+    pub(super) fn print_text(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.phrase(Phrase::Text(text.into()), &[]);
+        }
+    }
+
+    pub(super) fn print(&mut self, value: &Value, ty: &Type) -> Result<()> {
+        let sides = &self.setup.sides;
+        let phrase = match ty {
+            Type::Optional(inner) => {
+                let (present, value) = value.split();
+                let missing = self.builder.not(present);
+                self.when(present, |this| this.print(&value, inner))?;
+                return self.print_if(missing, "none");
+            }
+            Type::List(item) => {
+                return self.count_up(value.list().len, &mut |this, place, _| {
+                    let (later, value) = (this.builder.is_positive(place), this.list_item(value.list(), place, item));
+                    this.print_if(later, ", ")?;
+                    this.print(&value, item)
+                });
+            }
+            Type::Number => Phrase::Number,
+            Type::Dice => Phrase::Dice(self.data.notations.clone()),
+            Type::Text => Phrase::Name(self.data.texts.clone()),
+            Type::Bool => Phrase::Name(["false", "true"].map(Arc::from).into()),
+            Type::Enum(id) => {
+                Phrase::Name(self.rules.variants(*id).iter().map(|variant| variant.as_str().into()).collect())
+            }
+            &Type::SIDE => Phrase::Name(sides.iter().map(|side| side.name.clone()).collect()),
+            &Type::UNIT => {
+                let ids = || sides.iter().flat_map(|side| &side.units).map(|unit| unit.id.clone()).collect();
+                Phrase::Name(self.unit_names.get_or_insert_with(ids).clone())
+            }
+            _ => Phrase::Int,
+        };
+        self.phrase(phrase, value.words());
+        Ok(())
+    }
+
+    fn print_if(&mut self, condition: Reg, text: &str) -> Result<()> {
+        self.when(condition, |this| {
+            this.print_text(text);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,270 @@
+//! Specialises checked rules to one scenario. Calls are inlined, and what the scenario fixes is folded away.
+
+mod arithmetic;
+mod builder;
+mod builtins;
+mod data;
+mod expressions;
+mod layout;
+mod lists;
+mod loops;
+mod messages;
+mod queries;
+mod statements;
+mod values;
+mod variables;
+
+use std::sync::Arc;
+
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::{Diagnostic, Result, Span};
+use warodds_lang::rules::{Formula, Rules};
+use warodds_lang::types::Type;
+
+use crate::program::Frame;
+use crate::program::bounds::Bounds;
+use crate::program::draft::{ArrayKind, Block, Draft, Label, Scope, Statement};
+use crate::program::op::{ArrayId, Ask, Operator, RATIO_SCALE, Reg, TableId};
+use crate::program::roster::Roster;
+use builder::Builder;
+use data::Data;
+use loops::Exits;
+use values::Join;
+use variables::{Binding, State};
+
+const MOST_STATEMENTS: usize = 300_000;
+/// Calls that fold away emit nothing, so the work of lowering has a limit of its own.
+const MOST_VISITS: usize = 10_000_000;
+const DEEPEST: usize = 400;
+
+/// A scenario, checked against its rules. Every side has a unit.
+pub struct Setup<'a> {
+    pub rules: &'a Rules,
+    pub params: Datum,
+    pub sides: Vec<Side>,
+    pub measures: &'a [Formula],
+    /// For each decision, its answer in each round: a unit, a bool or a variant, or -1 for none.
+    pub moves: &'a [Vec<i32>],
+}
+
+pub struct Side {
+    pub name: Arc<str>,
+    pub units: Vec<Unit>,
+}
+
+pub struct Unit {
+    /// What the log calls it.
+    pub id: Arc<str>,
+    pub stats: Datum,
+}
+
+pub fn lower(setup: &Setup) -> Result<Draft> {
+    let mut builder = Builder::new(empty_frame(setup));
+    let data = Data::new(setup, &mut builder)?;
+    let mut lowering = Lowering::new(setup, builder, data);
+    lowering.fight()?;
+    let Builder { block, labels, registers, arrays, tables, frame, .. } = lowering.builder;
+    Ok(Draft { body: block, labels, registers, arrays, tables, rolls: lowering.data.rolls, frame: Arc::new(frame) })
+}
+
+fn empty_frame(setup: &Setup) -> Frame {
+    let sides = setup.sides.iter().scan(0, |end, side| Some(std::mem::replace(end, *end + side.units.len())..*end));
+    Frame {
+        roster: Roster { sides: sides.collect() },
+        dice: Vec::new(),
+        sites: Vec::new(),
+        phrases: Vec::new(),
+        health: ArrayId(0),
+        out: ArrayId(0),
+        results: ArrayId(0),
+        tallies: Vec::new(),
+        measure_scales: Vec::new(),
+    }
+}
+
+fn too_much_data(rules: &Rules) -> Diagnostic {
+    rules
+        .battle_span
+        .error("this fight holds more than 20 million values")
+        .help("use fewer units, or fewer fields and shorter lists")
+}
+
+/// The function being inlined, or the battle.
+struct Call {
+    locals: Vec<Binding>,
+    exit: Label,
+    returns: Type,
+    result: Join,
+    /// The innermost loop of the rules, for `break` and `continue`.
+    innermost: Option<Exits>,
+}
+
+struct Lowering<'a> {
+    setup: &'a Setup<'a>,
+    rules: &'a Rules,
+    builder: Builder,
+    data: Data,
+    state: State,
+    call: Call,
+    side_of: TableId,
+    /// Tables that are made when first needed.
+    move_tables: Vec<Option<TableId>>,
+    unit_names: Option<Arc<[Arc<str>]>>,
+    round: Reg,
+    /// The round, but stopping just past the last scripted move, so that later states can recur.
+    scripted_round: Reg,
+    outcome: Reg,
+    battle_exit: Label,
+    in_rounds: bool,
+    /// The most times that the code being emitted can run between two counted steps.
+    repeats: i64,
+    visits: usize,
+    depth: usize,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(setup: &'a Setup<'a>, mut builder: Builder, data: Data) -> Self {
+        let sides = builder.frame.roster.sides.iter().enumerate();
+        let side_of = sides.flat_map(|(side, units)| units.clone().map(move |_| side as i64)).collect();
+        let (battle_exit, draw) = (builder.label(), setup.sides.len() as i64);
+        let scripted = setup.moves.iter().map(Vec::len).max().unwrap_or(0) as i64;
+        Self {
+            setup,
+            rules: setup.rules,
+            data,
+            state: State::default(),
+            call: Call::new(builder.label(), Type::Nothing, Vec::new()),
+            side_of: builder.table(side_of),
+            move_tables: vec![None; setup.rules.decisions.len()],
+            unit_names: None,
+            round: builder.variable_from(Bounds::new(0, i64::MAX / 2), 0),
+            scripted_round: builder.variable_from(Bounds::new(0, scripted + 1), 0),
+            outcome: builder.register(Bounds::new(0, draw)),
+            builder,
+            battle_exit,
+            in_rounds: false,
+            repeats: 1,
+            visits: 0,
+            depth: 0,
+        }
+    }
+
+    fn fight(&mut self) -> Result<()> {
+        self.create_state()?;
+        self.scope(self.battle_exit, Scope::Plain, |this| {
+            this.scope(this.call.exit, Scope::Plain, |this| this.block(&this.rules.battle))?;
+            let outcome = this.sole_side_standing();
+            this.builder.assign(this.outcome, outcome);
+            Ok(())
+        })?;
+        let mut results = vec![self.outcome];
+        for measure in self.setup.measures {
+            self.call.locals.clear();
+            let value = self.expression(&measure.value)?;
+            let (parts, scale) = match *value.words() {
+                [top, bottom] => match self.builder.known(bottom) {
+                    Some(scale) => (top, scale),
+                    None => (self.builder.checked(Operator::Ratio, top, bottom, measure.value.span), RATIO_SCALE),
+                },
+                _ => (value.word(), 1),
+            };
+            results.push(parts);
+            self.builder.frame.measure_scales.push(scale);
+        }
+        self.builder.frame.results = self.builder.array(ArrayKind::Rows, vec![0; results.len()], Bounds::ANY);
+        for (place, result) in results.into_iter().enumerate() {
+            let place = self.builder.constant(place as i64);
+            self.builder.store(self.builder.frame.results, place, result);
+        }
+        Ok(())
+    }
+
+    /// The side of the first active unit, and whether no other side has one.
+    fn leading_side(&mut self) -> (Reg, Reg) {
+        let everybody = self.builder.constant(self.builder.frame.roster.everybody());
+        let first = self.builder.query(Ask::After, everybody, None);
+        let side = self.builder.lookup(self.side_of, first);
+        let foes = self.builder.total_with(Operator::Add, side, self.setup.sides.len() as i64);
+        let opposed = self.builder.query(Ask::Any, foes, None);
+        (side, self.builder.not(opposed))
+    }
+
+    /// Whether at most one side has active units.
+    fn over(&mut self) -> Reg {
+        if self.setup.sides.len() != 2 {
+            return self.leading_side().1;
+        }
+        let [first, second] = [0, 1].map(|side| {
+            let side = self.builder.constant(side);
+            self.builder.query(Ask::Any, side, None)
+        });
+        let both = self.builder.total(Operator::Min, first, second);
+        self.builder.not(both)
+    }
+
+    fn sole_side_standing(&mut self) -> Reg {
+        let (side, alone) = self.leading_side();
+        let standing = self.builder.query(Ask::Any, side, None);
+        let (won, draw) =
+            (self.builder.total(Operator::Min, alone, standing), self.builder.constant(self.setup.sides.len() as i64));
+        self.builder.select(won, side, draw)
+    }
+
+    /// Lowers onto the end of `block`, in place of the current one.
+    fn capture<T>(&mut self, block: Block, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Block, T)> {
+        let outer = std::mem::replace(&mut self.builder.block, block);
+        let value = lower(self)?;
+        Ok((std::mem::replace(&mut self.builder.block, outer), value))
+    }
+
+    /// What `lower` gives, if it folds to something that needs no code.
+    fn fold<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<Option<T>>) -> Result<Option<T>> {
+        let emitted = self.builder.emitted;
+        let (block, value) = self.capture(Block::new(), lower)?;
+        self.builder.emitted = emitted;
+        Ok(value.filter(|_| block.is_empty()))
+    }
+
+    fn scope<T>(&mut self, label: Label, scope: Scope, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (body, value) = self.capture(Block::new(), lower)?;
+        if !body.is_empty() {
+            self.builder.push(Statement::Scope(label, scope, body));
+        }
+        Ok(value)
+    }
+
+    fn when(&mut self, condition: Reg, lower: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.builder.known(condition) != Some(0) {
+            let (body, ()) = self.capture(Block::new(), lower)?;
+            self.builder.branch(condition, body, Block::new());
+        }
+        Ok(())
+    }
+
+    /// Goes one level down, within the limits on depth and size.
+    fn descend<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.visits += 1;
+        if self.depth == DEEPEST {
+            return Err(
+                span.error(format!("with their calls filled in, these rules nest more than {DEEPEST} levels deep"))
+            );
+        }
+        if self.visits > MOST_VISITS || self.builder.emitted > MOST_STATEMENTS {
+            let error = span.error("with their calls filled in, these rules are too large");
+            return Err(error.help("each call copies its function: call it once in a loop, in place of many times"));
+        }
+        if self.builder.cells > layout::MOST_CELLS {
+            return Err(too_much_data(self.rules));
+        }
+        self.depth += 1;
+        let value = lower(self);
+        self.depth -= 1;
+        value
+    }
+}
+
+impl Call {
+    fn new(exit: Label, returns: Type, locals: Vec<Binding>) -> Self {
+        Self { locals, exit, returns, result: Join::default(), innermost: None }
+    }
+}

@@ -1,0 +1,189 @@
+//! Lowers queries. One with no condition needs no loop.
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::{Arithmetic, Comparison, Query, Reduction};
+use warodds_lang::types::Type;
+
+use super::Lowering;
+use super::loops::Pass;
+use super::values::{Value, Words};
+use super::variables::Binding;
+use crate::program::bounds::Bounds;
+use crate::program::draft::Statement;
+use crate::program::op::{Ask, Draw, Operator, Reg};
+
+impl<'a> Lowering<'a> {
+    /// Goes through the items that pass the filter, each bound to its name.
+    pub(super) fn each_match(&mut self, query: &Query, source: &Value, pass: Pass<'_, 'a, Value>) -> Result<()> {
+        self.each(source, &query.source.ty, &query.item_ty, &mut |this, item, exits| {
+            this.bind(query.item, Binding::Fixed(item.clone()));
+            let kept = this.passes_filter(query)?;
+            this.when(kept, |this| pass(this, item, exits))
+        })
+    }
+
+    fn passes_filter(&mut self, query: &Query) -> Result<Reg> {
+        match &query.filter {
+            Some(filter) => self.word(filter),
+            None => Ok(self.builder.constant(1)),
+        }
+    }
+
+    pub(super) fn reduce(&mut self, reduction: Reduction, query: &Query, ty: &Type, span: Span) -> Result<Value> {
+        let source = &self.expression(&query.source)?;
+        let (source_ty, unfiltered) = (&query.source.ty, query.filter.is_none());
+        let picked = match reduction {
+            Reduction::List => return self.gather(query, source, true).map(Value::List),
+            Reduction::Count if unfiltered => return Ok(self.len(source, source_ty).into()),
+            Reduction::Any if unfiltered && *source_ty == Type::Group => {
+                return Ok(self.builder.query(Ask::Any, source.word(), None).into());
+            }
+            Reduction::Count | Reduction::Sum => return self.sum(reduction, query, source, ty, span),
+            Reduction::Any | Reduction::All => {
+                return self.search(query, source, reduction == Reduction::Any).map(Value::from);
+            }
+            Reduction::Min | Reduction::Max if query.keys.is_empty() => {
+                return self.extreme(query, source, ty.present(), reduction, span);
+            }
+            Reduction::First | Reduction::Min | Reduction::Max if !query.keys.is_empty() => {
+                self.best(query, source, reduction == Reduction::Max)?
+            }
+            _ if unfiltered => self.pick(reduction, source, source_ty, &query.item_ty),
+            Reduction::Random => {
+                let list = Value::List(self.gather(query, source, false)?);
+                self.pick(reduction, &list, &query.item_ty.clone().list(), &query.item_ty)
+            }
+            _ => self.find(query, source, reduction == Reduction::First)?,
+        };
+        let Some(value) = &query.value else { return Ok(picked) };
+        let (found, item) = picked.split();
+        let mapped = |this: &mut Self| {
+            this.bind(query.item, Binding::Fixed(item));
+            this.expression(value).map(|value| Value::optional(this.builder.constant(1), &value))
+        };
+        self.either(found, ty, mapped, |this| Ok(this.placeholder(ty)))
+    }
+
+    /// The first, the last or a random item of a whole source.
+    fn pick(&mut self, reduction: Reduction, source: &Value, ty: &Type, item: &Type) -> Value {
+        if *ty == Type::Group && reduction != Reduction::Random {
+            let answer = self.builder.query(
+                if reduction == Reduction::First { Ask::After } else { Ask::Last },
+                source.word(),
+                None,
+            );
+            return self.found_unit(answer, source.word());
+        }
+        let len = self.len(source, ty);
+        let place = match reduction {
+            Reduction::First => self.builder.constant(0),
+            Reduction::Last => {
+                let filled = self.builder.total_with(Operator::Max, len, 1);
+                self.builder.total_with(Operator::Subtract, filled, 1)
+            }
+            _ => self.builder.draw(Draw::Below(len)),
+        };
+        Value::optional(self.builder.is_positive(len), &self.item_at(source, ty, item, place))
+    }
+
+    /// Registers for an optional value that starts as missing.
+    fn missing(&mut self, ty: &Type) -> Words {
+        let words = [Bounds::BOOL].into_iter().chain(self.word_bounds(ty));
+        words.map(|bounds| self.builder.variable_from(bounds, bounds.clamp(0))).collect()
+    }
+
+    fn keep(&mut self, kept: &[Reg], value: &Value) {
+        let value = Value::optional(self.builder.constant(1), value);
+        kept.iter().zip(value.words()).for_each(|(&to, &from)| self.builder.assign(to, from));
+    }
+
+    fn find(&mut self, query: &Query, source: &Value, first: bool) -> Result<Value> {
+        let kept = self.missing(&query.item_ty);
+        self.each_match(query, source, &mut |this, item, exits| {
+            this.keep(&kept, &item);
+            if first {
+                this.builder.push(Statement::Break(exits.done));
+            }
+            Ok(())
+        })?;
+        Ok(Value::Words(kept))
+    }
+
+    /// `any` stops at the first item that passes, and `all` at the first that does not.
+    fn search(&mut self, query: &Query, source: &Value, any: bool) -> Result<Reg> {
+        let (result, decided) =
+            (self.builder.variable_from(Bounds::BOOL, (!any).into()), self.builder.constant(any.into()));
+        self.each(source, &query.source.ty, &query.item_ty, &mut |this, item, exits| {
+            this.bind(query.item, Binding::Fixed(item));
+            let passes = this.passes_filter(query)?;
+            let decides = if any { passes } else { this.builder.not(passes) };
+            this.when(decides, |this| {
+                this.builder.assign(result, decided);
+                this.builder.push(Statement::Break(exits.done));
+                Ok(())
+            })
+        })?;
+        Ok(result)
+    }
+
+    fn sum(&mut self, reduction: Reduction, query: &Query, source: &Value, ty: &Type, span: Span) -> Result<Value> {
+        let bounds =
+            if reduction == Reduction::Count { [Bounds::new(0, i64::MAX)][..].into() } else { self.word_bounds(ty) };
+        let total = Value::of(bounds.into_iter().map(|bounds| self.builder.variable_from(bounds, bounds.clamp(0))));
+        self.each_match(query, source, &mut |this, item, _| {
+            if reduction == Reduction::Count {
+                this.builder.increment(total.word());
+                return Ok(());
+            }
+            let term = query.value.as_ref().map_or(Ok(item), |value| this.expression(value))?;
+            let sum = this.arithmetic(Arithmetic::Add, &total, &term, ty, span);
+            total.words().iter().zip(sum.words()).for_each(|(&to, &from)| this.builder.assign(to, from));
+            Ok(())
+        })?;
+        Ok(total)
+    }
+
+    /// The least or the greatest of some numbers.
+    fn extreme(&mut self, query: &Query, source: &Value, ty: &Type, reduction: Reduction, span: Span) -> Result<Value> {
+        let kept = Value::Words(self.missing(ty));
+        let comparison = if reduction == Reduction::Min { Comparison::Less } else { Comparison::Greater };
+        self.each_match(query, source, &mut |this, item, _| {
+            let value = query.value.as_ref().map_or(Ok(item), |value| this.expression(value))?;
+            let (found, best) = kept.split();
+            let (first, better) = (this.builder.not(found), this.compare(comparison, &value, &best, ty, span));
+            let wins = this.builder.total(Operator::Max, first, better);
+            this.when(wins, |this| {
+                this.keep(kept.words(), &value);
+                Ok(())
+            })
+        })?;
+        Ok(kept)
+    }
+
+    /// The item with the least keys, or the greatest. Of equals it is the first.
+    fn best(&mut self, query: &Query, source: &Value, greatest: bool) -> Result<Value> {
+        let kept = self.missing(&query.item_ty);
+        let key_type = |ty: &Type| if *ty == Type::Number { Type::Number } else { Type::Int };
+        let best_keys: Vec<Words> = query.keys.iter().map(|(key, _)| self.missing(&key_type(&key.ty))).collect();
+        self.each_match(query, source, &mut |this, item, _| {
+            let keys = query.keys.iter().map(|(key, _)| this.key(key)).collect::<Result<Vec<_>>>()?;
+            let mut better = this.builder.constant(0);
+            for (((expr, descends), &key), best) in query.keys.iter().zip(&keys).zip(&best_keys).rev() {
+                let (key, best, ty) = (Value::of(key), Value::of(best[1..].iter().copied()), key_type(&expr.ty));
+                let ahead = if *descends == greatest { Comparison::Less } else { Comparison::Greater };
+                let [ahead, level] =
+                    [ahead, Comparison::Equal].map(|comparison| this.compare(comparison, &key, &best, &ty, expr.span));
+                let later = this.builder.total(Operator::Min, level, better);
+                better = this.builder.total(Operator::Max, ahead, later);
+            }
+            let first = this.builder.not(kept[0]);
+            let wins = this.builder.total(Operator::Max, first, better);
+            this.when(wins, |this| {
+                best_keys.iter().zip(&keys).for_each(|(best, &key)| this.keep(best, &Value::of(key)));
+                this.keep(&kept, &item);
+                Ok(())
+            })
+        })?;
+        Ok(Value::Words(kept))
+    }
+}

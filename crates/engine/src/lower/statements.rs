@@ -1,0 +1,164 @@
+//! Lowers statements.
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::{self, Expr, Query};
+use warodds_lang::types::{RecordId, Type};
+
+use super::Lowering;
+use super::loops::Exits;
+use super::values::Value;
+use super::variables::Binding;
+use crate::program::bounds::Bounds;
+use crate::program::draft::{Block, Statement};
+use crate::program::op::{Ask, Op, Operator, Reg};
+
+impl Lowering<'_> {
+    pub(super) fn block(&mut self, block: &rules::Block) -> Result<()> {
+        for statement in block {
+            if self.builder.has_left() {
+                break;
+            }
+            self.descend(self.rules.battle_span, |this| this.statement(statement))?;
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &rules::Statement) -> Result<()> {
+        use rules::Statement::*;
+        match statement {
+            Let { local, mutable, value: expr } => {
+                let value = self.expression(expr)?;
+                let binding =
+                    if *mutable { self.new_variable(&value, &expr.ty)? } else { Binding::Fixed(self.snapshot(value)) };
+                self.bind(*local, binding);
+            }
+            Assign { place, operator, value, span } => self.assign(place, *operator, value, *span)?,
+            Tally { unit, field, amount: expr } => {
+                let (unit, amount) = (self.word(unit)?, self.word(expr)?);
+                let (array, site) =
+                    (self.state.fields[RecordId::UNIT.0][*field][0], self.builder.overflow_site(expr.span));
+                self.builder.op(Op::Tally { array, unit, amount, site });
+            }
+            If(condition, yes, no) => self.conditional(condition, yes, no)?,
+            While(condition, body) => {
+                let head =
+                    |this: &mut Self, done| this.word(condition).map(|holds| this.builder.break_unless(holds, done));
+                self.repeat(i64::MAX, head, &mut |this, (), exits| this.loop_body(body, exits), |_| ())?;
+            }
+            For(query, body) => self.for_each(query, body)?,
+            Rounds { limit, body, span } => self.rounds(limit.as_ref(), body, *span)?,
+            Return(value) => self.leave(value.as_ref())?,
+            Break | Continue => {
+                let exits = self.call.innermost.expect("the checker saw a loop");
+                self.builder.push(Statement::Break(if let Break = statement { exits.done } else { exits.next }));
+            }
+            End(winner) => {
+                let winner = winner.as_ref().map(|side| self.word(side)).transpose()?;
+                self.end(winner);
+            }
+            Require(condition, message) => {
+                let holds = self.word(condition)?;
+                let broken = self.builder.not(holds);
+                self.when(broken, |this| this.print_pieces(message).map(|()| this.fail(condition.span, "")))?;
+            }
+            Log(unit, message) => self.log(unit.as_ref(), message)?,
+            Evaluate(call) => drop(self.expression(call)?),
+        }
+        Ok(())
+    }
+
+    fn conditional(&mut self, condition: &Expr, yes: &rules::Block, no: &rules::Block) -> Result<()> {
+        let condition = self.word(condition)?;
+        if let Some(known) = self.builder.known(condition) {
+            return self.block(if known == 0 { no } else { yes });
+        }
+        let (yes, ()) = self.capture(Block::new(), |this| this.block(yes))?;
+        let (no, ()) = self.capture(Block::new(), |this| this.block(no))?;
+        self.builder.branch(condition, yes, no);
+        Ok(())
+    }
+
+    fn leave(&mut self, value: Option<&Expr>) -> Result<()> {
+        if let Some(value) = value {
+            let value = self.expression(value)?;
+            let mut result = std::mem::take(&mut self.call.result);
+            self.arrive(&mut result, value, &self.call.returns.clone())?;
+            self.call.result = result;
+        }
+        self.builder.push(Statement::Break(self.call.exit));
+        Ok(())
+    }
+
+    fn end(&mut self, winner: Option<Reg>) {
+        let outcome = winner.unwrap_or_else(|| self.builder.constant(self.setup.sides.len() as i64));
+        self.builder.assign(self.outcome, outcome);
+        self.builder.push(Statement::Break(self.battle_exit));
+    }
+
+    fn loop_body(&mut self, body: &rules::Block, exits: Exits) -> Result<()> {
+        let outer = self.call.innermost.replace(exits);
+        self.block(body)?;
+        self.call.innermost = outer;
+        Ok(())
+    }
+
+    fn for_each(&mut self, query: &Query, body: &rules::Block) -> Result<()> {
+        let source = self.expression(&query.source)?;
+        if query.keys.is_empty() {
+            return self.each_match(query, &source, &mut |this, _, exits| this.loop_body(body, exits));
+        }
+        let source = self.snapshot(source);
+        let sorted = Value::List(self.gather(query, &source, false)?);
+        self.each(&sorted, &query.item_ty.clone().list(), &query.item_ty, &mut |this, item, exits| {
+            if query.source.ty == Type::Group {
+                let still_there = this.builder.query(Ask::Has, source.word(), Some(item.word()));
+                this.builder.break_unless(still_there, exits.next);
+            }
+            this.bind(query.item, Binding::Fixed(item));
+            this.loop_body(body, exits)
+        })
+    }
+
+    fn rounds(&mut self, limit: Option<&Expr>, body: &rules::Block, span: Span) -> Result<()> {
+        if std::mem::replace(&mut self.in_rounds, true) {
+            return Err(span
+                .error("`rounds` cannot run inside other `rounds`")
+                .help("use `while` or `for` for the inner loop"));
+        }
+        let unlimited = self.builder.constant(i64::MAX);
+        let limit = limit.map(|limit| self.expression(limit)).transpose()?;
+        let limit = limit.map_or(unlimited, |limit| self.builder.select(limit.word(), limit.pair()[1], unlimited));
+        let limit = self.builder.snapshot(limit);
+        let head = |this: &mut Self, done| {
+            let over = this.over();
+            this.builder.break_if(over, done);
+            this.start_round(limit)
+        };
+        self.repeat(i64::MAX, head, &mut |this, (), exits| this.loop_body(body, exits), |_| ())?;
+        self.in_rounds = false;
+        Ok(())
+    }
+
+    /// The engines keep a known limit themselves, so that it does not put the round into the solver's states.
+    fn start_round(&mut self, limit: Reg) -> Result<()> {
+        let draw_if = |this: &mut Self, reached| {
+            this.when(reached, |this| {
+                this.end(None);
+                Ok(())
+            })
+        };
+        let known = self.builder.known(limit);
+        if known.is_none() {
+            let reached = self.builder.total(Operator::AtMost, limit, self.round);
+            draw_if(self, reached)?;
+        }
+        let limit = known.unwrap_or(i64::MAX);
+        let reached = self.builder.effect(Bounds::new(0, (limit != i64::MAX).into()), |to| Op::NextRound { to, limit });
+        draw_if(self, reached)?;
+        self.builder.increment(self.round);
+        let next = self.builder.total_with(Operator::Add, self.scripted_round, 1);
+        let next = self.builder.clamp(next, self.builder.bounds(self.scripted_round));
+        self.builder.assign(self.scripted_round, next);
+        Ok(())
+    }
+}

@@ -1,0 +1,291 @@
+//! What changes in a fight: locals, globals and `var` fields.
+
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::{Arithmetic, Expr, FieldKind, Place, Variable, unit_field};
+use warodds_lang::types::{RecordId, Type};
+
+use super::values::{Value, Words};
+use super::{Lowering, layout, too_much_data};
+use crate::program::bounds::Bounds;
+use crate::program::draft::ArrayKind;
+use crate::program::op::{ArrayId, Op, Operator, Reg};
+
+/// A list in a `var` has room for its first value, for every unit, and for at least this many items.
+const LEAST_CAPACITY: i64 = 16;
+
+#[derive(Clone)]
+pub enum Binding {
+    Fixed(Value),
+    /// The words of a value, or of each entry of a table in turn.
+    Registers(Words),
+    List {
+        arrays: Vec<ArrayId>,
+        len: Reg,
+    },
+}
+
+#[derive(Default)]
+pub struct State {
+    globals: Vec<Binding>,
+    /// By record and field: an array for each word, and for each entry of a table. Apart, they fold apart.
+    pub fields: Vec<Vec<Vec<ArrayId>>>,
+}
+
+#[derive(Clone, Copy)]
+enum Slot {
+    Register(Reg),
+    Cell(ArrayId, Reg),
+}
+
+/// A place that has been found. With a key, `slots` covers every entry of the table.
+struct Located {
+    slots: Vec<Slot>,
+    key: Option<(Reg, usize)>,
+}
+
+impl Lowering<'_> {
+    fn stored_bounds(&self, ty: &Type) -> Vec<Bounds> {
+        match ty {
+            Type::Table(key, entry) => self.word_bounds(entry).repeat(self.rules.variants(*key).len()),
+            _ => self.word_bounds(ty).to_vec(),
+        }
+    }
+
+    /// The words that a variable stores for `value`.
+    fn stored_words(&mut self, value: &Value, ty: &Type) -> Words {
+        let Type::Table(key, entry) = ty else { return value.words().into() };
+        let mut words = Words::new();
+        for key in 0..self.rules.variants(*key).len() {
+            let key = self.builder.constant(key as i64);
+            words.extend_from_slice(self.table_entry(value.word(), key, entry).words());
+        }
+        words
+    }
+
+    pub(super) fn bind(&mut self, local: usize, binding: Binding) {
+        self.call.locals.truncate(local);
+        self.call.locals.push(binding);
+    }
+
+    pub(super) fn new_variable(&mut self, value: &Value, ty: &Type) -> Result<Binding> {
+        if let Type::List(item) = ty {
+            let list = value.list();
+            let capacity =
+                self.builder.bounds(list.len).high.max(LEAST_CAPACITY).max(self.builder.frame.roster.units() as i64);
+            let arrays = self.scratch(&self.word_bounds(item), capacity);
+            self.copy_list(list, item, &arrays)?;
+            return Ok(Binding::List { arrays, len: self.builder.variable(Bounds::new(0, capacity), list.len) });
+        }
+        let words = self.stored_words(value, ty).into_iter().zip(self.stored_bounds(ty));
+        Ok(Binding::Registers(words.map(|(word, bounds)| self.builder.variable(bounds, word)).collect()))
+    }
+
+    /// Makes every lasting variable, and then gives each its first value, which may read those before it.
+    pub(super) fn create_state(&mut self) -> Result<()> {
+        let rules = self.rules;
+        for (id, record) in rules.records.iter().enumerate() {
+            let (rows, of_units) = (self.data.rows[id], RecordId(id) == RecordId::UNIT);
+            let mut fields = Vec::new();
+            for (index, field) in record.fields.iter().enumerate() {
+                let kind = if of_units { ArrayKind::Units } else { ArrayKind::Rows };
+                let arrays: Vec<_> = match field.kind {
+                    FieldKind::Stat(_) => Vec::new(),
+                    FieldKind::Standing if index == unit_field::HEALTH => vec![self.builder.frame.health],
+                    FieldKind::Standing => vec![self.builder.frame.out],
+                    FieldKind::Var(_) | FieldKind::Tally => {
+                        let words = self.stored_bounds(&field.ty).into_iter();
+                        words.map(|bounds| self.builder.array(kind, vec![bounds.clamp(0); rows], bounds)).collect()
+                    }
+                };
+                if self.builder.cells > layout::MOST_CELLS {
+                    return Err(too_much_data(rules));
+                }
+                if let FieldKind::Tally = field.kind {
+                    self.builder.frame.tallies.push(arrays[0]);
+                }
+                fields.push(arrays);
+            }
+            self.state.fields.push(fields);
+        }
+        for global in &rules.globals {
+            let blank = self.placeholder(&global.ty);
+            let binding = self.new_variable(&blank, &global.ty)?;
+            self.state.globals.push(binding);
+        }
+        for (id, record) in rules.records.iter().enumerate() {
+            for (index, field) in record.fields.iter().enumerate() {
+                if let FieldKind::Var(initial) = &field.kind {
+                    self.fill_field(self.state.fields[id][index].clone(), self.data.rows[id], initial)?;
+                }
+            }
+        }
+        self.call.locals.clear();
+        for (id, global) in rules.globals.iter().enumerate() {
+            let value = self.expression(&global.initial)?;
+            self.state.globals[id] = self.new_variable(&value, &global.ty)?;
+        }
+        Ok(())
+    }
+
+    /// First values that are known go into the initial memory, and cost a fight nothing.
+    fn fill_field(&mut self, arrays: Vec<ArrayId>, rows: usize, initial: &Expr) -> Result<()> {
+        let words_for = |this: &mut Self, row: Reg| {
+            this.bind(0, Binding::Fixed(row.into()));
+            let value = this.expression(initial)?;
+            Ok(this.stored_words(&value, &initial.ty))
+        };
+        let known_for = |this: &mut Self, row: Reg| {
+            this.fold(|this| words_for(this, row).map(|words| this.known_words(&Value::Words(words))))
+        };
+        let any_row = self.builder.register(Bounds::indexes(rows));
+        let uniform = known_for(self, any_row)?;
+        for row in 0..rows {
+            let own = match uniform {
+                Some(_) => None,
+                None => {
+                    let row = self.builder.constant(row as i64);
+                    known_for(self, row)?
+                }
+            };
+            let Some(words) = uniform.as_ref().or(own.as_ref()) else {
+                let rows = self.builder.constant(rows as i64);
+                return self.count_up(rows, &mut |this, row, _| {
+                    words_for(this, row).map(|words| this.store_row(&arrays, row, &words))
+                });
+            };
+            arrays.iter().zip(words).for_each(|(array, &word)| self.builder.arrays[array.index()].initial[row] = word);
+        }
+        Ok(())
+    }
+
+    fn binding(&self, variable: &Variable) -> Option<&Binding> {
+        match variable {
+            Variable::Local(local) => Some(&self.call.locals[*local]),
+            Variable::Global(global) => Some(&self.state.globals[*global]),
+            Variable::Field(..) => None,
+        }
+    }
+
+    fn locate(&mut self, place: &Place) -> Result<Located> {
+        let binding = self.binding(&place.variable).cloned();
+        let row = match &place.variable {
+            Variable::Field(owner, ..) => Some(self.word(owner).map(|row| self.builder.snapshot(row))?),
+            _ => None,
+        };
+        let entry = place.entry.as_deref().map(|entry| self.word(entry).map(|word| (word, entry.span))).transpose()?;
+        let slots = match (binding, &place.variable, row, entry) {
+            (Some(Binding::List { arrays, len }), _, _, Some((number, span))) => {
+                let row = self.list_place(number, len, span)?;
+                return Ok(Located { slots: arrays.iter().map(|&array| Slot::Cell(array, row)).collect(), key: None });
+            }
+            (Some(Binding::Registers(words)), ..) => words.into_iter().map(Slot::Register).collect(),
+            (_, Variable::Field(_, record, field), Some(row), _) => {
+                self.state.fields[record.0][*field].iter().map(|&array| Slot::Cell(array, row)).collect()
+            }
+            _ => unreachable!("the checker saw a variable"),
+        };
+        let width = if let Type::Table(_, entry) = &place.ty { layout::width(entry) } else { 0 };
+        Ok(Located { slots, key: entry.map(|(key, _)| (key, width)) })
+    }
+
+    /// The entries that a place may be, each with the condition that it is that one.
+    fn candidates<'l>(&mut self, located: &'l Located) -> Vec<(Reg, &'l [Slot])> {
+        let Some((key, width)) = located.key else { return vec![(self.builder.constant(1), &located.slots[..])] };
+        let bounds = self.builder.bounds(key);
+        let entries = (0..).zip(located.slots.chunks(width)).filter(|&(entry, _)| bounds.clamp(entry) == entry);
+        entries.map(|(entry, slots)| (self.builder.total_with(Operator::Equal, key, entry), slots)).collect()
+    }
+
+    fn fetch(&mut self, located: &Located) -> Value {
+        let mut value: Option<Words> = None;
+        for (chosen, slots) in self.candidates(located) {
+            let words = slots.iter().enumerate().map(|(index, slot)| {
+                let word = match *slot {
+                    Slot::Register(reg) => reg,
+                    Slot::Cell(array, row) => self.builder.load(array, row),
+                };
+                value.as_ref().map_or(word, |other| self.builder.select(chosen, word, other[index]))
+            });
+            value = Some(words.collect());
+        }
+        Value::Words(value.unwrap_or_default())
+    }
+
+    pub(super) fn read(&mut self, place: &Place) -> Result<Value> {
+        // A copy, since the variable may change while the list is in use.
+        if let (Some(Binding::List { arrays, len }), Type::List(item), None) =
+            (self.binding(&place.variable).cloned(), &place.ty, &place.entry)
+        {
+            let (len, copy) =
+                (self.builder.snapshot(len), self.scratch(&self.word_bounds(item), self.builder.bounds(len).high));
+            let list = self.list_in(&arrays, len);
+            self.copy_list(&list, item, &copy)?;
+            return Ok(Value::List(self.list_in(&copy, len)));
+        }
+        let located = self.locate(place)?;
+        let value = self.fetch(&located);
+        // A call later in the same expression can change a global, but not a local.
+        Ok(if let Variable::Global(_) = place.variable { self.snapshot(value) } else { value })
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        place: &Place,
+        operator: Option<Arithmetic>,
+        value: &Expr,
+        span: Span,
+    ) -> Result<()> {
+        if let (Some(Binding::List { arrays, len }), Type::List(item), None) =
+            (self.binding(&place.variable).cloned(), &place.ty, &place.entry)
+        {
+            let value = self.expression(value)?;
+            let fits = self.builder.total_with(Operator::AtMost, value.list().len, self.builder.bounds(len).high);
+            self.builder.require(
+                fits,
+                span,
+                "this list is too long for its variable",
+                Some("give the `var` a first value as long as its longest"),
+            );
+            arrays.iter().for_each(|&array| self.builder.op(Op::Discard { array }));
+            self.copy_list(value.list(), item, &arrays)?;
+            self.builder.assign(len, value.list().len);
+            return Ok(());
+        }
+        let located = self.locate(place)?;
+        let mut new = self.expression(value)?;
+        if let Some(operator) = operator {
+            let old = self.fetch(&located);
+            let ty = if old.words().len() > new.words().len() { &Type::Dice } else { &value.ty };
+            new = self.arithmetic(operator, &old, &new, ty, span);
+        }
+        // The new words may be the old ones in another order.
+        let new = if new.words().len() > 1 { self.snapshot(new) } else { new };
+        for (chosen, slots) in self.candidates(&located) {
+            self.when(chosen, |this| {
+                slots.iter().zip(new.words()).for_each(|(&slot, &word)| this.put(slot, word));
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, slot: Slot, value: Reg) {
+        let (health, out) = (self.builder.frame.health, self.builder.frame.out);
+        match slot {
+            Slot::Register(reg) => self.builder.assign(reg, value),
+            Slot::Cell(array, row) if array != health && array != out => self.builder.store(array, row, value),
+            Slot::Cell(array, unit) => {
+                self.builder.store(array, unit, value);
+                let [health, out] = [health, out]
+                    .map(|standing| if standing == array { value } else { self.builder.load(standing, unit) });
+                let active = self.is_active(health, out);
+                self.builder.op(Op::SetActive { unit, active });
+            }
+        }
+    }
+
+    pub(super) fn is_active(&mut self, health: Reg, out: Reg) -> Reg {
+        let (alive, present) = (self.builder.is_positive(health), self.builder.not(out));
+        self.builder.total(Operator::Min, alive, present)
+    }
+}

@@ -1,0 +1,207 @@
+//! Finds the bounds of every register and array, and folds what they decide.
+//!
+//! The search is optimistic: code is taken to be unreachable, and a variable to keep its first value, until shown
+//! otherwise. So a mechanic that only its own code could set off costs nothing.
+
+use super::Purpose;
+use crate::program::bounds::Bounds;
+use crate::program::draft::{ArrayKind, Block, Draft, Scope, Statement};
+use crate::program::op::{Op, Reg};
+
+/// Bounds that still grow after this many passes jump to the limit of their type.
+const PATIENCE: u8 = 3;
+const MOST_PASSES: usize = 100;
+
+pub fn narrow(draft: &mut Draft, purpose: Purpose) {
+    let body = std::mem::take(&mut draft.body);
+    let mut search = Search::new(draft, purpose);
+    let settled = (1..=MOST_PASSES).any(|pass| {
+        (search.pass, search.changed) = (pass, false);
+        search.visit(&body);
+        !search.changed
+    });
+    let Search { registers, arrays, .. } = search;
+    if settled {
+        let narrowed = |declared: Bounds, found: Estimate| found.bounds.unwrap_or(Bounds::exactly(declared.clamp(0)));
+        draft.registers.iter_mut().zip(registers).for_each(|(bounds, found)| *bounds = narrowed(*bounds, found));
+        for (array, found) in draft.arrays.iter_mut().zip(arrays) {
+            array.bounds = narrowed(array.bounds, found);
+            if array.kind == ArrayKind::Scratch {
+                array.initial.fill(array.bounds.clamp(0));
+            }
+        }
+    }
+    draft.body = Folder { draft, purpose }.fold(body);
+}
+
+#[derive(Clone, Copy, Default)]
+struct Estimate {
+    bounds: Option<Bounds>,
+    growths: u8,
+    last_pass: usize,
+}
+
+impl Estimate {
+    /// Whether the estimate grew.
+    fn include(&mut self, more: Bounds, declared: Bounds, pass: usize, widens: bool) -> bool {
+        let more = more.clamped_to(declared);
+        let old = self.bounds.unwrap_or(more);
+        let mut new = old.hull(more);
+        if self.bounds == Some(new) {
+            return false;
+        }
+        self.growths += u8::from(std::mem::replace(&mut self.last_pass, pass) != pass);
+        if widens && self.growths > PATIENCE {
+            new.low = if new.low == old.low {
+                new.low
+            } else if new.low >= 0 {
+                declared.clamp(0)
+            } else {
+                declared.low
+            };
+            new.high = if new.high == old.high { new.high } else { declared.high };
+        }
+        self.bounds = Some(new);
+        true
+    }
+}
+
+struct Search<'a> {
+    draft: &'a Draft,
+    purpose: Purpose,
+    registers: Vec<Estimate>,
+    arrays: Vec<Estimate>,
+    /// Whether each scope is left by a `Break` that can be reached.
+    broken: Vec<bool>,
+    pass: usize,
+    changed: bool,
+}
+
+impl<'a> Search<'a> {
+    fn new(draft: &'a Draft, purpose: Purpose) -> Self {
+        let estimate = |bounds| Estimate { bounds, ..Estimate::default() };
+        let registers = draft.registers.iter().map(|bounds| estimate(bounds.single().map(Bounds::exactly))).collect();
+        let initial = draft
+            .arrays
+            .iter()
+            .map(|array| Bounds::of(array.initial.iter().copied()).filter(|_| array.kind != ArrayKind::Scratch));
+        let mut arrays: Vec<_> = initial.map(estimate).collect();
+        for roll in &draft.rolls {
+            let highest = Bounds::exactly(draft.frame.dice[roll.dice].highest() + roll.modifier);
+            for array in &roll.arrays {
+                arrays[array.index()].include(highest, Bounds::ANY, 0, false);
+            }
+        }
+        Self { draft, purpose, registers, arrays, broken: vec![false; draft.labels], pass: 0, changed: false }
+    }
+
+    fn bounds(&self, reg: Reg) -> Bounds {
+        self.registers[reg.index()].bounds.unwrap_or(Bounds::exactly(self.draft.registers[reg.index()].clamp(0)))
+    }
+
+    /// Whether the end of the block can be reached.
+    fn visit(&mut self, block: &Block) -> bool {
+        block.iter().all(|statement| match statement {
+            Statement::Op(op) => self.visit_op(*op),
+            Statement::If(condition, yes, no) => {
+                let condition = self.bounds(*condition);
+                (condition.high != 0 && self.visit(yes)) | (condition.low == 0 && self.visit(no))
+            }
+            Statement::Scope(_, Scope::Log, body) => self.purpose != Purpose::Replay || self.visit(body) | true,
+            Statement::Scope(label, scope, body) => {
+                self.visit(body) && *scope != Scope::Loop || self.broken[label.0 as usize]
+            }
+            Statement::Break(label) => {
+                self.broken[label.0 as usize] = true;
+                false
+            }
+        })
+    }
+
+    fn visit_op(&mut self, op: Op) -> bool {
+        let draft = self.draft;
+        let result = match op {
+            Op::Copy { from, .. } | Op::Store { value: from, .. } => self.bounds(from),
+            Op::Binary { operator, left, right, .. } => operator.bounds(self.bounds(left), self.bounds(right)).0,
+            Op::Select { condition, yes, no, .. } => match self.bounds(condition).single() {
+                Some(known) => self.bounds(if known == 0 { no } else { yes }),
+                None => self.bounds(yes).hull(self.bounds(no)),
+            },
+            Op::Lookup { table, index, .. } => draft.tables[table.index()].bounds_at(self.bounds(index)),
+            Op::Load { array, .. } => self.arrays[array.index()]
+                .bounds
+                .unwrap_or(Bounds::exactly(draft.arrays[array.index()].bounds.clamp(0))),
+            Op::Query { ask, group, .. } => draft.frame.roster.bounds(ask, self.bounds(group)),
+            Op::Draw { draw, .. } => draft.frame.draw_bounds(draw, |reg| self.bounds(reg)),
+            Op::NextRound { .. } => Bounds::BOOL,
+            Op::Tally { amount, .. } => Bounds::new(if self.bounds(amount).low < 0 { i64::MIN } else { 0 }, i64::MAX),
+            Op::Fail { .. } => return false,
+            _ => return true,
+        };
+        if let Some(to) = op.output() {
+            // Every cycle of growth passes through a copy, a counter or an array.
+            let widens = matches!(op, Op::Copy { .. }) || matches!(op, Op::Binary { left, .. } if left == to);
+            self.changed |= self.registers[to.index()].include(result, draft.registers[to.index()], self.pass, widens);
+        } else if let Some(array) = op.array_written() {
+            self.changed |=
+                self.arrays[array.index()].include(result, draft.arrays[array.index()].bounds, self.pass, true);
+        }
+        true
+    }
+}
+
+struct Folder<'a> {
+    draft: &'a Draft,
+    purpose: Purpose,
+}
+
+impl Folder<'_> {
+    fn bounds(&self, reg: Reg) -> Bounds {
+        self.draft.registers[reg.index()]
+    }
+
+    fn fold(&self, block: Block) -> Block {
+        let mut folded = Block::new();
+        for statement in block {
+            match statement {
+                Statement::Op(op) => folded.extend(self.fold_op(op).map(Statement::Op)),
+                Statement::If(condition, yes, no) => match self.bounds(condition).single() {
+                    Some(known) => folded.extend(self.fold(if known == 0 { no } else { yes })),
+                    None => folded.push(Statement::If(condition, self.fold(yes), self.fold(no))),
+                },
+                Statement::Scope(_, Scope::Log, _) if self.purpose != Purpose::Replay => {}
+                Statement::Scope(label, scope, body) => folded.push(Statement::Scope(label, scope, self.fold(body))),
+                Statement::Break(_) => folded.push(statement),
+            }
+            if matches!(folded.last(), Some(Statement::Break(_) | Statement::Op(Op::Fail { .. }))) {
+                break;
+            }
+        }
+        folded
+    }
+
+    fn fold_op(&self, mut op: Op) -> Option<Op> {
+        match &mut op {
+            &mut Op::Binary { to, operator, left, right, ref mut site } => {
+                let (a, b) = (self.bounds(left), self.bounds(right));
+                *site = site.filter(|_| operator.bounds(a, b).1);
+                if let Some(from) = operator.identity((left, a), (right, b)) {
+                    op = Op::Copy { to, from };
+                }
+            }
+            &mut Op::Select { to, condition, yes, no } => {
+                if let Some(known) = self.bounds(condition).single() {
+                    op = Op::Copy { to, from: if known == 0 { no } else { yes } };
+                }
+            }
+            Op::Store { array, .. } => {
+                let array = &self.draft.arrays[array.index()];
+                return array.bounds.single().is_none().then_some(op);
+            }
+            Op::Tally { amount, .. } if self.bounds(*amount).single() == Some(0) => return None,
+            _ => {}
+        }
+        let constant = op.output().is_some_and(|to| self.bounds(to).single().is_some());
+        (!(constant && op.is_pure())).then_some(op)
+    }
+}

@@ -1,0 +1,192 @@
+//! The program form that all three engines run: fixed-size integer state, constant tables and explicit chance.
+
+pub mod bounds;
+pub mod draft;
+pub mod op;
+pub mod phrases;
+pub mod roster;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use warodds_lang::diagnostic::{Diagnostic, Span};
+use warodds_lang::dice::Distribution;
+
+use crate::random::Stream;
+use bounds::Bounds;
+use draft::{ArrayKind, Scope};
+use op::{ArrayId, Op, Reg, SiteId};
+use phrases::Phrase;
+use roster::Roster;
+
+/// What every form of one fight shares.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub(crate) roster: Roster,
+    /// Number 0 always shows 0.
+    pub(crate) dice: Vec<Arc<Distribution>>,
+    pub(crate) sites: Vec<Site>,
+    pub(crate) phrases: Vec<Phrase>,
+    pub(crate) health: ArrayId,
+    pub(crate) out: ArrayId,
+    /// The winning side, or the number of sides for a draw; then each measure.
+    pub(crate) results: ArrayId,
+    pub(crate) tallies: Vec<ArrayId>,
+    /// For each measure, how many parts of its value make 1.
+    pub measure_scales: Vec<i64>,
+}
+
+/// A place in the rules where a fight can go wrong.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub span: Span,
+    /// Goes after what was printed on the way there.
+    pub message: &'static str,
+    pub help: Option<&'static str>,
+}
+
+impl Frame {
+    pub(crate) fn failure(&self, site: SiteId, printed: &str) -> Diagnostic {
+        let Site { span, message, help } = self.sites[site.index()];
+        Diagnostic { span, message: format!("{printed}{message}"), help: help.map(Into::into) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Instruction {
+    Op(Op),
+    Jump(u32),
+    /// Jumps if the condition is `when`.
+    Branch {
+        condition: Reg,
+        when: bool,
+        target: u32,
+    },
+    /// A call or a log runs from here to just before `end`.
+    Enter {
+        scope: Scope,
+        end: u32,
+    },
+    Halt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Array {
+    /// Where it lies in memory. It is empty if the code does not use it.
+    pub cells: Range<usize>,
+    pub kind: ArrayKind,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Debug)]
+pub struct Roll {
+    pub dice: usize,
+    pub modifier: i64,
+    /// Health goes into two cells. Any other stat names its one cell twice.
+    pub cells: [usize; 2],
+}
+
+/// Where the engines keep their own counts in memory.
+pub mod cell {
+    pub const ROUNDS: usize = 0;
+    /// What is left of the steps allowed, in parts.
+    pub const FUEL: usize = 1;
+    /// The bit set of active units starts here.
+    pub const ACTIVE: usize = 2;
+}
+
+/// A fight ready for one engine.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub(crate) code: Vec<Instruction>,
+    pub(crate) registers: Vec<Bounds>,
+    pub(crate) arrays: Vec<Array>,
+    /// Memory before the stats are rolled.
+    pub(crate) memory: Vec<i64>,
+    pub(crate) rolls: Vec<Roll>,
+    /// The constant tables, the groups and the dice.
+    pub(crate) data: Vec<i64>,
+    pub(crate) tables: Vec<Range<usize>>,
+    /// Where the dice start in `data`. See [`crate::random::lay_out_dice`].
+    pub(crate) dice_start: usize,
+    /// Where `data` has a bit mask for each group, if the units fit one word.
+    pub(crate) groups_start: usize,
+    pub frame: Arc<Frame>,
+}
+
+impl Program {
+    pub(crate) fn cells(&self, array: ArrayId) -> Range<usize> {
+        self.arrays[array.index()].cells.clone()
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, array: ArrayId, index: i64) -> usize {
+        let cells = &self.arrays[array.index()].cells;
+        debug_assert!((index as usize) < cells.len());
+        cells.start + index as usize
+    }
+
+    pub(crate) fn active_cells(&self) -> Range<usize> {
+        cell::ACTIVE..cell::ACTIVE + self.frame.roster.words()
+    }
+
+    /// Constants hold their values, and the rest something within their bounds.
+    pub(crate) fn initial_registers(&self) -> Vec<i64> {
+        self.registers.iter().map(|bounds| bounds.clamp(0)).collect()
+    }
+
+    #[inline]
+    pub(crate) fn roll(&self, dice: usize, stream: &mut Stream) -> i64 {
+        stream.dice(&self.data[self.dice_start..], dice)
+    }
+
+    /// Sets `memory` up for a fight.
+    #[inline]
+    pub(crate) fn begin(&self, memory: &mut [i64], stream: &mut Stream) {
+        memory.copy_from_slice(&self.memory);
+        for roll in &self.rolls {
+            let value = self.roll(roll.dice, stream) + roll.modifier;
+            roll.cells.iter().for_each(|&cell| memory[cell] = value);
+        }
+    }
+}
+
+/// How a finished fight ended.
+#[derive(Clone, Copy)]
+pub struct Ending<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) memory: &'a [i64],
+}
+
+impl Ending<'_> {
+    fn read(&self, array: ArrayId, index: usize) -> i64 {
+        self.memory[self.program.cell(array, index as i64)]
+    }
+
+    pub fn winner(&self) -> Option<usize> {
+        Some(self.read(self.program.frame.results, 0) as usize)
+            .filter(|&side| side < self.program.frame.roster.sides.len())
+    }
+
+    pub fn rounds(&self) -> i64 {
+        self.memory[cell::ROUNDS]
+    }
+
+    /// In parts: see [`Frame::measure_scales`].
+    pub fn measure(&self, measure: usize) -> i64 {
+        self.read(self.program.frame.results, 1 + measure)
+    }
+
+    pub fn health(&self, unit: usize) -> i64 {
+        self.read(self.program.frame.health, unit)
+    }
+
+    pub fn is_out(&self, unit: usize) -> bool {
+        !self.program.cells(self.program.frame.out).is_empty() && self.read(self.program.frame.out, unit) != 0
+    }
+
+    pub fn tally(&self, tally: usize, unit: usize) -> i64 {
+        let array = self.program.frame.tallies[tally];
+        if self.program.cells(array).is_empty() { 0 } else { self.read(array, unit) }
+    }
+}

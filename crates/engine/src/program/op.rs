@@ -1,0 +1,273 @@
+//! The operations of a program. Every value is a 64-bit integer in a register; a bool is 0 or 1.
+
+use num_integer::Integer;
+
+macro_rules! ids {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids!(Reg, ArrayId, TableId, SiteId, PhraseId);
+
+/// A fraction whose denominator varies is measured in these parts of 1.
+pub const RATIO_SCALE: i64 = 1_000_000_000_000;
+
+/// A step is one pass of a loop. It is counted in parts, since a pass over data is much less work.
+pub const STEP: i64 = 64;
+
+/// The operators that divide take a divisor below 1 as 1. Lowering checks for it where that is an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    FloorDivide,
+    Modulo,
+    Gcd,
+    /// `left / right` in parts of [`RATIO_SCALE`], to the nearest.
+    Ratio,
+    /// On bools this is `and`.
+    Min,
+    /// On bools this is `or`.
+    Max,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+}
+
+impl Operator {
+    /// The result, or `None` on overflow.
+    #[inline]
+    pub fn apply(self, left: i64, right: i64) -> Option<i64> {
+        let divisor = right.max(1);
+        Some(match self {
+            Self::Add => left.checked_add(right)?,
+            Self::Subtract => left.checked_sub(right)?,
+            Self::Multiply => left.checked_mul(right)?,
+            Self::FloorDivide => left.div_euclid(divisor),
+            Self::Modulo => left.rem_euclid(divisor),
+            Self::Gcd => left.unsigned_abs().gcd(&(divisor as u64)) as i64,
+            Self::Ratio => {
+                let doubled = 2 * i128::from(left) * i128::from(RATIO_SCALE) + i128::from(divisor);
+                i64::try_from(doubled.div_euclid(2 * i128::from(divisor))).ok().filter(|&parts| parts != i64::MIN)?
+            }
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
+            Self::Equal => (left == right).into(),
+            Self::Unequal => (left != right).into(),
+            Self::Less => (left < right).into(),
+            Self::AtMost => (left <= right).into(),
+        })
+    }
+}
+
+/// A question about a group of units. One that asks for a unit gives -1 if there is none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ask {
+    /// The first member after the argument, which may be -1.
+    After,
+    Last,
+    /// The member at the argument's place, from 0.
+    Nth,
+    Count,
+    Any,
+    /// Whether the argument is a member.
+    Has,
+}
+
+/// Each draw uses exactly one random word, whatever its arguments, so that similar fights stay in step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Draw {
+    /// From 0 to one below the register.
+    Below(Reg),
+    /// True with the probability numerator / denominator.
+    Chance(Reg, Reg),
+    /// The faces of the dice with this number.
+    Dice(Reg),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SortKey {
+    /// Numerators and denominators.
+    Exact(ArrayId, ArrayId),
+    /// Dice and modifiers, rolled once for each item.
+    Rolled(ArrayId, ArrayId),
+}
+
+impl SortKey {
+    pub fn arrays(self) -> [ArrayId; 2] {
+        let (Self::Exact(first, second) | Self::Rolled(first, second)) = self;
+        [first, second]
+    }
+}
+
+/// Sorts the first `len` entries of `order`, which are indexes of keys. Ties keep their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sort {
+    pub order: ArrayId,
+    pub len: Reg,
+    pub key: SortKey,
+    pub descending: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Copy {
+        to: Reg,
+        from: Reg,
+    },
+    /// Overflow is an error at `site`. Without one, it cannot happen.
+    Binary {
+        to: Reg,
+        operator: Operator,
+        left: Reg,
+        right: Reg,
+        site: Option<SiteId>,
+    },
+    Select {
+        to: Reg,
+        condition: Reg,
+        yes: Reg,
+        no: Reg,
+    },
+    Lookup {
+        to: Reg,
+        table: TableId,
+        index: Reg,
+    },
+    Load {
+        to: Reg,
+        array: ArrayId,
+        index: Reg,
+    },
+    Store {
+        array: ArrayId,
+        index: Reg,
+        value: Reg,
+    },
+    /// What a scratch array holds no longer matters.
+    Discard {
+        array: ArrayId,
+    },
+    Tally {
+        array: ArrayId,
+        unit: Reg,
+        amount: Reg,
+        site: SiteId,
+    },
+    SetActive {
+        unit: Reg,
+        active: Reg,
+    },
+    Query {
+        to: Reg,
+        ask: Ask,
+        group: Reg,
+        argument: Reg,
+    },
+    Sort(Sort),
+    Draw {
+        to: Reg,
+        draw: Draw,
+    },
+    Step {
+        parts: u32,
+    },
+    /// Sets `to` if `limit` rounds have been fought, and otherwise starts the next one.
+    NextRound {
+        to: Reg,
+        limit: i64,
+    },
+    /// Adds to the line that the next `Emit` or `Fail` ends.
+    Print {
+        phrase: PhraseId,
+        words: [Reg; 2],
+    },
+    /// Ends a line of the log. `unit` is the one that it marks, or -1.
+    Emit {
+        unit: Reg,
+    },
+    Fail {
+        site: SiteId,
+    },
+}
+
+impl Op {
+    pub fn output(mut self) -> Option<Reg> {
+        self.output_mut().copied()
+    }
+
+    pub fn output_mut(&mut self) -> Option<&mut Reg> {
+        match self {
+            Self::Copy { to, .. }
+            | Self::Binary { to, .. }
+            | Self::Select { to, .. }
+            | Self::Lookup { to, .. }
+            | Self::Load { to, .. }
+            | Self::Query { to, .. }
+            | Self::Draw { to, .. }
+            | Self::NextRound { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    pub fn for_each_input(mut self, mut visit: impl FnMut(Reg)) {
+        self.for_each_input_mut(|reg| visit(*reg));
+    }
+
+    pub fn for_each_input_mut(&mut self, visit: impl FnMut(&mut Reg)) {
+        match self {
+            Self::Copy { from: a, .. }
+            | Self::Lookup { index: a, .. }
+            | Self::Load { index: a, .. }
+            | Self::Sort(Sort { len: a, .. })
+            | Self::Draw { draw: Draw::Below(a) | Draw::Dice(a), .. }
+            | Self::Emit { unit: a } => [a].into_iter().for_each(visit),
+            Self::Binary { left: a, right: b, .. }
+            | Self::Store { index: a, value: b, .. }
+            | Self::Tally { unit: a, amount: b, .. }
+            | Self::SetActive { unit: a, active: b }
+            | Self::Query { group: a, argument: b, .. }
+            | Self::Print { words: [a, b], .. }
+            | Self::Draw { draw: Draw::Chance(a, b), .. } => [a, b].into_iter().for_each(visit),
+            Self::Select { condition: a, yes: b, no: c, .. } => {
+                [a, b, c].into_iter().for_each(visit);
+            }
+            Self::Discard { .. } | Self::Step { .. } | Self::NextRound { .. } | Self::Fail { .. } => {}
+        }
+    }
+
+    pub fn for_each_array_read(self, mut visit: impl FnMut(ArrayId)) {
+        match self {
+            Self::Load { array, .. } => visit(array),
+            Self::Sort(Sort { order, key, .. }) => key.arrays().into_iter().chain([order]).for_each(visit),
+            _ => {}
+        }
+    }
+
+    pub fn array_written(self) -> Option<ArrayId> {
+        match self {
+            Self::Store { array, .. } | Self::Discard { array } | Self::Tally { array, .. } => Some(array),
+            Self::Sort(sort) => Some(sort.order),
+            _ => None,
+        }
+    }
+
+    /// Whether setting its output is all that it does.
+    pub fn is_pure(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Copy { .. } | Binary { site: None, .. } | Select { .. } | Lookup { .. } | Load { .. } | Query { .. }
+        )
+    }
+}

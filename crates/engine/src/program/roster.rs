@@ -1,0 +1,111 @@
+//! Sides, groups and the questions asked of them.
+//!
+//! With S sides, group `s` is side `s`, group `S + s` is its foes and group `2S` is everybody. These hold active
+//! units only. The `2S + 1` groups after them are the same with every unit, active or not.
+
+use std::ops::Range;
+
+use super::bounds::Bounds;
+use super::op::Ask;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Roster {
+    /// The units of each side. They follow on from each other.
+    pub sides: Vec<Range<usize>>,
+}
+
+impl Roster {
+    pub fn units(&self) -> usize {
+        self.sides.last().map_or(0, |side| side.end)
+    }
+
+    /// The words of the bit set of active units.
+    pub fn words(&self) -> usize {
+        self.units().div_ceil(64)
+    }
+
+    pub fn everybody(&self) -> i64 {
+        2 * self.sides.len() as i64
+    }
+
+    pub fn first_roster(&self) -> i64 {
+        self.everybody() + 1
+    }
+
+    pub fn groups(&self) -> Bounds {
+        Bounds::new(0, 2 * self.first_roster() - 1)
+    }
+
+    /// Every unit that can be in the group.
+    pub fn spans(&self, group: i64) -> [Range<usize>; 2] {
+        let (kind, side) = num_integer::div_rem((group % self.first_roster()) as usize, self.sides.len());
+        match kind {
+            0 => [self.sides[side].clone(), 0..0],
+            1 => [0..self.sides[side].start, self.sides[side].end..self.units()],
+            _ => [0..self.units(), 0..0],
+        }
+    }
+
+    pub fn members(&self, group: i64) -> impl Iterator<Item = usize> + use<> {
+        self.spans(group).into_iter().flatten()
+    }
+
+    pub fn largest(&self, groups: Bounds) -> usize {
+        let size = |group| self.spans(group).iter().map(Range::len).sum();
+        (groups.low..=groups.high).map(size).max().unwrap_or(0)
+    }
+
+    pub fn bounds(&self, ask: Ask, groups: Bounds) -> Bounds {
+        let whole = groups.single().filter(|&group| group >= self.first_roster());
+        match (ask, whole) {
+            (Ask::Count, Some(_)) => Bounds::exactly(self.largest(groups) as i64),
+            (Ask::Count, None) => Bounds::new(0, self.largest(groups) as i64),
+            (Ask::Any | Ask::Has, _) => Bounds::BOOL,
+            (Ask::After | Ask::Last | Ask::Nth, _) => {
+                let spans = (groups.low..=groups.high).flat_map(|group| self.spans(group));
+                Bounds::new(
+                    -1,
+                    spans.filter(|span| !span.is_empty()).map(|span| span.end as i64).max().unwrap_or(0) - 1,
+                )
+            }
+        }
+    }
+
+    /// Costs one pass over the words of `active` that the group covers.
+    pub fn answer(&self, ask: Ask, group: i64, argument: i64, active: &[i64]) -> i64 {
+        let everyone = if group >= self.first_roster() { u64::MAX } else { 0 };
+        let from = match ask {
+            Ask::After => argument.saturating_add(1).max(0) as usize,
+            Ask::Has => argument as usize,
+            _ => 0,
+        };
+        let spans = self.spans(group).map(|span| span.start.max(from)..span.end);
+        let mut words = spans.into_iter().filter(|span| !span.is_empty()).flat_map(|span| {
+            (span.start / 64..span.end.div_ceil(64)).map(move |word| {
+                let start = word * 64;
+                let mask =
+                    u64::MAX << span.start.saturating_sub(start) & u64::MAX >> (start + 64).saturating_sub(span.end);
+                (start as i64, (active[word] as u64 | everyone) & mask)
+            })
+        });
+        let lowest = |(start, bits): (i64, u64)| start + i64::from(bits.trailing_zeros());
+        let occupied = |&(_, bits): &(i64, u64)| bits != 0;
+        match ask {
+            Ask::After => words.find(occupied).map_or(-1, lowest),
+            Ask::Has => (words.find(occupied).map(lowest) == Some(argument)).into(),
+            Ask::Any => words.find(occupied).is_some().into(),
+            Ask::Last => words.rfind(occupied).map_or(-1, |(start, bits)| start + i64::from(bits.ilog2())),
+            Ask::Count => words.map(|(_, bits)| i64::from(bits.count_ones())).sum(),
+            Ask::Nth => {
+                let mut skipped = argument.max(0);
+                for (start, bits) in words {
+                    if skipped < bits.count_ones().into() {
+                        return lowest((start, (0..skipped).fold(bits, |bits, _| bits & (bits - 1))));
+                    }
+                    skipped -= i64::from(bits.count_ones());
+                }
+                -1
+            }
+        }
+    }
+}

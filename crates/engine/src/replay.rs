@@ -1,0 +1,184 @@
+//! A plain interpreter that reports what happens. It is the reference for the other two engines.
+
+use warodds_lang::diagnostic::Diagnostic;
+
+use crate::execute::{execute, sort};
+use crate::program::draft::Scope;
+use crate::program::op::{Draw, Op, Reg, STEP, SiteId};
+use crate::program::{Ending, Instruction, Program, cell};
+use crate::random::Stream;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event<'a> {
+    /// A unit's health as the fight starts.
+    Start {
+        unit: usize,
+        health: i64,
+    },
+    Round(i64),
+    Health {
+        unit: usize,
+        health: i64,
+    },
+    /// A line of the log, and the unit that it marks.
+    Log {
+        text: &'a str,
+        unit: Option<usize>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Finished,
+    CutOff,
+    Failed(SiteId),
+}
+
+/// The fuel for `max_steps` passes of a loop.
+pub(crate) fn fuel(max_steps: u64) -> i64 {
+    i64::try_from(max_steps).unwrap_or(i64::MAX).saturating_mul(STEP)
+}
+
+/// A log line has its own allowance, so that it cannot change how a fight ends.
+const LOG_FUEL: i64 = 100_000 * STEP;
+
+pub struct Interpreter<'a> {
+    program: &'a Program,
+    registers: Vec<i64>,
+    pub(crate) memory: Vec<i64>,
+    pub(crate) line: String,
+    /// The instructions run so far, over all fights.
+    pub work: u64,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self {
+            program,
+            registers: program.initial_registers(),
+            memory: program.memory.clone(),
+            line: String::new(),
+            work: 0,
+        }
+    }
+
+    /// Fights run number `run` of `seed`. The result is `None` if it is cut off.
+    pub fn fight(
+        &mut self,
+        seed: u64,
+        run: u64,
+        max_steps: u64,
+        observe: &mut impl FnMut(Event),
+    ) -> Result<Option<Ending<'_>>, Diagnostic> {
+        match self.run(Stream::new(seed, run), fuel(max_steps), observe) {
+            Status::Finished => Ok(Some(self.ending())),
+            Status::CutOff => Ok(None),
+            Status::Failed(site) => Err(self.program.frame.failure(site, &self.line)),
+        }
+    }
+
+    /// The state where the last fight stopped.
+    pub fn ending(&self) -> Ending<'_> {
+        Ending { program: self.program, memory: &self.memory }
+    }
+
+    pub(crate) fn run(&mut self, mut stream: Stream, fuel: i64, observe: &mut impl FnMut(Event)) -> Status {
+        self.program.begin(&mut self.memory, &mut stream);
+        self.memory[cell::FUEL] = fuel;
+        self.line.clear();
+        let health = &self.memory[self.program.cells(self.program.frame.health)];
+        health.iter().enumerate().for_each(|(unit, &health)| observe(Event::Start { unit, health }));
+        self.run_until(0, usize::MAX, &mut stream, observe)
+    }
+
+    fn run_until(&mut self, mut at: usize, end: usize, stream: &mut Stream, observe: &mut impl FnMut(Event)) -> Status {
+        let program = self.program;
+        while at != end {
+            let instruction = &program.code[at];
+            at += 1;
+            self.work += 1;
+            match *instruction {
+                Instruction::Op(ref op) => match self.step(op, stream, observe) {
+                    Ok(()) => {}
+                    Err(status) => return status,
+                },
+                Instruction::Jump(target) => at = target as usize,
+                Instruction::Branch { condition, when, target } if (self.get(condition) != 0) == when => {
+                    at = target as usize
+                }
+                Instruction::Enter { scope: Scope::Log, end } => {
+                    self.log(at, end as usize, observe);
+                    at = end as usize;
+                }
+                Instruction::Branch { .. } | Instruction::Enter { .. } => {}
+                Instruction::Halt => break,
+            }
+        }
+        Status::Finished
+    }
+
+    fn log(&mut self, start: usize, end: usize, observe: &mut impl FnMut(Event)) {
+        let fuel = std::mem::replace(&mut self.memory[cell::FUEL], LOG_FUEL);
+        let problem = match self.run_until(start, end, &mut Stream(0), observe) {
+            Status::Finished => None,
+            Status::CutOff => Some("it takes too many steps".into()),
+            Status::Failed(site) => Some(self.program.frame.failure(site, "").message),
+        };
+        if let Some(problem) = problem {
+            observe(Event::Log { text: &format!("{}… (this line failed: {problem})", self.line), unit: None });
+            self.line.clear();
+        }
+        self.memory[cell::FUEL] = fuel;
+    }
+
+    fn get(&self, reg: Reg) -> i64 {
+        self.registers[reg.index()]
+    }
+
+    #[inline(always)]
+    fn step(&mut self, op: &Op, stream: &mut Stream, observe: &mut impl FnMut(Event)) -> Result<(), Status> {
+        let program = self.program;
+        match *op {
+            Op::Draw { to, draw } => {
+                self.registers[to.index()] = match draw {
+                    Draw::Below(count) => stream.below(self.get(count)),
+                    Draw::Chance(top, bottom) => (stream.below(self.get(bottom)) < self.get(top)).into(),
+                    Draw::Dice(dice) => program.roll(self.get(dice) as usize, stream),
+                }
+            }
+            Op::Sort(how) => sort(how, self.get(how.len), program, &mut self.memory[..], stream),
+            Op::Tally { array, unit, amount, site } => {
+                let cell = program.cell(array, self.get(unit));
+                self.memory[cell] = self.memory[cell].checked_add(self.get(amount)).ok_or(Status::Failed(site))?;
+            }
+            Op::Step { parts } => {
+                self.memory[cell::FUEL] -= i64::from(parts);
+                if self.memory[cell::FUEL] < 0 {
+                    return Err(Status::CutOff);
+                }
+            }
+            Op::NextRound { to, limit } => {
+                let reached = self.memory[cell::ROUNDS] >= limit;
+                self.registers[to.index()] = reached.into();
+                if !reached {
+                    self.memory[cell::ROUNDS] += 1;
+                    observe(Event::Round(self.memory[cell::ROUNDS]));
+                }
+            }
+            Op::Emit { unit } => {
+                observe(Event::Log { text: &self.line, unit: self.get(unit).try_into().ok() });
+                self.line.clear();
+            }
+            Op::Store { array, index, value } => {
+                let (unit, value) = (self.get(index) as usize, self.get(value));
+                let changed = std::mem::replace(&mut self.memory[program.cell(array, unit as i64)], value) != value;
+                if changed && array == program.frame.health {
+                    observe(Event::Health { unit, health: value });
+                }
+            }
+            _ => execute(op, program, &mut self.registers, &mut self.memory[..], &mut self.line)
+                .map_err(Status::Failed)?,
+        }
+        Ok(())
+    }
+}

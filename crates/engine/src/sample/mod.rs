@@ -1,0 +1,184 @@
+//! Runs many fights, as native code and on many threads. No result depends on the number of threads.
+
+mod fighter;
+#[cfg(feature = "native")]
+mod native;
+mod recorder;
+mod totals;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+pub use fighter::{Failure, Fighter};
+pub use totals::{Counts, Figures, HISTOGRAM_SIZE, Totals};
+
+use crate::program::op::STEP;
+use crate::program::{Program, cell};
+use crate::random::Stream;
+use crate::replay::{self, Interpreter, Status};
+use recorder::Recorder;
+
+/// The interpreter gets through about this many instructions in the time that compiling one takes.
+const COMPILE_COST: u64 = 2000;
+/// Runs go in waves of fixed sizes. Between waves, sampling stops if cut-off fights have cost this many steps.
+const MOST_WASTED_STEPS: u64 = 1_000_000_000;
+const FIRST_WAVE: u64 = 100;
+/// A thread takes about this much fuel's worth of runs at a time.
+const FUEL_IN_CHUNK: u64 = 200_000 * STEP as u64;
+
+/// Hears of each batch of runs that is done, and says whether to go on.
+pub type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
+
+pub struct Sampler<'a> {
+    program: &'a Program,
+    max_steps: u64,
+    fuel: i64,
+    #[cfg(feature = "native")]
+    native: std::sync::OnceLock<Option<native::Native<'a>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Done,
+    Interrupted,
+    /// So many fights were cut off that more runs would take too long.
+    TooManyCutOff,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(program: &'a Program, max_steps: u64) -> Self {
+        Self {
+            program,
+            max_steps,
+            fuel: replay::fuel(max_steps),
+            #[cfg(feature = "native")]
+            native: std::sync::OnceLock::new(),
+        }
+    }
+
+    /// Compiles the program, once. Says whether it now runs as native code.
+    pub fn compile(&self) -> bool {
+        #[cfg(feature = "native")]
+        return self.native.get_or_init(|| native::Native::compile(self.program)).is_some();
+        #[cfg(not(feature = "native"))]
+        false
+    }
+
+    pub fn fighter(&self) -> Fighter<'_, 'a> {
+        Fighter::new(self)
+    }
+
+    /// Whether cut-off fights have cost so much that no more should be started.
+    pub fn has_wasted_enough(&self, cut_off: u64) -> bool {
+        cut_off.saturating_mul(self.max_steps) >= MOST_WASTED_STEPS
+    }
+
+    /// Adds `runs` to `totals`, or as many from their start as it gets to. An error is that of the lowest run.
+    pub fn sample(
+        &self,
+        totals: &mut Totals,
+        seed: u64,
+        runs: Range<u64>,
+        threads: usize,
+        progress: Progress,
+    ) -> Result<Stop, Failure> {
+        let mut next = self.interpret_few(totals, seed, runs.clone(), progress);
+        while next < runs.end {
+            if totals.runs >= FIRST_WAVE && self.has_wasted_enough(totals.cut_off) {
+                return Ok(Stop::TooManyCutOff);
+            }
+            self.compile();
+            let growth = if totals.cut_off == 0 { 32 } else { 2 };
+            let size = if totals.runs < FIRST_WAVE {
+                FIRST_WAVE - totals.runs
+            } else {
+                totals.runs.saturating_mul(growth - 1)
+            };
+            let wave = next..runs.end.min(next.saturating_add(size));
+            let before = totals.runs;
+            self.sample_wave(totals, seed, wave.clone(), threads, progress)?;
+            next += totals.runs - before;
+            if next < wave.end {
+                return Ok(Stop::Interrupted);
+            }
+        }
+        Ok(Stop::Done)
+    }
+
+    /// Interprets the runs if that is quicker than compiling. Gives the first run that it leaves.
+    fn interpret_few(&self, totals: &mut Totals, seed: u64, runs: Range<u64>, progress: Progress) -> u64 {
+        let budget = COMPILE_COST * self.program.code.len() as u64;
+        let (mut interpreter, mut recorder) = (Interpreter::new(self.program), None);
+        for (done, run) in (1..).zip(runs.clone()) {
+            let status = interpreter.run(Stream::new(seed, run), self.fuel.min(budget as i64), &mut |_| ());
+            if status != Status::Finished || (interpreter.work / done).saturating_mul(runs.end - runs.start) > budget {
+                return runs.start;
+            }
+            let recorder = recorder.get_or_insert_with(|| Recorder::new(self.program));
+            recorder.totals.runs += 1;
+            recorder.record(&interpreter.memory);
+        }
+        recorder.into_iter().for_each(|recorder| totals.merge(recorder.finish()));
+        progress(runs.end.saturating_sub(runs.start));
+        runs.end
+    }
+
+    /// Every chunk that is taken is finished, and they are taken in order, so what is done is a start of the wave.
+    fn sample_wave(
+        &self,
+        totals: &mut Totals,
+        seed: u64,
+        wave: Range<u64>,
+        threads: usize,
+        progress: Progress,
+    ) -> Result<(), Failure> {
+        let (next, stopped) = (AtomicU64::new(wave.start), AtomicBool::new(false));
+        let overhead = (self.program.memory.len() - cell::ACTIVE) as u64 * 4 + self.program.code.len() as u64;
+        let work = || {
+            let (mut fighter, mut recorder, mut chunk) = (self.fighter(), Recorder::new(self.program), 1);
+            while !stopped.load(Relaxed) {
+                let (start, burnt) = (next.fetch_add(chunk, Relaxed), fighter.burnt);
+                let runs = start..wave.end.min(start + chunk);
+                if runs.is_empty() {
+                    break;
+                }
+                for run in runs.clone() {
+                    match fighter.fight(seed, run).inspect_err(|_| stopped.store(true, Relaxed))? {
+                        Some(ending) => recorder.record(ending.memory),
+                        None => recorder.totals.cut_off += 1,
+                    }
+                }
+                recorder.totals.runs += runs.end - runs.start;
+                stopped.fetch_or(!progress(runs.end - runs.start), Relaxed);
+                let cost = fighter.burnt.wrapping_sub(burnt) / chunk + overhead;
+                chunk = (FUEL_IN_CHUNK / cost.max(1))
+                    .min(4 * chunk)
+                    .min((wave.end - runs.end) / (4 * threads as u64))
+                    .max(1);
+            }
+            Ok(recorder.finish())
+        };
+        let (parts, failures): (Vec<_>, Vec<_>) =
+            on_threads(threads.min((wave.end - wave.start) as usize), work).into_iter().partition(Result::is_ok);
+        if let Some(lowest) = failures.into_iter().filter_map(Result::err).min_by_key(|failure: &Failure| failure.run) {
+            return Err(lowest);
+        }
+        parts.into_iter().flatten().for_each(|part| totals.merge(part));
+        Ok(())
+    }
+}
+
+/// Runs `work` on this thread and up to `threads - 1` others.
+pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    /// Lowering recurses, so workers get as much stack as a main thread.
+    const STACK: usize = 8 << 20;
+    let others = if cfg!(feature = "threads") { threads.saturating_sub(1) } else { 0 };
+    std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, &work).ok();
+        let others: Vec<_> = (0..others).map_while(spawn).collect();
+        let own = work();
+        let joined =
+            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        [own].into_iter().chain(joined).collect()
+    })
+}

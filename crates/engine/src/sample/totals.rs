@@ -1,0 +1,145 @@
+//! What sampled fights add up to. Totals are integers, so they merge exactly and in any order.
+
+use std::collections::BTreeMap;
+
+use crate::program::Program;
+
+/// A histogram holds at most this many values: the lowest.
+pub const HISTOGRAM_SIZE: usize = 4096;
+
+/// Where each figure of a fight stands in a list of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Figures {
+    pub sides: usize,
+    pub measures: usize,
+    pub units: usize,
+    pub tallies: usize,
+}
+
+impl Figures {
+    pub const ROUNDS: usize = 0;
+    /// The winning side, or the number of sides for a draw.
+    pub const OUTCOME: usize = 1;
+
+    pub fn of(program: &Program) -> Self {
+        let frame = &program.frame;
+        Self {
+            sides: frame.roster.sides.len(),
+            measures: frame.measure_scales.len(),
+            units: frame.roster.units(),
+            tallies: frame.tallies.len(),
+        }
+    }
+
+    pub fn measure(&self, measure: usize) -> usize {
+        2 + measure
+    }
+
+    pub fn health(&self, unit: usize) -> usize {
+        2 + self.measures + unit
+    }
+
+    pub fn tally(&self, tally: usize, unit: usize) -> usize {
+        self.health((1 + tally) * self.units + unit)
+    }
+
+    pub fn count(&self) -> usize {
+        self.tally(self.tallies, 0)
+    }
+}
+
+/// The values that one figure took.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub histogram: BTreeMap<i64, u64>,
+    pub sum: i128,
+    /// The sum of squares, as its high and low 64-bit digits, each summed apart.
+    pub squares: [u128; 2],
+}
+
+impl Counts {
+    pub fn add_to_moments(&mut self, value: i64, times: u64) {
+        let square = u128::from(value.unsigned_abs()).pow(2);
+        self.sum += i128::from(value) * i128::from(times);
+        self.squares[0] += (square >> 64) * u128::from(times);
+        self.squares[1] += u128::from(square as u64) * u128::from(times);
+    }
+
+    pub fn add(&mut self, value: i64, times: u64) {
+        self.add_to_moments(value, times);
+        self.add_to_histogram(value, times);
+    }
+
+    fn add_to_histogram(&mut self, value: i64, times: u64) {
+        if self.histogram.len() == HISTOGRAM_SIZE
+            && self.histogram.last_key_value().is_some_and(|(&last, _)| value > last)
+        {
+            return;
+        }
+        *self.histogram.entry(value).or_default() += times;
+        if self.histogram.len() > HISTOGRAM_SIZE {
+            self.histogram.pop_last();
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        if *self == Self::default() {
+            return *self = other;
+        }
+        self.sum += other.sum;
+        self.squares = [0, 1].map(|digit| self.squares[digit] + other.squares[digit]);
+        other.histogram.into_iter().for_each(|(value, times)| self.add_to_histogram(value, times));
+    }
+
+    pub fn times(&self, value: i64) -> u64 {
+        self.histogram.get(&value).copied().unwrap_or(0)
+    }
+
+    /// The sum of squared distances from the mean of `count` values.
+    ///
+    /// It is taken around the whole number nearest the mean, where that can be done in integers, so that large
+    /// values with a small spread lose no digits.
+    pub fn spread(&self, count: u64) -> f64 {
+        let (count, [high, low]) = (i128::from(count.max(1)), self.squares);
+        let (centre, rest) = (self.sum.div_euclid(count), self.sum.rem_euclid(count));
+        let squares = high.wrapping_shl(64).wrapping_add(low) as i128;
+        // Σ(x - c)² = Σx² - c(Σx + rest). It is exact modulo 2^128, and so exact whenever it is below 2^127.
+        let around = squares.wrapping_sub(centre.wrapping_mul(self.sum.wrapping_add(rest)));
+        let rough = high as f64 * 2f64.powi(64) + low as f64 - (self.sum as f64).powi(2) / count as f64;
+        if rough > 2f64.powi(126) { rough } else { (around as f64 - (rest as f64).powi(2) / count as f64).max(0.0) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Totals {
+    pub figures: Figures,
+    pub runs: u64,
+    pub cut_off: u64,
+    /// For each figure, over the fights that finished. A tally has no histogram.
+    pub counts: Vec<Counts>,
+    /// For each unit, how often it ended out of the fight with no health, which counts as surviving.
+    pub spared: Vec<u64>,
+}
+
+impl Totals {
+    pub fn new(figures: Figures) -> Self {
+        Self {
+            figures,
+            runs: 0,
+            cut_off: 0,
+            counts: vec![Counts::default(); figures.count()],
+            spared: vec![0; figures.units],
+        }
+    }
+
+    pub fn finished(&self) -> u64 {
+        self.runs - self.cut_off
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.runs += other.runs;
+        self.cut_off += other.cut_off;
+        self.counts.iter_mut().zip(other.counts).for_each(|(mine, theirs)| mine.merge(theirs));
+        self.spared.iter_mut().zip(other.spared).for_each(|(mine, theirs)| *mine += theirs);
+    }
+}

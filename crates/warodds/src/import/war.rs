@@ -1,0 +1,317 @@
+//! The war files of the CMPE 250 project "The New Normal in Middle-Earth": an importer and a printer.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use toml_writer::{ToTomlKey, ToTomlValue};
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::rules::Rules;
+use warodds_lang::types::RecordId;
+
+use crate::error::Result;
+use crate::loader::Loader;
+use crate::options::Options;
+use crate::replay::{Outcome, Replay};
+use crate::scenario::document::{Node, Pair, Value, position};
+use crate::scenario::library::Libraries;
+use crate::scenario::moves::{MOST_MOVES, Moves};
+use crate::scenario::{Entry, Scenario, Side, read, values};
+use crate::shipped::{self, Shipped};
+use crate::sources::read_text;
+use crate::text::{counted, folded};
+
+const RULES: &str = "middle-earth";
+const LIMIT: &str = "max_rounds";
+const SIDES: [&str; 2] = ["Community-1", "Community-2"];
+const MEMBERS: usize = 5;
+const COLUMNS: [&str; 5] = ["name", "kind", "attack", "defense", "health"];
+const DECISIONS: [&str; 3] = ["attacker", "defender", "special"];
+const LARGEST_FILE: u64 = 1 << 30;
+
+/// A war file: a round limit, ten characters and a move for each round.
+#[derive(Clone, Debug)]
+pub struct War {
+    scenario: Scenario,
+}
+
+/// The words of a line that has some, and the span of them all.
+struct Line<'a> {
+    words: Vec<(&'a str, Span)>,
+    span: Span,
+}
+
+fn lines(text: &str, whole: Span) -> impl Iterator<Item = Line<'_>> {
+    text.split(['\n', '\r']).filter_map(move |line| {
+        let start = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
+        let words: Vec<_> = line
+            .split_whitespace()
+            .take(COLUMNS.len() + 1)
+            .map(|word| (word, Span::new(whole.file, start(word)..start(word) + word.len())))
+            .collect();
+        Some(Line { span: words.first()?.1.to(words.last()?.1), words })
+    })
+}
+
+fn table(pairs: impl IntoIterator<Item = (&'static str, Node)>, span: Span) -> Node {
+    Node {
+        value: Value::Table(
+            pairs.into_iter().map(|(key, node)| Pair { key: key.into(), key_span: node.span, node }).collect(),
+        ),
+        span,
+    }
+}
+
+/// A scenario would take dice, fractions and the like. A war file has plain whole numbers.
+fn whole_number((word, span): (&str, Span)) -> diagnostic::Result<Node> {
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(span.error(format!("`{word}` is not a whole number")));
+    }
+    Ok(Node::scalar(word, span))
+}
+
+struct Reader<'a, Lines> {
+    rules: &'a Rules,
+    lines: Lines,
+    end: Span,
+}
+
+impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
+    fn limit(&mut self) -> diagnostic::Result<Datum> {
+        let line = self.lines.next().ok_or_else(|| self.end.error("this file is empty"))?;
+        let [limit] = line.words[..] else { return Err(line.span.error("the first line is the round limit, alone")) };
+        read::read_params(self.rules, Some(&table([(LIMIT, whole_number(limit)?)], line.span)), line.span)
+    }
+
+    fn community(&mut self, side: &str) -> diagnostic::Result<Side> {
+        let mut entries: Vec<Entry> = Vec::new();
+        while entries.len() < MEMBERS {
+            let wanted = format!("member {} of {side}, as `{}`", entries.len() + 1, COLUMNS.join(" "));
+            let line = self.lines.next().ok_or_else(|| self.end.error(format!("the file ends before {wanted}")))?;
+            let [name, kind, attack, defense, health] = line.words[..] else {
+                return Err(line.span.error(format!("expected {wanted}")));
+            };
+            let nodes = [
+                Node::scalar(name.0, name.1),
+                Node::scalar(kind.0, kind.1),
+                whole_number(attack)?,
+                whole_number(defense)?,
+                whole_number(health)?,
+            ];
+            let entry =
+                read::read_entry(self.rules, &Libraries::default(), &table(COLUMNS.into_iter().zip(nodes), line.span))?;
+            for (column, (word, span)) in COLUMNS.into_iter().zip([name, kind]) {
+                let value = |entry: &Entry| {
+                    values::stats(self.rules, RecordId::UNIT)
+                        .find(|stat| stat.key == column)
+                        .map(|stat| entry.stats.parts()[stat.index].clone())
+                };
+                if entries.iter().any(|other| value(other) == value(&entry)) {
+                    return Err(span.error(format!("{side} has the {column} `{word}` twice")));
+                }
+            }
+            entries.push(entry);
+        }
+        Ok(Side { name: side.into(), span: entries[0].span, entries })
+    }
+
+    fn moves(&mut self, sides: &[Side]) -> diagnostic::Result<Moves> {
+        let names: Vec<Vec<&str>> = sides.iter().map(|side| side.entries.iter().map(Entry::name).collect()).collect();
+        // A name that both communities have is numbered, as everywhere else.
+        let id = |side: usize, name: &str| {
+            if names[1 - side].contains(&name) { format!("{name}[{}]", side + 1) } else { name.to_owned() }
+        };
+        let ids: Vec<Vec<String>> =
+            (0..2).map(|side| names[side].iter().map(|name| id(side, name)).collect()).collect();
+        let (mut moves, decisions) = (Moves::default(), decisions(self.rules));
+        for line in &mut self.lines {
+            if moves.rounds == MOST_MOVES {
+                return Err(line.span.error("a war may have at most 10 million moves"));
+            }
+            let [attacker, defender, (flag, flag_span)] = line.words[..] else {
+                return Err(line.span.error(format!(
+                    "expected the move of round {}, as `attacker defender SPECIAL|NO-SPECIAL`",
+                    moves.rounds + 1
+                )));
+            };
+            for (role, (name, span)) in [attacker, defender].into_iter().enumerate() {
+                let side = (moves.rounds + role) % 2;
+                let member = names[side].iter().position(|known| *known == name).ok_or_else(|| {
+                    match names[1 - side].contains(&name) {
+                        true => span.error(format!(
+                            "the {} in round {} must be from {}, and `{name}` is not",
+                            DECISIONS[role],
+                            moves.rounds + 1,
+                            SIDES[side]
+                        )),
+                        false => {
+                            span.error(format!("nobody is called `{name}`")).suggest(name, names[side].iter().copied())
+                        }
+                    }
+                })?;
+                moves.answer(decisions[role], &ids[side][member], span);
+            }
+            const FLAGS: [&str; 2] = ["NO-SPECIAL", "SPECIAL"];
+            let special = position(&FLAGS, flag)
+                .ok_or_else(|| flag_span.error(format!("there is no flag `{flag}`")).suggest(flag, FLAGS))?;
+            moves.answer(decisions[2], ["false", "true"][special], flag_span);
+            moves.rounds += 1;
+        }
+        Ok(moves)
+    }
+}
+
+fn decisions(rules: &Rules) -> [usize; 3] {
+    DECISIONS.map(|name| {
+        rules.decisions.iter().position(|decision| decision.name == name).expect("the shipped rules make this decision")
+    })
+}
+
+impl War {
+    /// Reads a war file.
+    ///
+    /// # Errors
+    /// If it cannot be read, or a line of it is wrong.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse(read_text(path.as_ref(), LARGEST_FILE)?, &path.as_ref().display().to_string())
+    }
+
+    /// Reads the text of a war file. Errors call it `name`.
+    ///
+    /// # Errors
+    /// If a line of it is wrong.
+    pub fn parse(text: String, name: &str) -> Result<Self> {
+        let mut loader = Loader::default();
+        let opened = loader.open_shipped(Shipped::find(shipped::RULES, RULES)?);
+        let rules = loader.rules_from(opened)?.rules;
+        let end = text.trim_end().len();
+        let origin = loader.sources.add(name, text);
+        let mut reader = Reader {
+            rules: &rules,
+            lines: lines(loader.sources.text(origin.file), origin),
+            end: Span::new(origin.file, end..end),
+        };
+        let params = loader.check(reader.limit())?;
+        let sides = loader
+            .check(SIDES.into_iter().map(|side| reader.community(side)).collect::<diagnostic::Result<Vec<_>>>())?;
+        let moves = Arc::new(loader.check(reader.moves(&sides))?);
+        drop(reader);
+        let (sources, name) = (loader.sources, name.to_owned());
+        let scenario = Scenario {
+            sources,
+            origin,
+            name,
+            title: None,
+            rules,
+            params,
+            sides,
+            measures: Vec::new(),
+            moves,
+            settings: Vec::new(),
+            file_warnings: Vec::new(),
+        };
+        Ok(Self { scenario })
+    }
+
+    /// The war as a scenario, moves and all.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// Changes a value, as [`Scenario::set`] does.
+    ///
+    /// # Errors
+    /// As for [`Scenario::set`].
+    pub fn set(&mut self, setting: &str) -> Result<()> {
+        self.scenario.set(setting)
+    }
+
+    /// Fights the war. Without the log, a long one is quicker.
+    ///
+    /// # Errors
+    /// If the moves run out before it ends, or it is cut off.
+    pub fn fight(&self, with_log: bool, options: &Options) -> Result<Replay> {
+        options.check()?;
+        let (mut scenario, scripted) = (self.scenario.clone(), self.scenario.moves.rounds);
+        // One round past the moves is enough to show that they run out.
+        let limit = scenario.rules.record(RecordId::PARAMS).field(LIMIT).expect("the shipped rules have this param");
+        if !matches!(scenario.params.parts()[limit], Datum::Int(limit) if limit <= scripted as i64) {
+            scenario.set(&format!("{LIMIT}={}", scripted + 1))?;
+        }
+        let mut replay = scenario.fight(options.max_steps)?.replay(0, 1, with_log);
+        let end = scenario.sources.text(scenario.origin.file).trim_end().len();
+        match replay.outcome {
+            _ if replay.rounds > scripted as u64 => {
+                let error = Span::new(scenario.origin.file, end..end)
+                    .error(format!("the moves run out after {}, and the war is not over", counted(scripted, "round")));
+                scenario
+                    .check(Err(error
+                        .help("add moves, or predict the war with `warodds import war --no-moves` and `warodds odds`")))
+            }
+            Outcome::CutOff => Err(crate::Error::input(replay.warnings.pop().unwrap_or_default())),
+            _ => replay.error.take().map_or(Ok(replay), Err),
+        }
+    }
+
+    /// Writes the course's thirteen lines for a war that [`War::fight`] has fought.
+    ///
+    /// # Errors
+    /// If `out` does.
+    pub fn write_result(replay: &Replay, out: &mut dyn Write) -> io::Result<()> {
+        let dead = replay.units.iter().filter(|unit| !unit.survives).count();
+        writeln!(out, "{}\n{}\n{dead}", replay.winner.as_deref().unwrap_or("Draw"), replay.rounds)?;
+        for unit in &replay.units {
+            write!(out, "{} ", unit.name)?;
+            let ends = unit.history.iter().skip(1).map(|&(round, _)| round).chain([replay.rounds + 1]);
+            for (&(start, health), end) in unit.history.iter().zip(ends) {
+                let item = format!("{health} ");
+                (start..end).try_for_each(|_| out.write_all(item.as_bytes()))?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+
+    /// The war as a scenario file. Without its moves, `odds` predicts a war whose moves nobody knows.
+    pub fn to_toml(&self, with_moves: bool) -> String {
+        let (scenario, rules) = (&self.scenario, &*self.scenario.rules);
+        let mut toml = format!("format = 1\nrules = {}\n", RULES.to_toml_value());
+        if with_moves {
+            toml.push_str("\nmoves = [\n");
+            for round in 0..scenario.moves.rounds {
+                let [attacker, defender, special] =
+                    decisions(rules).map(|decision| scenario.moves.written(decision, round).unwrap_or_default());
+                _ = writeln!(
+                    toml,
+                    "    {{ attacker = {}, defender = {}, special = {special} }},",
+                    attacker.to_toml_value(),
+                    defender.to_toml_value()
+                );
+            }
+            toml.push_str("]\n");
+        }
+        let mut write_stats = |heading: String, record: RecordId, row: &Datum| {
+            _ = writeln!(toml, "\n{heading}");
+            for stat in values::stats(rules, record).filter(|stat| {
+                folded(stat.key) == LIMIT || stat.stat.default.as_ref() != Some(&row.parts()[stat.index])
+            }) {
+                _ = writeln!(
+                    toml,
+                    "{} = {}",
+                    stat.key,
+                    values::to_toml(rules, &stat.field.ty, &row.parts()[stat.index])
+                );
+            }
+        };
+        write_stats("[params]".into(), RecordId::PARAMS, &scenario.params);
+        for side in &scenario.sides {
+            side.entries.iter().for_each(|entry| {
+                write_stats(format!("[[sides.{}]]", side.name.to_toml_key()), RecordId::UNIT, &entry.stats)
+            });
+        }
+        toml
+    }
+}

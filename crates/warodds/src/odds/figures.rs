@@ -1,0 +1,174 @@
+//! The answer to "who wins, and how often?". Its JSON is these types, field for field.
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+
+/// How a result was worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Method {
+    /// `low` and `high` bound the error.
+    Exact,
+    /// `low` and `high` are a 95% interval.
+    Sampled,
+}
+
+/// The odds of a fight. Measures, units and rounds describe the fights that finish, and are `None` if none does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Odds {
+    /// How it was worked out.
+    pub method: Method,
+    /// The fights sampled.
+    pub runs: Option<u64>,
+    /// The seed that they were sampled with.
+    pub seed: Option<u64>,
+    /// Each side's chance to win.
+    pub wins: IndexMap<String, Probability>,
+    /// The chance that the fight ends with no winner.
+    pub draw: Probability,
+    /// The chance that it does not end. With the wins and the draw, this sums to 1.
+    pub unfinished: Probability,
+    /// The part of `unfinished` that was only stopped at the most steps allowed, and not proved endless.
+    pub cut_off: Probability,
+    /// The scenario's measures.
+    pub measures: IndexMap<String, Option<Measure>>,
+    /// Every unit, in the scenario's order.
+    pub units: Vec<UnitOdds>,
+    /// How long the fight lasts.
+    pub rounds: Option<Distribution>,
+    /// Whether sampling was interrupted.
+    pub partial: bool,
+    /// What to know before trusting the figures.
+    pub warnings: Vec<String>,
+}
+
+/// A probability and its uncertainty.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Probability {
+    /// The estimate.
+    pub p: f64,
+    /// The lower end of its interval.
+    pub low: f64,
+    /// The upper end of its interval.
+    pub high: f64,
+}
+
+/// A mean and its uncertainty.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Mean {
+    /// The estimate.
+    pub mean: f64,
+    /// The lower end of its interval.
+    pub low: f64,
+    /// The upper end of its interval.
+    pub high: f64,
+}
+
+/// How a number is spread.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Distribution {
+    /// The mean of all values, those left out of the histogram too.
+    pub mean: f64,
+    /// The lower end of the mean's interval.
+    pub low: f64,
+    /// The upper end of the mean's interval.
+    pub high: f64,
+    /// The lowest 4,096 values at most, rising, each with its probability.
+    #[serde(serialize_with = "whole_where_possible")]
+    pub histogram: Vec<(f64, f64)>,
+    /// The probability of the values that the histogram leaves out.
+    pub omitted: f64,
+}
+
+/// What a measure came to.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Measure {
+    /// How often a yes/no formula holds.
+    Chance(Probability),
+    /// How a numeric formula is spread.
+    Amount(Distribution),
+}
+
+/// How one unit fares.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct UnitOdds {
+    /// Its name, with a number if others share it: `Pirate[2]`.
+    pub id: String,
+    /// Its name.
+    pub name: String,
+    /// Its side.
+    pub side: String,
+    /// The chance that it ends alive, or out of the fight but not dead.
+    pub survives: Option<Probability>,
+    /// Its final health.
+    pub health: Option<Distribution>,
+    /// The mean of each of the rules' tallies.
+    pub tallies: IndexMap<String, Option<Mean>>,
+}
+
+/// A number that JSON shows without a decimal point if it is whole.
+pub(crate) struct Plain(pub f64);
+
+impl Serialize for Plain {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0 == self.0 as i64 as f64 {
+            serializer.serialize_i64(self.0 as i64)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
+    }
+}
+
+fn whole_where_possible<S: Serializer>(histogram: &[(f64, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(histogram.iter().map(|&(value, p)| (Plain(value), p)))
+}
+
+impl Probability {
+    pub(crate) fn estimate(self) -> Mean {
+        Mean { mean: self.p, low: self.low, high: self.high }
+    }
+}
+
+impl Mean {
+    /// The larger distance from the estimate to an end of its interval.
+    pub(crate) fn margin(self) -> f64 {
+        (self.high - self.mean).max(self.mean - self.low)
+    }
+}
+
+impl Distribution {
+    pub(crate) fn estimate(&self) -> Mean {
+        Mean { mean: self.mean, low: self.low, high: self.high }
+    }
+
+    /// The lowest value with at least `share` of the probability at or below it, if the histogram reaches that far.
+    pub(crate) fn quantile(&self, share: f64) -> Option<f64> {
+        let mut below = 0.0;
+        self.histogram.iter().find_map(|&(value, p)| {
+            below += p;
+            (below >= share - 1e-12).then_some(value)
+        })
+    }
+}
+
+impl Measure {
+    /// The probability of a yes/no measure, or the mean of a numeric one.
+    pub fn value(&self) -> f64 {
+        self.estimate().mean
+    }
+
+    pub(crate) fn estimate(&self) -> Mean {
+        match self {
+            Self::Chance(chance) => chance.estimate(),
+            Self::Amount(amount) => amount.estimate(),
+        }
+    }
+}

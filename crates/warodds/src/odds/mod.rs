@@ -1,0 +1,102 @@
+//! Who wins, and how often.
+
+pub(crate) mod figures;
+pub(crate) mod sampled;
+pub(crate) mod statistics;
+
+use warodds_engine::Program;
+use warodds_engine::sample::Figures;
+
+use crate::error::Result;
+use crate::options::{Options, Request};
+use crate::scenario::Scenario;
+use crate::scenario::fight::Fight;
+use figures::{Distribution, Mean, Measure, Method, Odds, Probability, UnitOdds};
+use sampled::Size;
+
+/// The margin of `odds` when it samples and no method is given.
+const DEFAULT_MARGIN: f64 = 0.001;
+
+impl Scenario {
+    /// Works out who wins, and how often.
+    ///
+    /// # Errors
+    /// If the scenario is wrong, if its rules fail in some fight, or if it is too large to solve as asked.
+    pub fn odds(&self, options: &Options) -> Result<Odds> {
+        options.check()?;
+        self.odds_within(DEFAULT_MARGIN, options)
+    }
+
+    /// `margin` is for when the options name no method.
+    pub(crate) fn odds_within(&self, margin: f64, options: &Options) -> Result<Odds> {
+        let fight = self.fight(options.max_steps)?;
+        let size = match options.request {
+            Request::Runs(runs) => Size::Runs(runs),
+            Request::Within(margin) => Size::Within { margin, least: 0 },
+            Request::Auto | Request::Exact => Size::Within { margin, least: 0 },
+        };
+        sampled::sample(&fight, size, options.seed_or_drawn(), options)
+    }
+}
+
+/// What an engine found. All from `holds` on is about the fights that finish, and is asked only if some do.
+trait Findings {
+    /// A side's win, or past the last side a draw.
+    fn outcome(&self, outcome: usize) -> Probability;
+    fn unfinished(&self) -> Probability;
+    fn cut_off(&self) -> Probability;
+    fn any_finish(&self) -> bool;
+    fn holds(&self, figure: usize) -> Probability;
+    fn survives(&self, unit: usize) -> Probability;
+    fn mean(&self, figure: usize) -> Mean;
+    fn distribution(&self, figure: usize) -> Distribution;
+}
+
+fn assemble(fight: &Fight, program: &Program, findings: &impl Findings, method: Method) -> Odds {
+    let (scenario, figures, finishes) = (fight.scenario, Figures::of(program), findings.any_finish());
+    let measure = |measure: usize| {
+        if fight.yes_no[measure] {
+            return Measure::Chance(findings.holds(figures.measure(measure)));
+        }
+        let (mut amount, scale) =
+            (findings.distribution(figures.measure(measure)), program.frame.measure_scales[measure] as f64);
+        let values = amount.histogram.iter_mut().map(|(value, _)| value);
+        values.chain([&mut amount.mean, &mut amount.low, &mut amount.high]).for_each(|value| *value /= scale);
+        Measure::Amount(amount)
+    };
+    let units = fight.units.iter().enumerate().map(|(unit, label)| UnitOdds {
+        id: label.id.to_string(),
+        name: label.name.clone(),
+        side: scenario.sides[label.side].name.clone(),
+        survives: finishes.then(|| findings.survives(unit)),
+        health: finishes.then(|| findings.distribution(figures.health(unit))),
+        tallies: (0..)
+            .zip(scenario.tallies())
+            .map(|(tally, name)| (name.into(), finishes.then(|| findings.mean(figures.tally(tally, unit)))))
+            .collect(),
+    });
+    Odds {
+        method,
+        runs: None,
+        seed: None,
+        wins: scenario
+            .sides
+            .iter()
+            .enumerate()
+            .map(|(number, side)| (side.name.clone(), findings.outcome(number)))
+            .collect(),
+        draw: findings.outcome(scenario.sides.len()),
+        unfinished: findings.unfinished(),
+        cut_off: findings.cut_off(),
+        measures: scenario
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(number, (name, _))| (name.clone(), finishes.then(|| measure(number))))
+            .collect(),
+        units: units.collect(),
+        rounds: finishes.then(|| findings.distribution(Figures::ROUNDS)),
+        partial: false,
+        warnings: scenario.warnings(),
+    }
+}

@@ -1,0 +1,90 @@
+//! 95% intervals, and the runs needed to make them narrow enough.
+
+use super::figures::{Mean, Probability};
+
+/// The 97.5th percentile of the normal distribution.
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
+
+/// Wilson's score interval: (p + z²/2n ± z √(p(1 - p)/n + z²/4n²)) / (1 + z²/n).
+pub(crate) fn wilson(p: f64, runs: f64, z: f64) -> Probability {
+    let pull = z * z / runs;
+    let (centre, reach) =
+        ((p + pull / 2.0) / (1.0 + pull), (pull * (p * (1.0 - p) + pull / 4.0)).sqrt() / (1.0 + pull));
+    Probability {
+        p,
+        low: if p == 0.0 { 0.0 } else { centre - reach },
+        high: if p == 1.0 { 1.0 } else { centre + reach },
+    }
+}
+
+pub(crate) fn proportion(times: u64, runs: u64) -> Probability {
+    wilson(times as f64 / runs as f64, runs as f64, Z)
+}
+
+/// Student's interval, from the sum of squared distances from the mean.
+pub(crate) fn mean(mean: f64, spread: f64, runs: u64) -> Mean {
+    let freedom = runs.saturating_sub(1).max(1) as f64;
+    let margin = student(freedom) * (spread / freedom / runs as f64).sqrt();
+    Mean { mean, low: mean - margin, high: mean + margin }
+}
+
+/// The 97.5th percentile of Student's t: closed forms, then Fisher's expansion in 1/ν (Abramowitz and Stegun 26.7.5).
+fn student(freedom: f64) -> f64 {
+    match freedom as u64 {
+        1 => 12.706_204_736,
+        2 => 4.302_652_730,
+        _ => {
+            let z = |power| Z.powi(power);
+            let terms = [
+                (z(3) + Z) / 4.0,
+                (5.0 * z(5) + 16.0 * z(3) + 3.0 * Z) / 96.0,
+                (3.0 * z(7) + 19.0 * z(5) + 17.0 * z(3) - 15.0 * Z) / 384.0,
+                (79.0 * z(9) + 776.0 * z(7) + 1482.0 * z(5) - 1920.0 * z(3) - 945.0 * Z) / 92160.0,
+            ];
+            Z + terms.iter().rev().fold(0.0, |sum, term| (sum + term) / freedom)
+        }
+    }
+}
+
+/// The runs after which a probability near `p` is known to within `margin`.
+///
+/// An end of Wilson's interval is a q with (q - p)² = z² q(1 - q) / n, and the far end lies towards one half.
+pub(crate) fn runs_for(p: f64, margin: f64) -> u64 {
+    let end = (p.min(1.0 - p) + margin).min(0.5);
+    (Z * Z * end * (1.0 - end) / (margin * margin)).ceil() as u64
+}
+
+/// As [`runs_for`], for the worst probability that a pilot leaves plausible.
+pub(crate) fn runs_after_pilot(times: u64, pilot: u64, margin: f64) -> u64 {
+    const CAUTION: f64 = 4.0;
+    let plausible = wilson(times as f64 / pilot as f64, pilot as f64, CAUTION);
+    runs_for(0.5f64.clamp(plausible.low, plausible.high), margin)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_matches_newcombe() {
+        // Newcombe (1998), Statistics in Medicine 17, table I, method 3.
+        for (times, runs, low, high) in [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)] {
+            let interval = proportion(times, runs);
+            assert!((interval.low - low).abs() < 5e-5 && (interval.high - high).abs() < 5e-5, "{interval:?}");
+        }
+    }
+
+    #[test]
+    fn student_matches_the_tables() {
+        for (freedom, t) in [(3.0, 3.182), (5.0, 2.571), (10.0, 2.228), (100.0, 1.984)] {
+            assert!((student(freedom) - t).abs() < 5e-3, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn the_runs_for_a_margin_reach_it() {
+        for p in [0.0, 0.001, 0.2, 0.4999, 0.5, 0.93, 1.0] {
+            assert!(wilson(p, runs_for(p, 0.001) as f64, Z).estimate().margin() <= 0.001 + 1e-12, "{p}");
+        }
+    }
+}

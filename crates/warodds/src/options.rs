@@ -1,0 +1,129 @@
+//! How to work odds out.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+
+const MOST_RUNS: u64 = 1_000_000_000_000;
+const MOST_THREADS: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Request {
+    Auto,
+    Exact,
+    Runs(u64),
+    Within(f64),
+}
+
+/// How far a long job has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is being counted, such as `runs`, `states` or `points`.
+    pub unit: &'static str,
+    /// How many are done.
+    pub done: u64,
+    /// How many there will be, if that is known.
+    pub total: Option<u64>,
+}
+
+type Monitor = Arc<dyn Fn(Progress) -> bool + Send + Sync>;
+
+/// The method, the seed and the limits. By default odds are exact when that is quick, and sampled otherwise.
+#[derive(Clone)]
+pub struct Options {
+    pub(crate) request: Request,
+    pub(crate) seed: Option<u64>,
+    threads: Option<usize>,
+    pub(crate) max_steps: Option<u64>,
+    pub(crate) memory: u64,
+    monitor: Option<Monitor>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { request: Request::Auto, seed: None, threads: None, max_steps: None, memory: 2 << 30, monitor: None }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Solves exactly, or fails if the fight is too large.
+    #[must_use]
+    pub fn exact(self) -> Self {
+        Self { request: Request::Exact, ..self }
+    }
+
+    /// Samples this many fights.
+    #[must_use]
+    pub fn runs(self, runs: u64) -> Self {
+        Self { request: Request::Runs(runs), ..self }
+    }
+
+    /// Samples until every outcome and yes/no measure is known to within this probability: 0.001 is 0.1 points.
+    #[must_use]
+    pub fn within(self, error: f64) -> Self {
+        Self { request: Request::Within(error), ..self }
+    }
+
+    /// Fixes the random streams. Without a seed, one is drawn and reported.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Uses this many threads, and not one for each core. Results do not depend on it.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Cuts a fight off after this many passes of the rules' loops.
+    #[must_use]
+    pub fn max_steps(self, max_steps: u64) -> Self {
+        Self { max_steps: Some(max_steps), ..self }
+    }
+
+    /// Lets an exact solution use about this many bytes. The default is 2 GB.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Calls `monitor` now and then, from any thread. If it gives `false`, the job stops with what it has.
+    #[must_use]
+    pub fn monitor(self, monitor: impl Fn(Progress) -> bool + Send + Sync + 'static) -> Self {
+        Self { monitor: Some(Arc::new(monitor)), ..self }
+    }
+
+    pub(crate) fn report(&self, unit: &'static str, done: u64, total: Option<u64>) -> bool {
+        self.monitor.as_ref().is_none_or(|monitor| monitor(Progress { unit, done, total }))
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// A drawn seed is short enough to type.
+    pub(crate) fn seed_or_drawn(&self) -> u64 {
+        self.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(0) % 1_000_000_000)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let fault = match self.request {
+            Request::Runs(runs) if !(1..=MOST_RUNS).contains(&runs) => "the number of runs must be from 1 to 10^12",
+            Request::Within(error) if !(1e-6..=0.5).contains(&error) => "the margin must be from 0.0001% to 50%",
+            _ if self.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) => {
+                "the number of threads must be from 1 to 1,024"
+            }
+            _ if self.max_steps == Some(0) => "the most steps must be at least 1",
+            _ => return Ok(()),
+        };
+        Err(Error::input(fault))
+    }
+}

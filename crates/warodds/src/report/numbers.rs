@@ -1,0 +1,102 @@
+//! Figures in words, with as many digits as their uncertainty supports.
+
+use crate::odds::figures::{Distribution, Mean, Method, Odds};
+use crate::text::{counted, grouped};
+
+/// How a family of figures is written, so that they line up.
+#[derive(Clone, Copy)]
+pub(crate) struct Digits {
+    pub exact: bool,
+    /// Decimal places of a percentage.
+    places: usize,
+}
+
+impl Digits {
+    pub fn of(odds: &Odds) -> Self {
+        Self::for_runs(odds.runs)
+    }
+
+    pub fn for_runs(runs: Option<u64>) -> Self {
+        let places = runs.map_or(3, |runs| ((runs as f64).log10() / 2.0 - 0.5).floor().clamp(1.0, 4.0) as usize);
+        Self { exact: runs.is_none(), places }
+    }
+
+    /// What is possible never shows as 0%, nor what is not certain as 100%.
+    pub fn percent(self, p: f64) -> String {
+        let (places, step) = (self.places, 10f64.powi(-(self.places as i32)));
+        let shown = format!("{:.places$}", 100.0 * p);
+        match shown.parse::<f64>() {
+            Ok(0.0) if p > 0.0 => format!("<{step:.places$}%"),
+            Ok(100.0) if p < 1.0 - 1e-13 => format!(">{:.places$}%", 100.0 - step),
+            _ => format!("{shown}%"),
+        }
+    }
+
+    /// The margin of a sampled chance, or an exact one that is too small for its percentage as "1 in N".
+    pub fn remark(self, chance: Mean) -> String {
+        match (self.exact, chance.mean) {
+            (false, _) => format!(
+                "±{:.places$}",
+                (100.0 * chance.margin()).max(10f64.powi(-(self.places as i32))),
+                places = self.places
+            ),
+            (true, p) if p > 0.0 && p < 1e-3 && chance.margin() < p / 10.0 => {
+                format!("1 in {}", significant(1.0 / p, 3))
+            }
+            (true, _) => String::new(),
+        }
+    }
+
+    pub fn amount(self, amount: Mean) -> String {
+        format!("{:.places$}", amount.mean, places = self.amount_places(amount))
+    }
+
+    pub fn amount_margin(self, amount: Mean) -> String {
+        if self.exact {
+            String::new()
+        } else {
+            format!("±{:.places$}", amount.margin(), places = self.amount_places(amount))
+        }
+    }
+
+    fn amount_places(self, amount: Mean) -> usize {
+        let scale =
+            if self.exact || amount.margin() == 0.0 { amount.mean.abs().min(1.0) / 200.0 } else { amount.margin() };
+        if scale > 0.0 { (-scale.log10()).ceil().clamp(0.0, 6.0) as usize } else { 0 }
+    }
+}
+
+/// A number to so many significant digits, with separators, or in powers of ten if it is huge.
+pub(crate) fn significant(value: f64, digits: usize) -> String {
+    let scientific = format!("{value:.places$e}", places = digits - 1);
+    match scientific.parse::<f64>() {
+        Ok(rounded) if rounded.abs() >= 1e16 || rounded != 0.0 && rounded.abs() < 1e-6 => scientific,
+        Ok(rounded) if rounded.abs() >= 1000.0 => grouped(rounded as i64),
+        Ok(rounded) => (rounded + 0.0).to_string(),
+        Err(_) => scientific,
+    }
+}
+
+/// A value of a histogram.
+pub(crate) fn plain(value: f64) -> String {
+    if value.fract() == 0.0 { grouped(value as i64) } else { significant(value, 4) }
+}
+
+/// Where nine tenths of a distribution lie.
+pub(crate) fn usual_range(distribution: &Distribution) -> String {
+    match (distribution.quantile(0.05), distribution.quantile(0.95), distribution.histogram.len()) {
+        (Some(low), Some(_), 1) => format!("always {}", plain(low)),
+        (Some(low), Some(high), _) if low == high => format!("usually {}", plain(low)),
+        (Some(low), Some(high), _) => format!("usually {} to {}", plain(low), plain(high)),
+        _ => String::new(),
+    }
+}
+
+pub(crate) fn method(odds: &Odds) -> String {
+    match (odds.method, odds.runs.zip(odds.seed)) {
+        (Method::Sampled, Some((runs, seed))) => {
+            format!("{}sampled: {}, seed {seed}", if odds.partial { "PARTIAL, " } else { "" }, counted(runs, "run"))
+        }
+        _ => "exact".into(),
+    }
+}

@@ -1,0 +1,90 @@
+//! Text for a terminal. This file has the pieces that the reports are built from.
+
+pub(super) mod odds;
+pub(super) mod replay;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::scenario::Scenario;
+use crate::text::{clipped, visible};
+
+const PLAIN: Style = Style::new();
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const BAR_WIDTH: usize = 30;
+const LONGEST_LABEL: usize = 48;
+
+fn side_style(side: usize) -> Style {
+    use AnsiColor::*;
+    let colours = [Blue, Yellow, Magenta, Cyan, Green, Red];
+    colours[side % colours.len()].on_default()
+}
+
+/// Every piece of text reaches the terminal through this, so none can steer it.
+fn styled(text: &str, style: Style) -> String {
+    if text.is_empty() { String::new() } else { format!("{style}{}{style:#}", visible(text)) }
+}
+
+#[derive(Clone, Default)]
+struct Cell {
+    text: String,
+    style: Style,
+    right_aligned: bool,
+}
+
+fn left(text: impl AsRef<str>, style: Style) -> Cell {
+    Cell { text: visible(text.as_ref()).into(), style, right_aligned: false }
+}
+
+fn right(text: impl AsRef<str>, style: Style) -> Cell {
+    Cell { right_aligned: true, ..left(text, style) }
+}
+
+/// A user's name for something, as a row's first cell.
+fn label(name: &str, style: Style) -> Cell {
+    left(format!("  {}", clipped(name, LONGEST_LABEL)), style)
+}
+
+/// Rows whose columns line up. A row of one cell is a heading, and takes no part in that.
+fn table(rows: &[Vec<Cell>]) -> String {
+    let mut widths = Vec::new();
+    for row in rows.iter().filter(|row| row.len() > 1) {
+        widths.resize(widths.len().max(row.len()), 0);
+        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.text.width().max(*width));
+    }
+    let line = |row: &Vec<Cell>| {
+        let cells =
+            row.iter().enumerate().filter(|&(column, _)| row.len() == 1 || widths[column] > 0).map(|(column, cell)| {
+                let (text, padding) = (
+                    styled(&cell.text, cell.style),
+                    " ".repeat(widths.get(column).unwrap_or(&0).saturating_sub(cell.text.width())),
+                );
+                if cell.right_aligned { padding + &text } else { text + &padding }
+            });
+        format!("{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}
+
+/// A bar that is `share` of `width` cells long, to an eighth of a cell.
+fn bar(share: f64, width: usize) -> String {
+    let eighths = (share.clamp(0.0, 1.0) * width as f64 * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// A cell for each share. Nothing at all is a dot.
+fn sparkline(shares: impl Iterator<Item = f64>) -> String {
+    shares
+        .map(|share| ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(share.clamp(0.0, 1.0) * 8.0).ceil() as usize])
+        .collect()
+}
+
+fn heading(scenario: &Scenario, method: &str) -> String {
+    let settings = if scenario.settings.is_empty() {
+        String::new()
+    } else {
+        format!("with {}\n", styled(&scenario.settings.join(", "), PLAIN))
+    };
+    format!("{}  {}\n{settings}", styled(scenario.title(), BOLD), styled(&format!("({method})"), DIM))
+}

@@ -1,0 +1,95 @@
+//! The odds of a fight, for a terminal.
+
+use anstyle::Style;
+
+use super::*;
+use crate::odds::figures::{Distribution, Measure, Odds, Probability, UnitOdds};
+use crate::report::numbers::{self, Digits};
+
+/// Beyond this many units, namesakes share a row.
+const MOST_LISTED: usize = 24;
+
+pub(in crate::report) fn render(odds: &Odds, scenario: &Scenario) -> String {
+    let digits = Digits::of(odds);
+    let mut text = format!("{}\n{}", heading(scenario, &numbers::method(odds)), summary(odds));
+    if odds.rounds.is_some() {
+        text += &format!("\n{}", table(&units(odds, digits)));
+    }
+    if !digits.exact {
+        text += &format!("\n{}\n", styled("± is a 95% interval, in percentage points for a chance.", DIM));
+    }
+    text
+}
+
+/// The outcomes, the measures and the length of the fight.
+pub(super) fn summary(odds: &Odds) -> String {
+    let digits = Digits::of(odds);
+    let chance = |name: &str, chance: &Probability, style: Style| {
+        vec![
+            label(name, PLAIN),
+            right(digits.percent(chance.p), BOLD),
+            left(digits.remark(chance.estimate()), DIM),
+            left(bar(chance.p, BAR_WIDTH), style),
+        ]
+    };
+    let amount = |name: &str, amount: &Distribution| {
+        let mean = amount.estimate();
+        vec![
+            label(name, PLAIN),
+            right(digits.amount(mean), BOLD),
+            left(digits.amount_margin(mean), DIM),
+            left(numbers::usual_range(amount), DIM),
+        ]
+    };
+    let mut rows = vec![vec![left("Wins", BOLD)]];
+    rows.extend(odds.wins.iter().enumerate().map(|(side, (name, wins))| chance(name, wins, side_style(side))));
+    let others = [("draw", &odds.draw), ("unfinished", &odds.unfinished)];
+    rows.extend(
+        others
+            .into_iter()
+            .filter(|(_, other)| other.p > 1e-13)
+            .map(|(name, other)| chance(&format!("({name})"), other, DIM)),
+    );
+    let Some(rounds) = &odds.rounds else { return table(&rows) };
+    let scope = if odds.unfinished.p > 0.0 { ", in the fights that finish" } else { "" };
+    if !odds.measures.is_empty() {
+        rows.extend([vec![], vec![left(format!("Measures{scope}"), BOLD)]]);
+    }
+    rows.extend(odds.measures.iter().filter_map(|(name, measure)| match measure.as_ref()? {
+        Measure::Chance(holds) => Some(chance(name, holds, AnsiColor::Green.on_default())),
+        Measure::Amount(spread) => Some(amount(name, spread)),
+    }));
+    rows.extend([vec![], vec![left(format!("Length{scope}"), BOLD)], amount("rounds", rounds)]);
+    table(&rows)
+}
+
+fn units(odds: &Odds, digits: Digits) -> Vec<Vec<Cell>> {
+    let shown =
+        |tally: &&String| odds.units.iter().any(|unit| unit.tallies[*tally].is_some_and(|mean| mean.mean != 0.0));
+    let tallies: Vec<&String> = odds.units[0].tallies.keys().filter(shown).collect();
+    let titles = ["survives", "", "health"]
+        .map(String::from)
+        .into_iter()
+        .chain(tallies.iter().map(|tally| tally.replace('_', " ")));
+    let mut rows = vec![[left("Units", BOLD)].into_iter().chain(titles.map(|title| right(title, DIM))).collect()];
+    let grouped = odds.units.len() > MOST_LISTED;
+    for group in odds.units.chunk_by(|a, b| grouped && (&a.name, &a.side) == (&b.name, &b.side)) {
+        let mean = |figure: &dyn Fn(&UnitOdds) -> Option<f64>| {
+            group.iter().filter_map(figure).sum::<f64>() / group.len() as f64
+        };
+        let name =
+            if let [unit] = group { unit.id.clone() } else { format!("{} ×{} (mean)", group[0].name, group.len()) };
+        let remark = group[0].survives.filter(|_| group.len() == 1).map(|survives| digits.remark(survives.estimate()));
+        let mut row = vec![
+            label(&name, side_style(odds.wins.get_index_of(&group[0].side).unwrap_or(0))),
+            right(digits.percent(mean(&|unit| Some(unit.survives?.p))), PLAIN),
+            left(remark.unwrap_or_default(), DIM),
+            right(format!("{:.1}", mean(&|unit| Some(unit.health.as_ref()?.mean))), PLAIN),
+        ];
+        row.extend(
+            tallies.iter().map(|&tally| right(format!("{:.2}", mean(&|unit| Some(unit.tallies[tally]?.mean))), PLAIN)),
+        );
+        rows.push(row);
+    }
+    rows
+}

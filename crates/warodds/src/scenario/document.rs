@@ -1,0 +1,167 @@
+//! Data as written, with its place, before the rules give it types. TOML, CSV and flags all become this.
+
+use toml::de::{DeTable, DeValue};
+use warodds_lang::diagnostic::{Diagnostic, Result, Span};
+
+use crate::text::folded;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    /// A string, a number or a bool. The type that it is read as decides which.
+    Scalar(String),
+    /// A spreadsheet's cell, which may also hold a list, or a number with a decimal comma.
+    Cell {
+        text: String,
+        decimal_comma: bool,
+    },
+    List(Vec<Node>),
+    Table(Vec<Pair>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pair {
+    pub key: String,
+    pub key_span: Span,
+    pub node: Node,
+}
+
+/// The newest format of scenarios and libraries that this version reads.
+pub(crate) const FORMAT: u32 = 1;
+
+fn within(whole: Span, bytes: std::ops::Range<usize>) -> Span {
+    Span::new(whole.file, whole.start as usize + bytes.start..whole.start as usize + bytes.end)
+}
+
+fn syntax_error(error: &toml::de::Error, whole: Span) -> Diagnostic {
+    let diagnostic =
+        within(whole, error.span().unwrap_or(0..0)).error(format!("this is not valid TOML: {}", error.message()));
+    if error.message().contains("number") {
+        diagnostic.help("dice, ranges and percentages go in quotes, as in \"2d6\"")
+    } else {
+        diagnostic
+    }
+}
+
+impl Node {
+    pub fn scalar(text: impl Into<String>, span: Span) -> Self {
+        Self { value: Value::Scalar(text.into()), span }
+    }
+
+    /// Parses the part of `source` that `whole` covers as a TOML document.
+    pub fn document(source: &str, whole: Span) -> Result<Self> {
+        let table = DeTable::parse(&source[whole.bytes()]).map_err(|error| syntax_error(&error, whole))?;
+        let document = Self::from_toml(DeValue::Table(table.into_inner()), within(whole, 0..0), whole);
+        match document.get("format") {
+            Some(format) if format.text()? != FORMAT.to_string() => Err(format
+                .span
+                .error(format!("this version of warodds reads files of format {FORMAT}"))
+                .help("a newer format needs a newer warodds")),
+            _ => Ok(document),
+        }
+    }
+
+    /// A value typed on a command line. Unlike in a file, a plain one needs no quotes.
+    pub fn typed(source: &str, span: Span) -> Result<Self> {
+        let text = &source[span.bytes()];
+        if !text.starts_with(['[', '{', '"', '\'']) {
+            return Ok(Self::scalar(text.trim(), span));
+        }
+        Ok(Self::from_toml(DeValue::parse(text).map_err(|error| syntax_error(&error, span))?.into_inner(), span, span))
+    }
+
+    fn from_toml(value: DeValue, span: Span, whole: Span) -> Self {
+        let child = |value: toml::Spanned<DeValue>| {
+            let span = within(whole, value.span());
+            Self::from_toml(value.into_inner(), span, whole)
+        };
+        let value = match value {
+            DeValue::String(text) => Value::Scalar(text.into_owned()),
+            DeValue::Integer(number) => Value::Scalar(
+                i128::from_str_radix(number.as_str(), number.radix())
+                    .map_or_else(|_| number.to_string(), |value| value.to_string()),
+            ),
+            DeValue::Float(number) => Value::Scalar(number.as_str().to_owned()),
+            DeValue::Boolean(flag) => Value::Scalar(flag.to_string()),
+            DeValue::Datetime(date) => Value::Scalar(date.to_string()),
+            DeValue::Array(items) => Value::List(items.into_iter().map(child).collect()),
+            DeValue::Table(table) => {
+                let pairs = table.into_iter().map(|(key, value)| Pair {
+                    key_span: within(whole, key.span()),
+                    key: key.into_inner().into_owned(),
+                    node: child(value),
+                });
+                let mut pairs: Vec<Pair> = pairs.collect();
+                pairs.sort_by_key(|pair| pair.key_span.start);
+                Value::Table(pairs)
+            }
+        };
+        Self { value, span }
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        match &self.value {
+            Value::Scalar(text) | Value::Cell { text, .. } => Ok(text),
+            Value::List(_) => Err(self.span.error("expected a single value, found a list")),
+            Value::Table(_) => Err(self.span.error("expected a single value, found a table")),
+        }
+    }
+
+    pub fn pairs(&self) -> Result<&[Pair]> {
+        if let Value::Table(pairs) = &self.value {
+            Ok(pairs)
+        } else {
+            Err(self.span.error("expected a table of `key = value`"))
+        }
+    }
+
+    /// A single value stands for a list of one.
+    pub fn items(&self) -> std::borrow::Cow<'_, [Node]> {
+        match &self.value {
+            Value::List(items) => items.into(),
+            Value::Cell { text, .. } => text
+                .split([',', ';'])
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .map(|item| Self::scalar(item, self.span))
+                .collect(),
+            _ => std::slice::from_ref(self).into(),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.pairs().ok()?.iter().find(|pair| folded(&pair.key) == key).map(|pair| &pair.node)
+    }
+
+    /// The value of each of `known` that this table has. Any other key, or one given twice, is an error.
+    pub fn keyed<'a>(&'a self, known: &[&str], owner: &str) -> Result<Vec<Option<&'a Node>>> {
+        let mut values = vec![None; known.len()];
+        for pair in self.pairs()? {
+            let place = position(known, &pair.key).ok_or_else(|| pair.unknown(known, owner))?;
+            if values[place].replace(&pair.node).is_some() {
+                return Err(pair.key_span.error(format!("`{}` is given twice", known[place])));
+            }
+        }
+        Ok(values)
+    }
+}
+
+impl Pair {
+    pub fn unknown(&self, known: &[&str], owner: &str) -> Diagnostic {
+        self.key_span.error(format!("{owner} has no `{}`", self.key)).suggest(&self.key, known.iter().copied())
+    }
+}
+
+/// Where `key` stands among `known`. Letter case matters only if it tells two apart.
+pub(crate) fn position(known: &[impl AsRef<str>], key: &str) -> Option<usize> {
+    let exact = known.iter().position(|name| name.as_ref() == key);
+    exact.or_else(|| {
+        let key = folded(key);
+        known.iter().position(|name| folded(name.as_ref()) == key)
+    })
+}

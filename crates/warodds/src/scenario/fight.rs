@@ -1,0 +1,129 @@
+//! Lowers a scenario to a fight that the engines can run.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use warodds_engine::sample::Failure;
+use warodds_engine::{Draft, Setup};
+use warodds_lang::Cast;
+use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::rules::{FieldKind, Formula};
+use warodds_lang::types::{RecordId, Type};
+
+use super::{MOST_UNITS, Scenario, name_of};
+use crate::error::{Error, Result};
+
+/// Room for any real fight. Scripted moves and crowds add to it.
+const DEFAULT_STEPS: u64 = 10_000_000;
+
+pub(crate) struct Fight<'a> {
+    pub scenario: &'a Scenario,
+    pub draft: Draft,
+    pub units: Vec<UnitLabel>,
+    /// For each measure, whether it is a yes or a no.
+    pub yes_no: Vec<bool>,
+    pub max_steps: u64,
+}
+
+pub(crate) struct UnitLabel {
+    pub id: Arc<str>,
+    pub name: String,
+    pub side: usize,
+}
+
+impl Scenario {
+    pub(crate) fn fight(&self, max_steps: Option<u64>) -> Result<Fight<'_>> {
+        self.check(self.lower(max_steps))
+    }
+
+    fn lower(&self, max_steps: Option<u64>) -> diagnostic::Result<Fight<'_>> {
+        let (cast, units) = self.cast()?;
+        let mut measures: Vec<Formula> = Vec::new();
+        for &(_, span) in &self.measures {
+            let earlier = measures.iter().map(|measure| measure.constants.len()).sum();
+            measures.push(warodds_lang::check_formula(
+                &self.rules,
+                &cast,
+                self.sources.text(span.file),
+                span,
+                earlier,
+            )?);
+        }
+        let ids: Vec<_> = units.iter().map(|unit| unit.id.clone()).collect();
+        let moves = self.moves.resolve(&self.rules, &cast, &ids)?;
+        let mut ids = ids.into_iter();
+        let sides = self.sides.iter().map(|side| {
+            let members =
+                side.entries.iter().flat_map(|entry| (0..entry.count).map(|member| entry.member(member).clone()));
+            warodds_engine::Side {
+                name: side.name.as_str().into(),
+                units: members.zip(&mut ids).map(|(stats, id)| warodds_engine::Unit { id, stats }).collect(),
+            }
+        });
+        let setup = Setup {
+            rules: &self.rules,
+            params: self.params.clone(),
+            sides: sides.collect(),
+            measures: &measures,
+            moves: &moves,
+        };
+        Ok(Fight {
+            scenario: self,
+            draft: warodds_engine::lower(&setup)?,
+            yes_no: measures.iter().map(|measure| measure.value.ty == Type::Bool).collect(),
+            max_steps: max_steps
+                .unwrap_or(DEFAULT_STEPS + 2 * self.moves.rounds as u64 + (units.len() as u64).pow(2) / 4),
+            units,
+        })
+    }
+
+    /// What each name stands for, and every unit in order. Units that share a name are numbered.
+    fn cast(&self) -> diagnostic::Result<(Cast, Vec<UnitLabel>)> {
+        let (mut cast, mut members) = (Cast::default(), Vec::<(&str, usize, usize, Span)>::new());
+        for (number, side) in self.sides.iter().enumerate() {
+            cast.entry(side.name.clone()).or_default().side = Some(number);
+            if side.entries.iter().all(|entry| entry.count == 0) {
+                return Err(side
+                    .span
+                    .error(format!("the side `{}` is empty", side.name))
+                    .help("a side needs at least one unit"));
+            }
+            for entry in &side.entries {
+                if members.len() + entry.count > MOST_UNITS {
+                    return Err(entry.span.error("a fight may have at most 10,000 units"));
+                }
+                cast.entry(entry.name().into()).or_default();
+                for name in (0..entry.count).map(|member| name_of(entry.member(member))) {
+                    let namesakes = &mut cast.entry(name.into()).or_default().units;
+                    namesakes.push(members.len());
+                    members.push((name, namesakes.len(), number, entry.span));
+                }
+            }
+        }
+        let mut taken = FxHashSet::default();
+        let units = members.into_iter().map(|(name, number, side, span)| {
+            let id: Arc<str> =
+                if cast[name].units.len() == 1 { name.into() } else { format!("{name}[{number}]").into() };
+            if !taken.insert(id.clone()) {
+                return Err(span.error(format!("two units would both be shown as `{id}`")).help("rename one of them"));
+            }
+            Ok(UnitLabel { id, name: name.into(), side })
+        });
+        let units = units.collect::<diagnostic::Result<_>>()?;
+        Ok((cast, units))
+    }
+
+    pub(crate) fn tallies(&self) -> impl Iterator<Item = &str> {
+        let fields = self.rules.record(RecordId::UNIT).fields.iter();
+        fields.filter(|field| matches!(field.kind, FieldKind::Tally)).map(|field| field.name.as_str())
+    }
+
+    /// The engines count runs from 0, and people from 1.
+    pub(crate) fn failed_run(&self, failure: Failure, seed: u64) -> Error {
+        let run = failure.run + 1;
+        let error = self.sources.error(failure.diagnostic);
+        error.hint(format!(
+            "this happens in run {run} of seed {seed}: `warodds replay` with `--seed {seed} --run {run}` shows how"
+        ))
+    }
+}

@@ -1,0 +1,142 @@
+//! A scenario: rules, sides and measures, read and checked.
+
+pub(crate) mod document;
+pub(crate) mod fight;
+pub(crate) mod library;
+pub(crate) mod moves;
+pub(crate) mod path;
+pub(crate) mod read;
+pub(crate) mod set;
+mod spreadsheet;
+pub(crate) mod values;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::Span;
+use warodds_lang::rules::{Rules, unit_field};
+
+use crate::error::Result;
+use crate::loader::{Loader, Opened};
+use crate::shipped;
+use crate::sources::Sources;
+use moves::Moves;
+
+pub(crate) const MOST_UNITS: usize = 10_000;
+
+/// A fight to ask about: its rules, its sides and what to measure.
+///
+/// ```
+/// let mut scenario = warodds::Scenario::load("dragon-rescue")?;
+/// scenario.set("Pirate.count=4")?;
+/// let odds = scenario.odds(&warodds::Options::new().runs(1000).seed(1))?;
+/// assert!(odds.wins["heroes"].p > 0.99);
+/// # Ok::<(), warodds::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) sources: Sources,
+    /// The text that it was read from.
+    pub(crate) origin: Span,
+    /// What a command would call it.
+    pub(crate) name: String,
+    pub(crate) title: Option<String>,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) params: Datum,
+    pub(crate) sides: Vec<Side>,
+    /// Each name, and where its formula is.
+    pub(crate) measures: Vec<(String, Span)>,
+    pub(crate) moves: Arc<Moves>,
+    /// The changes made since it was read, as `--set` takes them.
+    pub(crate) settings: Vec<String>,
+    pub(crate) file_warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Side {
+    pub name: String,
+    pub span: Span,
+    pub entries: Vec<Entry>,
+}
+
+/// One or more units that a file gives together.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub count: usize,
+    pub stats: Datum,
+    /// The members that have been changed on their own.
+    pub exceptions: BTreeMap<usize, Datum>,
+    /// What its library says is not modelled.
+    pub left_out: Vec<String>,
+    pub span: Span,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        name_of(&self.stats)
+    }
+
+    pub fn member(&self, member: usize) -> &Datum {
+        self.exceptions.get(&member).unwrap_or(&self.stats)
+    }
+}
+
+pub(crate) fn name_of(stats: &Datum) -> &str {
+    if let Some(Datum::Text(name)) = stats.parts().get(unit_field::NAME) { name } else { "" }
+}
+
+impl Scenario {
+    /// Reads a scenario file, or a built-in example such as `dragon-rescue`.
+    ///
+    /// # Errors
+    /// If it, its rules or its libraries cannot be read or are wrong.
+    pub fn load(path_or_example: impl AsRef<Path>) -> Result<Self> {
+        let (mut loader, path) = (Loader::default(), path_or_example.as_ref());
+        let opened = loader.open(path, Path::new(""), shipped::EXAMPLES, None)?;
+        read::scenario(loader, &opened, path.display().to_string())
+    }
+
+    /// Reads a scenario from TOML text. Any files that it names are looked for in `folder`.
+    ///
+    /// # Errors
+    /// As for [`Scenario::load`].
+    pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        const NAME: &str = "scenario.toml";
+        if text.len() as u64 > crate::sources::LARGEST_DOCUMENT {
+            return Err(crate::Error::input("a scenario may be at most 64 MB"));
+        }
+        let mut loader = Loader::default();
+        let opened =
+            Opened { span: loader.sources.add(NAME, text.into()), folder: folder.as_ref().into(), shipped: None };
+        read::scenario(loader, &opened, NAME.into())
+    }
+
+    /// Its title, or else the name of its file.
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// What is doubtful in its files, and what its units can do that the rules do not model.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.file_warnings.clone();
+        for entry in self.entries().filter(|entry| entry.count > 0 && !entry.left_out.is_empty()) {
+            let warning =
+                crate::text::visible(&format!("{} fights without: {}", entry.name(), entry.left_out.join("; ")))
+                    .into_owned();
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+        warnings
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.sides.iter().flat_map(|side| &side.entries)
+    }
+
+    pub(crate) fn check<T>(&self, result: warodds_lang::diagnostic::Result<T>) -> Result<T> {
+        result.map_err(|diagnostic| self.sources.error(diagnostic))
+    }
+}

@@ -1,0 +1,92 @@
+//! Scripted answers to the rules' decisions.
+
+use rustc_hash::FxHashMap;
+use warodds_lang::Cast;
+use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::rules::Rules;
+use warodds_lang::types::Type;
+
+use super::document::Node;
+use super::values;
+
+pub(crate) const MOST_MOVES: usize = 10_000_000;
+
+/// Answers are kept as written, since `--set` can change which unit a name means.
+#[derive(Debug, Default)]
+pub(crate) struct Moves {
+    pub rounds: usize,
+    scripts: Vec<Script>,
+}
+
+/// The answers to one decision.
+#[derive(Debug, Default)]
+struct Script {
+    /// Each distinct answer, where it first stands.
+    answers: Vec<Node>,
+    numbers: FxHashMap<String, i32>,
+    /// For each round, the number of its answer, or -1.
+    by_round: Vec<i32>,
+}
+
+impl Moves {
+    pub fn read(rules: &Rules, list: &Node) -> Result<Self> {
+        let (mut moves, decisions) =
+            (Self::default(), rules.decisions.iter().map(|decision| decision.name.as_str()).collect::<Vec<_>>());
+        for entry in list.items().iter() {
+            for (decision, answer) in entry.keyed(&decisions, "a move in these rules")?.into_iter().enumerate() {
+                answer.map_or(Ok(()), |answer| answer.text().map(|text| moves.answer(decision, text, answer.span)))?;
+            }
+            moves.rounds += 1;
+        }
+        Ok(moves)
+    }
+
+    /// Answers a decision in the round after those counted so far.
+    pub fn answer(&mut self, decision: usize, text: &str, span: Span) {
+        self.scripts.resize_with(self.scripts.len().max(decision + 1), Script::default);
+        let script = &mut self.scripts[decision];
+        let number = script.numbers.get(text).copied().unwrap_or_else(|| {
+            script.numbers.insert(text.into(), script.answers.len() as i32);
+            script.answers.push(Node::scalar(text, span));
+            script.answers.len() as i32 - 1
+        });
+        script.by_round.resize(self.rounds, -1);
+        script.by_round.push(number);
+    }
+
+    pub fn written(&self, decision: usize, round: usize) -> Option<&str> {
+        let script = self.scripts.get(decision)?;
+        script.answers.get(usize::try_from(*script.by_round.get(round)?).ok()?)?.text().ok()
+    }
+
+    /// For each decision, its answer in each round, as the engine takes it.
+    pub fn resolve(&self, rules: &Rules, cast: &Cast, ids: &[std::sync::Arc<str>]) -> Result<Vec<Vec<i32>>> {
+        let scripts = self.scripts.iter().zip(&rules.decisions).map(|(script, decision)| {
+            let meanings = script.answers.iter().map(|answer| match decision.ty {
+                Type::Enum(id) => values::variant(rules, id, answer.text()?, answer.span),
+                Type::Bool => values::flag(answer).map(usize::from),
+                _ => unit(answer.text()?, answer.span, cast, ids),
+            });
+            let meanings = meanings.collect::<Result<Vec<_>>>()?;
+            Ok(script
+                .by_round
+                .iter()
+                .map(|&number| usize::try_from(number).map_or(-1, |number| meanings[number] as i32))
+                .collect())
+        });
+        scripts.collect()
+    }
+}
+
+fn unit(name: &str, span: Span, cast: &Cast, ids: &[std::sync::Arc<str>]) -> Result<usize> {
+    let numbered = name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
+    let numbered =
+        numbered.and_then(|(name, number)| cast.get(name)?.units.get(number.parse::<usize>().ok()?.checked_sub(1)?));
+    match (cast.get(name).map(|named| &named.units[..]), numbered) {
+        (Some(&[unit]), _) | (_, Some(&unit)) => Ok(unit),
+        (Some(units @ [_, _, ..]), _) => Err(span
+            .error(format!("{} units are called `{name}`", units.len()))
+            .help(format!("pick one, as in \"{name}[1]\""))),
+        _ => Err(span.error(format!("no unit is called `{name}`")).suggest(name, ids.iter().map(|id| &**id))),
+    }
+}

@@ -1,0 +1,179 @@
+//! Reads a scenario file.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::rules::Rules;
+use warodds_lang::types::{RecordId, Type};
+
+use super::document::{Node, Value};
+use super::library::Libraries;
+use super::moves::Moves;
+use super::{Entry, MOST_UNITS, Scenario, Side, values};
+use crate::error::Result;
+use crate::loader::{Loader, Opened};
+
+const KEYS: [&str; 8] = ["format", "title", "rules", "library", "params", "sides", "measures", "moves"];
+const MOST_SIDES: usize = 1000;
+const MOST_MEASURES: usize = 1000;
+const LONGEST_NAME: usize = 200;
+
+pub(crate) fn scenario(mut loader: Loader, opened: &Opened, name: String) -> Result<Scenario> {
+    let document = loader.check(Node::document(loader.sources.text(opened.span.file), opened.span))?;
+    let given = loader.check(document.keyed(&KEYS, "a scenario").map_err(|error| misplaced(error, &document)))?;
+    let [_, title, rules, library, params, sides, measures, moves] = given[..] else {
+        unreachable!("there is a value for each key")
+    };
+    let lacks = |key: &str, help: &str| document.span.error(format!("this scenario lacks `{key}`")).help(help);
+    let rules =
+        loader.check(rules.ok_or_else(|| lacks("rules", "name them above any [table], as in rules = \"d20\"")))?;
+    let rulebook = loader.rules(loader.check(rules.text())?.as_ref(), &opened.folder, Some(rules.span))?;
+    let libraries = Libraries::open(&mut loader, library, &opened.folder, &rulebook)?;
+    let rules = &*rulebook.rules;
+    let sides =
+        loader.check(sides.ok_or_else(|| lacks("sides", "a unit starts with a line such as [[sides.heroes]]")))?;
+    let measures = measures.map_or(Ok(Vec::new()), |measures| read_measures(&mut loader, measures));
+    Ok(Scenario {
+        origin: opened.span,
+        name,
+        title: loader.check(title.map(|title| title.text().map(str::to_owned)).transpose())?,
+        params: loader.check(read_params(rules, params, document.span))?,
+        sides: loader.check(read_sides(rules, &libraries, sides))?,
+        measures: loader.check(measures)?,
+        moves: Arc::new(loader.check(moves.map_or(Ok(Moves::default()), |moves| Moves::read(rules, moves)))?),
+        rules: rulebook.rules,
+        settings: Vec::new(),
+        sources: loader.sources,
+        file_warnings: loader.warnings,
+    })
+}
+
+fn misplaced(error: diagnostic::Diagnostic, document: &Node) -> diagnostic::Diagnostic {
+    if document.get("units").is_some() {
+        error.help("this looks like a library: a scenario names one with `library = [\"…\"]`")
+    } else {
+        error
+    }
+}
+
+/// In TOML, a key below a `[table]` line belongs to that table. That is easy to miss.
+fn explain_top_level_key(error: diagnostic::Diagnostic, table: &Node) -> diagnostic::Diagnostic {
+    let is_fault = |key: &&str| {
+        table.pairs().is_ok_and(|pairs| pairs.iter().any(|pair| pair.key == *key && pair.key_span == error.span))
+    };
+    match KEYS.into_iter().find(is_fault) {
+        Some(key) => error.help(format!("`{key}` goes at the top of the file, above any [table] line")),
+        None => error,
+    }
+}
+
+pub(crate) fn read_params(rules: &Rules, given: Option<&Node>, span: Span) -> diagnostic::Result<Datum> {
+    let keys: Vec<&str> = values::stats(rules, RecordId::PARAMS).map(|stat| stat.key).collect();
+    let nodes = match given {
+        Some(table) => {
+            table.keyed(&keys, "[params] in these rules").map_err(|error| explain_top_level_key(error, table))?
+        }
+        None => vec![None; keys.len()],
+    };
+    values::record(rules, RecordId::PARAMS, &nodes, given.map_or(span, |table| table.span), "[params]")
+}
+
+fn read_sides(rules: &Rules, libraries: &Libraries, table: &Node) -> diagnostic::Result<Vec<Side>> {
+    let pairs = table.pairs()?;
+    if !rules.roles.is_empty() && pairs.len() != rules.roles.len() {
+        let span = pairs.get(rules.roles.len()).map_or(table.span, |extra| extra.key_span);
+        return Err(span.error(format!(
+            "these rules take {} sides ({}), not {}",
+            rules.roles.len(),
+            rules.roles.join(", "),
+            pairs.len()
+        )));
+    }
+    if !(2..=MOST_SIDES).contains(&pairs.len()) {
+        return Err(table.span.error(format!("a fight has from 2 to {MOST_SIDES} sides, not {}", pairs.len())));
+    }
+    let mut entries = 0;
+    let sides = pairs.iter().map(|pair| {
+        entries += pair.node.items().len();
+        if entries > MOST_UNITS {
+            return Err(pair.key_span.error("a fight may have at most 10,000 units"));
+        }
+        check_name(&pair.key, pair.key_span)?;
+        let entries = pair
+            .node
+            .items()
+            .iter()
+            .map(|unit| read_entry(rules, libraries, unit))
+            .collect::<diagnostic::Result<_>>()?;
+        Ok(Side { name: pair.key.clone(), span: pair.key_span, entries })
+    });
+    sides.collect()
+}
+
+pub(crate) fn check_name(name: &str, span: Span) -> diagnostic::Result<()> {
+    let fits = !name.trim().is_empty() && name.chars().count() <= LONGEST_NAME;
+    if fits { Ok(()) } else { Err(span.error(format!("a name has from 1 to {LONGEST_NAME} characters"))) }
+}
+
+/// The keys of a unit: its stats, then `count`, `like` and `left_out`.
+pub(crate) fn unit_keys(rules: &Rules) -> Vec<&str> {
+    values::stats(rules, RecordId::UNIT).map(|stat| stat.key).chain(["count", "like", "left_out"]).collect()
+}
+
+pub(crate) fn read_entry(rules: &Rules, libraries: &Libraries, unit: &Node) -> diagnostic::Result<Entry> {
+    const LONGEST_CHAIN: usize = 16;
+    let keys = unit_keys(rules);
+    let like = keys.len() - 2;
+    let mut given = unit.keyed(&keys, "a unit of these rules").map_err(|error| explain_top_level_key(error, unit))?;
+    for depth in 0.. {
+        let Some(model) = given[like].take() else { break };
+        if depth == LONGEST_CHAIN {
+            return Err(model
+                .span
+                .error(format!("this unit is like itself, or like a chain of more than {LONGEST_CHAIN}")));
+        }
+        let inherited = libraries.find(model.text()?, model.span)?.keyed(&keys, "a unit of these rules")?;
+        given.iter_mut().zip(inherited).for_each(|(own, inherited)| *own = own.or(inherited));
+    }
+    let [name, .., count, _, left_out] = given[..] else { unreachable!("there is a value for each key") };
+    let owner = name.map_or(Ok("this unit".to_owned()), |name| {
+        check_name(name.text()?, name.span).and(name.text().map(|name| format!("`{name}`")))
+    })?;
+    let left_out =
+        left_out.map(|list| list.items().iter().map(|item| item.text().map(str::to_owned)).collect()).transpose()?;
+    Ok(Entry {
+        stats: values::record(rules, RecordId::UNIT, &given, unit.span, &owner)?,
+        count: count.map_or(Ok(1), |count| check_count(&values::read(rules, &Type::Int, count, None)?, count.span))?,
+        exceptions: BTreeMap::new(),
+        left_out: left_out.unwrap_or_default(),
+        span: name.filter(|name| name.span.file == unit.span.file).map_or(unit.span, |name| name.span),
+    })
+}
+
+pub(crate) fn check_count(count: &Datum, span: Span) -> diagnostic::Result<usize> {
+    match *count {
+        Datum::Int(count) if (0..=MOST_UNITS as i64).contains(&count) => Ok(count as usize),
+        _ => Err(span.error("`count` must be a whole number from 0 to 10,000")),
+    }
+}
+
+fn read_measures(loader: &mut Loader, table: &Node) -> diagnostic::Result<Vec<(String, Span)>> {
+    if table.pairs()?.len() > MOST_MEASURES {
+        return Err(table.span.error(format!("a scenario may have at most {MOST_MEASURES} measures")));
+    }
+    let measures = table.pairs()?.iter().map(|pair| {
+        check_name(&pair.key, pair.key_span)?;
+        let Value::Scalar(formula) = &pair.node.value else {
+            return Err(explain_top_level_key(pair.key_span.error("a measure is a formula in quotes"), table));
+        };
+        // A formula without escapes is checked where it stands, so that errors point into the file.
+        let (span, written) = (pair.node.span, &loader.sources.text(pair.node.span.file)[pair.node.span.bytes()]);
+        let inside = written
+            .find(formula.as_str())
+            .map(|at| Span::new(span.file, span.start as usize + at..span.start as usize + at + formula.len()));
+        Ok((pair.key.clone(), inside.unwrap_or_else(|| loader.sources.add_excerpt(span, formula.clone()))))
+    });
+    measures.collect()
+}

@@ -1,0 +1,86 @@
+//! `--set PATH=VALUE`.
+
+use num_traits::{CheckedAdd, CheckedMul};
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::dice::Dice;
+use warodds_lang::number::{self, Fraction};
+use warodds_lang::types::Type;
+
+use super::document::Node;
+use super::{Scenario, path, values};
+use crate::error::Result;
+
+/// A change relative to the value that is there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shift {
+    By(Fraction),
+    /// This share of the value is added to it.
+    Share(Fraction),
+}
+
+impl Scenario {
+    /// Changes a value, as `--set` does: `kill_heal=5`, `Pirate[2].health=30`, `pirates.*.health=+10%` or
+    /// `Timmy.armour+=1`.
+    ///
+    /// # Errors
+    /// If the path leads nowhere, or the value does not fit there. The scenario is then unchanged.
+    pub fn set(&mut self, setting: &str) -> Result<()> {
+        let mut changed = self.clone();
+        let span = changed.sources.add("--set", setting.into());
+        let applied = changed.apply(setting, span);
+        changed.check(applied)?;
+        changed.settings.push(setting.into());
+        *self = changed;
+        Ok(())
+    }
+
+    fn apply(&mut self, setting: &str, span: Span) -> diagnostic::Result<()> {
+        let (path, at) = path::parse(setting, span)?;
+        let operator = ["=", "+=", "-="].into_iter().find(|operator| setting[at..].starts_with(operator));
+        let operator = operator.ok_or_else(|| span.error("a setting is PATH=VALUE, as in `Hero.health=40`"))?;
+        let start = setting.len() - setting[at + operator.len()..].trim_start().len();
+        let node = Node::typed(setting, Span::new(span.file, start..setting.len()))?;
+        let text = node.text().unwrap_or_default();
+        let shift = match (operator, text.ends_with('%')) {
+            ("=", true) if text.starts_with(['+', '-']) => Some(Shift::Share(values::exact_number(&node)?)),
+            ("=", _) => None,
+            (_, is_share) => {
+                let amount = values::exact_number(&node)? * if operator == "-=" { -1 } else { 1 };
+                Some(if is_share { Shift::Share(amount) } else { Shift::By(amount) })
+            }
+        };
+        let rules = self.rules.clone();
+        self.update(&path, node.span, &mut |ty, old| match shift {
+            Some(shift) => shift.apply(ty, old).map_err(|why| node.span.error(why)),
+            None => values::read(&rules, ty, &node, Some(old)),
+        })
+    }
+}
+
+impl Shift {
+    /// Whole numbers go to the nearest. Dice keep their spread: a share of their mean goes on the modifier.
+    pub(crate) fn apply(self, ty: &Type, old: &Datum) -> std::result::Result<Datum, String> {
+        let (base, scale) = match old {
+            Datum::Dice(dice) => (dice.modifier.into(), Fraction::new((dice.mean() * 2.0).round() as i64, 2)),
+            _ => old
+                .as_fraction()
+                .map(|value| (value, value))
+                .ok_or("only a number or dice can be changed by an amount")?,
+        };
+        let amount = match self {
+            Self::By(amount) if !amount.is_integer() && *ty.present() != Type::Number => {
+                return Err("this is not a whole number".into());
+            }
+            Self::By(amount) => Some(amount),
+            Self::Share(share) => scale.checked_mul(&share),
+        };
+        let new = amount.and_then(|amount| base.checked_add(&amount)).and_then(|new| number::within_limit(new).ok());
+        let new = new.ok_or("the result is too large: the limit is 10^15")?;
+        Ok(match old {
+            Datum::Dice(dice) => Datum::Dice(Dice { modifier: new.round().to_integer(), ..dice.clone() }),
+            Datum::Int(_) => Datum::Int(new.round().to_integer()),
+            _ => Datum::Number(new),
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use warodds::Options;
+
+/// Combat odds for any turn-based game: who wins, how a fight unfolds, and what to change.
+#[derive(Parser)]
+#[command(name = "warodds", version, max_term_width = 110, after_help = "Try: warodds odds dragon-rescue")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Who wins, and how often
+    Odds {
+        #[command(flatten)]
+        fight: Fight,
+        #[command(flatten)]
+        method: Method,
+        #[command(flatten)]
+        forms: Forms,
+    },
+    /// One fight, round by round
+    Replay {
+        #[command(flatten)]
+        fight: Fight,
+        /// Show the fight that the sampler counts as run K, from 1
+        #[arg(long, value_name = "K", default_value = "1", value_parser = count)]
+        run: u64,
+        /// Show the first run, from --run on, that ends with this formula or measure true
+        #[arg(long = "where", value_name = "FORMULA")]
+        wanted: Option<String>,
+        #[command(flatten)]
+        running: Running,
+        #[command(flatten)]
+        forms: Forms,
+    },
+    /// Fight a scripted war in Middle-earth, and write the result in the course's format
+    War {
+        /// The war file
+        input: PathBuf,
+        /// Where to write the result, in place of standard output
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        forms: Forms,
+    },
+    /// Turn another program's file into TOML, on standard output
+    #[command(subcommand)]
+    Import(Import),
+    /// Check rules, scenarios, libraries or war files
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The rules to hold a library against
+        #[arg(long)]
+        rules: Option<PathBuf>,
+    },
+    /// Print a scenario to start from, with every stat and param explained
+    New {
+        /// Built-in rules, or a rules file
+        rules: PathBuf,
+    },
+    /// List the built-in rules, or print one
+    Rules { name: Option<String> },
+    /// List the built-in scenarios, or print one
+    Examples { name: Option<String> },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Import {
+    /// A war file, as a scenario
+    War {
+        file: PathBuf,
+        /// Leave the moves out, so that they are picked at random
+        #[arg(long)]
+        no_moves: bool,
+        #[command(flatten)]
+        settings: Settings,
+    },
+}
+
+#[derive(Args)]
+pub struct Fight {
+    /// A scenario file, or a built-in example such as dragon-rescue
+    pub scenario: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// Change a param or a field: kill_heal=5, Pirate[2].health=30, pirates.*.health=+10%
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    pub values: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Forms {
+    /// Print JSON in place of text
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Method")]
+pub struct Method {
+    /// Solve exactly
+    #[arg(long, group = "method")]
+    exact: bool,
+    /// Sample this many fights, such as 5000, 100k or 2M
+    #[arg(long, group = "method", value_name = "N", value_parser = count)]
+    runs: Option<u64>,
+    /// Sample until every outcome and yes/no measure is known to within these percentage points
+    #[arg(long, group = "method", value_name = "POINTS%", value_parser = points)]
+    within: Option<f64>,
+    /// The memory that an exact solution may use [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
+    #[command(flatten)]
+    running: Running,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Method")]
+pub struct Running {
+    /// Fix the random streams [default: drawn, and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Cut a fight off after this many passes of the rules' loops [default: 10M, more for long scripts and crowds]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_steps: Option<u64>,
+}
+
+fn with<T>(options: Options, value: Option<T>, set: fn(Options, T) -> Options) -> Options {
+    value.into_iter().fold(options, set)
+}
+
+impl Method {
+    pub fn options(&self) -> Options {
+        let options = if self.exact { self.running.options().exact() } else { self.running.options() };
+        with(with(with(options, self.runs, Options::runs), self.within, Options::within), self.memory, Options::memory)
+    }
+}
+
+impl Running {
+    pub fn options(&self) -> Options {
+        with(
+            with(with(Options::new(), self.seed, Options::seed), self.threads, Options::threads),
+            self.max_steps,
+            Options::max_steps,
+        )
+    }
+}
+
+/// A number with an optional k, M or G, each `step` times the one before.
+fn scaled(text: &str, step: f64) -> Option<f64> {
+    let text = text.trim().replace('_', "").to_lowercase();
+    let power = text.chars().last().and_then(|last| "kmg".find(last)).map_or(0, |place| place as i32 + 1);
+    let value = text[..text.len() - usize::from(power > 0)].trim().parse::<f64>().ok()? * step.powi(power);
+    (0.0..9e15).contains(&value).then_some(value)
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    let groups: Vec<&str> = text.split(',').collect();
+    let text = if groups[1..].iter().all(|group| group.len() == 3) { groups.concat() } else { text.to_owned() };
+    let whole = scaled(&text, 1000.0).filter(|value| (value - value.round()).abs() < 1e-6);
+    whole.map(|value| value.round() as u64).ok_or("expected a whole number below 9e15, such as 5000, 100k or 2M")
+}
+
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().trim_end_matches(['b', 'B']).trim_end_matches('i');
+    let size = scaled(text, 1024.0).filter(|_| text.ends_with(char::is_alphabetic));
+    size.map(|size| size as u64).ok_or("expected a size with a unit, such as 500M or 8G")
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .trim_end_matches('%')
+        .trim()
+        .parse::<f64>()
+        .map(|points| points / 100.0)
+        .map_err(|_| "expected percentage points, such as 0.1%")
+}

@@ -1,0 +1,110 @@
+//! What each command does.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use warodds::{Options, Report, Scenario, Shipped, War};
+
+use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings};
+use crate::output::{self, Failure};
+use crate::progress::watched;
+
+pub fn run(command: Command) -> Result<(), Failure> {
+    match command {
+        Command::Odds { fight, method, forms } => {
+            let scenario = load(&fight)?;
+            let odds = watched(method.options(), |options| scenario.odds(options))?;
+            show(&odds, &scenario, &forms)?;
+            unless_partial(odds.partial)
+        }
+        Command::Replay { fight, run, wanted, running, forms } => {
+            let scenario = load(&fight)?;
+            let replay = match wanted {
+                Some(formula) => watched(running.options(), |options| scenario.replay_where(&formula, run, options))?,
+                None => scenario.replay(run, &running.options())?,
+            };
+            show(&replay, &scenario, &forms)?;
+            replay.error.map_or(Ok(()), |error| Err(error.into()))
+        }
+        Command::War { input, output, settings, forms } => {
+            war(&load_war(&input, &settings)?, output.as_deref(), &forms)
+        }
+        Command::Import(Import::War { file, no_moves, settings }) => {
+            output::print(&load_war(&file, &settings)?.to_toml(!no_moves))
+        }
+        Command::Check { files, rules } => check(&files, rules.as_deref()),
+        Command::New { rules } => output::print(&warodds::starter(rules)?),
+        Command::Rules { name } => shipped(warodds::RULES, name),
+        Command::Examples { name } => shipped(warodds::EXAMPLES, name),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "warodds", &mut script);
+            output::write_to(None, |out| out.write_all(&script))
+        }
+    }
+}
+
+fn load(fight: &Fight) -> warodds::Result<Scenario> {
+    let mut scenario = Scenario::load(&fight.scenario)?;
+    fight.settings.values.iter().try_for_each(|setting| scenario.set(setting))?;
+    Ok(scenario)
+}
+
+fn load_war(path: &Path, settings: &Settings) -> warodds::Result<War> {
+    let mut war = War::load(path)?;
+    settings.values.iter().try_for_each(|setting| war.set(setting))?;
+    Ok(war)
+}
+
+fn show(result: &impl Report, scenario: &Scenario, forms: &Forms) -> Result<(), Failure> {
+    let printed = if forms.json {
+        output::print(&(result.to_json() + "\n"))
+    } else {
+        output::print_styled(&result.to_ansi(scenario))
+    };
+    output::warn(result.warnings());
+    printed
+}
+
+/// A script must not take an interrupted job for a whole one.
+fn unless_partial(partial: bool) -> Result<(), Failure> {
+    if partial { Err(Failure::Reported(output::OTHER_FAILURE)) } else { Ok(()) }
+}
+
+fn war(war: &War, path: Option<&Path>, forms: &Forms) -> Result<(), Failure> {
+    let replay = war.fight(forms.json, &Options::new())?;
+    if path.is_some() || !forms.json {
+        output::write_to(path, |out| War::write_result(&replay, out))?;
+    }
+    if forms.json { show(&replay, war.scenario(), forms) } else { Ok(()) }
+}
+
+fn check(files: &[PathBuf], rules: Option<&Path>) -> Result<(), Failure> {
+    let mut result = Ok(());
+    for file in files {
+        match warodds::check(file, rules) {
+            Ok(checked) => {
+                output::print(&format!("{}: ok, {}\n", file.display().to_string().escape_debug(), checked.summary))?;
+                output::warn(&checked.warnings);
+            }
+            Err(error) => {
+                Failure::Library(error).report();
+                result = Err(Failure::Reported(output::BAD_INPUT));
+            }
+        }
+    }
+    result
+}
+
+fn shipped(among: &[Shipped], name: Option<String>) -> Result<(), Failure> {
+    let Some(name) = name else {
+        let width = among.iter().map(|shipped| shipped.name.len()).max().unwrap_or(0);
+        return output::print(
+            &among
+                .iter()
+                .map(|shipped| format!("{:width$}  {}\n", shipped.name, shipped.summary()))
+                .collect::<String>(),
+        );
+    };
+    output::print(Shipped::find(among, &name)?.text)
+}

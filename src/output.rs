@@ -1,0 +1,89 @@
+//! Standard output, files, and the exit code.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use warodds::ErrorKind;
+
+pub enum Failure {
+    Library(warodds::Error),
+    Write(String, io::Error),
+    /// What went wrong has been said already.
+    Reported(u8),
+}
+
+pub const BAD_INPUT: u8 = 2;
+pub const OTHER_FAILURE: u8 = 1;
+
+impl From<warodds::Error> for Failure {
+    fn from(error: warodds::Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        ExitCode::from(match self {
+            Self::Library(error) => {
+                say(&error.to_ansi());
+                if error.kind() == ErrorKind::Input { BAD_INPUT } else { OTHER_FAILURE }
+            }
+            // The reader has all that it wants, as with `| head`.
+            Self::Write(_, error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            Self::Write(place, error) => {
+                say(&format!("\x1b[1;91merror\x1b[0m: cannot write to {}: {error}", place.escape_debug()));
+                OTHER_FAILURE
+            }
+            Self::Reported(code) => code,
+        })
+    }
+}
+
+/// There is nowhere to report a failure to write to standard error.
+fn say(message: &str) {
+    _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| say(&format!("\x1b[1;33mwarning\x1b[0m: {warning}")));
+}
+
+/// Styles are dropped for a pipe, and under `NO_COLOR`.
+pub fn print_styled(text: &str) -> Result<(), Failure> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes())
+        .and_then(|()| out.flush())
+        .map_err(|error| Failure::Write("standard output".into(), error))
+}
+
+pub fn print(text: &str) -> Result<(), Failure> {
+    write_to(None, |out| out.write_all(text.as_bytes()))
+}
+
+/// Writes to a file, or to standard output. A file is replaced whole or not at all.
+pub fn write_to(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let buffered = |out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        write(&mut out).and_then(|()| out.flush())
+    };
+    let Some(path) = path else {
+        return buffered(&mut io::stdout().lock()).map_err(|error| Failure::Write("standard output".into(), error));
+    };
+    replace(path, buffered).map_err(|error| Failure::Write(path.display().to_string(), error))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let existing = std::fs::metadata(path).ok();
+    // A device or a pipe cannot be replaced, only written to.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return write(&mut std::fs::File::create(path)?);
+    }
+    // A link keeps pointing at the new file.
+    let path = path.canonicalize().unwrap_or(path.into());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
+    write(file.as_file_mut())?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}
