@@ -1,7 +1,7 @@
 //! The program form of a fight, lowering to it, and the engines that run it.
 //!
 //! [`lower`] specialises checked rules to a scenario. [`Draft::program`] prepares that for one engine: [`replay`]
-//! interprets a fight, [`sample`] runs many as native code, and `solve` finds the exact odds.
+//! interprets a fight, [`sample`] runs many as native code, and [`solve`] finds the exact odds.
 
 mod execute;
 mod lower;
@@ -10,6 +10,7 @@ mod program;
 mod random;
 pub mod replay;
 pub mod sample;
+pub mod solve;
 
 pub use lower::{Setup, Side, Unit, lower};
 pub use optimise::Purpose;

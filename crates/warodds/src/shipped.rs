@@ -17,13 +17,14 @@ macro_rules! shipped {
 }
 
 /// The built-in rules.
-pub const RULES: &[Shipped] = shipped!("rules", ".rules": "gauntlet", "middle-earth");
+pub const RULES: &[Shipped] =
+    shipped!("rules", ".rules": "d20", "gamebook", "gauntlet", "middle-earth", "risk", "salvo", "wesnoth");
 
 /// The built-in scenarios.
-pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml": "dragon-rescue", "middle-earth");
+pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml": "dragon-rescue", "middle-earth", "party", "skirmish", "risk", "salvo", "gamebook", "wesnoth");
 
 /// The built-in libraries. One that is named after some rules is always at hand for them.
-pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml":);
+pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml": "d20");
 
 impl Shipped {
     /// Finds one of `among` by its name, in any letter case.

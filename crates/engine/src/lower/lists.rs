@@ -138,10 +138,15 @@ impl Lowering<'_> {
         })
     }
 
-    /// Filters and sorts now, if nothing in the query depends on the fight.
-    fn gather_known(&mut self, query: &Query, source: &Value, value: Option<&Expr>) -> Result<Option<List>> {
+    /// The items that pass the filter, if nothing in the query depends on the fight.
+    pub(super) fn known_items(
+        &mut self,
+        query: &Query,
+        source: &Value,
+        value: Option<&Expr>,
+    ) -> Result<Option<Vec<KnownItem>>> {
         let (ty, item) = (&query.source.ty, &query.item_ty);
-        let known = self.fold(|this| {
+        self.fold(|this| {
             let len = this.len(source, ty);
             let Some(len) = this.builder.known(len).filter(|&len| *ty != Type::Range || len <= LONGEST_OPEN_LIST)
             else {
@@ -161,8 +166,11 @@ impl Lowering<'_> {
                 }
             }
             Ok(Some(items))
-        })?;
-        let Some(mut items) = known else { return Ok(None) };
+        })
+    }
+
+    fn gather_known(&mut self, query: &Query, source: &Value, value: Option<&Expr>) -> Result<Option<List>> {
+        let Some(mut items) = self.known_items(query, source, value)? else { return Ok(None) };
         items.sort_by(|(left, _), (right, _)| {
             let orders = left.iter().zip(right).zip(&query.keys).map(|((&left, &right), &(_, descends))| {
                 let order = crate::execute::compare_fractions(left, right);

@@ -32,6 +32,9 @@ impl<'a> Lowering<'a> {
     pub(super) fn reduce(&mut self, reduction: Reduction, query: &Query, ty: &Type, span: Span) -> Result<Value> {
         let source = &self.expression(&query.source)?;
         let (source_ty, unfiltered) = (&query.source.ty, query.filter.is_none());
+        if let Some(value) = self.reduce_known(reduction, query, source, ty)? {
+            return Ok(value);
+        }
         let picked = match reduction {
             Reduction::List => return self.gather(query, source, true).map(Value::List),
             Reduction::Count if unfiltered => return Ok(self.len(source, source_ty).into()),
@@ -62,6 +65,32 @@ impl<'a> Lowering<'a> {
             this.expression(value).map(|value| Value::optional(this.builder.constant(1), &value))
         };
         self.either(found, ty, mapped, |this| Ok(this.placeholder(ty)))
+    }
+
+    /// Answers a question about the scenario itself now, so that rules can test for a mechanic at no cost.
+    fn reduce_known(
+        &mut self,
+        reduction: Reduction,
+        query: &Query,
+        source: &Value,
+        ty: &Type,
+    ) -> Result<Option<Value>> {
+        use Reduction::*;
+        let of_ints = matches!(reduction, Min | Max | Sum) && query.keys.is_empty() && *ty.present() == Type::Int;
+        if !(of_ints || matches!(reduction, Count | Any) && query.filter.is_some()) {
+            return Ok(None);
+        }
+        let Some(items) = self.known_items(query, source, query.value.as_ref())? else { return Ok(None) };
+        let mut values = items.iter().map(|(_, words)| words[0]);
+        let words = match reduction {
+            Count => Some(vec![items.len() as i64]),
+            Any => Some(vec![(!items.is_empty()).into()]),
+            Sum => values.try_fold(0, i64::checked_add).map(|sum| vec![sum]),
+            _ => Some(
+                if reduction == Min { values.min() } else { values.max() }.map_or(vec![0, 0], |best| vec![1, best]),
+            ),
+        };
+        Ok(words.map(|words| Value::of(words.into_iter().map(|word| self.builder.constant(word)))))
     }
 
     /// The first, the last or a random item of a whole source.

@@ -126,6 +126,12 @@ impl Program {
         cells.start + index as usize
     }
 
+    pub(crate) fn limits_rounds(&self) -> bool {
+        self.code.iter().any(
+            |instruction| matches!(instruction, Instruction::Op(Op::NextRound { limit, .. }) if *limit != i64::MAX),
+        )
+    }
+
     pub(crate) fn active_cells(&self) -> Range<usize> {
         cell::ACTIVE..cell::ACTIVE + self.frame.roster.words()
     }

@@ -71,23 +71,28 @@ impl Roster {
         }
     }
 
+    /// The group's members from unit `from` on: words of bits, each with the unit of its bit 0.
+    pub fn member_words(&self, group: i64, from: usize, active: &[i64]) -> impl DoubleEndedIterator<Item = (i64, u64)> {
+        let everyone = if group >= self.first_roster() { u64::MAX } else { 0 };
+        let spans = self.spans(group).map(|span| span.start.max(from)..span.end);
+        spans.into_iter().filter(|span| !span.is_empty()).flat_map(move |span| {
+            (span.start / 64..span.end.div_ceil(64)).map(move |word| {
+                let start = word * 64;
+                let mask = (u64::MAX << span.start.saturating_sub(start))
+                    & (u64::MAX >> (start + 64).saturating_sub(span.end));
+                (start as i64, (active[word] as u64 | everyone) & mask)
+            })
+        })
+    }
+
     /// Costs one pass over the words of `active` that the group covers.
     pub fn answer(&self, ask: Ask, group: i64, argument: i64, active: &[i64]) -> i64 {
-        let everyone = if group >= self.first_roster() { u64::MAX } else { 0 };
         let from = match ask {
             Ask::After => argument.saturating_add(1).max(0) as usize,
             Ask::Has => argument as usize,
             _ => 0,
         };
-        let spans = self.spans(group).map(|span| span.start.max(from)..span.end);
-        let mut words = spans.into_iter().filter(|span| !span.is_empty()).flat_map(|span| {
-            (span.start / 64..span.end.div_ceil(64)).map(move |word| {
-                let start = word * 64;
-                let mask =
-                    u64::MAX << span.start.saturating_sub(start) & u64::MAX >> (start + 64).saturating_sub(span.end);
-                (start as i64, (active[word] as u64 | everyone) & mask)
-            })
-        });
+        let mut words = self.member_words(group, from, active);
         let lowest = |(start, bits): (i64, u64)| start + i64::from(bits.trailing_zeros());
         let occupied = |&(_, bits): &(i64, u64)| bits != 0;
         match ask {

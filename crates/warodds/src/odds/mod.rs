@@ -1,5 +1,6 @@
 //! Who wins, and how often.
 
+pub(crate) mod exact;
 pub(crate) mod figures;
 pub(crate) mod sampled;
 pub(crate) mod statistics;
@@ -7,10 +8,11 @@ pub(crate) mod statistics;
 use warodds_engine::Program;
 use warodds_engine::sample::Figures;
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::options::{Options, Request};
 use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
+use exact::Stakes;
 use figures::{Distribution, Mean, Measure, Method, Odds, Probability, UnitOdds};
 use sampled::Size;
 
@@ -33,7 +35,16 @@ impl Scenario {
         let size = match options.request {
             Request::Runs(runs) => Size::Runs(runs),
             Request::Within(margin) => Size::Within { margin, least: 0 },
-            Request::Auto | Request::Exact => Size::Within { margin, least: 0 },
+            Request::Exact => return exact::solve(&fight, None, options),
+            Request::Auto => {
+                let stakes = Stakes::of(&fight, statistics::runs_for(0.5, margin));
+                match exact::solve(&fight, Some(stakes.attempt), options) {
+                    Err(error) if error.kind() == ErrorKind::TooLarge => {
+                        Size::Within { margin, least: stakes.dearer_runs }
+                    }
+                    solved => return solved,
+                }
+            }
         };
         sampled::sample(&fight, size, options.seed_or_drawn(), options)
     }

@@ -1,0 +1,161 @@
+//! The states met so far, and the chances of going from one to another.
+
+use std::ops::Range;
+
+use hashbrown::HashTable;
+
+use super::state::{Mark, Saved};
+
+pub type NodeId = u32;
+
+/// Where probability ends up. These are the first nodes of every graph.
+pub mod sink {
+    pub const FINISHED: u32 = 0;
+    /// Cut off from exploding dice, or too small to follow.
+    pub const LOST: u32 = 1;
+    pub const ENDLESS: u32 = 2;
+    /// In a cycle whose only way out is lost probability.
+    pub const UNPROVED: u32 = 3;
+    pub const COUNT: usize = 4;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Sink,
+    /// A round is about to start.
+    Gate,
+    Inner,
+    /// The fight, or the call being summarised, is over.
+    Terminal,
+}
+
+#[derive(Clone)]
+pub struct Node {
+    pub at: u32,
+    pub kind: Kind,
+    saved: Range<u32>,
+    /// Empty until the node is expanded.
+    pub edges: Range<u32>,
+    /// What is tallied on the way out of it, on average.
+    pub rewards: Range<u32>,
+}
+
+struct Entry {
+    fingerprint: [u64; 2],
+    node: NodeId,
+    /// The last edge that led here, so that a node's edges to one target merge.
+    last_edge: u32,
+}
+
+pub struct Graph {
+    /// What the saved states differ from.
+    pub base: Mark,
+    /// Where a state is terminal.
+    pub end: usize,
+    pub nodes: Vec<Node>,
+    index: HashTable<Entry>,
+    pub saved: Vec<i64>,
+    pub targets: Vec<NodeId>,
+    pub chances: Vec<f64>,
+    /// A cell of a tally, and an amount.
+    pub rewards: Vec<(u32, f64)>,
+}
+
+pub fn span(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}
+
+impl Graph {
+    pub fn new(base: Mark, end: usize) -> Self {
+        let sink = Node { at: 0, kind: Kind::Sink, saved: 0..0, edges: 0..0, rewards: 0..0 };
+        // The first edge is that of every terminal node.
+        let (targets, chances) = (vec![sink::FINISHED], vec![1.0]);
+        Self {
+            base,
+            end,
+            nodes: vec![sink; sink::COUNT],
+            index: HashTable::new(),
+            saved: Vec::new(),
+            targets,
+            chances,
+            rewards: Vec::new(),
+        }
+    }
+
+    pub fn node(&self, node: NodeId) -> &Node {
+        &self.nodes[node as usize]
+    }
+
+    pub fn saved(&self, node: NodeId) -> Saved<'_> {
+        &self.saved[span(&self.node(node).saved)]
+    }
+
+    pub fn is_expanded(&self, node: NodeId) -> bool {
+        !self.node(node).edges.is_empty()
+    }
+
+    pub fn targets(&self, node: NodeId) -> &[NodeId] {
+        &self.targets[span(&self.node(node).edges)]
+    }
+
+    #[inline]
+    pub fn edges(&self, node: NodeId) -> impl Iterator<Item = (NodeId, f64)> {
+        let edges = span(&self.node(node).edges);
+        self.targets[edges.clone()].iter().copied().zip(self.chances[edges].iter().copied())
+    }
+
+    pub fn terminals(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.nodes.len() as NodeId).filter(|&node| self.node(node).kind == Kind::Terminal)
+    }
+
+    /// Includes what the flow keeps for each node, and the old index while it grows.
+    pub fn bytes(&self) -> usize {
+        let nodes = self.nodes.len() * (size_of::<Node>() + 36) + self.index.capacity() * 2 * size_of::<Entry>();
+        nodes + self.saved.len() * 8 + self.targets.len() * 12 + self.rewards.len() * 16
+    }
+
+    /// Whether its 32-bit indexes are nearly used up.
+    pub fn is_full(&self) -> bool {
+        self.saved.len().max(self.targets.len()).max(self.rewards.len()) > 1 << 31
+    }
+
+    /// Finds or adds a state. With `edge`, also leads the node whose edges start there to it with that chance.
+    #[inline]
+    pub fn reach(
+        &mut self,
+        fingerprint: u128,
+        at: usize,
+        kind: Kind,
+        edge: Option<(u32, f64)>,
+        save: impl FnOnce(&mut Vec<i64>),
+    ) -> NodeId {
+        let fingerprint = [(fingerprint >> 64) as u64, fingerprint as u64];
+        let entry =
+            self.index.entry(fingerprint[0], |entry| entry.fingerprint == fingerprint, |entry| entry.fingerprint[0]);
+        let entry = entry.or_insert_with(|| {
+            let start = self.saved.len() as u32;
+            save(&mut self.saved);
+            let edges = 0..u32::from(kind == Kind::Terminal);
+            self.nodes.push(Node { at: at as u32, kind, saved: start..self.saved.len() as u32, edges, rewards: 0..0 });
+            Entry { fingerprint, node: self.nodes.len() as NodeId - 1, last_edge: 0 }
+        });
+        let entry = entry.into_mut();
+        match edge {
+            Some((first, chance)) if entry.last_edge >= first => self.chances[entry.last_edge as usize] += chance,
+            Some((_, chance)) => {
+                entry.last_edge = self.targets.len() as u32;
+                self.targets.push(entry.node);
+                self.chances.push(chance);
+            }
+            None => {}
+        }
+        entry.node
+    }
+
+    pub fn lead_to_sink(&mut self, sink: NodeId, chance: f64) {
+        if chance > 0.0 {
+            self.targets.push(sink);
+            self.chances.push(chance);
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! Expands a state: runs the code from it, down every branch of the next chance, to the states that follow.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::graph::{Graph, Kind, NodeId, sink};
+use super::plan::Plan;
+use super::state::{FORGOTTEN, State, UNROLLED};
+use super::summary::Summaries;
+use super::{Abort, Budget, Reductions, cost, orderings};
+use crate::execute::{self, Memory};
+use crate::program::bounds::Bounds;
+use crate::program::op::{ArrayId, Draw, Op, Reg, Sort, SortKey};
+use crate::program::{Instruction, Program, Roll, cell};
+use crate::random::Stream;
+
+/// A path with no chance in it stops after this many steps, so that a loop with no end shows as a cycle.
+const LONGEST_PATH: u32 = 1024;
+
+pub struct Machine<'a, 'b> {
+    pub program: &'a Program,
+    pub plan: &'a Plan,
+    pub reductions: Reductions,
+    pub budget: &'a mut Budget<'b>,
+    pub state: State,
+    pub summaries: Summaries,
+    /// How many summaries are being worked out, one inside another. In one, tallies are part of the state.
+    pub nesting: usize,
+    /// The arrays whose entries for dead units are dropped.
+    forgettable: &'a [ArrayId],
+    roll_at: FxHashMap<usize, usize>,
+    /// The units that may have died on this path, and what has been tallied on it.
+    pub fallen: Vec<usize>,
+    pub tallied: Vec<(u32, f64)>,
+    /// For each node, its chance to finish. With these, a tally counts only as far as its fight finishes.
+    pub finishing: Vec<f64>,
+}
+
+/// One way on from a state.
+#[derive(Clone, Copy)]
+pub struct Path {
+    pub chance: f64,
+    /// How many ways it has split into so far.
+    pub splits: usize,
+    /// Where the edges and the rewards of the node being expanded start.
+    first_edge: u32,
+    first_reward: usize,
+}
+
+impl<'a, 'b> Machine<'a, 'b> {
+    pub fn new(
+        program: &'a Program,
+        plan: &'a Plan,
+        reductions: Reductions,
+        forgettable: &'a [ArrayId],
+        budget: &'a mut Budget<'b>,
+    ) -> Self {
+        let roll_at =
+            program.rolls.iter().enumerate().flat_map(|(number, roll)| roll.cells.map(|cell| (cell, number))).collect();
+        let (state, summaries) = (State::new(program), Summaries::default());
+        Self {
+            program,
+            plan,
+            reductions,
+            budget,
+            state,
+            summaries,
+            nesting: 0,
+            forgettable,
+            roll_at,
+            fallen: Vec::new(),
+            tallied: Vec::new(),
+            finishing: Vec::new(),
+        }
+    }
+
+    /// The roll that a cell still waits for.
+    #[inline]
+    pub fn unrolled(&self, cell: usize) -> Option<&'a Roll> {
+        (self.state.cell(cell) == UNROLLED)
+            .then(|| self.roll_at.get(&cell))
+            .flatten()
+            .map(|&roll| &self.program.rolls[roll])
+    }
+
+    pub fn load(&mut self, graph: &Graph, node: NodeId) {
+        self.state.rewind(graph.base);
+        self.state.apply(&self.plan.live[graph.node(node).at as usize], graph.saved(node));
+        self.budget.work += graph.saved(node).len() as u64;
+    }
+
+    /// The node of the present state, if it were at `at`.
+    #[inline]
+    pub fn node_here(&mut self, graph: &mut Graph, at: usize, edge: Option<(u32, f64)>) -> NodeId {
+        let kind = match self.program.code[at] {
+            _ if at == graph.end => Kind::Terminal,
+            Instruction::Op(Op::NextRound { .. }) => Kind::Gate,
+            _ => Kind::Inner,
+        };
+        let (live, base, state) = (&*self.plan.live[at], graph.base, &mut self.state);
+        graph.reach(state.fingerprint(at, live), at, kind, edge, |saved| state.save(base, live, saved))
+    }
+
+    pub fn expand(&mut self, graph: &mut Graph, node: NodeId) -> Result<(), Abort> {
+        self.load(graph, node);
+        let path =
+            Path { chance: 1.0, splits: 1, first_edge: graph.targets.len() as u32, first_reward: graph.rewards.len() };
+        let mut at = graph.node(node).at as usize;
+        if let Instruction::Op(Op::NextRound { to, limit }) = self.program.code[at] {
+            let rounds = self.state.cell(cell::ROUNDS);
+            let counts = !self.reductions.rounds_apart && limit != i64::MAX;
+            self.state.registers[to.index()] = (counts && rounds >= limit).into();
+            self.state
+                .cells
+                .write(cell::ROUNDS, rounds + i64::from(!self.reductions.rounds_apart && (!counts || rounds < limit)));
+            at += 1;
+        }
+        self.fallen.clear();
+        self.tallied.clear();
+        self.follow(graph, at, path)?;
+        let node = &mut graph.nodes[node as usize];
+        (node.edges, node.rewards) =
+            (path.first_edge..graph.targets.len() as u32, path.first_reward as u32..graph.rewards.len() as u32);
+        self.budget.states += 1;
+        self.budget.spend(cost::NODE, graph, self.summaries.bytes)
+    }
+
+    /// Ends a path at a state.
+    #[inline]
+    pub fn arrive(&mut self, graph: &mut Graph, at: usize, path: Path) -> Result<(), Abort> {
+        let program = self.program;
+        self.drop_dying(at);
+        for &unit in &self.fallen {
+            let is_dead = [program.frame.health, program.frame.out].iter().all(|&array| {
+                let cells = program.cells(array);
+                cells.is_empty() || self.state.cell(cells.start + unit) == 0
+            });
+            if is_dead {
+                self.forgettable
+                    .iter()
+                    .for_each(|&array| self.state.cells.write(program.cell(array, unit as i64), FORGOTTEN));
+            }
+        }
+        let target = self.node_here(graph, at, Some((path.first_edge, path.chance)));
+        let weight = path.chance * self.finishing.get(target as usize).filter(|_| self.nesting == 0).unwrap_or(&1.0);
+        for &(cell, amount) in &self.tallied {
+            match graph.rewards[path.first_reward..].iter_mut().find(|(other, _)| *other == cell) {
+                Some((_, sum)) => *sum += weight * amount,
+                None => graph.rewards.push((cell, weight * amount)),
+            }
+        }
+        self.budget.spend(cost::EDGE + 2 * self.tallied.len() as u64, graph, self.summaries.bytes)
+    }
+
+    #[inline]
+    fn drop_dying(&mut self, at: usize) {
+        for &array in &self.plan.dying[at] {
+            self.program.cells(array).for_each(|cell| self.state.cells.write(cell, self.program.memory[cell]));
+            self.budget.work += self.program.cells(array).len() as u64;
+        }
+    }
+
+    /// Takes each of `count` ways from the state at `at`, and comes back to that state in between.
+    #[inline]
+    pub fn split(
+        &mut self,
+        at: usize,
+        count: usize,
+        mut way: impl FnMut(&mut Self, usize) -> Result<(), Abort>,
+    ) -> Result<(), Abort> {
+        let live = &*self.plan.live[at];
+        let registers: SmallVec<[i64; 16]> = live.iter().map(|&reg| self.state.get(reg)).collect();
+        let (mark, fallen, tallied) = (self.state.mark(), self.fallen.len(), self.tallied.len());
+        (0..count).try_for_each(|number| {
+            way(self, number)?;
+            self.state.rewind(mark);
+            self.state.restore(live, &registers);
+            self.fallen.truncate(fallen);
+            self.tallied.truncate(tallied);
+            Ok(())
+        })
+    }
+
+    pub fn tally(&mut self, cell: usize, amount: f64) {
+        if self.nesting > 0 {
+            self.state.cells.write(cell, self.state.cell(cell).wrapping_add(amount as i64));
+        } else if amount != 0.0 {
+            self.tallied.push((cell as u32, amount));
+        }
+    }
+
+    /// Runs from `at` to the next states. A path splits once: at a second chance it stops, so that states can merge.
+    pub fn follow(&mut self, graph: &mut Graph, mut at: usize, path: Path) -> Result<(), Abort> {
+        let (program, mut steps, mut line) = (self.program, 0, String::new());
+        if !self.reductions.roll_late
+            && let Some(roll) = program.rolls.iter().find(|roll| self.state.cell(roll.cells[0]) == UNROLLED)
+        {
+            return self.roll_stat(graph, at, roll, path);
+        }
+        while at != graph.end {
+            self.budget.work += cost::INSTRUCTION;
+            self.drop_dying(at);
+            let op = match &program.code[at] {
+                Instruction::Op(op) => op,
+                Instruction::Jump(target) => {
+                    at = *target as usize;
+                    continue;
+                }
+                &Instruction::Branch { condition, when, target } => {
+                    at = if (self.state.get(condition) != 0) == when { target as usize } else { at + 1 };
+                    continue;
+                }
+                Instruction::Enter { .. } if self.call(graph, at, path)? => return Ok(()),
+                Instruction::Enter { .. } => {
+                    at += 1;
+                    continue;
+                }
+                Instruction::Halt => break,
+            };
+            match *op {
+                Op::NextRound { .. } => break,
+                Op::Step { .. } if steps == LONGEST_PATH => break,
+                Op::Step { .. } => steps += 1,
+                Op::Draw { to, draw } => match self.certain(draw) {
+                    Some(value) => self.state.registers[to.index()] = value,
+                    None if path.splits > 1 => break,
+                    None => return self.draw(graph, at, to, draw, path),
+                },
+                Op::Sort(Sort { key: SortKey::Rolled(..), .. }) if path.splits > 1 => break,
+                Op::Sort(sort @ Sort { key: SortKey::Rolled(..), .. }) => return self.order(graph, at, sort, path),
+                Op::Sort(sort) => {
+                    execute::sort(sort, self.state.get(sort.len), program, &mut self.state.cells, &mut Stream(0))
+                }
+                Op::Tally { array, unit, amount, .. } => {
+                    self.tally(program.cell(array, self.state.get(unit)), self.state.get(amount) as f64)
+                }
+                Op::Load { to, array, index } => {
+                    let cell = program.cell(array, self.state.get(index));
+                    if let Some(roll) = self.unrolled(cell) {
+                        return self.roll_stat(graph, at, roll, path);
+                    }
+                    match self.state.cell(cell) {
+                        FORGOTTEN if self.forgettable.contains(&array) => return Err(Abort::Remember(array)),
+                        value => self.state.registers[to.index()] = value,
+                    }
+                }
+                _ => {
+                    if let Op::SetActive { unit, active } = *op {
+                        self.fallen.extend((self.state.get(active) == 0).then_some(self.state.get(unit) as usize));
+                    }
+                    let done =
+                        execute::execute(op, program, &mut self.state.registers, &mut self.state.cells, &mut line);
+                    done.map_err(|site| Abort::Failed(program.frame.failure(site, &line)))?;
+                }
+            }
+            at += 1;
+        }
+        self.arrive(graph, at, path)
+    }
+
+    fn certain(&self, draw: Draw) -> Option<i64> {
+        self.program.frame.draw_bounds(draw, |reg| Bounds::exactly(self.state.get(reg))).single()
+    }
+
+    fn draw(&mut self, graph: &mut Graph, at: usize, to: Reg, draw: Draw, path: Path) -> Result<(), Abort> {
+        let mut each = |this: &mut Self, count: usize, outcome: &dyn Fn(usize) -> (i64, f64)| {
+            this.split(at, count, |this, number| {
+                let (value, chance) = outcome(number);
+                this.state.registers[to.index()] = value;
+                if chance > 0.0 { this.follow(graph, at + 1, path.split(count, chance)) } else { Ok(()) }
+            })
+        };
+        match draw {
+            Draw::Below(count) => {
+                let count = self.state.get(count) as usize;
+                self.budget.afford(count as u64)?;
+                each(self, count, &|number| (number as i64, 1.0 / count as f64))
+            }
+            Draw::Chance(top, bottom) => {
+                let [top, bottom] = [top, bottom].map(|reg| self.state.get(reg));
+                each(self, 2, &|number| (number as i64, [bottom - top, top][number] as f64 / bottom as f64))
+            }
+            Draw::Dice(dice) => {
+                let faces = &self.program.frame.dice[self.state.get(dice) as usize];
+                each(self, faces.probabilities().len(), &|number| {
+                    (faces.lowest() + number as i64, faces.probabilities()[number])
+                })?;
+                graph.lead_to_sink(sink::LOST, path.chance * faces.lost);
+                Ok(())
+            }
+        }
+    }
+
+    /// Rolls a stat as it is first read, and then goes on with that read.
+    fn roll_stat(&mut self, graph: &mut Graph, at: usize, roll: &Roll, path: Path) -> Result<(), Abort> {
+        if path.splits > 1 {
+            return self.arrive(graph, at, path);
+        }
+
+        let faces = &self.program.frame.dice[roll.dice];
+        let outcomes: Vec<_> = faces.outcomes().collect();
+        graph.lead_to_sink(sink::LOST, path.chance * faces.lost);
+        self.split(at, outcomes.len(), |this, number| {
+            let (value, chance) = outcomes[number];
+            for cell in roll.cells {
+                if this.state.cell(cell) == UNROLLED {
+                    this.state.cells.write(cell, value + roll.modifier);
+                }
+            }
+            this.follow(graph, at, path.split(outcomes.len(), chance))
+        })
+    }
+
+    fn order(&mut self, graph: &mut Graph, at: usize, sort: Sort, path: Path) -> Result<(), Abort> {
+        let (program, len) = (self.program, self.state.get(sort.len));
+        let items: Vec<_> = execute::keyed_items(sort, len, program, self.state.cells.cells()).collect();
+        let keys: Vec<_> =
+            items.iter().map(|&([dice, modifier], _)| (&*program.frame.dice[dice as usize], modifier)).collect();
+        graph.lead_to_sink(sink::LOST, path.chance * keys.iter().map(|(faces, _)| faces.lost).sum::<f64>());
+        let orderings = orderings::all(&keys, sort.descending, self.budget)?;
+        self.split(at, orderings.len(), |this, number| {
+            let (places, chance) = &orderings[number];
+            program
+                .cells(sort.order)
+                .zip(places)
+                .for_each(|(cell, &place)| this.state.cells.write(cell, items[usize::from(place)].1));
+            this.follow(graph, at + 1, path.split(orderings.len(), *chance))
+        })
+    }
+}
+
+impl Path {
+    /// Even a single way counts as a split, which bounds how deep paths nest.
+    #[inline]
+    pub fn split(self, ways: usize, chance: f64) -> Self {
+        Self { chance: self.chance * chance, splits: self.splits * ways.max(2), ..self }
+    }
+}

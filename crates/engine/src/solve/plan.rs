@@ -1,0 +1,251 @@
+//! What the solver works out from the code alone: what is live where, and which calls can be summarised.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{Abort, Reductions};
+use crate::program::draft::ArrayKind;
+use crate::program::op::{ArrayId, Op, Reg, Sort, SortKey, TableId};
+use crate::program::{Instruction, Program};
+
+/// The most bits of liveness: instructions times registers.
+const LARGEST_ANALYSIS: usize = 1 << 31;
+
+pub struct Plan {
+    /// For each place where the solver can stop, the registers whose values still matter.
+    pub live: Vec<Box<[Reg]>>,
+    /// For each instruction, the scratch arrays that stop mattering on the way to it.
+    pub dying: Vec<Box<[ArrayId]>>,
+    /// By the place of their `Enter`.
+    pub calls: FxHashMap<usize, Call>,
+}
+
+/// A call that touches only cells which its arguments pick out.
+#[derive(Default)]
+pub struct Call {
+    pub end: usize,
+    /// Arguments that are used as values, and not only as indexes.
+    pub values: Vec<Reg>,
+    pub indexes: Vec<Reg>,
+    pub lookups: Vec<(TableId, Reg)>,
+    pub cells: Vec<(ArrayId, Reg)>,
+    /// Those of `cells` that it may change.
+    pub changed: Vec<(ArrayId, Reg)>,
+    pub activated: Vec<Reg>,
+    /// The groups that it asks about. `None` is one that it works out itself.
+    pub groups: Vec<Option<Reg>>,
+    pub tallies: Vec<(ArrayId, Reg)>,
+    pub results: Vec<Reg>,
+}
+
+fn successors(code: &[Instruction], at: usize) -> impl Iterator<Item = usize> {
+    let next = match code[at] {
+        Instruction::Halt | Instruction::Op(Op::Fail { .. }) => [None, None],
+        Instruction::Jump(target) => [Some(target as usize), None],
+        Instruction::Branch { target, .. } => [Some(target as usize), Some(at + 1)],
+        _ => [Some(at + 1), None],
+    };
+    next.into_iter().flatten()
+}
+
+/// A set for each instruction. Its bits are the registers, and then the arrays.
+struct Liveness<'a> {
+    program: &'a Program,
+    sets: Vec<FixedBitSet>,
+}
+
+impl<'a> Liveness<'a> {
+    fn new(program: &'a Program) -> Self {
+        let (code, first_array) = (&program.code, program.registers.len());
+        let mut live = FixedBitSet::with_capacity(first_array + program.arrays.len());
+        let mut sets = vec![live.clone(); code.len()];
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for at in (0..code.len()).rev() {
+                live.clear();
+                successors(code, at).for_each(|next| live.union_with(&sets[next]));
+                match code[at] {
+                    Instruction::Op(Op::Discard { array }) => live.remove(first_array + array.index()),
+                    Instruction::Op(op) => {
+                        op.output().into_iter().for_each(|to| live.remove(to.index()));
+                        op.for_each_input(|reg| live.insert(reg.index()));
+                        op.for_each_array_read(|array| live.insert(first_array + array.index()));
+                    }
+                    Instruction::Branch { condition, .. } => live.insert(condition.index()),
+                    _ => {}
+                }
+                if live != sets[at] {
+                    sets[at].clone_from(&live);
+                    changed = true;
+                }
+            }
+        }
+        Self { program, sets }
+    }
+
+    fn registers(&self, at: usize) -> impl Iterator<Item = Reg> {
+        let registers = &self.program.registers;
+        let live = self.sets[at].ones().take_while(|&bit| bit < registers.len());
+        live.filter(|&bit| registers[bit].single().is_none()).map(|bit| Reg(bit as u32))
+    }
+
+    fn has_array(&self, at: usize, array: ArrayId) -> bool {
+        self.sets[at].contains(self.program.registers.len() + array.index())
+    }
+
+    fn dying(&self) -> Vec<Box<[ArrayId]>> {
+        let (program, mut dying) = (self.program, vec![Vec::new(); self.sets.len()]);
+        for (at, live) in self.sets.iter().enumerate() {
+            let written = if let Instruction::Op(op) = program.code[at] { op.array_written() } else { None };
+            let held = live
+                .ones()
+                .filter_map(|bit| bit.checked_sub(program.registers.len()))
+                .map(|array| ArrayId(array as u32));
+            for array in held.chain(written).filter(|array| program.arrays[array.index()].kind == ArrayKind::Scratch) {
+                successors(&program.code, at)
+                    .filter(|&next| !self.has_array(next, array))
+                    .for_each(|next| dying[next].push(array));
+            }
+        }
+        dying.into_iter().map(Into::into).collect()
+    }
+}
+
+impl Plan {
+    pub fn new(program: &Program, reductions: Reductions) -> Result<Self, Abort> {
+        let code = &program.code;
+        if code.len() * (program.registers.len() + program.arrays.len()) > LARGEST_ANALYSIS {
+            return Err(Abort::TooLarge);
+        }
+        let liveness = Liveness::new(program);
+        let rolled = rolled_arrays(program);
+        let mut stops = vec![false; code.len()];
+        let mut calls = FxHashMap::default();
+        stops[0] = true;
+        for (at, instruction) in code.iter().enumerate() {
+            match *instruction {
+                Instruction::Op(Op::Draw { .. } | Op::Sort(_) | Op::Step { .. } | Op::NextRound { .. }) => {
+                    stops[at..=at + 1].fill(true)
+                }
+                Instruction::Op(Op::Load { array, .. }) if rolled.iter().flatten().any(|&other| other == array) => {
+                    stops[at] = true
+                }
+                Instruction::Enter { end, .. } if reductions.summarise_calls => {
+                    if let Some(call) = Call::new(&liveness, &rolled, at, end as usize) {
+                        (stops[at], stops[at + 1], stops[call.end]) = (true, true, true);
+                        calls.insert(at, call);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let every = || (0..program.registers.len() as u32).map(Reg).collect();
+        let live = |at: usize| match (stops[at], reductions.clear_dead) {
+            (false, _) => Box::default(),
+            (true, true) => liveness.registers(at).collect(),
+            (true, false) => every(),
+        };
+        let dying = if reductions.clear_dead { liveness.dying() } else { vec![Box::default(); code.len()] };
+        Ok(Self { live: (0..code.len()).map(live).collect(), dying, calls })
+    }
+}
+
+/// The arrays with rolled stats, in the pairs that one roll sets.
+fn rolled_arrays(program: &Program) -> Vec<[ArrayId; 2]> {
+    let mut owners: Vec<[ArrayId; 2]> = Vec::new();
+    for roll in &program.rolls {
+        let owns = |array: ArrayId, cell| program.cells(array).contains(&cell);
+        if !owners.iter().any(|pair| owns(pair[0], roll.cells[0])) {
+            let arrays = (0..program.arrays.len() as u32).map(ArrayId);
+            owners.push(
+                roll.cells.map(|cell| arrays.clone().find(|&array| owns(array, cell)).expect("a roll sets an array")),
+            );
+        }
+    }
+    owners
+}
+
+fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+impl Call {
+    fn new(liveness: &Liveness, rolled: &[[ArrayId; 2]], enter: usize, end: usize) -> Option<Self> {
+        const LONGEST: usize = 5000;
+        let (program, body) = (liveness.program, enter + 1..end);
+        if body.len() > LONGEST
+            || body.clone().flat_map(|at| successors(&program.code, at)).any(|next| next <= enter || next > end)
+        {
+            return None;
+        }
+        // A branch only reads its condition, as `Emit` does its unit.
+        let ops = program.code[body].iter().filter_map(|instruction| match *instruction {
+            Instruction::Op(op) => Some(op),
+            Instruction::Branch { condition, .. } => Some(Op::Emit { unit: condition }),
+            _ => None,
+        });
+        let mut written = FixedBitSet::with_capacity(program.registers.len());
+        ops.clone()
+            .filter_map(Op::output)
+            .filter(|to| program.registers[to.index()].single().is_none())
+            .for_each(|to| written.insert(to.index()));
+        let fixed = |reg: Reg| (!written.contains(reg.index())).then_some(reg);
+        let is_own = |array: ArrayId| {
+            program.arrays[array.index()].kind == ArrayKind::Scratch
+                && !liveness.has_array(enter, array)
+                && !liveness.has_array(end, array)
+        };
+        let (mut call, mut has_chance) = (Self { end, ..Self::default() }, false);
+        let mut used = FixedBitSet::with_capacity(program.registers.len());
+        for op in ops {
+            let mut index = None;
+            match op {
+                Op::NextRound { .. } => return None,
+                Op::Query { group, .. } => add(&mut call.groups, fixed(group)),
+                Op::Draw { .. } => has_chance = true,
+                Op::Sort(Sort { order, key, .. }) if key.arrays().into_iter().chain([order]).all(is_own) => {
+                    has_chance |= matches!(key, SortKey::Rolled(..))
+                }
+                Op::Load { array, .. } | Op::Store { array, .. } | Op::Discard { array } if is_own(array) => {}
+                Op::Sort(_) | Op::Discard { .. } => return None,
+                Op::Lookup { table, index: reg, .. } if fixed(reg).is_some() => {
+                    add(&mut call.lookups, (table, *index.insert(reg)))
+                }
+                Op::Load { array, index: reg, .. } | Op::Store { array, index: reg, .. } => {
+                    let reg = *index.insert(fixed(reg)?);
+                    // Reading a rolled stat may roll it, which sets its twin too.
+                    let twins = rolled.iter().find(|pair| pair.contains(&array));
+                    for &array in twins.map_or(&[array][..], |pair| pair) {
+                        add(&mut call.cells, (array, reg));
+                        if twins.is_some() || matches!(op, Op::Store { .. }) {
+                            add(&mut call.changed, (array, reg));
+                        }
+                    }
+                }
+                Op::SetActive { unit, .. } => {
+                    add(&mut call.activated, *index.insert(fixed(unit)?));
+                    let standing = [program.frame.health, program.frame.out]
+                        .into_iter()
+                        .filter(|&array| !program.cells(array).is_empty());
+                    standing.for_each(|array| add(&mut call.cells, (array, unit)));
+                }
+                Op::Tally { array, unit, .. } => add(&mut call.tallies, (array, *index.insert(fixed(unit)?))),
+                _ => {}
+            }
+            index.into_iter().for_each(|index| add(&mut call.indexes, index));
+            op.for_each_input(|reg| {
+                if index.take_if(|index| *index == reg).is_none() {
+                    used.insert(reg.index());
+                }
+            });
+        }
+        call.results = liveness.registers(end).filter(|reg| written.contains(reg.index())).collect();
+        // A result that some path leaves alone keeps the value that it came in with.
+        call.values =
+            liveness.registers(enter).filter(|reg| used.contains(reg.index()) || call.results.contains(reg)).collect();
+        let asks_cheaply = call.groups.is_empty() || call.activated.is_empty() && program.frame.roster.words() <= 4;
+        (has_chance && asks_cheaply).then_some(call)
+    }
+}

@@ -1,0 +1,262 @@
+//! Solves a fight round by round, and gathers its figures.
+//!
+//! The graph is a cache. While no state comes back, it is thrown away as the fight moves on. Once one does, it is
+//! kept, and each further round only moves probability through it.
+
+use std::collections::BTreeMap;
+
+use super::flow::Flow;
+use super::graph::{Graph, Kind, NodeId, sink, span};
+use super::machine::Machine;
+use super::order::Order;
+use super::{Abort, Solution, Sum, Weights};
+use crate::execute::Memory;
+use crate::program::op::Op;
+use crate::program::{Ending, Instruction};
+use crate::sample::{Figures, HISTOGRAM_SIZE};
+
+type Frontier = Vec<(NodeId, f64)>;
+
+pub struct Rounds<'m, 'a, 'b> {
+    machine: &'m mut Machine<'a, 'b>,
+    graph: Graph,
+    flow: Flow,
+    figures: Figures,
+    sinks: [Sum; sink::COUNT],
+    sums: Vec<Sum>,
+    histograms: Vec<BTreeMap<i64, Sum>>,
+    largest: Vec<f64>,
+    survives: Vec<Sum>,
+    /// A state of a graph that was thrown away. Meeting it again shows a cycle longer than a graph's life.
+    remembered: Option<u128>,
+    times_freed: u64,
+    recurs: bool,
+    /// Whether the last rounds were solved all at once, and not one by one.
+    pub has_tail: bool,
+}
+
+impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
+    pub fn new(machine: &'m mut Machine<'a, 'b>, through_gates: bool) -> Self {
+        let (mut graph, mut flow) =
+            (Graph::new(machine.state.mark(), machine.program.code.len() - 1), Flow::new(through_gates));
+        let (start, figures) = (machine.node_here(&mut graph, 0, None), Figures::of(machine.program));
+        flow.pour(&graph, start, 1.0);
+        Self {
+            machine,
+            graph,
+            flow,
+            figures,
+            sinks: Default::default(),
+            sums: vec![Sum::default(); figures.count()],
+            histograms: vec![BTreeMap::new(); figures.tally(0, 0)],
+            largest: vec![0.0; figures.count()],
+            survives: vec![Sum::default(); figures.units],
+            remembered: None,
+            times_freed: 0,
+            recurs: false,
+            has_tail: false,
+        }
+    }
+
+    pub fn solve(&mut self) -> Result<Solution, Abort> {
+        let (is_limited, mut round) = (self.machine.program.limits_rounds(), 0);
+        loop {
+            self.flow.settle(self.machine, &mut self.graph, u64::MAX)?;
+            let frontier = self.flow.take_gates();
+            let finished = self.gather_sinks();
+            self.add(Figures::ROUNDS, round, finished);
+
+            let (stopped, going): (Frontier, Frontier) =
+                frontier.into_iter().partition(|&(gate, _)| round >= self.limit(gate).1);
+            if !stopped.is_empty() {
+                stopped.into_iter().for_each(|(gate, chance)| self.stop_at_limit(gate, chance));
+                going.into_iter().for_each(|(gate, chance)| self.flow.pour(&self.graph, gate, chance));
+                continue;
+            }
+            if going.is_empty() {
+                break;
+            }
+            let repeats = going.iter().any(|&(gate, _)| self.graph.is_expanded(gate));
+            if repeats && !is_limited && round >= HISTOGRAM_SIZE as i64 {
+                self.solve_tail(going, round)?;
+                break;
+            }
+            self.recurs |= repeats;
+            let going = self.free_if_worthwhile(going);
+            for (gate, chance) in going {
+                if !self.graph.is_expanded(gate) {
+                    self.machine.expand(&mut self.graph, gate)?;
+                }
+                self.flow.pass(&self.graph, gate, chance);
+                self.machine.budget.work += super::cost::PASS * (4 + self.graph.targets(gate).len() as u64);
+            }
+            round += 1;
+        }
+        self.gather_graph();
+        Ok(self.solution(round))
+    }
+
+    fn limit(&self, gate: NodeId) -> (usize, i64) {
+        match self.machine.program.code[self.graph.node(gate).at as usize] {
+            Instruction::Op(Op::NextRound { to, limit }) => (to.index(), limit),
+            _ => unreachable!("a gate starts a round"),
+        }
+    }
+
+    fn stop_at_limit(&mut self, gate: NodeId, chance: f64) {
+        let (after, reached) = (self.graph.node(gate).at as usize + 1, self.limit(gate).0);
+        self.machine.load(&self.graph, gate);
+        self.machine.state.registers[reached] = 1;
+        let node = self.machine.node_here(&mut self.graph, after, None);
+        self.flow.pour(&self.graph, node, chance);
+    }
+
+    /// Gives what has finished since the last time.
+    fn gather_sinks(&mut self) -> f64 {
+        let sinks = self.flow.take_sinks();
+        self.sinks.iter_mut().zip(sinks).for_each(|(sum, more)| sum.add(more));
+        sinks[sink::FINISHED as usize]
+    }
+
+    fn gate_visits(&self, weight: impl Fn(NodeId) -> f64) -> f64 {
+        let gates = (0..self.graph.nodes.len() as NodeId).filter(|&node| self.graph.node(node).kind == Kind::Gate);
+        gates.map(|gate| self.flow.visits(gate) * weight(gate)).collect::<Sum>().total()
+    }
+
+    /// Solves all the rounds that are left at once. Each visit to a gate is one more round.
+    fn solve_tail(&mut self, frontier: Frontier, round: i64) -> Result<(), Abort> {
+        self.gather_graph();
+        (self.flow, self.has_tail) = (Flow::new(true), true);
+        frontier.into_iter().for_each(|(gate, chance)| self.flow.pour(&self.graph, gate, chance));
+        self.flow.settle(self.machine, &mut self.graph, u64::MAX)?;
+        let (finished, more) = (self.gather_sinks(), self.gate_visits(|_| 1.0));
+        self.sums[Figures::ROUNDS].add(finished * round as f64 + more);
+        self.largest[Figures::ROUNDS] = round as f64 + 100.0 * more / finished.max(super::NEGLIGIBLE);
+        Ok(())
+    }
+
+    fn free_if_worthwhile(&mut self, frontier: Frontier) -> Frontier {
+        let is_crowded = self.graph.bytes() > self.machine.budget.memory / 2;
+        if !is_crowded && (self.recurs || self.graph.nodes.len() < self.machine.reductions.free_from) {
+            return frontier;
+        }
+        self.gather_graph();
+        self.machine.load(&self.graph, frontier[0].0);
+        let way_back = self.machine.state.rebase();
+        let fresh = Graph::new(self.machine.state.mark(), self.graph.end);
+        let (old, machine) = (std::mem::replace(&mut self.graph, fresh), &mut *self.machine);
+        self.flow = Flow::new(false);
+        self.times_freed += 1;
+        let remembered = self.remembered;
+        let moved = frontier.into_iter().map(|(gate, chance)| {
+            let at = old.node(gate).at as usize;
+            machine.state.rewind(self.graph.base);
+            machine.state.apply(&[], &way_back);
+            machine.state.apply(&machine.plan.live[at], old.saved(gate));
+            machine.budget.work += (way_back.len() + old.saved(gate).len()) as u64 * 2 + super::cost::EDGE;
+            let fingerprint = Some(machine.state.fingerprint(at, &machine.plan.live[at]));
+            self.recurs |= fingerprint == remembered;
+            if self.times_freed.is_power_of_two() {
+                self.remembered = fingerprint;
+            }
+            (machine.node_here(&mut self.graph, at, None), chance)
+        });
+        moved.collect()
+    }
+
+    fn add(&mut self, figure: usize, value: i64, chance: f64) {
+        if chance > 0.0 {
+            self.sums[figure].add(value as f64 * chance);
+            self.largest[figure] = self.largest[figure].max((value as f64).abs());
+            let histogram = &mut self.histograms[figure];
+            histogram.entry(value).or_default().add(chance);
+            if histogram.len() > HISTOGRAM_SIZE {
+                histogram.pop_last();
+            }
+        }
+    }
+
+    /// Adds up the endings and the tallies that probability has gone through.
+    fn gather_graph(&mut self) {
+        let (program, figures) = (self.machine.program, self.figures);
+        for terminal in self.graph.terminals().filter(|&terminal| self.flow.visits(terminal) > 0.0).collect::<Vec<_>>()
+        {
+            self.machine.load(&self.graph, terminal);
+            self.machine.budget.work += 10 * figures.units as u64;
+            let chance = self.flow.visits(terminal);
+            for (figure, cell) in (Figures::OUTCOME..).zip(program.cells(program.frame.results)) {
+                self.add(figure, self.machine.state.cell(cell), chance);
+            }
+            for (unit, cell) in program.cells(program.frame.health).enumerate() {
+                let health = self.machine.state.cell(cell);
+                match self.machine.unrolled(cell) {
+                    Some(roll) => program.frame.dice[roll.dice].outcomes().for_each(|(value, share)| {
+                        self.add(figures.health(unit), value + roll.modifier, chance * share)
+                    }),
+                    None => self.add(figures.health(unit), health, chance),
+                }
+                if health != 0 || (Ending { program, memory: self.machine.state.cells.cells() }).is_out(unit) {
+                    self.survives[unit].add(chance);
+                }
+            }
+        }
+        for (node, id) in self.graph.nodes.iter().zip(0..) {
+            for &(cell, amount) in &self.graph.rewards[span(&node.rewards)] {
+                let tally = program
+                    .frame
+                    .tallies
+                    .iter()
+                    .position(|&array| program.cells(array).contains(&(cell as usize)))
+                    .expect("a reward is a tally");
+                let figure = figures.tally(tally, cell as usize - program.cells(program.frame.tallies[tally]).start);
+                self.sums[figure].add(self.flow.visits(id) * amount);
+            }
+        }
+    }
+
+    fn solution(&mut self, rounds: i64) -> Solution {
+        let [finished, lost, endless, unproved] = self.sinks.map(Sum::total);
+        let histograms = std::mem::take(&mut self.histograms).into_iter().chain(std::iter::repeat(BTreeMap::new()));
+        let weights = self.sums.iter().zip(&self.largest).zip(histograms).map(|((sum, &largest), histogram)| Weights {
+            histogram: histogram.into_iter().map(|(value, chance)| (value, chance.total())).collect(),
+            sum: sum.total(),
+            largest,
+        });
+        // Nothing is subtracted, so rounding errors are relative, and they add up over the rounds like a random walk.
+        let drift = (1.0 - (finished + lost + endless + unproved)).abs();
+        let rounding = 2.0 * drift + f64::EPSILON * (64.0 + 16.0 * (rounds as f64).sqrt());
+        let survives = self.survives.iter().map(|sum| sum.total()).collect();
+        Solution {
+            figures: self.figures,
+            finished,
+            lost,
+            endless,
+            unproved,
+            rounding,
+            weights: weights.collect(),
+            survives,
+            states: self.machine.budget.states,
+        }
+    }
+
+    /// The sums of the rounds and the tallies, with each counted only as far as its fight goes on to finish.
+    ///
+    /// This needs each state's chance to finish, and so the whole graph at once.
+    pub fn sums_over_finished(mut self) -> Result<Vec<f64>, Abort> {
+        self.flow.settle(self.machine, &mut self.graph, u64::MAX)?;
+        let (mut order, nodes) = (Order::new(true), sink::COUNT as NodeId..self.graph.nodes.len() as NodeId);
+        order.grow(&self.graph);
+        order.extend(&self.graph, &nodes.clone().collect::<Vec<_>>(), self.machine.budget)?;
+        let finishing = order.finishing(&self.graph);
+        let rounds = self.gate_visits(|gate| finishing[gate as usize]);
+        self.machine.finishing = finishing;
+        for node in nodes {
+            if !self.graph.node(node).rewards.is_empty() {
+                self.machine.expand(&mut self.graph, node)?;
+            }
+        }
+        self.gather_graph();
+        self.sums[Figures::ROUNDS].add(rounds);
+        Ok(self.sums.iter().map(|sum| sum.total()).collect())
+    }
+}

@@ -1,0 +1,145 @@
+//! The one state that the solver works in, with its fingerprint and a way back.
+//!
+//! A fingerprint is Σ value × key modulo 2^128, with a fixed pseudo-random odd key for each cell, register and
+//! place in the code. It is updated with each write. Two states of small numbers share one with a probability near
+//! 2^-127, and any two with one below 2^-64.
+
+use crate::execute::Memory;
+use crate::program::Program;
+use crate::program::op::Reg;
+use crate::random::Stream;
+
+/// A rolled stat that has not been read yet.
+pub const UNROLLED: i64 = i64::MIN;
+/// A field of a dead unit.
+pub const FORGOTTEN: i64 = i64::MIN + 1;
+
+/// A state as it is kept: the values of the live registers, then a cell and a value for each difference from a base.
+pub type Saved<'a> = &'a [i64];
+
+pub struct Cells {
+    values: Vec<i64>,
+    keys: Vec<u128>,
+    fingerprint: u128,
+    /// Each write, and what it replaced.
+    undo: Vec<(u32, i64)>,
+    /// Which cells one `save` has met, as the number of that save.
+    met: Vec<u64>,
+    saves: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    writes: usize,
+    fingerprint: u128,
+}
+
+pub struct State {
+    pub registers: Vec<i64>,
+    pub cells: Cells,
+    register_keys: Vec<u128>,
+    place_keys: Vec<u128>,
+}
+
+fn term(value: i128, key: u128) -> u128 {
+    (value as u128).wrapping_mul(key)
+}
+
+impl Memory for Cells {
+    fn cells(&self) -> &[i64] {
+        &self.values
+    }
+
+    #[inline]
+    fn write(&mut self, cell: usize, value: i64) {
+        let old = std::mem::replace(&mut self.values[cell], value);
+        if old != value {
+            self.undo.push((cell as u32, old));
+            self.fingerprint =
+                self.fingerprint.wrapping_add(term(i128::from(value) - i128::from(old), self.keys[cell]));
+        }
+    }
+}
+
+impl State {
+    pub fn new(program: &Program) -> Self {
+        let mut stream = Stream::new(0, 0);
+        let mut keys = |count: usize| {
+            (0..count).map(|_| u128::from(stream.word()) << 64 | u128::from(stream.word()) | 1).collect()
+        };
+        let mut values = program.memory.clone();
+        program.rolls.iter().flat_map(|roll| roll.cells).for_each(|cell| values[cell] = UNROLLED);
+        Self {
+            registers: program.initial_registers(),
+            cells: Cells {
+                keys: keys(values.len()),
+                met: vec![0; values.len()],
+                values,
+                fingerprint: 0,
+                undo: Vec::new(),
+                saves: 0,
+            },
+            register_keys: keys(program.registers.len()),
+            place_keys: keys(program.code.len()),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, reg: Reg) -> i64 {
+        self.registers[reg.index()]
+    }
+
+    #[inline]
+    pub fn cell(&self, cell: usize) -> i64 {
+        self.cells.values[cell]
+    }
+
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark { writes: self.cells.undo.len(), fingerprint: self.cells.fingerprint }
+    }
+
+    #[inline]
+    pub fn rewind(&mut self, mark: Mark) {
+        let cells = &mut self.cells;
+        cells.undo.drain(mark.writes..).rev().for_each(|(cell, old)| cells.values[cell as usize] = old);
+        cells.fingerprint = mark.fingerprint;
+    }
+
+    #[inline]
+    pub fn fingerprint(&self, at: usize, live: &[Reg]) -> u128 {
+        let start = self.cells.fingerprint.wrapping_add(self.place_keys[at]);
+        live.iter()
+            .fold(start, |sum, reg| sum.wrapping_add(term(self.get(*reg).into(), self.register_keys[reg.index()])))
+    }
+
+    /// Appends this state to `to`, as its difference from the state at `base`.
+    pub fn save(&mut self, base: Mark, live: &[Reg], to: &mut Vec<i64>) {
+        to.extend(live.iter().map(|&reg| self.get(reg)));
+        let cells = &mut self.cells;
+        cells.saves += 1;
+        for &(cell, original) in &cells.undo[base.writes..] {
+            let cell = cell as usize;
+            if std::mem::replace(&mut cells.met[cell], cells.saves) != cells.saves && cells.values[cell] != original {
+                to.extend([cell as i64, cells.values[cell]]);
+            }
+        }
+    }
+
+    /// Makes the differences of a saved state to the present one.
+    pub fn apply(&mut self, live: &[Reg], saved: Saved) {
+        let (registers, differences) = saved.split_at(live.len());
+        self.restore(live, registers);
+        differences.chunks_exact(2).for_each(|pair| self.cells.write(pair[0] as usize, pair[1]));
+    }
+
+    #[inline]
+    pub fn restore(&mut self, live: &[Reg], values: &[i64]) {
+        live.iter().zip(values).for_each(|(reg, &value)| self.registers[reg.index()] = value);
+    }
+
+    /// Makes the present state the base of all others. Gives the differences that lead back to the old base.
+    pub fn rebase(&mut self) -> Vec<i64> {
+        self.cells.undo.drain(..).rev().flat_map(|(cell, old)| [cell.into(), old]).collect()
+    }
+}

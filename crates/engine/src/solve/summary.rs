@@ -1,0 +1,201 @@
+//! Solves a call once for each set of values that it reads, and then only applies the outcomes.
+//!
+//! The key holds what the call reads and not whose it is, so an attack by one of ten equal units serves all ten.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::flow::Flow;
+use super::graph::{Graph, sink};
+use super::machine::{Machine, Path};
+use super::plan::Call;
+use super::{Abort, cost};
+use crate::execute::{Memory, set_active};
+use crate::program::cell;
+use crate::program::op::{ArrayId, Reg};
+
+/// A call with more states than this is not worth a summary.
+const MOST_STATES: u64 = 200_000;
+/// Nor is one that has cost this much work and is still mostly asked for new values.
+const PATIENCE: u64 = 200_000_000;
+/// A path that has split at most this many ways, as in picking a target, goes into and out of a call without a stop.
+const MOST_SPLITS: usize = 4;
+
+#[derive(Default)]
+pub struct Summaries {
+    by_call: FxHashMap<usize, Memo>,
+    pub bytes: usize,
+}
+
+#[derive(Default)]
+struct Memo {
+    known: FxHashMap<Box<[i64]>, Rc<Summary>>,
+    hits: usize,
+    work: u64,
+    abandoned: bool,
+}
+
+#[derive(Default)]
+struct Summary {
+    chances: Vec<f64>,
+    /// For each outcome: the changed cells, whether each unit is active, and the results.
+    words: Vec<i64>,
+    /// For each outcome, the mean of each tally.
+    tallies: Vec<f64>,
+    sinks: [f64; sink::COUNT],
+}
+
+impl<'a> Machine<'a, '_> {
+    /// Takes the path through the call at `at` by its summary. Says whether it did.
+    pub fn call(&mut self, graph: &mut Graph, at: usize, path: Path) -> Result<bool, Abort> {
+        let Some(call) = self.plan.calls.get(&at) else { return Ok(false) };
+        if self.summaries.by_call.get(&at).is_some_and(|memo| memo.abandoned) {
+            return Ok(false);
+        }
+        if path.splits > MOST_SPLITS {
+            return self.arrive(graph, at, path).map(|()| true);
+        }
+        let Some(summary) = self.summary(at, call)? else { return Ok(false) };
+        let cells = self.cells_of(&call.changed);
+        let (tallies, units) = (
+            self.cells_of(&call.tallies),
+            call.activated.iter().map(|&unit| self.state.get(unit) as usize).collect::<SmallVec<[_; 4]>>(),
+        );
+        let width = cells.len() + units.len() + call.results.len();
+        self.split(at, summary.chances.len(), |this, outcome| {
+            let (values, rest) = summary.words[outcome * width..][..width].split_at(cells.len());
+            cells.iter().zip(values).for_each(|(&cell, &value)| this.state.cells.write(cell, value));
+            for (&unit, &active) in units.iter().zip(rest) {
+                set_active(&mut this.state.cells, unit, active);
+                this.fallen.extend((active == 0).then_some(unit));
+            }
+            this.state.restore(&call.results, &rest[units.len()..]);
+            tallies
+                .iter()
+                .zip(&summary.tallies[outcome * tallies.len()..])
+                .for_each(|(&cell, &amount)| this.tally(cell, amount));
+            let path = path.split(summary.chances.len(), summary.chances[outcome]);
+            if path.splits > MOST_SPLITS {
+                this.arrive(graph, call.end, path)
+            } else {
+                this.follow(graph, call.end, path)
+            }
+        })?;
+        [sink::LOST, sink::ENDLESS, sink::UNPROVED]
+            .into_iter()
+            .for_each(|sink| graph.lead_to_sink(sink, path.chance * summary.sinks[sink as usize]));
+        Ok(true)
+    }
+
+    fn cells_of(&self, places: &[(ArrayId, Reg)]) -> SmallVec<[usize; 8]> {
+        places.iter().map(|&(array, index)| self.program.cell(array, self.state.get(index))).collect()
+    }
+
+    fn key(&self, call: &Call) -> SmallVec<[i64; 32]> {
+        let (program, state) = (self.program, &self.state);
+        let mut key: SmallVec<[i64; 32]> = call.values.iter().map(|&reg| state.get(reg)).collect();
+        key.push((self.nesting > 0).into());
+        key.extend(
+            call.lookups
+                .iter()
+                .map(|&(table, index)| program.data[program.tables[table.index()].start + state.get(index) as usize]),
+        );
+        // Which of the indexes are equal, and so name the same cells.
+        key.extend(
+            call.indexes.iter().map(|&reg| {
+                call.indexes.iter().take_while(|&&other| state.get(other) != state.get(reg)).count() as i64
+            }),
+        );
+        for group in &call.groups {
+            let (roster, active) = (&program.frame.roster, &state.cells.cells()[cell::ACTIVE..]);
+            let words = roster.member_words(group.map_or(roster.everybody(), |group| state.get(group)), 0, active);
+            key.extend(words.map(|(_, bits)| bits as i64));
+        }
+        for cell in self.cells_of(&call.cells) {
+            key.push(state.cell(cell));
+            if let Some(roll) = self.unrolled(cell) {
+                key.extend([roll.dice as i64, roll.modifier]);
+            }
+        }
+        key
+    }
+
+    fn summary(&mut self, at: usize, call: &'a Call) -> Result<Option<Rc<Summary>>, Abort> {
+        let key = self.key(call);
+        self.budget.work += cost::EDGE;
+        let memo = self.summaries.by_call.entry(at).or_default();
+        if let Some(summary) = memo.known.get(&key[..]) {
+            memo.hits += 1;
+            return Ok(Some(summary.clone()));
+        }
+        let (work, mut summary) = (self.budget.work, None);
+        let outer = (std::mem::take(&mut self.fallen), std::mem::take(&mut self.tallied));
+        self.split(at, 1, |this, _| this.summarise(at, call).map(|solved| summary = solved.map(Rc::new)))?;
+        (self.fallen, self.tallied) = outer;
+        let memo = self.summaries.by_call.entry(at).or_default();
+        memo.work += self.budget.work - work;
+        memo.abandoned = summary.is_none() || memo.work > PATIENCE && memo.hits < memo.known.len();
+        if let Some(summary) = &summary {
+            self.summaries.bytes +=
+                8 * (key.len() + summary.chances.len() + summary.words.len() + summary.tallies.len()) + 256;
+            memo.known.insert(key[..].into(), summary.clone());
+        }
+        Ok(summary)
+    }
+
+    /// `None` if the call has too many states.
+    fn summarise(&mut self, at: usize, call: &Call) -> Result<Option<Summary>, Abort> {
+        let (cells, tallies) = (self.cells_of(&call.changed), self.cells_of(&call.tallies));
+        let units: Vec<usize> = call.activated.iter().map(|&unit| self.state.get(unit) as usize).collect();
+        let before: Vec<i64> = tallies.iter().map(|&cell| self.state.cell(cell)).collect();
+        let (mut graph, mut flow) = (Graph::new(self.state.mark(), call.end), Flow::new(true));
+        self.budget.work += cost::SUMMARY;
+        self.nesting += 1;
+        let start = self.node_here(&mut graph, at + 1, None);
+        flow.pour(&graph, start, 1.0);
+        let settled = flow.settle(self, &mut graph, MOST_STATES)?;
+        self.nesting -= 1;
+        if !settled {
+            return Ok(None);
+        }
+        let mut summary = Summary { sinks: flow.sinks(), ..Summary::default() };
+        let mut numbers: FxHashMap<SmallVec<[i64; 8]>, usize> = FxHashMap::default();
+        for terminal in graph.terminals() {
+            let chance = flow.visits(terminal);
+            if chance == 0.0 {
+                continue;
+            }
+            self.load(&graph, terminal);
+            let state = &self.state;
+            let active = units.iter().map(|unit| state.cell(cell::ACTIVE + unit / 64) >> (unit % 64) & 1);
+            let mut words: SmallVec<[i64; 8]> = cells
+                .iter()
+                .map(|&cell| state.cell(cell))
+                .chain(active)
+                .chain(call.results.iter().map(|&reg| state.get(reg)))
+                .collect();
+            // A cell that two arguments name is counted for the first.
+            let gain = |(place, cell): (usize, &usize)| {
+                if tallies[..place].contains(cell) { 0 } else { state.cell(*cell).wrapping_sub(before[place]) }
+            };
+            let (width, gains) = (words.len(), tallies.iter().enumerate().map(gain));
+            // Inside another summary, tallies are part of the state, so outcomes that differ in them stay apart.
+            words.extend(gains.clone().filter(|_| self.nesting > 0));
+            let outcome = *numbers.entry(words.clone()).or_insert_with(|| {
+                summary.words.extend(&words[..width]);
+                summary.tallies.extend(gains.clone().map(|gain| gain as f64));
+                summary.chances.push(0.0);
+                summary.chances.len() - 1
+            });
+            summary.chances[outcome] += chance;
+            let share = chance / summary.chances[outcome];
+            summary.tallies[outcome * tallies.len()..]
+                .iter_mut()
+                .zip(gains)
+                .for_each(|(mean, gain)| *mean += share * (gain as f64 - *mean));
+        }
+        Ok(Some(summary))
+    }
+}
