@@ -52,7 +52,7 @@ pub fn execute(
             return Ok(());
         }
         Op::SetActive { unit, active } => {
-            set_active(memory, get(unit) as usize, get(active));
+            set_active(memory, get(unit) as usize, active.into());
             return Ok(());
         }
         Op::Print { phrase, words } => {

@@ -83,7 +83,8 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(crate) fn run(&mut self, mut stream: Stream, fuel: i64, observe: &mut impl FnMut(Event)) -> Status {
-        self.program.begin(&mut self.memory, &mut stream);
+        self.memory.copy_from_slice(&self.program.memory);
+        self.program.roll_stats(&mut self.memory, &mut stream);
         self.memory[cell::FUEL] = fuel;
         self.line.clear();
         let health = &self.memory[self.program.cells(self.program.frame.health)];

@@ -198,7 +198,7 @@ impl Fight<'_> {
                 for run in chunks.flat_map(|first| first..end.load(Relaxed).min(first + CHUNK)) {
                     let found = match fighter.fight(seed, run - 1) {
                         Ok(Some(ending)) if wanted(&ending) => Ok(run),
-                        Err(failure) => Err(self.scenario.failed_run(failure, seed)),
+                        Err(failure) => Err(self.scenario.failed_run(*failure, seed)),
                         Ok(ending) => {
                             ending.is_none().then(|| cut_off.fetch_add(1, Relaxed));
                             if run % 1024 != 1 || options.report("runs", run - runs.start, Some(runs.end - runs.start))

@@ -184,7 +184,7 @@ impl Builder {
     pub fn array(&mut self, kind: ArrayKind, mut initial: Vec<i64>, bounds: Bounds) -> ArrayId {
         initial.resize(initial.len().max(1), bounds.clamp(0));
         self.cells += initial.len();
-        self.arrays.push(DraftArray { kind, initial, bounds });
+        self.arrays.push(DraftArray { kind, initial, bounds, limits: None });
         ArrayId(self.arrays.len() as u32 - 1)
     }
 
@@ -203,7 +203,9 @@ impl Builder {
 
     pub fn load(&mut self, array: ArrayId, index: Reg) -> Reg {
         let index = self.fitted(array, index);
-        self.pure(self.arrays[array.index()].bounds, |to| Op::Load { to, array, index })
+        let DraftArray { bounds, limits, .. } = &self.arrays[array.index()];
+        let limits = limits.as_ref().map(|limits| limits.each_ref().map(|limit| limit.bounds_at(self.bounds(index))));
+        self.pure(limits.map_or(*bounds, |[lowest, highest]| lowest.hull(highest)), |to| Op::Load { to, array, index })
     }
 
     pub fn store(&mut self, array: ArrayId, index: Reg, value: Reg) {
@@ -214,6 +216,12 @@ impl Builder {
     pub fn query(&mut self, ask: Ask, group: Reg, argument: Option<Reg>) -> Reg {
         let argument = argument.unwrap_or_else(|| self.constant(-1));
         self.pure(self.frame.roster.bounds(ask, self.bounds(group)), |to| Op::Query { to, ask, group, argument })
+    }
+
+    /// Asks for a member. If there is none, the answer is some unit that the group could hold.
+    pub fn member(&mut self, ask: fn(u32) -> Ask, group: Reg, argument: Option<Reg>) -> Reg {
+        let extent = self.frame.roster.extent(self.bounds(group));
+        self.query(ask(if ask(0) == Ask::Last(0) { extent.low } else { extent.high } as u32), group, argument)
     }
 
     pub fn draw(&mut self, draw: Draw) -> Reg {

@@ -99,11 +99,8 @@ impl Lowering<'_> {
                 self.builder.lookup(table, first())
             }
             Builtin::Next => {
-                let [after, start] =
-                    [Some(values[1].word()), None].map(|unit| self.builder.query(Ask::After, first(), unit));
-                let wraps = self.builder.total(Operator::Less, after, zero);
-                let next = self.builder.select(wraps, start, after);
-                return Ok(self.found_unit(next, first()));
+                let next = self.builder.member(Ask::Next, first(), Some(values[1].word()));
+                return Ok(Value::of([self.builder.query(Ask::Any, first(), None), next]));
             }
             Builtin::Units => self.builder.constant(self.builder.frame.roster.everybody()),
             Builtin::Sides => {
@@ -118,18 +115,6 @@ impl Lowering<'_> {
             }
         };
         Ok(word.into())
-    }
-
-    /// The answer to a query of `group` as an optional unit.
-    pub(super) fn found_unit(&mut self, answer: Reg, group: Reg) -> Value {
-        let zero = self.builder.constant(0);
-        Value::of([self.builder.total(Operator::AtMost, zero, answer), self.member(answer, group)])
-    }
-
-    /// The answer to a query, with bounds that tell which units it can be.
-    pub(super) fn member(&mut self, answer: Reg, group: Reg) -> Reg {
-        let lowest = self.builder.known(group).and_then(|group| self.builder.frame.roster.members(group).next());
-        self.builder.total_with(Operator::Max, answer, lowest.unwrap_or(0) as i64)
     }
 
     pub(super) fn roll(&mut self, [dice, modifier]: [Reg; 2], span: Span) -> Reg {

@@ -14,7 +14,7 @@ use super::layout::{Encoded, Layout, MOST_CELLS, Sheet, Word, width};
 use super::values::{Column, Columns, List, Value, Words};
 use super::{Lowering, Setup, too_much_data};
 use crate::program::bounds::Bounds;
-use crate::program::draft::{ArrayKind, DraftRoll};
+use crate::program::draft::{ArrayKind, DraftRoll, Table};
 use crate::program::op::{Operator, Reg};
 
 /// All that a scenario and its rules hold constant.
@@ -87,7 +87,9 @@ impl Data {
                 return Column::Table(builder.table(lowest));
             }
             let bounds = Bounds::of(column.iter().flat_map(extremes)).unwrap_or(Bounds::ANY);
+            let limits = [0, 1].map(|end| Table::new(column.iter().map(|word| extremes(word)[end]).collect()));
             let array = builder.array(kind, lowest, bounds);
+            builder.arrays[array.index()].limits = Some(limits);
             for (row, word) in column.into_iter().enumerate() {
                 if let Word::Rolled { dice, modifier } = word {
                     self.rolls.push(DraftRoll { dice, modifier, arrays: vec![array], row });

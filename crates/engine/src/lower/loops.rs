@@ -100,10 +100,7 @@ impl<'a> Lowering<'a> {
     /// The item of a source at `place`, which is below its length.
     pub(super) fn item_at(&mut self, source: &Value, ty: &Type, item: &Type, place: Reg) -> Value {
         match ty {
-            Type::Group => {
-                let unit = self.builder.query(Ask::Nth, source.word(), Some(place));
-                self.member(unit, source.word()).into()
-            }
+            Type::Group => self.builder.member(Ask::Nth, source.word(), Some(place)).into(),
             Type::Range => self.builder.checked(Operator::Add, source.word(), place, self.rules.battle_span).into(),
             _ => self.list_item(source.list(), place, item),
         }
@@ -125,9 +122,11 @@ impl<'a> Lowering<'a> {
         let cursor = self.builder.variable_from(answers, -1);
         let head = |this: &mut Self, done| {
             let answer = this.builder.query(Ask::After, group, Some(cursor));
-            let (found, unit) = this.found_unit(answer, group).split();
-            this.builder.break_unless(found, done);
-            // The same register as the item, so that the solver's states hold it once.
+            let none = this.builder.total_with(Operator::Less, answer, 0);
+            this.builder.break_if(none, done);
+            let unit =
+                Value::from(this.builder.clamp(answer, this.builder.frame.roster.extent(this.builder.bounds(group))));
+
             this.builder.assign(cursor, unit.word());
             Ok(unit)
         };

@@ -182,7 +182,7 @@ impl<'a> Lowering<'a> {
     /// The side of the first active unit, and whether no other side has one.
     fn leading_side(&mut self) -> (Reg, Reg) {
         let everybody = self.builder.constant(self.builder.frame.roster.everybody());
-        let first = self.builder.query(Ask::After, everybody, None);
+        let first = self.builder.member(Ask::First, everybody, None);
         let side = self.builder.lookup(self.side_of, first);
         let foes = self.builder.total_with(Operator::Add, side, self.setup.sides.len() as i64);
         let opposed = self.builder.query(Ask::Any, foes, None);
@@ -194,12 +194,16 @@ impl<'a> Lowering<'a> {
         if self.setup.sides.len() != 2 {
             return self.leading_side().1;
         }
-        let [first, second] = [0, 1].map(|side| {
-            let side = self.builder.constant(side);
-            self.builder.query(Ask::Any, side, None)
-        });
+        let [first, second] = self.two_sides_standing();
         let both = self.builder.total(Operator::Min, first, second);
         self.builder.not(both)
+    }
+
+    fn two_sides_standing(&mut self) -> [Reg; 2] {
+        [0, 1].map(|side| {
+            let side = self.builder.constant(side);
+            self.builder.query(Ask::Any, side, None)
+        })
     }
 
     fn sole_side_standing(&mut self) -> Reg {

@@ -96,12 +96,12 @@ impl<'a> Lowering<'a> {
     /// The first, the last or a random item of a whole source.
     fn pick(&mut self, reduction: Reduction, source: &Value, ty: &Type, item: &Type) -> Value {
         if *ty == Type::Group && reduction != Reduction::Random {
-            let answer = self.builder.query(
-                if reduction == Reduction::First { Ask::After } else { Ask::Last },
+            let unit = self.builder.member(
+                if reduction == Reduction::First { Ask::First } else { Ask::Last },
                 source.word(),
                 None,
             );
-            return self.found_unit(answer, source.word());
+            return Value::of([self.builder.query(Ask::Any, source.word(), None), unit]);
         }
         let len = self.len(source, ty);
         let place = match reduction {

@@ -130,8 +130,15 @@ impl Lowering<'_> {
         let limit = limit.map_or(unlimited, |limit| self.builder.select(limit.word(), limit.pair()[1], unlimited));
         let limit = self.builder.snapshot(limit);
         let head = |this: &mut Self, done| {
-            let over = this.over();
-            this.builder.break_if(over, done);
+            // With two sides, two branches are shorter than their conjunction.
+            if this.setup.sides.len() == 2 {
+                for standing in this.two_sides_standing() {
+                    this.builder.break_unless(standing, done);
+                }
+            } else {
+                let over = this.over();
+                this.builder.break_if(over, done);
+            }
             this.start_round(limit)
         };
         self.repeat(i64::MAX, head, &mut |this, (), exits| this.loop_body(body, exits), |_| ())?;

@@ -7,7 +7,7 @@ use warodds_lang::types::{RecordId, Type};
 use super::values::{Value, Words};
 use super::{Lowering, layout, too_much_data};
 use crate::program::bounds::Bounds;
-use crate::program::draft::ArrayKind;
+use crate::program::draft::{ArrayKind, Statement};
 use crate::program::op::{ArrayId, Op, Operator, Reg};
 
 /// A list in a `var` has room for its first value, for every unit, and for at least this many items.
@@ -35,6 +35,14 @@ pub struct State {
 enum Slot {
     Register(Reg),
     Cell(ArrayId, Reg),
+}
+
+/// Which way an assignment can move a value. A wound cannot make a unit active, nor healing make it inactive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trend {
+    Rising,
+    Falling,
+    Either,
 }
 
 /// A place that has been found. With a key, `slots` covers every entry of the table.
@@ -169,7 +177,7 @@ impl Lowering<'_> {
     fn locate(&mut self, place: &Place) -> Result<Located> {
         let binding = self.binding(&place.variable).cloned();
         let row = match &place.variable {
-            Variable::Field(owner, ..) => Some(self.word(owner).map(|row| self.builder.snapshot(row))?),
+            Variable::Field(owner, ..) => Some(self.word(owner)?),
             _ => None,
         };
         let entry = place.entry.as_deref().map(|entry| self.word(entry).map(|word| (word, entry.span))).transpose()?;
@@ -253,6 +261,11 @@ impl Lowering<'_> {
         }
         let located = self.locate(place)?;
         let mut new = self.expression(value)?;
+        let trend = match (operator, new.words()) {
+            (Some(Arithmetic::Subtract), &[amount]) if self.builder.bounds(amount).low >= 0 => Trend::Falling,
+            (Some(Arithmetic::Add), &[amount]) if self.builder.bounds(amount).low >= 0 => Trend::Rising,
+            _ => Trend::Either,
+        };
         if let Some(operator) = operator {
             let old = self.fetch(&located);
             let ty = if old.words().len() > new.words().len() { &Type::Dice } else { &value.ty };
@@ -262,24 +275,36 @@ impl Lowering<'_> {
         let new = if new.words().len() > 1 { self.snapshot(new) } else { new };
         for (chosen, slots) in self.candidates(&located) {
             self.when(chosen, |this| {
-                slots.iter().zip(new.words()).for_each(|(&slot, &word)| this.put(slot, word));
+                slots.iter().zip(new.words()).for_each(|(&slot, &word)| this.put(slot, word, trend));
                 Ok(())
             })?;
         }
         Ok(())
     }
 
-    fn put(&mut self, slot: Slot, value: Reg) {
+    fn put(&mut self, slot: Slot, value: Reg, trend: Trend) {
         let (health, out) = (self.builder.frame.health, self.builder.frame.out);
         match slot {
             Slot::Register(reg) => self.builder.assign(reg, value),
             Slot::Cell(array, row) if array != health && array != out => self.builder.store(array, row, value),
+            Slot::Cell(array, unit) if array == health && trend == Trend::Falling => {
+                let (alive, zero) = (self.builder.is_positive(value), self.builder.constant(0));
+                let [wounded, fallen] =
+                    [value, zero].map(|value| Statement::Op(Op::Store { array, index: unit, value }));
+                self.builder.branch(
+                    alive,
+                    vec![wounded],
+                    vec![fallen, Statement::Op(Op::SetActive { unit, active: false })],
+                );
+            }
             Slot::Cell(array, unit) => {
                 self.builder.store(array, unit, value);
                 let [health, out] = [health, out]
                     .map(|standing| if standing == array { value } else { self.builder.load(standing, unit) });
                 let active = self.is_active(health, out);
-                self.builder.op(Op::SetActive { unit, active });
+                // As a branch, so that the next query does not have to wait for the dice behind this value.
+                let set = |active| vec![Statement::Op(Op::SetActive { unit, active })];
+                self.builder.branch(active, set(true), if trend == Trend::Rising { Vec::new() } else { set(false) });
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Prepares a draft for one engine. No pass changes how a run goes, or which random words it uses.
 
+mod cells;
 mod copies;
 mod dead_code;
 mod flatten;
@@ -27,8 +28,19 @@ impl Draft {
         dead_code::remove(&mut draft, purpose);
         if purpose == Purpose::Sample {
             selects::convert(&mut draft);
+            cells::promote(&mut draft);
         }
-        flatten::flatten(draft, purpose)
+        let program = flatten::flatten(draft, purpose);
+        if std::env::var("DUMP").is_ok() {
+            for (i, c) in program.code.iter().enumerate() {
+                let mut t = format!("{c:?}");
+                for (r, b) in program.registers.iter().enumerate() {
+                    t = t.replace(&format!("Reg({r})"), &b.single().map_or(format!("r{r}"), |v| format!("#{v}")));
+                }
+                eprintln!("{i} {t}");
+            }
+        } // DEBUG
+        program
     }
 
     /// The draft as it is, for tests to hold the passes against.

@@ -8,23 +8,35 @@ use crate::program::op::{Ask, Op, Operator, Reg};
 const MOST_SPECULATED: usize = 10;
 
 pub fn convert(draft: &mut Draft) {
-    let writes = count_writes(draft);
-    draft.body = convert_block(std::mem::take(&mut draft.body), &writes, &draft.registers);
+    let mut writes = count_writes(draft);
+    draft.body = convert_block(std::mem::take(&mut draft.body), &mut writes);
 }
 
-fn convert_block(block: Block, writes: &[u32], bounds: &[crate::program::bounds::Bounds]) -> Block {
+fn convert_block(block: Block, writes: &mut [u32]) -> Block {
     let mut converted = Block::new();
     for statement in block {
         match statement {
             Statement::If(condition, yes, no) => {
-                let (yes, no) = (convert_block(yes, writes, bounds), convert_block(no, writes, bounds));
+                let (yes, no) = (convert_block(yes, writes), convert_block(no, writes));
                 match Arm::of(&yes, writes).zip(Arm::of(&no, writes)).and_then(|(yes, no)| merge(condition, yes, no)) {
-                    Some(ops) => converted.extend(ops.into_iter().map(Statement::Op)),
+                    Some(ops) => {
+                        // A variable that both arms set is now set once, which lets an outer branch go too.
+                        for op in &ops {
+                            if let Op::Select { to, yes, no, .. } = *op
+                                && writes[to.index()] == 2
+                                && yes != to
+                                && no != to
+                            {
+                                writes[to.index()] = 1;
+                            }
+                        }
+                        converted.extend(ops.into_iter().map(Statement::Op));
+                    }
                     None => converted.push(Statement::If(condition, yes, no)),
                 }
             }
             Statement::Scope(label, Scope::Plain | Scope::Call, body) => {
-                let body = convert_block(without_exits(body, label, 0), writes, bounds);
+                let body = convert_block(without_exits(body, label, 0), writes);
                 if leaves(&body, label) {
                     converted.push(Statement::Scope(label, Scope::Plain, body));
                 } else {
@@ -32,7 +44,7 @@ fn convert_block(block: Block, writes: &[u32], bounds: &[crate::program::bounds:
                 }
             }
             Statement::Scope(label, scope, body) => {
-                converted.push(Statement::Scope(label, scope, convert_block(body, writes, bounds)))
+                converted.push(Statement::Scope(label, scope, convert_block(body, writes)))
             }
             other => converted.push(other),
         }
@@ -87,7 +99,7 @@ impl Arm {
             let slow = matches!(
                 op,
                 Op::Binary { operator: Operator::FloorDivide | Operator::Modulo | Operator::Gcd, .. }
-                    | Op::Query { ask: Ask::Nth, .. }
+                    | Op::Query { ask: Ask::Nth(_), .. }
             );
             let to = op.output().filter(|_| op.is_pure() && !slow)?;
             match op {

@@ -46,6 +46,8 @@ pub struct DraftArray {
     pub initial: Vec<i64>,
     /// What its type allows.
     pub bounds: Bounds,
+    /// For stats with rolls among them, the lowest and the highest value of each entry.
+    pub limits: Option<[Table; 2]>,
 }
 
 /// A stat that is rolled once before the fight.

@@ -146,10 +146,7 @@ impl Program {
         stream.dice(&self.data[self.dice_start..], dice)
     }
 
-    /// Sets `memory` up for a fight.
-    #[inline]
-    pub(crate) fn begin(&self, memory: &mut [i64], stream: &mut Stream) {
-        memory.copy_from_slice(&self.memory);
+    pub(crate) fn roll_stats(&self, memory: &mut [i64], stream: &mut Stream) {
         for roll in &self.rolls {
             let value = self.roll(roll.dice, stream) + roll.modifier;
             roll.cells.iter().for_each(|&cell| memory[cell] = value);

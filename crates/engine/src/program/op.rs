@@ -70,14 +70,18 @@ impl Operator {
     }
 }
 
-/// A question about a group of units. One that asks for a unit gives -1 if there is none.
+/// A question about a group of units. One that holds a unit gives that unit if the group is empty. It lies at or past
+/// the end that the search goes towards, so it serves as a sentinel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ask {
-    /// The first member after the argument, which may be -1.
+    /// The first member after the argument, which may be -1. It is -1 if there is none.
     After,
-    Last,
+    First(u32),
+    Last(u32),
+    /// The first member after the argument, going round to the start.
+    Next(u32),
     /// The member at the argument's place, from 0.
-    Nth,
+    Nth(u32),
     Count,
     Any,
     /// Whether the argument is a member.
@@ -166,7 +170,7 @@ pub enum Op {
     },
     SetActive {
         unit: Reg,
-        active: Reg,
+        active: bool,
     },
     Query {
         to: Reg,
@@ -231,11 +235,11 @@ impl Op {
             | Self::Load { index: a, .. }
             | Self::Sort(Sort { len: a, .. })
             | Self::Draw { draw: Draw::Below(a) | Draw::Dice(a), .. }
+            | Self::SetActive { unit: a, .. }
             | Self::Emit { unit: a } => [a].into_iter().for_each(visit),
             Self::Binary { left: a, right: b, .. }
             | Self::Store { index: a, value: b, .. }
             | Self::Tally { unit: a, amount: b, .. }
-            | Self::SetActive { unit: a, active: b }
             | Self::Query { group: a, argument: b, .. }
             | Self::Print { words: [a, b], .. }
             | Self::Draw { draw: Draw::Chance(a, b), .. } => [a, b].into_iter().for_each(visit),

@@ -61,14 +61,17 @@ impl Roster {
             (Ask::Count, Some(_)) => Bounds::exactly(self.largest(groups) as i64),
             (Ask::Count, None) => Bounds::new(0, self.largest(groups) as i64),
             (Ask::Any | Ask::Has, _) => Bounds::BOOL,
-            (Ask::After | Ask::Last | Ask::Nth, _) => {
-                let spans = (groups.low..=groups.high).flat_map(|group| self.spans(group));
-                Bounds::new(
-                    -1,
-                    spans.filter(|span| !span.is_empty()).map(|span| span.end as i64).max().unwrap_or(0) - 1,
-                )
+            (Ask::After, _) => self.extent(groups).hull(Bounds::exactly(-1)),
+            (Ask::First(unit) | Ask::Last(unit) | Ask::Next(unit) | Ask::Nth(unit), _) => {
+                self.extent(groups).hull(Bounds::exactly(unit.into()))
             }
         }
+    }
+
+    /// The first and the last unit that any of the groups can hold.
+    pub fn extent(&self, groups: Bounds) -> Bounds {
+        let spans = (groups.low..=groups.high).flat_map(|group| self.spans(group)).filter(|span| !span.is_empty());
+        Bounds::of(spans.flat_map(|span| [span.start as i64, span.end as i64 - 1])).unwrap_or(Bounds::exactly(0))
     }
 
     /// The group's members from unit `from` on: words of bits, each with the unit of its bit 0.
@@ -88,7 +91,7 @@ impl Roster {
     /// Costs one pass over the words of `active` that the group covers.
     pub fn answer(&self, ask: Ask, group: i64, argument: i64, active: &[i64]) -> i64 {
         let from = match ask {
-            Ask::After => argument.saturating_add(1).max(0) as usize,
+            Ask::After | Ask::Next(_) => argument.saturating_add(1).max(0) as usize,
             Ask::Has => argument as usize,
             _ => 0,
         };
@@ -99,9 +102,15 @@ impl Roster {
             Ask::After => words.find(occupied).map_or(-1, lowest),
             Ask::Has => (words.find(occupied).map(lowest) == Some(argument)).into(),
             Ask::Any => words.find(occupied).is_some().into(),
-            Ask::Last => words.rfind(occupied).map_or(-1, |(start, bits)| start + i64::from(bits.ilog2())),
+            Ask::First(otherwise) => words.find(occupied).map_or(otherwise.into(), lowest),
+            Ask::Next(otherwise) => {
+                words.find(occupied).map_or_else(|| self.answer(Ask::First(otherwise), group, 0, active), lowest)
+            }
+            Ask::Last(otherwise) => {
+                words.rfind(occupied).map_or(otherwise.into(), |(start, bits)| start + i64::from(bits.ilog2()))
+            }
             Ask::Count => words.map(|(_, bits)| i64::from(bits.count_ones())).sum(),
-            Ask::Nth => {
+            Ask::Nth(otherwise) => {
                 let mut skipped = argument.max(0);
                 for (start, bits) in words {
                     if skipped < bits.count_ones().into() {
@@ -109,7 +118,7 @@ impl Roster {
                     }
                     skipped -= i64::from(bits.count_ones());
                 }
-                -1
+                otherwise.into()
             }
         }
     }

@@ -1,8 +1,10 @@
-//! Runs single fights of a sampler, as native code where there is some.
+//! Runs single fights of a sampler, as native code where there is some, and adds them up.
 
 use warodds_lang::diagnostic::Diagnostic;
 
-use super::Sampler;
+use super::recorder::Recorder;
+use super::{Sampler, Totals};
+use crate::program::op::SiteId;
 use crate::program::{Ending, cell};
 use crate::random::Stream;
 use crate::replay::{Interpreter, Status};
@@ -18,45 +20,65 @@ pub struct Failure {
 pub struct Fighter<'s, 'a> {
     sampler: &'s Sampler<'a>,
     pub(super) interpreter: Interpreter<'a>,
+    recorder: Recorder<'s>,
+    /// What each fight starts with.
+    pub(super) fuel: i64,
     /// The fuel burnt so far, over all fights.
     pub(super) burnt: u64,
 }
 
 impl<'s, 'a> Fighter<'s, 'a> {
     pub(super) fn new(sampler: &'s Sampler<'a>) -> Self {
-        Self { sampler, interpreter: Interpreter::new(sampler.program), burnt: 0 }
+        let recorder = Recorder::new(sampler.program, &sampler.windows);
+        Self { sampler, interpreter: Interpreter::new(sampler.program), recorder, fuel: sampler.fuel, burnt: 0 }
     }
 
     /// Fights run number `run`. The result is `None` if it is cut off.
-    #[inline]
-    pub fn fight(&mut self, seed: u64, run: u64) -> Result<Option<Ending<'_>>, Failure> {
-        let fuel = self.sampler.fuel;
-        match self.run(Stream::new(seed, run), fuel) {
+    #[inline(always)]
+    pub fn fight(&mut self, seed: u64, run: u64) -> Result<Option<Ending<'_>>, Box<Failure>> {
+        self.recorder.totals.runs += 1;
+        match self.run(Stream::new(seed, run)) {
             Status::Finished => {
-                self.burnt = self.burnt.wrapping_add((fuel - self.interpreter.memory[cell::FUEL]) as u64);
+                self.burnt = self.burnt.wrapping_add((self.fuel - self.interpreter.memory[cell::FUEL]) as u64);
+                self.recorder.record_spared(&self.interpreter.memory);
                 Ok(Some(self.interpreter.ending()))
             }
             Status::CutOff => {
-                self.burnt = self.burnt.wrapping_add(fuel as u64);
+                self.burnt = self.burnt.wrapping_add(self.fuel as u64);
+                self.recorder.totals.cut_off += 1;
                 Ok(None)
             }
             Status::Failed(site) => Err(self.failure(seed, run, site)),
         }
     }
 
-    #[inline]
-    fn run(&mut self, stream: Stream, fuel: i64) -> Status {
+    /// All the fights that it has fought.
+    pub fn finish(self) -> Totals {
+        self.recorder.finish()
+    }
+
+    #[inline(always)]
+    fn run(&mut self, stream: Stream) -> Status {
         #[cfg(feature = "native")]
         if let Some(Some(native)) = self.sampler.native.get() {
-            return native.run(&mut self.interpreter.memory, stream, fuel);
+            return native.run(&mut self.interpreter.memory, &mut self.recorder, stream, self.fuel);
         }
-        self.interpreter.run(stream, fuel, &mut |_| ())
+        self.interpret(stream)
+    }
+
+    #[inline(never)]
+    fn interpret(&mut self, stream: Stream) -> Status {
+        let status = self.interpreter.run(stream, self.fuel, &mut |_| ());
+        if status == Status::Finished {
+            self.recorder.record(&self.interpreter.memory, false);
+        }
+        status
     }
 
     /// Native code prints nothing, so the interpreter goes over the fight again for the words of the message.
     #[cold]
-    fn failure(&mut self, seed: u64, run: u64, site: crate::program::op::SiteId) -> Failure {
-        self.interpreter.run(Stream::new(seed, run), self.sampler.fuel, &mut |_| ());
-        Failure { run, diagnostic: self.sampler.program.frame.failure(site, &self.interpreter.line) }
+    fn failure(&mut self, seed: u64, run: u64, site: SiteId) -> Box<Failure> {
+        self.interpreter.run(Stream::new(seed, run), self.fuel, &mut |_| ());
+        Box::new(Failure { run, diagnostic: self.sampler.program.frame.failure(site, &self.interpreter.line) })
     }
 }

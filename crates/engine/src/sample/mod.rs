@@ -14,9 +14,9 @@ pub use totals::{Counts, Figures, HISTOGRAM_SIZE, Totals};
 
 use crate::program::op::STEP;
 use crate::program::{Program, cell};
-use crate::random::Stream;
-use crate::replay::{self, Interpreter, Status};
-use recorder::Recorder;
+
+use crate::replay;
+use recorder::Windows;
 
 /// The interpreter gets through about this many instructions in the time that compiling one takes.
 const COMPILE_COST: u64 = 2000;
@@ -33,6 +33,7 @@ pub struct Sampler<'a> {
     program: &'a Program,
     max_steps: u64,
     fuel: i64,
+    windows: Windows,
     #[cfg(feature = "native")]
     native: std::sync::OnceLock<Option<native::Native<'a>>>,
 }
@@ -51,6 +52,7 @@ impl<'a> Sampler<'a> {
             program,
             max_steps,
             fuel: replay::fuel(max_steps),
+            windows: Windows::of(program),
             #[cfg(feature = "native")]
             native: std::sync::OnceLock::new(),
         }
@@ -59,7 +61,7 @@ impl<'a> Sampler<'a> {
     /// Compiles the program, once. Says whether it now runs as native code.
     pub fn compile(&self) -> bool {
         #[cfg(feature = "native")]
-        return self.native.get_or_init(|| native::Native::compile(self.program)).is_some();
+        return self.native.get_or_init(|| native::Native::compile(self.program, &self.windows)).is_some();
         #[cfg(not(feature = "native"))]
         false
     }
@@ -82,7 +84,8 @@ impl<'a> Sampler<'a> {
         threads: usize,
         progress: Progress,
     ) -> Result<Stop, Failure> {
-        let mut next = self.interpret_few(totals, seed, runs.clone(), progress);
+        let is_few = totals.runs == 0 && runs.end - runs.start <= COMPILE_COST;
+        let mut next = if is_few { self.interpret_few(totals, seed, runs.clone(), progress) } else { runs.start };
         while next < runs.end {
             if totals.runs >= FIRST_WAVE && self.has_wasted_enough(totals.cut_off) {
                 return Ok(Stop::TooManyCutOff);
@@ -108,17 +111,15 @@ impl<'a> Sampler<'a> {
     /// Interprets the runs if that is quicker than compiling. Gives the first run that it leaves.
     fn interpret_few(&self, totals: &mut Totals, seed: u64, runs: Range<u64>, progress: Progress) -> u64 {
         let budget = COMPILE_COST * self.program.code.len() as u64;
-        let (mut interpreter, mut recorder) = (Interpreter::new(self.program), None);
+        let mut fighter = self.fighter();
+        fighter.fuel = self.fuel.min(budget as i64);
         for (done, run) in (1..).zip(runs.clone()) {
-            let status = interpreter.run(Stream::new(seed, run), self.fuel.min(budget as i64), &mut |_| ());
-            if status != Status::Finished || (interpreter.work / done).saturating_mul(runs.end - runs.start) > budget {
+            let finished = matches!(fighter.fight(seed, run), Ok(Some(_)));
+            if !finished || (fighter.interpreter.work / done).saturating_mul(runs.end - runs.start) > budget {
                 return runs.start;
             }
-            let recorder = recorder.get_or_insert_with(|| Recorder::new(self.program));
-            recorder.totals.runs += 1;
-            recorder.record(&interpreter.memory);
         }
-        recorder.into_iter().for_each(|recorder| totals.merge(recorder.finish()));
+        totals.merge(fighter.finish());
         progress(runs.end.saturating_sub(runs.start));
         runs.end
     }
@@ -135,7 +136,7 @@ impl<'a> Sampler<'a> {
         let (next, stopped) = (AtomicU64::new(wave.start), AtomicBool::new(false));
         let overhead = (self.program.memory.len() - cell::ACTIVE) as u64 * 4 + self.program.code.len() as u64;
         let work = || {
-            let (mut fighter, mut recorder, mut chunk) = (self.fighter(), Recorder::new(self.program), 1);
+            let (mut fighter, mut chunk) = (self.fighter(), 1);
             while !stopped.load(Relaxed) {
                 let (start, burnt) = (next.fetch_add(chunk, Relaxed), fighter.burnt);
                 let runs = start..wave.end.min(start + chunk);
@@ -143,12 +144,11 @@ impl<'a> Sampler<'a> {
                     break;
                 }
                 for run in runs.clone() {
-                    match fighter.fight(seed, run).inspect_err(|_| stopped.store(true, Relaxed))? {
-                        Some(ending) => recorder.record(ending.memory),
-                        None => recorder.totals.cut_off += 1,
-                    }
+                    fighter
+                        .fight(seed, run)
+                        .inspect_err(|_| stopped.store(true, Relaxed))
+                        .map_err(|failure| *failure)?;
                 }
-                recorder.totals.runs += runs.end - runs.start;
                 stopped.fetch_or(!progress(runs.end - runs.start), Relaxed);
                 let cost = fighter.burnt.wrapping_sub(burnt) / chunk + overhead;
                 chunk = (FUEL_IN_CHUNK / cost.max(1))
@@ -156,7 +156,7 @@ impl<'a> Sampler<'a> {
                     .min((wave.end - runs.end) / (4 * threads as u64))
                     .max(1);
             }
-            Ok(recorder.finish())
+            Ok(fighter.finish())
         };
         let (parts, failures): (Vec<_>, Vec<_>) =
             on_threads(threads.min((wave.end - wave.start) as usize), work).into_iter().partition(Result::is_ok);

@@ -20,6 +20,8 @@ pub struct Flow {
     due: FixedBitSet,
     unranked: Vec<NodeId>,
     gates: Vec<NodeId>,
+    /// How many nodes the last sweep found probability at.
+    busy: usize,
 }
 
 impl Flow {
@@ -33,6 +35,7 @@ impl Flow {
             due: FixedBitSet::new(),
             unranked: Vec::new(),
             gates: Vec::new(),
+            busy: 0,
         }
     }
 
@@ -92,15 +95,17 @@ impl Flow {
     }
 
     /// Takes what waits at a node, unless it is too little to follow.
+    #[inline]
     fn take(&mut self, node: NodeId) -> Option<f64> {
         let chance = std::mem::take(&mut self.waiting[node as usize]);
-        if chance < NEGLIGIBLE {
+        if chance < NEGLIGIBLE && chance > 0.0 {
             self.sinks[sink::LOST as usize].add(chance);
         }
         (chance >= NEGLIGIBLE).then_some(chance)
     }
 
     pub fn take_gates(&mut self) -> Vec<(NodeId, f64)> {
+        self.gates.sort_unstable();
         std::mem::take(&mut self.gates).into_iter().filter_map(|gate| Some((gate, self.take(gate)?))).collect()
     }
 
@@ -109,17 +114,20 @@ impl Flow {
     /// A pass expands a limited number of states, nearest first. Probability stops at the edge of those, and the
     /// next pass goes on from where enough of it arrived. So a loop with no bound on its states still ends.
     pub fn settle(&mut self, machine: &mut Machine, graph: &mut Graph, most: u64) -> Result<bool, Abort> {
-        let mut allowance = FIRST_PASS.max(16 * self.unranked.len());
+        let mut allowance = FIRST_PASS.max(64 * self.unranked.len());
         loop {
             let mut roots = std::mem::take(&mut self.unranked);
             roots.retain(|&root| self.take(root).map(|chance| self.waiting[root as usize] = chance).is_some());
-            self.explore(machine, graph, &roots, allowance)?;
+            // Ranking the latest first keeps the ranks near the order in memory, which a sweep then reads straight through.
+            let mut starts = self.explore(machine, graph, &roots, allowance)?;
+            starts.reverse();
+            starts.extend(&roots);
             self.grow(graph);
             let ranked = self.order.components.len();
-            let complete = self.order.extend(graph, &roots, machine.budget)?;
+            let complete = self.order.extend(graph, &starts, machine.budget)?;
             self.due.grow(self.order.components.len());
             roots.into_iter().for_each(|root| self.note(graph, root));
-            let work = self.sweep(graph);
+            let work = if self.busy > graph.nodes.len() / 8 + 64 { self.sweep_all(graph) } else { self.sweep(graph) };
             machine.budget.spend(work, graph, machine.summaries.bytes)?;
             if !complete {
                 self.order.truncate(ranked);
@@ -131,64 +139,94 @@ impl Flow {
         }
     }
 
+    /// Gives the nodes that it expanded.
     fn explore(
         &self,
         machine: &mut Machine,
         graph: &mut Graph,
         roots: &[NodeId],
         allowance: usize,
-    ) -> Result<(), Abort> {
+    ) -> Result<Vec<NodeId>, Abort> {
         // New nodes are numbered as they are found, so going through them in order is breadth first.
-        let (first_new, mut expanded) = (graph.nodes.len() as NodeId, 0);
+        let (first_new, mut expanded) = (graph.nodes.len() as NodeId, Vec::new());
         let (mut old, mut new) = (roots.iter().rev().copied().collect::<Vec<_>>(), first_new..);
-        while expanded < allowance {
+        while expanded.len() < allowance {
             let Some(node) = old.pop().or_else(|| new.next()).filter(|&node| (node as usize) < graph.nodes.len())
             else {
                 break;
             };
             if !graph.is_expanded(node) && self.order.passes(graph.node(node).kind) {
                 machine.expand(graph, node)?;
-                expanded += 1;
+                expanded.push(node);
                 let left_earlier = |&&target: &&NodeId| target < first_new && !graph.is_expanded(target);
                 old.extend(graph.targets(node).iter().filter(left_earlier));
             }
         }
-        Ok(())
+        Ok(expanded)
     }
 
-    /// Empties every ranked node, highest rank first. Gives the work done.
+    /// Empties the ranked nodes where probability waits, highest rank first. Gives the work done.
     fn sweep(&mut self, graph: &Graph) -> u64 {
         let components = std::mem::take(&mut self.order.components);
         let (mut work, mut block) = (0, self.due.as_slice().len());
+        self.busy = 0;
         while block > 0 {
             let Some(bit) = self.due.as_slice()[block - 1].checked_ilog2() else {
                 block -= 1;
                 continue;
             };
             let rank = (block - 1) * usize::BITS as usize + bit as usize;
-            match &components[rank] {
-                &Component::Single(node) => {
-                    if let Some(chance) = self.take(node) {
-                        self.pass(graph, node, chance);
-                        work += cost::PASS * (2 + graph.targets(node).len() as u64);
-                    }
-                }
-                Component::Trap(trap) => trap.0.iter().for_each(|&node| {
-                    self.sinks[trap.1 as usize].add(std::mem::take(&mut self.waiting[node as usize]))
-                }),
-                Component::Cycle(cycle) => {
-                    let (members, elimination) = &**cycle;
-                    let mut visits: Vec<f64> = members.iter().map(|&node| self.waiting[node as usize]).collect();
-                    elimination.visits(&mut visits);
-                    members.iter().zip(visits).for_each(|(&node, visits)| self.pass(graph, node, visits));
-                    // What they passed to each other is in their visits already.
-                    members.iter().for_each(|&node| self.waiting[node as usize] = 0.0);
-                    work += cost::PASS * (3 * elimination.size + 8 * members.len()) as u64;
-                }
-            }
+            work += 2 * self.empty(graph, &components[rank], Self::pass);
             self.due.remove(rank);
         }
         self.order.components = components;
         work + self.due.as_slice().len() as u64
+    }
+
+    /// As `sweep`, for when most nodes are busy. It looks at each, and so need not keep track of which.
+    fn sweep_all(&mut self, graph: &Graph) -> u64 {
+        let components = std::mem::take(&mut self.order.components);
+        let pass = |this: &mut Self, graph: &Graph, node: NodeId, chance: f64| {
+            this.visits[node as usize] += chance;
+            graph.edges(node).for_each(|(target, share)| this.waiting[target as usize] += chance * share);
+        };
+        self.busy = 0;
+        let work: u64 = components.iter().rev().map(|component| self.empty(graph, component, pass)).sum();
+        self.order.components = components;
+        self.due.clear();
+        self.unranked.clear();
+        self.gates.clear();
+        for node in 0..graph.nodes.len() as NodeId {
+            if self.waiting[node as usize] > 0.0 {
+                self.note(graph, node);
+            }
+        }
+        work + 2 * graph.nodes.len() as u64
+    }
+
+    #[inline(always)]
+    fn empty(&mut self, graph: &Graph, component: &Component, pass: impl Fn(&mut Self, &Graph, NodeId, f64)) -> u64 {
+        match component {
+            &Component::Single(node) => self.take(node).map_or(0, |chance| {
+                pass(self, graph, node, chance);
+                self.busy += 1;
+                cost::PASS * (2 + graph.targets(node).len() as u64)
+            }),
+            Component::Trap(trap) => {
+                trap.0.iter().for_each(|&node| {
+                    self.sinks[trap.1 as usize].add(std::mem::take(&mut self.waiting[node as usize]))
+                });
+                trap.0.len() as u64
+            }
+            Component::Cycle(cycle) => {
+                let (members, elimination) = &**cycle;
+                let mut visits: Vec<f64> = members.iter().map(|&node| self.waiting[node as usize]).collect();
+                elimination.visits(&mut visits);
+                members.iter().zip(visits).for_each(|(&node, visits)| pass(self, graph, node, visits));
+                // What they passed to each other is in their visits already.
+                members.iter().for_each(|&node| self.waiting[node as usize] = 0.0);
+                cost::PASS * (3 * elimination.size + 8 * members.len()) as u64
+            }
+        }
     }
 }

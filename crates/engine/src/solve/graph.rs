@@ -61,8 +61,15 @@ pub struct Graph {
     pub rewards: Vec<(u32, f64)>,
 }
 
+#[inline]
 pub fn span(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
+}
+
+/// The high half comes first. It is the better mixed, and serves as the hash.
+#[inline]
+fn halves(fingerprint: u128) -> [u64; 2] {
+    [(fingerprint >> 64) as u64, fingerprint as u64]
 }
 
 impl Graph {
@@ -119,27 +126,11 @@ impl Graph {
         self.saved.len().max(self.targets.len()).max(self.rewards.len()) > 1 << 31
     }
 
-    /// Finds or adds a state. With `edge`, also leads the node whose edges start there to it with that chance.
-    #[inline]
-    pub fn reach(
-        &mut self,
-        fingerprint: u128,
-        at: usize,
-        kind: Kind,
-        edge: Option<(u32, f64)>,
-        save: impl FnOnce(&mut Vec<i64>),
-    ) -> NodeId {
-        let fingerprint = [(fingerprint >> 64) as u64, fingerprint as u64];
-        let entry =
-            self.index.entry(fingerprint[0], |entry| entry.fingerprint == fingerprint, |entry| entry.fingerprint[0]);
-        let entry = entry.or_insert_with(|| {
-            let start = self.saved.len() as u32;
-            save(&mut self.saved);
-            let edges = 0..u32::from(kind == Kind::Terminal);
-            self.nodes.push(Node { at: at as u32, kind, saved: start..self.saved.len() as u32, edges, rewards: 0..0 });
-            Entry { fingerprint, node: self.nodes.len() as NodeId - 1, last_edge: 0 }
-        });
-        let entry = entry.into_mut();
+    /// The node of a state, if it has been met. With `edge`, also leads the node whose edges start there to it.
+    #[inline(always)]
+    pub fn reach(&mut self, fingerprint: u128, edge: Option<(u32, f64)>) -> Option<NodeId> {
+        let fingerprint = halves(fingerprint);
+        let entry = self.index.find_mut(fingerprint[0], |entry| entry.fingerprint == fingerprint)?;
         match edge {
             Some((first, chance)) if entry.last_edge >= first => self.chances[entry.last_edge as usize] += chance,
             Some((_, chance)) => {
@@ -149,7 +140,25 @@ impl Graph {
             }
             None => {}
         }
-        entry.node
+        Some(entry.node)
+    }
+
+    /// Adds a state that has not been met.
+    pub fn add(&mut self, fingerprint: u128, at: usize, kind: Kind, save: impl FnOnce(&mut Vec<i64>)) {
+        let (start, fingerprint) = (self.saved.len() as u32, halves(fingerprint));
+        save(&mut self.saved);
+        self.index.insert_unique(
+            fingerprint[0],
+            Entry { fingerprint, node: self.nodes.len() as NodeId, last_edge: 0 },
+            |entry| entry.fingerprint[0],
+        );
+        self.nodes.push(Node {
+            at: at as u32,
+            kind,
+            saved: start..self.saved.len() as u32,
+            edges: 0..u32::from(kind == Kind::Terminal),
+            rewards: 0..0,
+        });
     }
 
     pub fn lead_to_sink(&mut self, sink: NodeId, chance: f64) {

@@ -43,7 +43,7 @@ pub struct Path {
     /// How many ways it has split into so far.
     pub splits: usize,
     /// Where the edges and the rewards of the node being expanded start.
-    first_edge: u32,
+    pub first_edge: u32,
     first_reward: usize,
 }
 
@@ -92,13 +92,24 @@ impl<'a, 'b> Machine<'a, 'b> {
     /// The node of the present state, if it were at `at`.
     #[inline]
     pub fn node_here(&mut self, graph: &mut Graph, at: usize, edge: Option<(u32, f64)>) -> NodeId {
+        let fingerprint = self.state.fingerprint(at, &self.plan.live[at]);
+        loop {
+            match graph.reach(fingerprint, edge) {
+                Some(node) => return node,
+                None => self.add_node(graph, at, fingerprint),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add_node(&mut self, graph: &mut Graph, at: usize, fingerprint: u128) {
         let kind = match self.program.code[at] {
             _ if at == graph.end => Kind::Terminal,
             Instruction::Op(Op::NextRound { .. }) => Kind::Gate,
             _ => Kind::Inner,
         };
         let (live, base, state) = (&*self.plan.live[at], graph.base, &mut self.state);
-        graph.reach(state.fingerprint(at, live), at, kind, edge, |saved| state.save(base, live, saved))
+        graph.add(fingerprint, at, kind, |saved| state.save(base, live, saved));
     }
 
     pub fn expand(&mut self, graph: &mut Graph, node: NodeId) -> Result<(), Abort> {
@@ -130,7 +141,7 @@ impl<'a, 'b> Machine<'a, 'b> {
     pub fn arrive(&mut self, graph: &mut Graph, at: usize, path: Path) -> Result<(), Abort> {
         let program = self.program;
         self.drop_dying(at);
-        for &unit in &self.fallen {
+        for &unit in self.fallen.iter().filter(|_| !self.forgettable.is_empty()) {
             let is_dead = [program.frame.health, program.frame.out].iter().all(|&array| {
                 let cells = program.cells(array);
                 cells.is_empty() || self.state.cell(cells.start + unit) == 0
@@ -143,17 +154,19 @@ impl<'a, 'b> Machine<'a, 'b> {
         }
         let target = self.node_here(graph, at, Some((path.first_edge, path.chance)));
         let weight = path.chance * self.finishing.get(target as usize).filter(|_| self.nesting == 0).unwrap_or(&1.0);
-        for &(cell, amount) in &self.tallied {
-            match graph.rewards[path.first_reward..].iter_mut().find(|(other, _)| *other == cell) {
-                Some((_, sum)) => *sum += weight * amount,
-                None => graph.rewards.push((cell, weight * amount)),
-            }
-        }
+        self.tallied.iter().for_each(|&(cell, amount)| path.reward(graph, cell, weight * amount));
         self.budget.spend(cost::EDGE + 2 * self.tallied.len() as u64, graph, self.summaries.bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn drop_dying(&mut self, at: usize) {
+        if !self.plan.dying[at].is_empty() {
+            self.drop_arrays(at);
+        }
+    }
+
+    #[cold]
+    fn drop_arrays(&mut self, at: usize) {
         for &array in &self.plan.dying[at] {
             self.program.cells(array).for_each(|cell| self.state.cells.write(cell, self.program.memory[cell]));
             self.budget.work += self.program.cells(array).len() as u64;
@@ -245,8 +258,8 @@ impl<'a, 'b> Machine<'a, 'b> {
                     }
                 }
                 _ => {
-                    if let Op::SetActive { unit, active } = *op {
-                        self.fallen.extend((self.state.get(active) == 0).then_some(self.state.get(unit) as usize));
+                    if let Op::SetActive { unit, active: false } = *op {
+                        self.fallen.push(self.state.get(unit) as usize);
                     }
                     let done =
                         execute::execute(op, program, &mut self.state.registers, &mut self.state.cells, &mut line);
@@ -330,6 +343,12 @@ impl<'a, 'b> Machine<'a, 'b> {
 }
 
 impl Path {
+    pub fn reward(self, graph: &mut Graph, cell: u32, amount: f64) {
+        match graph.rewards[self.first_reward..].iter_mut().find(|(other, _)| *other == cell) {
+            Some((_, sum)) => *sum += amount,
+            None => graph.rewards.extend((amount != 0.0).then_some((cell, amount))),
+        }
+    }
     /// Even a single way counts as a split, which bounds how deep paths nest.
     #[inline]
     pub fn split(self, ways: usize, chance: f64) -> Self {

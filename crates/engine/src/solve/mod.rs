@@ -23,7 +23,7 @@ use plan::Plan;
 use rounds::Rounds;
 
 /// Less probability than this is not followed, and goes into the error bound.
-const NEGLIGIBLE: f64 = 1e-22;
+const NEGLIGIBLE: f64 = 1e-21;
 
 /// Work is counted, never timed, so that limits fall in the same place on every machine. A unit is about 1 ns.
 mod cost {

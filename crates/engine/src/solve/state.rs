@@ -102,7 +102,8 @@ impl State {
     #[inline]
     pub fn rewind(&mut self, mark: Mark) {
         let cells = &mut self.cells;
-        cells.undo.drain(mark.writes..).rev().for_each(|(cell, old)| cells.values[cell as usize] = old);
+        cells.undo[mark.writes..].iter().rev().for_each(|&(cell, old)| cells.values[cell as usize] = old);
+        cells.undo.truncate(mark.writes);
         cells.fingerprint = mark.fingerprint;
     }
 
@@ -111,6 +112,17 @@ impl State {
         let start = self.cells.fingerprint.wrapping_add(self.place_keys[at]);
         live.iter()
             .fold(start, |sum, reg| sum.wrapping_add(term(self.get(*reg).into(), self.register_keys[reg.index()])))
+    }
+
+    /// What writing `value` to `cell` would add to the fingerprint.
+    #[inline]
+    pub fn change_of_cell(&self, cell: usize, value: i64) -> u128 {
+        term(i128::from(value) - i128::from(self.cell(cell)), self.cells.keys[cell])
+    }
+
+    #[inline]
+    pub fn change_of_register(&self, reg: Reg, value: i64) -> u128 {
+        term(i128::from(value) - i128::from(self.get(reg)), self.register_keys[reg.index()])
     }
 
     /// Appends this state to `to`, as its difference from the state at `base`.

@@ -20,12 +20,13 @@ use crate::program::op::{ArrayId, Reg};
 const MOST_STATES: u64 = 200_000;
 /// Nor is one that has cost this much work and is still mostly asked for new values.
 const PATIENCE: u64 = 200_000_000;
-/// A path that has split at most this many ways, as in picking a target, goes into and out of a call without a stop.
+/// A path that has split at most this many ways, as in picking a target, goes on into the next call without a stop.
 const MOST_SPLITS: usize = 4;
 
 #[derive(Default)]
 pub struct Summaries {
     by_call: FxHashMap<usize, Memo>,
+    spare_key: Vec<i64>,
     pub bytes: usize,
 }
 
@@ -64,7 +65,8 @@ impl<'a> Machine<'a, '_> {
             call.activated.iter().map(|&unit| self.state.get(unit) as usize).collect::<SmallVec<[_; 4]>>(),
         );
         let width = cells.len() + units.len() + call.results.len();
-        self.split(at, summary.chances.len(), |this, outcome| {
+        let goes_on = cells.is_empty() && path.split(summary.chances.len(), 1.0).splits <= MOST_SPLITS;
+        let apply = |this: &mut Self, graph: &mut Graph, outcome: usize| {
             let (values, rest) = summary.words[outcome * width..][..width].split_at(cells.len());
             cells.iter().zip(values).for_each(|(&cell, &value)| this.state.cells.write(cell, value));
             for (&unit, &active) in units.iter().zip(rest) {
@@ -77,25 +79,89 @@ impl<'a> Machine<'a, '_> {
                 .zip(&summary.tallies[outcome * tallies.len()..])
                 .for_each(|(&cell, &amount)| this.tally(cell, amount));
             let path = path.split(summary.chances.len(), summary.chances[outcome]);
-            if path.splits > MOST_SPLITS {
-                this.arrive(graph, call.end, path)
-            } else {
-                this.follow(graph, call.end, path)
-            }
-        })?;
+            if goes_on { this.follow(graph, call.end, path) } else { this.arrive(graph, call.end, path) }
+        };
+        let left = if goes_on {
+            (0..summary.chances.len()).collect()
+        } else {
+            self.link_known(graph, call, &summary, path, [&cells, &units, &tallies])
+        };
+        self.split(at, left.len(), |this, place| apply(this, graph, left[place]))?;
         [sink::LOST, sink::ENDLESS, sink::UNPROVED]
             .into_iter()
             .for_each(|sink| graph.lead_to_sink(sink, path.chance * summary.sinks[sink as usize]));
         Ok(true)
     }
 
+    /// Most outcomes lead to a state that has been met. Its fingerprint follows from what the outcome changes, so its
+    /// edge is made without going there. Gives the outcomes that are left, among them those with something to forget.
+    fn link_known(
+        &mut self,
+        graph: &mut Graph,
+        call: &Call,
+        summary: &Summary,
+        path: Path,
+        [cells, units, tallies]: [&[usize]; 3],
+    ) -> SmallVec<[usize; 8]> {
+        let (state, outcomes) = (&self.state, 0..summary.chances.len());
+        let repeats = |items: &[usize]| (1..items.len()).any(|place| items[..place].contains(&items[place]));
+        let is_plain = (self.nesting == 0 && self.finishing.is_empty()
+            || tallies.is_empty() && self.tallied.is_empty())
+            && !repeats(cells)
+            && !repeats(units);
+        if !is_plain {
+            return outcomes.collect();
+        }
+        let (start, width) =
+            (state.fingerprint(call.end, &self.plan.live[call.end]), cells.len() + units.len() + call.results.len());
+        let (mut left, mut linked, mut gained) =
+            (SmallVec::new(), 0.0, SmallVec::<[f64; 8]>::from_elem(0.0, tallies.len()));
+        // All fingerprints come first, so that the processor can wait for several lookups at once.
+        let fingerprints = outcomes.map(|outcome| {
+            let (values, rest) = summary.words[outcome * width..][..width].split_at(cells.len());
+            let mut fingerprint = start;
+            cells
+                .iter()
+                .zip(values)
+                .for_each(|(&cell, &value)| fingerprint = fingerprint.wrapping_add(state.change_of_cell(cell, value)));
+            for (&unit, &active) in units.iter().zip(rest) {
+                let (word, bit) = (cell::ACTIVE + unit / 64, unit % 64);
+                fingerprint = fingerprint
+                    .wrapping_add(state.change_of_cell(word, state.cell(word) & !(1 << bit) | active << bit));
+            }
+            let results = call.results.iter().zip(&rest[units.len()..]);
+            results.for_each(|(&reg, &value)| {
+                fingerprint = fingerprint.wrapping_add(state.change_of_register(reg, value))
+            });
+
+            fingerprint
+        });
+        for (outcome, &fingerprint) in fingerprints.collect::<SmallVec<[u128; 20]>>().iter().enumerate() {
+            let chance = path.chance * summary.chances[outcome];
+            if graph.reach(fingerprint, Some((path.first_edge, chance))).is_none() {
+                left.push(outcome);
+                continue;
+            }
+            linked += chance;
+            gained
+                .iter_mut()
+                .zip(&summary.tallies[outcome * tallies.len()..])
+                .for_each(|(gain, amount)| *gain += chance * amount);
+        }
+        self.tallied.iter().for_each(|&(cell, amount)| path.reward(graph, cell, linked * amount));
+        tallies.iter().zip(gained).for_each(|(&cell, gain)| path.reward(graph, cell as u32, gain));
+        self.budget.work += cost::EDGE / 2 * summary.chances.len() as u64;
+        left
+    }
+
     fn cells_of(&self, places: &[(ArrayId, Reg)]) -> SmallVec<[usize; 8]> {
         places.iter().map(|&(array, index)| self.program.cell(array, self.state.get(index))).collect()
     }
 
-    fn key(&self, call: &Call) -> SmallVec<[i64; 32]> {
+    fn write_key(&self, call: &Call, key: &mut Vec<i64>) {
         let (program, state) = (self.program, &self.state);
-        let mut key: SmallVec<[i64; 32]> = call.values.iter().map(|&reg| state.get(reg)).collect();
+        key.clear();
+        key.extend(call.values.iter().map(|&reg| state.get(reg)));
         key.push((self.nesting > 0).into());
         key.extend(
             call.lookups
@@ -119,15 +185,16 @@ impl<'a> Machine<'a, '_> {
                 key.extend([roll.dice as i64, roll.modifier]);
             }
         }
-        key
     }
 
     fn summary(&mut self, at: usize, call: &'a Call) -> Result<Option<Rc<Summary>>, Abort> {
-        let key = self.key(call);
+        let mut key = std::mem::take(&mut self.summaries.spare_key);
+        self.write_key(call, &mut key);
         self.budget.work += cost::EDGE;
         let memo = self.summaries.by_call.entry(at).or_default();
         if let Some(summary) = memo.known.get(&key[..]) {
             memo.hits += 1;
+            self.summaries.spare_key = key;
             return Ok(Some(summary.clone()));
         }
         let (work, mut summary) = (self.budget.work, None);

@@ -57,6 +57,9 @@ pub(crate) fn solve(fight: &Fight, most_work: Option<u64>, options: &Options) ->
         Budget::new(options.memory, most_work.unwrap_or(options.memory.saturating_mul(WORK_FOR_EACH_BYTE)), &progress);
     match solve::solve(&program, Reductions::default(), &mut budget) {
         Ok(solution) => {
+            if std::env::var("DUMP").is_ok() {
+                eprintln!("STATES {} work {}", budget.states, budget.work);
+            } // DEBUG
             let mut odds = super::assemble(fight, &program, &solution, Method::Exact);
             if solution.unproved > 0.0 {
                 odds.warnings.push("some fights end only if a die explodes further than is followed (1 in 10^20); they count as cut off".into());

@@ -12,13 +12,12 @@ use crate::program::op::{Ask, Reg};
 const MOST_UNROLLED: i64 = 7;
 
 impl Translator<'_> {
-    pub fn set_active(&mut self, unit: Reg, active: Reg) {
-        let (unit, active, one) = (self.get(unit), self.get(active), self.constant(1));
+    pub fn set_active(&mut self, unit: Reg, active: bool) {
+        let (unit, one) = (self.get(unit), self.constant(1));
         // A shift takes its count modulo 64.
-        let (bit, set) = (self.builder.ins().ishl(one, unit), self.builder.ins().ishl(active, unit));
+        let bit = self.builder.ins().ishl(one, unit);
         let updated = |this: &mut Self, word: Value| {
-            let cleared = this.builder.ins().band_not(word, bit);
-            this.builder.ins().bor(cleared, set)
+            if active { this.builder.ins().bor(word, bit) } else { this.builder.ins().band_not(word, bit) }
         };
         if let Some(variable) = self.active {
             let word = self.builder.use_var(variable);
@@ -64,12 +63,13 @@ impl Translator<'_> {
                 let shifted = self.builder.ins().ushr(members, given);
                 self.builder.ins().band_imm_u(shifted, 1)
             }
-            Ask::Last => {
-                let (top, zeros) = (self.constant(63), self.builder.ins().clz(members));
-                self.builder.ins().isub(top, zeros)
+            Ask::First(otherwise) => self.lowest(members, otherwise),
+            Ask::Last(otherwise) => {
+                let guarded = self.builder.ins().bor_imm_s(members, 1 << otherwise);
+                let zeros = self.builder.ins().clz(guarded);
+                self.builder.ins().bxor_imm_u(zeros, 63)
             }
-            Ask::After if self.bounds(argument).high < 0 => self.lowest(members),
-            Ask::After => {
+            Ask::After | Ask::Next(_) => {
                 let all_but_first = self.constant(-2);
                 let later = self.builder.ins().ishl(all_but_first, given);
                 let mut later = self.builder.ins().band(members, later);
@@ -77,18 +77,23 @@ impl Translator<'_> {
                     let from_start = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, given, 0);
                     later = self.builder.ins().select(from_start, members, later);
                 }
-                self.lowest(later)
+                let Ask::Next(otherwise) = ask else {
+                    let (first, none) = (self.builder.ins().ctz(later), self.constant(-1));
+                    return self.builder.ins().select(later, first, none);
+                };
+                let from = self.builder.ins().select(later, later, members);
+                self.lowest(from, otherwise)
             }
-            Ask::Nth => {
+            Ask::Nth(otherwise) => {
                 let rest = self.without_first(members, given, self.bounds(argument).high);
-                self.lowest(rest)
+                self.lowest(rest, otherwise)
             }
         }
     }
 
-    fn lowest(&mut self, members: Value) -> Value {
-        let (first, none) = (self.builder.ins().ctz(members), self.constant(-1));
-        self.builder.ins().select(members, first, none)
+    fn lowest(&mut self, members: Value, otherwise: u32) -> Value {
+        let guarded = self.builder.ins().bor_imm_s(members, 1 << otherwise);
+        self.builder.ins().ctz(guarded)
     }
 
     fn without_lowest(&mut self, members: Value) -> Value {

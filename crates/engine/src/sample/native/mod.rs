@@ -4,95 +4,81 @@
 //! clamps it, and [`Native::compile`] checks that again before it emits anything.
 #![allow(unsafe_code)]
 
+mod code;
 mod groups;
 mod helpers;
+mod operators;
 mod translate;
 
-use std::sync::Mutex;
+use std::sync::Arc;
 
-use cranelift_codegen::ir::{AbiParam, types};
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::Module;
-
+use super::recorder::{Recorder, Windows};
 use crate::program::bounds::Bounds;
-use crate::program::op::{Draw, Op, SiteId};
-use crate::program::{Instruction, Program};
+use crate::program::op::{Draw, Op, Reg, SiteId};
+use crate::program::{Instruction, Program, cell};
 use crate::random::Stream;
 use crate::replay::Status;
+use code::Code;
 
 /// Compiling more instructions than this would take seconds, so they are interpreted.
 const MOST_INSTRUCTIONS: usize = 40_000;
+/// The code rolls the stats itself if they are at most this many, and counts the figures if they are.
+const MOST_INLINED: usize = 160;
 
 const FINISHED: i64 = -1;
-const CUT_OFF: i64 = -2;
+/// Finished, but some figure fell outside its counters.
+const OUTLYING: i64 = -2;
+/// Finished, with nothing counted.
+const UNCOUNTED: i64 = -3;
+const CUT_OFF: i64 = -4;
 
-/// Takes the memory, the data, the random stream and the program. Gives `FINISHED`, `CUT_OFF` or a site.
-type Fight = unsafe extern "C" fn(*mut i64, *const i64, u64, *const Program) -> i64;
+/// Takes the memory, the data, the random stream, the program and the counters. Gives a status or a site.
+type Fight = unsafe extern "C" fn(*mut i64, *const i64, u64, *const Program, *mut u64) -> i64;
 
 pub struct Native<'a> {
     program: &'a Program,
+    counters: usize,
     fight: Fight,
-    /// Owns the code. It is used only to free it; the lock makes it shareable.
-    module: Mutex<Option<JITModule>>,
+    _code: Arc<Code>,
 }
 
 impl<'a> Native<'a> {
     /// `None` if Cranelift lacks this processor, the system allows no new code, or the program is too long.
-    pub fn compile(program: &'a Program) -> Option<Self> {
-        if program.code.len() > MOST_INSTRUCTIONS || size_of::<usize>() != 8 {
-            return None;
-        }
+    pub fn compile(program: &'a Program, windows: &Windows) -> Option<Self> {
+        let target = code::target().filter(|_| program.code.len() <= MOST_INSTRUCTIONS)?;
         assert!(indexes_are_in_bounds(program), "a program has an index that is not proved safe");
-        let mut flags = settings::builder();
-        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("unwind_info", "false")] {
-            flags.set(name, value).ok()?;
-        }
-        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-        let mut module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
-        let mut context = module.make_context();
-        context.func.signature.params = vec![AbiParam::new(types::I64); 4];
-        context.func.signature.returns = vec![AbiParam::new(types::I64)];
-        translate::translate(program, &mut context.func, module.target_config());
-        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-        let defined = module.define_function(id, &mut context);
-        debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.ok()?;
-        module.finalize_definitions().ok()?;
-        // SAFETY: the function was built just above with this signature, in the platform's C convention.
-        let fight = unsafe { std::mem::transmute::<*const u8, Fight>(module.get_finalized_function(id)) };
-        Some(Self { program, fight, module: Mutex::new(Some(module)) })
+        let code = Code::of(translate::translate(program, windows, target), target)?;
+        // SAFETY: `translate` makes a function of this signature, in the platform's C convention.
+        let fight = unsafe { std::mem::transmute::<usize, Fight>(code.address) };
+        Some(Self { program, counters: windows.counters(), fight, _code: code })
     }
 
-    /// Runs one fight in `memory`, and leaves its final state there.
-    #[inline]
-    pub fn run(&self, memory: &mut [i64], mut stream: Stream, fuel: i64) -> Status {
-        self.program.begin(memory, &mut stream);
-        memory[crate::program::cell::FUEL] = fuel;
-        // SAFETY: `begin` has checked the length of `memory` and filled it with values within their bounds. The code
-        // was compiled from this program, whose indexes stay within that memory and its data.
-        match unsafe { (self.fight)(memory.as_mut_ptr(), self.program.data.as_ptr(), stream.0, self.program) } {
-            FINISHED => Status::Finished,
-            CUT_OFF => Status::CutOff,
-            site => Status::Failed(SiteId(site as u32)),
+    /// Runs one fight in `memory`, leaves its final state there, and records it if it finishes.
+    #[inline(always)]
+    pub fn run(&self, memory: &mut [i64], recorder: &mut Recorder, mut stream: Stream, fuel: i64) -> Status {
+        let program = self.program;
+        memory.copy_from_slice(&program.memory);
+        if program.rolls.len() > MOST_INLINED {
+            program.roll_stats(memory, &mut stream);
         }
-    }
-}
-
-impl Drop for Native<'_> {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
-            // SAFETY: only `run` calls the code, and it borrows `self`, so no call is under way or can follow.
-            unsafe { module.free_memory() };
+        memory[cell::FUEL] = fuel;
+        let counters = &mut recorder.counters[..self.counters];
+        // SAFETY: `memory` and `counters` have just been held to their lengths, and `memory` filled with values within
+        // their bounds. The code was made from this program, whose indexes stay within those and its data.
+        match unsafe {
+            (self.fight)(memory.as_mut_ptr(), program.data.as_ptr(), stream.0, program, counters.as_mut_ptr())
+        } {
+            FINISHED => {}
+            status @ (OUTLYING | UNCOUNTED) => recorder.record(memory, status == OUTLYING),
+            CUT_OFF => return Status::CutOff,
+            site => return Status::Failed(SiteId(site as u32)),
         }
+        Status::Finished
     }
 }
 
 fn indexes_are_in_bounds(program: &Program) -> bool {
-    let fits = |reg: crate::program::op::Reg, len: usize| {
-        len > 0 && Bounds::indexes(len).covers(program.registers[reg.index()])
-    };
+    let fits = |reg: Reg, len: usize| len > 0 && Bounds::indexes(len).covers(program.registers[reg.index()]);
     program.code.iter().all(|instruction| match *instruction {
         Instruction::Op(Op::Lookup { table, index, .. }) => fits(index, program.tables[table.index()].len()),
         Instruction::Op(

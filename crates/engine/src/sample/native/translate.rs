@@ -3,16 +3,17 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    AbiParam, AliasRegionData, Block, BlockArg, Function, InstBuilder, MemFlagsData, Signature, Value,
+    AbiParam, AliasRegionData, Block, BlockArg, Function, InstBuilder, MemFlagsData, Signature, StackSlot,
+    StackSlotData, StackSlotKind, Value,
 };
-use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use super::{CUT_OFF, FINISHED, helpers};
+use super::{CUT_OFF, FINISHED, MOST_INLINED, OUTLYING, UNCOUNTED, helpers};
 use crate::program::bounds::Bounds;
-use crate::program::op::{ArrayId, Draw, Op, Operator, Reg, SiteId};
+use crate::program::op::{ArrayId, Op, Reg};
 use crate::program::{Instruction, Program, cell};
-use crate::random::{INCREMENT, SCRAMBLE};
+use crate::sample::recorder::Windows;
 
 /// Arrays are told apart for alias analysis, up to this many.
 const REGIONS: u32 = 200;
@@ -21,24 +22,33 @@ pub struct Translator<'a> {
     pub program: &'a Program,
     pub builder: FunctionBuilder<'a>,
     registers: Vec<Variable>,
-    stream: Variable,
+    pub stream: Variable,
     fuel: Variable,
-    rounds: Variable,
+
     /// The set of active units, while it fits one word.
     pub active: Option<Variable>,
     pub memory: Value,
     data: Value,
-    program_address: Value,
-    /// Takes the status, saves the counts and returns.
+
+    /// The addresses of the program and the counters. They are seldom needed, so they are kept out of the registers.
+    rarely_used: StackSlot,
+    /// Takes the status of a fight that did not finish, and returns it.
     exit: Block,
 }
 
-pub fn translate(program: &Program, function: &mut Function, config: TargetFrontendConfig) {
-    let mut context = FunctionBuilderContext::new();
-    let mut translator = Translator::new(program, FunctionBuilder::new(function, &mut context));
-    translator.body();
+pub fn translate(program: &Program, windows: &Windows, target: &OwnedTargetIsa) -> Function {
+    let (mut function, mut context) = (Function::new(), FunctionBuilderContext::new());
+    function.signature = signature(target.default_call_conv(), 5);
+    let mut translator = Translator::new(program, FunctionBuilder::new(&mut function, &mut context));
+    translator.roll_stats();
+    translator.body(windows);
     translator.builder.seal_all_blocks();
-    translator.builder.finalize(config);
+    translator.builder.finalize(target.frontend_config());
+    function
+}
+
+fn signature(call_conv: cranelift_codegen::isa::CallConv, words: usize) -> Signature {
+    Signature { params: vec![AbiParam::new(I64); words], returns: vec![AbiParam::new(I64)], call_conv }
 }
 
 impl<'a> Translator<'a> {
@@ -47,21 +57,37 @@ impl<'a> Translator<'a> {
         builder.append_block_params_for_function_params(entry);
         builder.append_block_param(exit, I64);
         builder.switch_to_block(entry);
-        let [memory, data, seed, program_address] = [0, 1, 2, 3].map(|place| builder.block_params(entry)[place]);
+        let [memory, data, seed, program_address, counters] =
+            [0, 1, 2, 3, 4].map(|place| builder.block_params(entry)[place]);
         let registers = program.registers.iter().map(|_| builder.declare_var(I64)).collect();
-        let [stream, fuel, rounds, active] = [(); 4].map(|()| builder.declare_var(I64));
+        let [stream, fuel, active] = [(); 3].map(|()| builder.declare_var(I64));
         builder.def_var(stream, seed);
         let given = builder.ins().load(I64, MemFlagsData::trusted(), memory, 8 * cell::FUEL as i32);
-        for (variable, value) in [(rounds, 0), (active, program.memory[cell::ACTIVE])] {
-            let value = builder.ins().iconst(I64, value);
-            builder.def_var(variable, value);
-        }
+        let everybody = builder.ins().iconst(I64, program.memory[cell::ACTIVE]);
+        builder.def_var(active, everybody);
+        let rarely_used = builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 16, 3));
+        let slot = builder.ins().stack_addr(I64, rarely_used, 0);
+        // The last store would be forwarded to its load, and hold a register all along. The program's is seldom loaded.
+        builder.ins().store(MemFlagsData::trusted(), counters, slot, 8);
+        builder.ins().store(MemFlagsData::trusted(), program_address, slot, 0);
         builder.def_var(fuel, given);
         let active = (program.frame.roster.words() == 1).then_some(active);
-        Self { program, builder, registers, stream, fuel, rounds, active, memory, data, program_address, exit }
+        Self { program, builder, registers, stream, fuel, active, memory, data, rarely_used, exit }
     }
 
-    fn body(&mut self) {
+    fn roll_stats(&mut self) {
+        for roll in self.program.rolls.iter().filter(|_| self.program.rolls.len() <= MOST_INLINED) {
+            let (word, dice) = (self.random_word(), self.constant(roll.dice as i64));
+            let faces = self.dice(dice, Some(roll.dice), word);
+            let value = self.builder.ins().iadd_imm_s(faces, roll.modifier);
+            for &cell in &roll.cells[..1 + usize::from(roll.cells[0] != roll.cells[1])] {
+                let flags = self.flags_of_cell(cell);
+                self.builder.ins().store(flags, value, self.memory, 8 * cell as i32);
+            }
+        }
+    }
+
+    fn body(&mut self, windows: &Windows) {
         let code = &self.program.code;
         let mut blocks: Vec<Option<Block>> = vec![None; code.len() + 1];
         for (at, instruction) in code.iter().enumerate() {
@@ -92,7 +118,7 @@ impl<'a> Translator<'a> {
                     self.builder.ins().brif(condition, yes, &[], no, &[]);
                 }
                 Instruction::Op(Op::Fail { site }) => self.fail(site.0.into()),
-                Instruction::Halt => self.finish(),
+                Instruction::Halt => self.finish(windows),
                 Instruction::Op(op) => {
                     self.op(op, at);
                     open = true;
@@ -106,22 +132,77 @@ impl<'a> Translator<'a> {
         self.builder.ins().return_(&[status]);
     }
 
-    fn finish(&mut self) {
-        for (variable, cell) in [(self.rounds, cell::ROUNDS), (self.fuel, cell::FUEL)] {
-            let value = self.builder.use_var(variable);
-            self.builder.ins().store(MemFlagsData::trusted(), value, self.memory, 8 * cell as i32);
-        }
-        let status = self.constant(FINISHED);
+    fn finish(&mut self, windows: &Windows) {
+        let (fuel, flags) = (self.builder.use_var(self.fuel), self.flags_of_cell(cell::FUEL));
+        self.builder.ins().store(flags, fuel, self.memory, 8 * cell::FUEL as i32);
+        let status =
+            if windows.list.len() <= MOST_INLINED { self.count_figures(windows) } else { self.constant(UNCOUNTED) };
         self.builder.ins().return_(&[status]);
     }
 
+    /// As [`crate::sample::recorder::Recorder::record`], for the values that have counters. Gives the status.
+    fn count_figures(&mut self, windows: &Windows) -> Value {
+        let (status, finished, counter_flags) =
+            (self.builder.declare_var(I64), self.constant(FINISHED), self.flags(REGIONS + 1));
+        self.builder.def_var(status, finished);
+        let counters = self.rarely_used(1);
+        for (number, window) in windows.list.iter().enumerate() {
+            let flags = self.flags_of_cell(window.cell);
+            let value = self.builder.ins().load(I64, flags, self.memory, 8 * window.cell as i32);
+            let place = self.builder.ins().iadd_imm_s(value, window.lowest.wrapping_neg());
+            let fits = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, place, windows.width as i64);
+            let [inside, outside, next] = [(); 3].map(|()| self.builder.create_block());
+            self.builder.ins().brif(fits, inside, &[], outside, &[]);
+            self.builder.switch_to_block(outside);
+            self.builder.set_cold_block(outside);
+            let outlying = self.constant(OUTLYING);
+            self.builder.def_var(status, outlying);
+            self.builder.ins().jump(next, &[]);
+            self.builder.switch_to_block(inside);
+            let (address, offset) = (self.address(counters, place), 8 * (number * windows.width) as i32);
+            let count = self.builder.ins().load(I64, counter_flags, address, offset);
+            let count = self.builder.ins().iadd_imm_s(count, 1);
+            self.builder.ins().store(counter_flags, count, address, offset);
+            self.builder.ins().jump(next, &[]);
+            self.builder.switch_to_block(next);
+        }
+        self.builder.use_var(status)
+    }
+
+    fn rarely_used(&mut self, place: i32) -> Value {
+        let slot = self.builder.ins().stack_addr(I64, self.rarely_used, 0);
+
+        self.builder.ins().load(I64, MemFlagsData::trusted(), slot, 8 * place)
+    }
+
+    /// Accesses in different regions are taken never to overlap, so each cell must always be given the same one.
+    fn flags(&mut self, region: u32) -> MemFlagsData {
+        let region = self
+            .builder
+            .func
+            .dfg
+            .alias_regions
+            .insert(AliasRegionData { user_id: region, description: "cells".into() });
+        MemFlagsData::trusted().with_alias_region(Some(region))
+    }
+
+    fn flags_of_cell(&mut self, cell: usize) -> MemFlagsData {
+        let array = self.program.arrays.iter().position(|array| array.cells.contains(&cell));
+        self.flags(array.map_or(REGIONS, |array| array as u32 % REGIONS))
+    }
+
+    fn mark_cold(&mut self) {
+        let block = self.builder.current_block().filter(|&block| Some(block) != self.builder.func.layout.entry_block());
+        block.into_iter().for_each(|block| self.builder.set_cold_block(block));
+    }
+
     fn fail(&mut self, status: i64) {
-        self.builder.current_block().into_iter().for_each(|block| self.builder.set_cold_block(block));
+        self.mark_cold();
         let status = self.constant(status);
         self.builder.ins().jump(self.exit, &[BlockArg::Value(status)]);
     }
 
-    fn fail_if(&mut self, condition: Value, status: i64) {
+    pub fn fail_if(&mut self, condition: Value, status: i64) {
         let (failed, fine) = (self.builder.create_block(), self.builder.create_block());
         self.builder.ins().brif(condition, failed, &[], fine, &[]);
         [failed, fine].into_iter().for_each(|block| self.builder.seal_block(block));
@@ -157,9 +238,7 @@ impl<'a> Translator<'a> {
 
     /// A cell of an array: its flags, address and offset.
     fn element(&mut self, array: ArrayId, index: Reg) -> (MemFlagsData, Value, i32) {
-        let region = AliasRegionData { user_id: array.0 % REGIONS, description: "array".into() };
-        let flags = MemFlagsData::trusted().with_alias_region(Some(self.builder.func.dfg.alias_regions.insert(region)));
-        let start = self.program.cells(array).start;
+        let (flags, start) = (self.flags(array.0 % REGIONS), self.program.cells(array).start);
         match self.bounds(index).single() {
             Some(index) => (flags, self.memory, 8 * (start + index as usize) as i32),
             None => {
@@ -175,17 +254,16 @@ impl<'a> Translator<'a> {
         self.builder.ins().load(I64, MemFlagsData::trusted().with_readonly().with_can_move(), address, 8 * start as i32)
     }
 
-    fn call(&mut self, function: *const (), arguments: &[Value]) -> Value {
-        let mut signature = Signature::new(self.builder.func.signature.call_conv);
-        (signature.params, signature.returns) = (vec![AbiParam::new(I64); arguments.len()], vec![AbiParam::new(I64)]);
+    pub fn call(&mut self, function: *const (), arguments: &[Value]) -> Value {
+        let signature = signature(self.builder.func.signature.call_conv, arguments.len());
         let (signature, function) = (self.builder.import_signature(signature), self.constant(function as i64));
         let call = self.builder.ins().call_indirect(signature, function, arguments);
         self.builder.inst_results(call)[0]
     }
 
     pub fn call_out(&mut self, at: usize, first: Value, second: Value) -> Value {
-        let at = self.constant(at as i64);
-        self.call(helpers::run_op as *const (), &[self.program_address, self.memory, at, first, second])
+        let (at, program) = (self.constant(at as i64), self.rarely_used(0));
+        self.call(helpers::run_op as *const (), &[program, self.memory, at, first, second])
     }
 
     fn op(&mut self, op: Op, at: usize) {
@@ -213,7 +291,9 @@ impl<'a> Translator<'a> {
             Op::Query { ask, group, argument, .. } => return Some(self.query(ask, group, argument, at)),
             Op::Draw { draw, .. } => return Some(self.draw(draw)),
             Op::NextRound { limit, .. } => {
-                let (rounds, most) = (self.builder.use_var(self.rounds), self.constant(limit));
+                let (flags, offset, most) =
+                    (self.flags_of_cell(cell::ROUNDS), 8 * cell::ROUNDS as i32, self.constant(limit));
+                let rounds = self.builder.ins().load(I64, flags, self.memory, offset);
                 let reached = if limit == i64::MAX {
                     self.constant(0)
                 } else {
@@ -221,7 +301,7 @@ impl<'a> Translator<'a> {
                 };
                 let next = self.builder.ins().iadd_imm_s(rounds, 1);
                 let next = self.builder.ins().isub(next, reached);
-                self.builder.def_var(self.rounds, next);
+                self.builder.ins().store(flags, next, self.memory, offset);
                 return Some(reached);
             }
             Op::Store { array, index, value } => {
@@ -235,7 +315,13 @@ impl<'a> Translator<'a> {
                 self.fail_if(overflowed, site.0.into());
                 self.builder.ins().store(flags, new, address, offset);
             }
-            Op::SetActive { unit, active } => self.set_active(unit, active),
+            Op::SetActive { unit, active } => {
+                // A unit falls once, but is wounded many times.
+                if !active {
+                    self.mark_cold();
+                }
+                self.set_active(unit, active);
+            }
             Op::Sort(sort) => {
                 let (len, stream) = (self.get(sort.len), self.builder.use_var(self.stream));
                 let stream = self.call_out(at, len, stream);
@@ -251,107 +337,5 @@ impl<'a> Translator<'a> {
             Op::Discard { .. } | Op::Print { .. } | Op::Emit { .. } | Op::Fail { .. } => {}
         }
         None
-    }
-
-    fn at_least_one(&mut self, reg: Reg) -> Value {
-        let (value, one) = (self.get(reg), self.constant(1));
-        if self.bounds(reg).low >= 1 { value } else { self.builder.ins().smax(value, one) }
-    }
-
-    fn binary(&mut self, operator: Operator, left: Reg, right: Reg, site: Option<SiteId>) -> Value {
-        let (a, b) = (self.get(left), self.get(right));
-        let bools = [left, right].iter().all(|&reg| Bounds::BOOL.covers(self.bounds(reg)));
-        if let Some(site) = site {
-            let (value, overflowed) = match operator {
-                Operator::Add => self.builder.ins().sadd_overflow(a, b),
-                Operator::Subtract => self.builder.ins().ssub_overflow(a, b),
-                Operator::Multiply => self.builder.ins().smul_overflow(a, b),
-                _ => {
-                    let parts = self.call(helpers::ratio as *const (), &[a, b]);
-                    (parts, self.builder.ins().icmp_imm_s(IntCC::Equal, parts, i64::MIN))
-                }
-            };
-            self.fail_if(overflowed, site.0.into());
-            return value;
-        }
-        match operator {
-            Operator::Add => self.builder.ins().iadd(a, b),
-            Operator::Subtract => self.builder.ins().isub(a, b),
-            Operator::Multiply => self.builder.ins().imul(a, b),
-            Operator::FloorDivide => self.floor_divide(left, right),
-            Operator::Modulo => {
-                let (quotient, divisor) = (self.floor_divide(left, right), self.at_least_one(right));
-                let whole = self.builder.ins().imul(quotient, divisor);
-                self.builder.ins().isub(a, whole)
-            }
-            Operator::Gcd => self.call(helpers::gcd as *const (), &[a, b]),
-            Operator::Ratio => self.call(helpers::ratio as *const (), &[a, b]),
-            Operator::Min if bools => self.builder.ins().band(a, b),
-            Operator::Max if bools => self.builder.ins().bor(a, b),
-            Operator::Min => self.builder.ins().smin(a, b),
-            Operator::Max => self.builder.ins().smax(a, b),
-            Operator::Equal => self.compare(IntCC::Equal, a, b),
-            Operator::Unequal => self.compare(IntCC::NotEqual, a, b),
-            Operator::Less => self.compare(IntCC::SignedLessThan, a, b),
-            Operator::AtMost => self.compare(IntCC::SignedLessThanOrEqual, a, b),
-        }
-    }
-
-    /// For a negative `a`, floor(a / b) is !(!a / b), so one unsigned division serves both signs and cannot trap.
-    fn floor_divide(&mut self, left: Reg, right: Reg) -> Value {
-        let (value, divisor) = (self.get(left), self.at_least_one(right));
-        let sign = if self.bounds(left).low >= 0 { self.constant(0) } else { self.builder.ins().sshr_imm_u(value, 63) };
-        let size = self.builder.ins().bxor(value, sign);
-        let quotient = self.builder.ins().udiv(size, divisor);
-        self.builder.ins().bxor(quotient, sign)
-    }
-
-    /// As [`crate::random::Stream::word`].
-    fn random_word(&mut self) -> Value {
-        let (stream, increment, scramble) =
-            (self.builder.use_var(self.stream), self.constant(INCREMENT as i64), self.constant(SCRAMBLE as i64));
-        let stream = self.builder.ins().iadd(stream, increment);
-        self.builder.def_var(self.stream, stream);
-        let scrambled = self.builder.ins().bxor(stream, scramble);
-        let (high, low) = (self.builder.ins().umulhi(stream, scrambled), self.builder.ins().imul(stream, scrambled));
-        self.builder.ins().bxor(high, low)
-    }
-
-    fn draw(&mut self, draw: Draw) -> Value {
-        let word = self.random_word();
-        match draw {
-            Draw::Below(count) => {
-                let count = self.at_least_one(count);
-                self.builder.ins().umulhi(word, count)
-            }
-            Draw::Chance(top, bottom) => {
-                let (top, bottom) = (self.get(top), self.at_least_one(bottom));
-                let drawn = self.builder.ins().umulhi(word, bottom);
-                self.compare(IntCC::SignedLessThan, drawn, top)
-            }
-            Draw::Dice(dice) => self.dice(dice, word),
-        }
-    }
-
-    /// As [`crate::random::Stream::dice`], with no table for one known uniform die.
-    fn dice(&mut self, dice: Reg, word: Value) -> Value {
-        let (program, known) = (self.program, self.bounds(dice).single().map(|dice| dice as usize));
-        let [first, columns] = [0, 1].map(|half| match known {
-            Some(dice) => self.constant(program.data[program.dice_start + 2 * dice + half]),
-            None => {
-                let dice = self.get(dice);
-                let pair = self.builder.ins().iadd(dice, dice);
-                self.datum(program.dice_start + half, pair)
-            }
-        });
-        let column = self.builder.ins().umulhi(word, columns);
-        if let Some(faces) = known.map(|dice| &program.frame.dice[dice]).filter(|faces| faces.is_uniform()) {
-            return self.builder.ins().iadd_imm_s(column, faces.lowest());
-        }
-        let (rest, entry) = (self.builder.ins().imul(word, columns), self.builder.ins().imul_imm_s(column, 3));
-        let entry = self.builder.ins().iadd(entry, first);
-        let [threshold, below, above] = [0, 1, 2].map(|place| self.datum(program.dice_start + place, entry));
-        let is_below = self.builder.ins().icmp(IntCC::UnsignedLessThan, rest, threshold);
-        self.builder.ins().select(is_below, below, above)
     }
 }

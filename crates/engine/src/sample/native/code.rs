@@ -1,0 +1,80 @@
+//! Machine code, and a small cache of it. The points of a study mostly differ in data alone, and so share code.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::Function;
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::Module;
+
+const MOST_CACHED: usize = 16;
+
+/// The function that each piece of code was made from, most recently used first.
+static CACHE: Mutex<VecDeque<(Function, Arc<Code>)>> = Mutex::new(VecDeque::new());
+
+pub struct Code {
+    pub address: usize,
+    /// Owns the code. It is used only to free it; the lock makes it shareable.
+    module: Mutex<Option<JITModule>>,
+}
+
+/// This processor, if Cranelift knows it.
+pub fn target() -> Option<&'static OwnedTargetIsa> {
+    static TARGET: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
+    let detect = || {
+        let mut flags = settings::builder();
+        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
+        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("unwind_info", "false")] {
+            flags.set(name, value).ok()?;
+        }
+        cranelift_native::builder()
+            .ok()?
+            .finish(settings::Flags::new(flags))
+            .ok()
+            .filter(|isa| isa.pointer_bits() == 64)
+    };
+    TARGET.get_or_init(detect).as_ref()
+}
+
+impl Code {
+    pub fn of(function: Function, target: &OwnedTargetIsa) -> Option<Arc<Self>> {
+        let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = {
+            let mut cache = cache();
+            cache.iter().position(|(other, _)| other.stencil == function.stencil).and_then(|place| cache.remove(place))
+        };
+        let (function, code) =
+            cached.or_else(|| Some((function.clone(), Arc::new(Self::compile(function, target)?))))?;
+        let mut cache = cache();
+        cache.push_front((function, code.clone()));
+        cache.truncate(MOST_CACHED);
+        Some(code)
+    }
+
+    fn compile(function: Function, target: &OwnedTargetIsa) -> Option<Self> {
+        let mut module =
+            JITModule::new(JITBuilder::with_isa(target.clone(), cranelift_module::default_libcall_names()));
+        let id = module.declare_anonymous_function(&function.signature).ok()?;
+        let mut context = Context::for_function(function);
+        let defined = module.define_function(id, &mut context);
+        debug_assert!(defined.is_ok(), "{defined:?}");
+        defined.ok()?;
+        if std::env::var("DUMP").is_ok() {
+            std::fs::write("/tmp/code.bin", context.compiled_code().unwrap().code_buffer()).unwrap();
+        } // DEBUG
+        module.finalize_definitions().ok()?;
+        Some(Self { address: module.get_finalized_function(id) as usize, module: Mutex::new(Some(module)) })
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
+            // SAFETY: whoever calls the code holds this value, so no call is under way or can follow.
+            unsafe { module.free_memory() };
+        }
+    }
+}
