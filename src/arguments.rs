@@ -20,9 +20,9 @@ pub enum Command {
         #[command(flatten)]
         fight: Fight,
         #[command(flatten)]
-        method: Method,
-        #[command(flatten)]
         forms: Forms,
+        #[command(flatten)]
+        method: Method,
     },
     /// One fight, round by round
     Replay {
@@ -35,9 +35,9 @@ pub enum Command {
         #[arg(long = "where", value_name = "FORMULA")]
         wanted: Option<String>,
         #[command(flatten)]
-        running: Running,
-        #[command(flatten)]
         forms: Forms,
+        #[command(flatten)]
+        running: Running,
     },
     /// Fight a scripted war in Middle-earth, and write the result in the course's format
     War {
@@ -49,6 +49,69 @@ pub enum Command {
         settings: Settings,
         #[command(flatten)]
         forms: Forms,
+    },
+    /// The odds over one or more varied values
+    Sweep {
+        #[command(flatten)]
+        fight: Fight,
+        #[command(flatten)]
+        varied: Varied,
+        #[command(flatten)]
+        forms: Forms,
+        /// Also write tidy CSV to this file
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
+        #[command(flatten)]
+        method: Method,
+    },
+    /// Find the values that come nearest to some goals
+    Tune {
+        #[command(flatten)]
+        fight: Fight,
+        #[command(flatten)]
+        varied: Varied,
+        /// A side's chance or a measure to aim for: heroes=75%, "Left standing=2"
+        #[arg(long = "goal", value_name = "NAME=VALUE", required = true)]
+        goals: Vec<String>,
+        #[command(flatten)]
+        forms: Forms,
+        #[command(flatten)]
+        method: Method,
+    },
+    /// Rank every one-step change by its effect
+    Advise {
+        #[command(flatten)]
+        fight: Fight,
+        /// The side or the measure to improve
+        #[arg(long = "for", value_name = "NAME")]
+        name: String,
+        /// The size of a step, such as 2 or 5% [default: 1]
+        #[arg(long)]
+        step: Option<String>,
+        #[command(flatten)]
+        forms: Forms,
+        #[command(flatten)]
+        method: Method,
+    },
+    /// Every unit of a library against every other
+    Matrix {
+        /// A library in TOML or CSV, or a built-in one
+        library: PathBuf,
+        /// Built-in rules, or a rules file [default: those that the library names]
+        #[arg(long)]
+        rules: Option<PathBuf>,
+        /// Field armies of equal cost, in place of single units
+        #[arg(long, value_name = "COLUMN=AMOUNT")]
+        budget: Option<String>,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        forms: Forms,
+        /// Also write tidy CSV to this file
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
+        #[command(flatten)]
+        method: Method,
     },
     /// Turn another program's file into TOML, on standard output
     #[command(subcommand)]
@@ -70,12 +133,16 @@ pub enum Command {
     Rules { name: Option<String> },
     /// List the built-in scenarios, or print one
     Examples { name: Option<String> },
+    /// List the built-in libraries of units, or print one
+    Libraries { name: Option<String> },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Subcommand)]
 pub enum Import {
+    /// The monsters of 5e-database's JSON, as a library for the d20 rules
+    Srd { file: PathBuf },
     /// A war file, as a scenario
     War {
         file: PathBuf,
@@ -103,10 +170,20 @@ pub struct Settings {
 }
 
 #[derive(Args)]
+pub struct Varied {
+    /// A path and its values: Pirate.count=5..15, Timmy.health=10..100:10, Ogre.attacks[1].damage=1d6,1d8
+    #[arg(long = "vary", value_name = "PATH=VALUES", required = true)]
+    pub paths: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Forms {
     /// Print JSON in place of text
     #[arg(long)]
     pub json: bool,
+    /// Also write a page with charts to this file
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use warodds::{Options, Report, Scenario, Shipped, War};
+use warodds::{Options, Report, Scenario, Shipped, Tournament, War};
 
 use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings};
 use crate::output::{self, Failure};
@@ -14,7 +14,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
         Command::Odds { fight, method, forms } => {
             let scenario = load(&fight)?;
             let odds = watched(method.options(), |options| scenario.odds(options))?;
-            show(&odds, &scenario, &forms)?;
+            show(&odds, &forms)?;
             unless_partial(odds.partial)
         }
         Command::Replay { fight, run, wanted, running, forms } => {
@@ -23,12 +23,37 @@ pub fn run(command: Command) -> Result<(), Failure> {
                 Some(formula) => watched(running.options(), |options| scenario.replay_where(&formula, run, options))?,
                 None => scenario.replay(run, &running.options())?,
             };
-            show(&replay, &scenario, &forms)?;
+            show(&replay, &forms)?;
             replay.error.map_or(Ok(()), |error| Err(error.into()))
         }
         Command::War { input, output, settings, forms } => {
             war(&load_war(&input, &settings)?, output.as_deref(), &forms)
         }
+        Command::Sweep { fight, varied, forms, csv, method } => {
+            let scenario = load(&fight)?;
+            let sweep = watched(method.options(), |options| scenario.sweep(&varied.paths, options))?;
+            let saved = save(csv.as_deref(), || sweep.to_csv());
+            saved.and(show(&sweep, &forms)).and(unless_partial(sweep.partial))
+        }
+        Command::Tune { fight, varied, goals, forms, method } => {
+            let scenario = load(&fight)?;
+            let tuning = watched(method.options(), |options| scenario.tune(&varied.paths, &goals, options))?;
+            show(&tuning, &forms).and(unless_partial(tuning.partial))
+        }
+        Command::Advise { fight, name, step, forms, method } => {
+            let scenario = load(&fight)?;
+            let advice = watched(method.options(), |options| scenario.advise(&name, step.as_deref(), options))?;
+            show(&advice, &forms).and(unless_partial(advice.partial))
+        }
+        Command::Matrix { library, rules, budget, settings, forms, csv, method } => {
+            let mut tournament = Tournament::load(library, rules.as_deref(), budget.as_deref())?;
+            settings.values.iter().try_for_each(|setting| tournament.set(setting))?;
+            let matrix = watched(method.options(), |options| tournament.matrix(options))?;
+            let saved = save(csv.as_deref(), || matrix.to_csv());
+            saved.and(show(&matrix, &forms)).and(unless_partial(matrix.partial))
+        }
+        Command::Import(Import::Srd { file }) => output::print(&warodds::import_srd(file)?),
+        Command::Libraries { name } => shipped(warodds::LIBRARIES, name),
         Command::Import(Import::War { file, no_moves, settings }) => {
             output::print(&load_war(&file, &settings)?.to_toml(!no_moves))
         }
@@ -56,14 +81,16 @@ fn load_war(path: &Path, settings: &Settings) -> warodds::Result<War> {
     Ok(war)
 }
 
-fn show(result: &impl Report, scenario: &Scenario, forms: &Forms) -> Result<(), Failure> {
-    let printed = if forms.json {
-        output::print(&(result.to_json() + "\n"))
-    } else {
-        output::print_styled(&result.to_ansi(scenario))
-    };
+fn save(path: Option<&Path>, text: impl FnOnce() -> String) -> Result<(), Failure> {
+    path.map_or(Ok(()), |path| output::write_to(Some(path), |out| out.write_all(text().as_bytes())))
+}
+
+/// Every form is tried, so that a closed pipe or a full disk does not lose the others.
+fn show(result: &impl Report, forms: &Forms) -> Result<(), Failure> {
+    let printed =
+        if forms.json { output::print(&(result.to_json() + "\n")) } else { output::print_styled(&result.to_ansi()) };
     output::warn(result.warnings());
-    printed
+    save(forms.html.as_deref(), || result.to_html()).and(printed)
 }
 
 /// A script must not take an interrupted job for a whole one.
@@ -72,11 +99,11 @@ fn unless_partial(partial: bool) -> Result<(), Failure> {
 }
 
 fn war(war: &War, path: Option<&Path>, forms: &Forms) -> Result<(), Failure> {
-    let replay = war.fight(forms.json, &Options::new())?;
+    let replay = war.fight(forms.json || forms.html.is_some(), &Options::new())?;
     if path.is_some() || !forms.json {
         output::write_to(path, |out| War::write_result(&replay, out))?;
     }
-    if forms.json { show(&replay, war.scenario(), forms) } else { Ok(()) }
+    if forms.json { show(&replay, forms) } else { save(forms.html.as_deref(), || replay.to_html()) }
 }
 
 fn check(files: &[PathBuf], rules: Option<&Path>) -> Result<(), Failure> {

@@ -83,7 +83,7 @@ fn check_library(mut loader: Loader, opened: &Opened, rules: Option<&Path>) -> R
     };
     let mut libraries = Libraries::open(&mut loader, None, &opened.folder, &rulebook)?;
     libraries.add(&mut loader, file, &rulebook, None)?;
-    loader.check(libraries.entries(&rulebook.rules))?;
+    libraries.units.iter().try_for_each(|unit| loader.check(libraries.entry(&rulebook.rules, unit)).map(drop))?;
     Ok(Checked { summary, warnings: loader.warnings })
 }
 

@@ -13,6 +13,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod about;
 mod authoring;
 mod error;
 mod import;
@@ -24,10 +25,12 @@ mod report;
 mod scenario;
 mod shipped;
 mod sources;
+mod study;
 mod text;
 
 pub use authoring::{Checked, check, starter};
 pub use error::{Error, ErrorKind, Result};
+pub use import::srd::import_srd;
 pub use import::war::War;
 pub use odds::figures::{Distribution, Mean, Measure, Method, Odds, Probability, UnitOdds};
 pub use options::{Options, Progress};
@@ -35,3 +38,8 @@ pub use replay::{Line, LineKind, Outcome, Replay, UnitStory};
 pub use report::Report;
 pub use scenario::Scenario;
 pub use shipped::{EXAMPLES, LIBRARIES, RULES, Shipped};
+pub use study::advise::{Advice, Change};
+pub use study::matrix::{Match, Matrix, Standing, Tournament};
+pub use study::sweep::{Point, Sweep};
+pub use study::tune::{Best, Goal, Trial, Tuning};
+pub use study::vary::Settings;

@@ -101,6 +101,10 @@ impl Options {
         Self { monitor: Some(Arc::new(monitor)), ..self }
     }
 
+    pub(crate) fn any_method(self) -> Self {
+        Self { request: Request::Auto, ..self }
+    }
+
     pub(crate) fn report(&self, unit: &'static str, done: u64, total: Option<u64>) -> bool {
         self.monitor.as_ref().is_none_or(|monitor| monitor(Progress { unit, done, total }))
     }

@@ -1,5 +1,6 @@
 //! One fight, blow by blow.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use indexmap::IndexMap;
@@ -8,6 +9,7 @@ use warodds_engine::replay::{self, Interpreter};
 use warodds_engine::sample::{Failure, Sampler, on_threads};
 use warodds_engine::{Ending, Purpose};
 
+use crate::about::About;
 use crate::error::{Error, ErrorKind, Result};
 use crate::odds::figures::Plain;
 use crate::options::{Options, Request};
@@ -49,6 +51,8 @@ pub struct Replay {
     /// What went wrong, if the outcome is a failure.
     #[serde(skip)]
     pub error: Option<Error>,
+    #[serde(skip)]
+    pub(crate) about: Arc<About>,
 }
 
 /// How a fight ended.
@@ -135,7 +139,10 @@ impl Scenario {
     pub fn replay(&self, run: u64, options: &Options) -> Result<Replay> {
         options.check()?;
         check_run(run)?;
-        Ok(self.fight(options.max_steps)?.replay(options.seed_or_drawn(), run, true))
+        let seed = options.seed_or_drawn();
+        let about =
+            About::shared(self, &["replay", "--run", &run.to_string()], Some(seed), &options.clone().any_method());
+        Ok(self.fight(options.max_steps)?.replay(seed, run, true, about))
     }
 
     /// Replays the first run, from number `first` on, that ends with `formula` true.
@@ -221,7 +228,7 @@ impl Fight<'_> {
         Ok(Err(start - runs.start))
     }
 
-    pub(crate) fn replay(&self, seed: u64, run: u64, with_log: bool) -> Replay {
+    pub(crate) fn replay(&self, seed: u64, run: u64, with_log: bool, about: Arc<About>) -> Replay {
         let (scenario, program) =
             (self.scenario, self.draft.program(if with_log { Purpose::Replay } else { Purpose::Sample }));
         let mut recording = Recording {
@@ -283,6 +290,7 @@ impl Fight<'_> {
             units: units.collect(),
             log: recording.log,
             omitted_lines: recording.omitted,
+            about,
             warnings,
             error: finished.err().map(|diagnostic| scenario.failed_run(Failure { run: run - 1, diagnostic }, seed)),
         }

@@ -30,17 +30,7 @@ impl Draft {
             selects::convert(&mut draft);
             cells::promote(&mut draft);
         }
-        let program = flatten::flatten(draft, purpose);
-        if std::env::var("DUMP").is_ok() {
-            for (i, c) in program.code.iter().enumerate() {
-                let mut t = format!("{c:?}");
-                for (r, b) in program.registers.iter().enumerate() {
-                    t = t.replace(&format!("Reg({r})"), &b.single().map_or(format!("r{r}"), |v| format!("#{v}")));
-                }
-                eprintln!("{i} {t}");
-            }
-        } // DEBUG
-        program
+        flatten::flatten(draft, purpose)
     }
 
     /// The draft as it is, for tests to hold the passes against.

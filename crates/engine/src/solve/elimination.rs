@@ -67,7 +67,7 @@ impl Elimination {
                 sources.filter_map(|from| Some((from, rows[from as usize].remove(&member)?))).collect();
             let leaving = (exits[member as usize] + outgoing.iter().map(|(_, chance)| chance).sum::<f64>())
                 .max(f64::MIN_POSITIVE.sqrt());
-            outgoing.iter().for_each(|&(to, _)| drop(columns[to as usize].remove(&member)));
+            outgoing.iter().for_each(|&(to, _)| _ = columns[to as usize].remove(&member));
             for &(from, chance) in &incoming {
                 exits[from as usize] += chance / leaving * exits[member as usize];
                 for &(to, onward) in outgoing.iter().filter(|&&(to, _)| to != from) {

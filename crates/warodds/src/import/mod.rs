@@ -1,3 +1,4 @@
 //! Other programs' files.
 
+pub(crate) mod srd;
 pub(crate) mod war;

@@ -11,6 +11,7 @@ use warodds_lang::diagnostic::{self, Span};
 use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
+use crate::about::About;
 use crate::error::Result;
 use crate::loader::Loader;
 use crate::options::Options;
@@ -199,26 +200,7 @@ impl War {
             .check(SIDES.into_iter().map(|side| reader.community(side)).collect::<diagnostic::Result<Vec<_>>>())?;
         let moves = Arc::new(loader.check(reader.moves(&sides))?);
         drop(reader);
-        let (sources, name) = (loader.sources, name.to_owned());
-        let scenario = Scenario {
-            sources,
-            origin,
-            name,
-            title: None,
-            rules,
-            params,
-            sides,
-            measures: Vec::new(),
-            moves,
-            settings: Vec::new(),
-            file_warnings: Vec::new(),
-        };
-        Ok(Self { scenario })
-    }
-
-    /// The war as a scenario, moves and all.
-    pub fn scenario(&self) -> &Scenario {
-        &self.scenario
+        Ok(Self { scenario: Scenario { moves, ..Scenario::bare(loader, origin, name.into(), rules, params, sides) } })
     }
 
     /// Changes a value, as [`Scenario::set`] does.
@@ -241,7 +223,12 @@ impl War {
         if !matches!(scenario.params.parts()[limit], Datum::Int(limit) if limit <= scripted as i64) {
             scenario.set(&format!("{LIMIT}={}", scripted + 1))?;
         }
-        let mut replay = scenario.fight(options.max_steps)?.replay(0, 1, with_log);
+        let mut replay = scenario.fight(options.max_steps)?.replay(
+            0,
+            1,
+            with_log,
+            About::shared(&self.scenario, &["war"], None, options),
+        );
         let end = scenario.sources.text(scenario.origin.file).trim_end().len();
         match replay.outcome {
             _ if replay.rounds > scripted as u64 => {

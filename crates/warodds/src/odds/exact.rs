@@ -6,7 +6,7 @@ use warodds_engine::sample::Figures;
 use warodds_engine::solve::{self, Abort, Budget, Reductions, Solution};
 
 use super::Findings;
-use super::figures::{Distribution, Mean, Method, Odds, Probability};
+use super::figures::{Distribution, Mean, Odds, Probability};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Options;
 use crate::scenario::fight::Fight;
@@ -57,10 +57,7 @@ pub(crate) fn solve(fight: &Fight, most_work: Option<u64>, options: &Options) ->
         Budget::new(options.memory, most_work.unwrap_or(options.memory.saturating_mul(WORK_FOR_EACH_BYTE)), &progress);
     match solve::solve(&program, Reductions::default(), &mut budget) {
         Ok(solution) => {
-            if std::env::var("DUMP").is_ok() {
-                eprintln!("STATES {} work {}", budget.states, budget.work);
-            } // DEBUG
-            let mut odds = super::assemble(fight, &program, &solution, Method::Exact);
+            let mut odds = super::assemble(fight, &program, &solution, None, options);
             if solution.unproved > 0.0 {
                 odds.warnings.push("some fights end only if a die explodes further than is followed (1 in 10^20); they count as cut off".into());
             }

@@ -15,7 +15,7 @@ pub enum Method {
 }
 
 /// The odds of a fight. Measures, units and rounds describe the fights that finish, and are `None` if none does.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Odds {
     /// How it was worked out.
@@ -42,6 +42,8 @@ pub struct Odds {
     pub partial: bool,
     /// What to know before trusting the figures.
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) about: std::sync::Arc<crate::about::About>,
 }
 
 /// A probability and its uncertainty.

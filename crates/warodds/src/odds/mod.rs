@@ -8,6 +8,7 @@ pub(crate) mod statistics;
 use warodds_engine::Program;
 use warodds_engine::sample::Figures;
 
+use crate::about::About;
 use crate::error::{ErrorKind, Result};
 use crate::options::{Options, Request};
 use crate::scenario::Scenario;
@@ -19,6 +20,15 @@ use sampled::Size;
 /// The margin of `odds` when it samples and no method is given.
 const DEFAULT_MARGIN: f64 = 0.001;
 
+/// What to do when the options name no method.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// The margin to sample to.
+    pub margin: f64,
+    /// The work that an exact attempt may take, even where sampling would take less.
+    pub least_attempt: u64,
+}
+
 impl Scenario {
     /// Works out who wins, and how often.
     ///
@@ -26,11 +36,10 @@ impl Scenario {
     /// If the scenario is wrong, if its rules fail in some fight, or if it is too large to solve as asked.
     pub fn odds(&self, options: &Options) -> Result<Odds> {
         options.check()?;
-        self.odds_within(DEFAULT_MARGIN, options)
+        self.odds_with(Effort { margin: DEFAULT_MARGIN, least_attempt: 0 }, options)
     }
 
-    /// `margin` is for when the options name no method.
-    pub(crate) fn odds_within(&self, margin: f64, options: &Options) -> Result<Odds> {
+    pub(crate) fn odds_with(&self, Effort { margin, least_attempt }: Effort, options: &Options) -> Result<Odds> {
         let fight = self.fight(options.max_steps)?;
         let size = match options.request {
             Request::Runs(runs) => Size::Runs(runs),
@@ -38,7 +47,7 @@ impl Scenario {
             Request::Exact => return exact::solve(&fight, None, options),
             Request::Auto => {
                 let stakes = Stakes::of(&fight, statistics::runs_for(0.5, margin));
-                match exact::solve(&fight, Some(stakes.attempt), options) {
+                match exact::solve(&fight, Some(stakes.attempt.max(least_attempt)), options) {
                     Err(error) if error.kind() == ErrorKind::TooLarge => {
                         Size::Within { margin, least: stakes.dearer_runs }
                     }
@@ -63,7 +72,8 @@ trait Findings {
     fn distribution(&self, figure: usize) -> Distribution;
 }
 
-fn assemble(fight: &Fight, program: &Program, findings: &impl Findings, method: Method) -> Odds {
+/// Sampled findings come with their seed.
+fn assemble(fight: &Fight, program: &Program, findings: &impl Findings, seed: Option<u64>, options: &Options) -> Odds {
     let (scenario, figures, finishes) = (fight.scenario, Figures::of(program), findings.any_finish());
     let measure = |measure: usize| {
         if fight.yes_no[measure] {
@@ -87,9 +97,9 @@ fn assemble(fight: &Fight, program: &Program, findings: &impl Findings, method: 
             .collect(),
     });
     Odds {
-        method,
+        method: if seed.is_some() { Method::Sampled } else { Method::Exact },
         runs: None,
-        seed: None,
+        seed,
         wins: scenario
             .sides
             .iter()
@@ -109,5 +119,6 @@ fn assemble(fight: &Fight, program: &Program, findings: &impl Findings, method: 
         rounds: finishes.then(|| findings.distribution(Figures::ROUNDS)),
         partial: false,
         warnings: scenario.warnings(),
+        about: About { scenario: Some(scenario.clone()), ..About::new(scenario, &["odds"], seed, options) }.into(),
     }
 }

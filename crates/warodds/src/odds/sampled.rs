@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use warodds_engine::sample::{Figures, Sampler, Stop, Totals};
 use warodds_engine::{Program, Purpose};
 
-use super::figures::{Distribution, Mean, Method, Odds, Probability};
+use super::figures::{Distribution, Mean, Odds, Probability};
 use super::{Findings, statistics};
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -43,7 +43,7 @@ pub(crate) fn sample(fight: &Fight, size: Size, seed: u64, options: &Options) ->
     if totals.runs == 0 {
         return Err(Error::interrupted());
     }
-    Ok(report(fight, &program, &totals, seed, stop))
+    Ok(report(fight, &program, &totals, seed, stop, options))
 }
 
 /// The runs that the least certain outcome or yes/no measure calls for, going by a pilot.
@@ -65,9 +65,16 @@ fn runs_needed(fight: &Fight, pilot: &Totals, margin: f64) -> u64 {
     outcomes.chain(measures).max().unwrap_or(0)
 }
 
-pub(crate) fn report(fight: &Fight, program: &Program, totals: &Totals, seed: u64, stop: Stop) -> Odds {
-    let mut odds = super::assemble(fight, program, totals, Method::Sampled);
-    (odds.runs, odds.seed, odds.partial) = (Some(totals.runs), Some(seed), stop == Stop::Interrupted);
+pub(crate) fn report(
+    fight: &Fight,
+    program: &Program,
+    totals: &Totals,
+    seed: u64,
+    stop: Stop,
+    options: &Options,
+) -> Odds {
+    let mut odds = super::assemble(fight, program, totals, Some(seed), options);
+    (odds.runs, odds.partial) = (Some(totals.runs), stop == Stop::Interrupted);
     if totals.cut_off > 0 {
         let (fights, steps) = (counted(totals.cut_off, "fight"), grouped(fight.max_steps));
         odds.warnings.push(format!("{fights} did not end within {steps} steps: raise --max-steps if they are only long, or try --exact to prove them endless"));

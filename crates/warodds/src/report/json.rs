@@ -8,13 +8,25 @@ use crate::text::steers;
 const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
-pub(crate) struct Versioned<'a, T> {
+struct Versioned<'a, T> {
     format: u32,
     #[serde(flatten)]
     body: &'a T,
 }
 
-pub(crate) fn versioned<T>(body: &T) -> Versioned<'_, T> {
+/// Odds inside a study have the same shape as on their own.
+pub(crate) fn odds<S: serde::Serializer>(odds: &crate::Odds, serializer: S) -> Result<S::Ok, S::Error> {
+    versioned(odds).serialize(serializer)
+}
+
+pub(crate) fn optional_odds<S: serde::Serializer>(
+    odds: &Option<crate::Odds>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    odds.as_ref().map(versioned).serialize(serializer)
+}
+
+fn versioned<T>(body: &T) -> Versioned<'_, T> {
     Versioned { format: FORMAT, body }
 }
 

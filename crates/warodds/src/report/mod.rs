@@ -1,18 +1,24 @@
-//! Results made ready to read: as text for a terminal, and as JSON.
+//! Results made ready to read: as text for a terminal, as JSON and CSV, and as a page.
 
-mod json;
+mod csv;
+mod html;
+pub(crate) mod json;
 mod numbers;
 mod terminal;
+mod wording;
 
-use crate::scenario::Scenario;
+use crate::{Advice, Matrix, Odds, Replay, Sweep, Tuning};
 
 /// The forms that every result can take.
 pub trait Report: private::Sealed {
     /// The JSON that the command prints with `--json`.
     fn to_json(&self) -> String;
 
-    /// Text for a terminal, with ANSI styles. `scenario` is the one that the result is about.
-    fn to_ansi(&self, scenario: &Scenario) -> String;
+    /// Text for a terminal, with ANSI styles.
+    fn to_ansi(&self) -> String;
+
+    /// One page with charts, which needs no other file and no network.
+    fn to_html(&self) -> String;
 
     /// What to know before trusting it.
     fn warnings(&self) -> &[String];
@@ -23,7 +29,7 @@ mod private {
 }
 
 macro_rules! reports {
-    ($($result:ty => $module:ident),*) => {$(
+    ($($result:ty => $text:path, $page:path;)*) => {$(
         impl private::Sealed for $result {}
 
         impl Report for $result {
@@ -31,8 +37,12 @@ macro_rules! reports {
                 json::to_json(self)
             }
 
-            fn to_ansi(&self, scenario: &Scenario) -> String {
-                terminal::$module::render(self, scenario)
+            fn to_ansi(&self) -> String {
+                $text(self)
+            }
+
+            fn to_html(&self) -> String {
+                $page(self)
             }
 
             fn warnings(&self) -> &[String] {
@@ -42,4 +52,11 @@ macro_rules! reports {
     )*};
 }
 
-reports!(crate::Odds => odds, crate::Replay => replay);
+reports! {
+    Odds => terminal::odds::render, html::odds::page;
+    Replay => terminal::replay::render, html::replay::page;
+    Sweep => terminal::studies::sweep, html::sweep::page;
+    Tuning => terminal::studies::tuning, html::studies::tuning;
+    Advice => terminal::studies::advice, html::studies::advice;
+    Matrix => terminal::studies::matrix, html::studies::matrix;
+}

@@ -47,6 +47,15 @@ impl Digits {
         }
     }
 
+    /// A chance or a mean, and its margin or remark.
+    pub fn figure(self, figure: Mean, is_chance: bool) -> [String; 2] {
+        if is_chance {
+            [self.percent(figure.mean), self.remark(figure)]
+        } else {
+            [self.amount(figure), self.amount_margin(figure)]
+        }
+    }
+
     pub fn amount(self, amount: Mean) -> String {
         format!("{:.places$}", amount.mean, places = self.amount_places(amount))
     }

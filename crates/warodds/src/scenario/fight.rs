@@ -38,17 +38,7 @@ impl Scenario {
 
     fn lower(&self, max_steps: Option<u64>) -> diagnostic::Result<Fight<'_>> {
         let (cast, units) = self.cast()?;
-        let mut measures: Vec<Formula> = Vec::new();
-        for &(_, span) in &self.measures {
-            let earlier = measures.iter().map(|measure| measure.constants.len()).sum();
-            measures.push(warodds_lang::check_formula(
-                &self.rules,
-                &cast,
-                self.sources.text(span.file),
-                span,
-                earlier,
-            )?);
-        }
+        let measures = self.formulas(&cast)?;
         let ids: Vec<_> = units.iter().map(|unit| unit.id.clone()).collect();
         let moves = self.moves.resolve(&self.rules, &cast, &ids)?;
         let mut ids = ids.into_iter();
@@ -75,6 +65,20 @@ impl Scenario {
                 .unwrap_or(DEFAULT_STEPS + 2 * self.moves.rounds as u64 + (units.len() as u64).pow(2) / 4),
             units,
         })
+    }
+
+    /// Whether every side has a unit, and every unit that a measure names is there.
+    pub(crate) fn check_names(&self) -> Result<()> {
+        self.check(self.cast().and_then(|(cast, _)| self.formulas(&cast)).map(drop))
+    }
+
+    fn formulas(&self, cast: &Cast) -> diagnostic::Result<Vec<Formula>> {
+        let mut measures: Vec<Formula> = Vec::new();
+        for &(_, span) in &self.measures {
+            let earlier = measures.iter().map(|measure| measure.constants.len()).sum();
+            measures.push(warodds_lang::check_formula(&self.rules, cast, self.sources.text(span.file), span, earlier)?);
+        }
+        Ok(measures)
     }
 
     /// What each name stands for, and every unit in order. Units that share a name are numbered.

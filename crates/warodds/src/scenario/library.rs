@@ -110,6 +110,11 @@ impl Libraries {
         Ok(())
     }
 
+    /// One of `units`, checked against the rules.
+    pub fn entry(&self, rules: &warodds_lang::rules::Rules, unit: &LibraryUnit) -> diagnostic::Result<super::Entry> {
+        read::read_entry(rules, self, self.find(&unit.name, unit.unit.span)?)
+    }
+
     /// The libraries that were named come before the built-in one.
     pub fn find(&self, name: &str, span: Span) -> diagnostic::Result<&Node> {
         match self.by_name.get(&folded(name)).map(Vec::as_slice) {
@@ -166,12 +171,5 @@ impl LibraryFile {
             }
             (None, None) => Ok(None),
         }
-    }
-}
-
-impl Libraries {
-    /// Every unit of the libraries that were named, checked.
-    pub fn entries(&self, rules: &warodds_lang::rules::Rules) -> diagnostic::Result<Vec<super::Entry>> {
-        self.units.iter().map(|unit| read::read_entry(rules, self, self.find(&unit.name, unit.unit.span)?)).collect()
     }
 }

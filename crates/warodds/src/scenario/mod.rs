@@ -132,6 +132,31 @@ impl Scenario {
         warnings
     }
 
+    /// A scenario that was not read from a scenario file.
+    pub(crate) fn bare(
+        loader: Loader,
+        origin: Span,
+        name: String,
+        rules: Arc<Rules>,
+        params: Datum,
+        sides: Vec<Side>,
+    ) -> Self {
+        let Loader { sources, warnings: file_warnings } = loader;
+        Self {
+            sources,
+            origin,
+            name,
+            title: None,
+            rules,
+            params,
+            sides,
+            measures: Vec::new(),
+            moves: Arc::default(),
+            settings: Vec::new(),
+            file_warnings,
+        }
+    }
+
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.sides.iter().flat_map(|side| &side.entries)
     }

@@ -62,9 +62,6 @@ impl Code {
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.ok()?;
-        if std::env::var("DUMP").is_ok() {
-            std::fs::write("/tmp/code.bin", context.compiled_code().unwrap().code_buffer()).unwrap();
-        } // DEBUG
         module.finalize_definitions().ok()?;
         Some(Self { address: module.get_finalized_function(id) as usize, module: Mutex::new(Some(module)) })
     }

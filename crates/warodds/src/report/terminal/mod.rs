@@ -2,11 +2,12 @@
 
 pub(super) mod odds;
 pub(super) mod replay;
+pub(super) mod studies;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::scenario::Scenario;
+use crate::about::About;
 use crate::text::{clipped, visible};
 
 const PLAIN: Style = Style::new();
@@ -80,11 +81,11 @@ fn sparkline(shares: impl Iterator<Item = f64>) -> String {
         .collect()
 }
 
-fn heading(scenario: &Scenario, method: &str) -> String {
-    let settings = if scenario.settings.is_empty() {
+fn heading(about: &About, method: &str) -> String {
+    let settings = if about.settings.is_empty() {
         String::new()
     } else {
-        format!("with {}\n", styled(&scenario.settings.join(", "), PLAIN))
+        format!("with {}\n", styled(&about.settings.join(", "), PLAIN))
     };
-    format!("{}  {}\n{settings}", styled(scenario.title(), BOLD), styled(&format!("({method})"), DIM))
+    format!("{}  {}\n{settings}", styled(&about.title, BOLD), styled(&format!("({method})"), DIM))
 }

@@ -9,9 +9,9 @@ use crate::report::numbers::{self, Digits};
 /// Beyond this many units, namesakes share a row.
 const MOST_LISTED: usize = 24;
 
-pub(in crate::report) fn render(odds: &Odds, scenario: &Scenario) -> String {
+pub(in crate::report) fn render(odds: &Odds) -> String {
     let digits = Digits::of(odds);
-    let mut text = format!("{}\n{}", heading(scenario, &numbers::method(odds)), summary(odds));
+    let mut text = format!("{}\n{}", heading(&odds.about, &numbers::method(odds)), summary(odds));
     if odds.rounds.is_some() {
         text += &format!("\n{}", table(&units(odds, digits)));
     }

@@ -1,13 +1,13 @@
 //! One fight, for a terminal: the log round by round, the result, and each unit's health over time.
 
 use super::*;
-use crate::replay::{LineKind, Outcome, Replay};
+use crate::replay::{LineKind, Replay};
 use crate::text::{counted, grouped};
 
 const CHART_WIDTH: u64 = 40;
 
-pub(in crate::report) fn render(replay: &Replay, scenario: &Scenario) -> String {
-    let mut text = heading(scenario, &format!("seed {}, run {}", replay.seed, replay.run));
+pub(in crate::report) fn render(replay: &Replay) -> String {
+    let mut text = heading(&replay.about, &replay.method());
     for lines in replay.log.chunk_by(|a, b| a.round == b.round) {
         let title = if lines[0].round == 0 {
             "Before the fight".to_owned()
@@ -28,27 +28,17 @@ pub(in crate::report) fn render(replay: &Replay, scenario: &Scenario) -> String 
     if replay.omitted_lines > 0 {
         text += &format!("\n{}\n", styled(&format!("… and {} more", counted(replay.omitted_lines, "line")), DIM));
     }
-    text += &format!("\n{}\n", styled(&verdict(replay), BOLD));
+    text += &format!("\n{}\n", styled(&replay.verdict(), BOLD));
     let measures = replay.measures.iter().map(|(name, value)| {
         vec![
             label(name, PLAIN),
             right(value.as_bool().map_or(value.to_string(), |holds| if holds { "yes" } else { "no" }.into()), PLAIN),
         ]
     });
-    text + &table(&measures.collect::<Vec<_>>()) + "\n" + &table(&chart(replay, scenario))
+    text + &table(&measures.collect::<Vec<_>>()) + "\n" + &table(&chart(replay))
 }
 
-pub(in crate::report) fn verdict(replay: &Replay) -> String {
-    let rounds = counted(replay.rounds, "round");
-    match replay.outcome {
-        Outcome::Win => format!("Victory for {} after {rounds}", replay.winner.as_deref().unwrap_or_default()),
-        Outcome::Draw => format!("A draw after {rounds}"),
-        Outcome::CutOff => format!("Cut off after {rounds}, with no end"),
-        Outcome::Failed => format!("The rules failed in round {}", grouped(replay.rounds)),
-    }
-}
-
-fn chart(replay: &Replay, scenario: &Scenario) -> Vec<Vec<Cell>> {
+fn chart(replay: &Replay) -> Vec<Vec<Cell>> {
     let steps = replay.rounds.min(CHART_WIDTH - 1);
     let mut rows = vec![vec![
         left("Health", BOLD),
@@ -56,11 +46,8 @@ fn chart(replay: &Replay, scenario: &Scenario) -> Vec<Vec<Cell>> {
         left(format!("to round {}", grouped(replay.rounds)), DIM),
         right("end", DIM),
     ]];
-    rows.extend(replay.units.iter().map(|unit| {
-        let (style, peak) = (
-            side_style(scenario.sides.iter().position(|side| side.name == unit.side).unwrap_or(0)),
-            unit.peak_health() as f64,
-        );
+    rows.extend(replay.units.iter().zip(replay.side_numbers()).map(|(unit, side)| {
+        let (style, peak) = (side_style(side), unit.peak_health() as f64);
         let line =
             sparkline((0..=steps).map(|step| unit.health_after(step * replay.rounds / steps.max(1)) as f64 / peak));
         let fate = if !unit.survives {

@@ -1,0 +1,122 @@
+//! Turns the monsters of the 5e-database project's JSON into a library for the `d20` rules.
+
+mod actions;
+mod monster;
+mod routine;
+mod traits;
+
+use std::fmt::Write;
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+use toml_writer::{ToTomlKey, ToTomlValue};
+use warodds_lang::diagnostic::Span;
+
+use crate::error::Result;
+use crate::sources::{LARGEST_DOCUMENT, Sources, read_text};
+use monster::Monster;
+
+/// A unit or an action, as the keys that a library gives it.
+type Table = Map<String, Value>;
+
+/// Compiles a pattern once, the first time that it is used.
+macro_rules! pattern {
+    ($text:literal) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+use pattern;
+
+/// Reads a file of monsters, and gives a library in TOML. Each unit's `left_out` lists what is not modelled.
+///
+/// # Errors
+/// If the file cannot be read, or is not such a list of monsters.
+pub fn import_srd(path: impl AsRef<Path>) -> Result<String> {
+    let mut sources = Sources::default();
+    let file = sources.add(path.as_ref().display(), read_text(path.as_ref(), LARGEST_DOCUMENT)?).file;
+    let text = sources.text(file);
+    let is_one = text.trim_start().starts_with('{');
+    let monsters: serde_json::Result<Vec<Monster>> =
+        if is_one { serde_json::from_str(text).map(|one| vec![one]) } else { serde_json::from_str(text) };
+    let monsters =
+        monsters.map_err(|error| {
+            let at = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum::<usize>()
+                + error.column().saturating_sub(1);
+            let cause = error.to_string();
+            sources.error(Span::new(file, at..at).error(format!(
+                "this is not 5e-database's monsters: {}",
+                cause.split(" at line").next().unwrap_or(&cause)
+            )))
+        })?;
+    if monsters.is_empty() {
+        return Err(sources.error(Span::new(file, 0..0).error("this file has no monsters")));
+    }
+    let mut library = "format = 1\nrules = \"d20\"\n".to_owned();
+    for monster in &monsters {
+        library.push_str("\n[[units]]\n");
+        for (key, value) in unit(monster) {
+            match value.as_array().filter(|items| items.len() > 1 && (items[0].is_object() || key == "left_out")) {
+                Some(items) => {
+                    _ = writeln!(
+                        library,
+                        "{key} = [\n{}]",
+                        items.iter().map(|item| format!("    {},\n", to_toml(item))).collect::<String>()
+                    )
+                }
+                None => _ = writeln!(library, "{key} = {}", to_toml(&value)),
+            }
+        }
+    }
+    Ok(library)
+}
+
+fn to_toml(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.to_toml_value(),
+        Value::Array(items) => format!("[{}]", items.iter().map(to_toml).collect::<Vec<_>>().join(", ")),
+        Value::Object(pairs) => format!(
+            "{{ {} }}",
+            pairs
+                .iter()
+                .map(|(key, value)| format!("{} = {}", key.to_toml_key(), to_toml(value)))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        _ => value.to_string(),
+    }
+}
+
+fn put(table: &mut Table, key: &str, value: impl Into<Value>) {
+    let value = value.into();
+    if !(value.is_null() || value == false || value.as_array().is_some_and(Vec::is_empty)) {
+        table.insert(key.into(), value);
+    }
+}
+
+fn unit(monster: &Monster) -> Table {
+    let (mut unit, mut left_out) = (Table::new(), Vec::new());
+    put(&mut unit, "name", monster.name.as_str());
+    put(&mut unit, "cost", monster.xp);
+    put(&mut unit, "health", monster.hit_points.get());
+    // The others hold only in some state, such as prone or under a spell.
+    let classes = &monster.armor_class;
+    let usual = classes.iter().position(|class| !matches!(class.kind.as_str(), "condition" | "spell")).unwrap_or(0);
+    put(&mut unit, "ac", classes.get(usual).map(|class| class.value));
+    let others = classes.iter().enumerate().filter(|&(place, _)| place != usual);
+    left_out.extend(others.map(|(_, class)| format!("armour class {} ({})", class.value, class.cause())));
+    let saves = monster.saves();
+    put(&mut unit, "initiative", saves[1].2);
+    put(
+        &mut unit,
+        "saves",
+        saves.iter().map(|&(ability, save, _)| (ability.to_owned(), json!(save))).collect::<Table>(),
+    );
+    traits::add_defences(monster, &mut unit, &mut left_out);
+    let magical = traits::add_traits(monster, &mut unit, &mut left_out);
+    routine::add_actions(monster, magical, &mut unit, &mut left_out);
+    left_out.extend(monster.reactions.iter().map(|reaction| format!("{} (reaction)", reaction.name)));
+    put(&mut unit, "left_out", left_out);
+    unit
+}

@@ -1,0 +1,88 @@
+//! One-file pages. This file has their frame. All users' text goes in through maud, which escapes it.
+
+mod charts;
+pub(super) mod odds;
+pub(super) mod replay;
+pub(super) mod studies;
+pub(super) mod sweep;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::about::About;
+use crate::text::{clipped, grouped, steers};
+
+const LONGEST_SOURCE: usize = 40_000;
+const MOST_WARNINGS: usize = 20;
+/// The page may run its own script and style, and load nothing.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+fn page(about: &About, kind: &str, method: &str, warnings: &[String], body: Markup) -> String {
+    let source = about.sources.text(about.file);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                link rel="icon" href="data:,";
+                title { (about.title) " · " (kind) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body { main {
+                header {
+                    p.kicker { "warodds · " (kind) }
+                    h1 { (about.title) }
+                    p.quiet { (method) @if !about.settings.is_empty() { " · with " (about.settings.join(", ")) } }
+                }
+                (body)
+                @if !warnings.is_empty() {
+                    section.warnings {
+                        h2 { "Before you trust this" }
+                        ul {
+                            @for warning in warnings.iter().take(MOST_WARNINGS) { li { (warning) } }
+                            @if warnings.len() > MOST_WARNINGS { li { "And " (grouped(warnings.len() - MOST_WARNINGS)) " more." } }
+                        }
+                    }
+                }
+                section {
+                    h2 { "How this was made" }
+                    p { "By warodds " (env!("CARGO_PKG_VERSION")) " (" (method) "). This command repeats it:" }
+                    pre #command { (about.command()) }
+                    details {
+                        summary { (about.sources.name(about.file)) @if source.len() > LONGEST_SOURCE { " (its start)" } }
+                        pre { (clipped(source, LONGEST_SOURCE)) }
+                    }
+                }
+                script { (PreEscaped(include_str!("player.js"))) }
+            } }
+        }
+    };
+    page.into_string().replace('\r', "").replace(|c| steers(c) && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// The figures behind a chart.
+fn table_view<T: AsRef<str>>(titles: &[T], rows: impl Iterator<Item = Vec<String>>) -> Markup {
+    const MOST_CELLS: usize = 12_000;
+    let mut rows = rows.fuse();
+    html! {
+        details.figures {
+            summary { "Table" }
+            div.scroll { table {
+                thead { tr { @for title in titles { th scope="col" { (title.as_ref()) } } } }
+                tbody { @for row in rows.by_ref().take(MOST_CELLS / titles.len().max(1)) { tr { @for cell in row { td { (clipped(&cell, 80)) } } } } }
+            } }
+            @let rest = rows.count();
+            @if rest > 0 { (summarised(&format!("{} more rows are only in the JSON.", grouped(rest)))) }
+        }
+    }
+}
+
+/// Says what a page leaves out to stay small.
+fn summarised(what: &str) -> Markup {
+    html! { p.quiet.summarised { "Summarised: " (what) } }
+}
+
+fn series(number: usize) -> String {
+    format!("s{}", number % 6)
+}

@@ -1,0 +1,169 @@
+//! The sentences that the terminal and the pages share.
+
+use super::numbers::{Digits, significant};
+use crate::odds::figures::Mean;
+use crate::study::vary::{assignments, to_text};
+use crate::text::{counted, grouped, shell_word};
+use crate::{Advice, Change, Goal, Matrix, Method, Outcome, Replay, Sweep, Tuning};
+
+fn partial(is_partial: bool) -> &'static str {
+    if is_partial { "PARTIAL, " } else { "" }
+}
+
+/// How a study's points were worked out, from the runs at each.
+fn mixed_method(runs: impl Iterator<Item = Option<u64>> + Clone, noun: &str, seed: u64) -> String {
+    let (all, sampled) = (counted(runs.clone().count(), noun), runs.clone().flatten());
+    let share = match sampled.clone().count() {
+        count if count == runs.count() => "sampled".to_owned(),
+        count => format!("{} sampled", grouped(count)),
+    };
+    match sampled.max() {
+        Some(most) => format!("{all}, {share} with up to {}, seed {seed}", counted(most, "run")),
+        None => format!("{all}, exact"),
+    }
+}
+
+impl Replay {
+    pub(super) fn method(&self) -> String {
+        if self.about.arguments[0] == "war" {
+            "scripted".into()
+        } else {
+            format!("seed {}, run {}", self.seed, self.run)
+        }
+    }
+
+    pub(super) fn verdict(&self) -> String {
+        let rounds = counted(self.rounds, "round");
+        match self.outcome {
+            Outcome::Win => format!("Victory for {} after {rounds}", self.winner.as_deref().unwrap_or_default()),
+            Outcome::Draw => format!("A draw after {rounds}"),
+            Outcome::CutOff => format!("Cut off after {rounds}, with no end"),
+            Outcome::Failed => format!("The rules failed in round {}", grouped(self.rounds)),
+        }
+    }
+
+    /// For each unit, the number of its side.
+    pub(super) fn side_numbers(&self) -> Vec<usize> {
+        self.units
+            .chunk_by(|a, b| a.side == b.side)
+            .enumerate()
+            .flat_map(|(side, units)| units.iter().map(move |_| side))
+            .collect()
+    }
+}
+
+impl Sweep {
+    pub(super) fn method(&self) -> String {
+        partial(self.partial).to_owned()
+            + &mixed_method(self.points.iter().filter_map(|point| Some(point.odds.as_ref()?.runs)), "point", self.seed)
+    }
+}
+
+impl Tuning {
+    pub(super) fn method(&self) -> String {
+        let runs = if self.total_runs == 0 {
+            "exact".into()
+        } else {
+            format!("{}, seed {}", counted(self.total_runs, "run"), self.seed)
+        };
+        format!(
+            "{}tried {} of {} points, {runs}",
+            partial(self.partial),
+            grouped(self.tried.len()),
+            significant(self.space, 15)
+        )
+    }
+
+    pub(super) fn verdict(&self) -> &'static str {
+        match (self.reached, self.goals.len(), self.tried.len() as f64 == self.space) {
+            (true, 1, _) => "These values reach the goal",
+            (true, ..) => "These values reach every goal",
+            (false, 1, true) => "No values reach the goal. These come nearest",
+            (false, _, true) => "No values reach every goal. These come nearest",
+            (false, ..) => "None of the values tried is near enough. These come nearest",
+        }
+    }
+
+    pub(super) fn flags(&self) -> String {
+        assignments(&self.best.set)
+            .iter()
+            .map(|setting| format!("--set {}", shell_word(setting)))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+impl Goal {
+    pub(super) fn wanted(&self) -> String {
+        if self.figure.is_chance {
+            format!("{}%", significant(100.0 * self.target, 6))
+        } else {
+            significant(self.target, 6)
+        }
+    }
+}
+
+impl Advice {
+    pub(super) fn method(&self) -> String {
+        let how = self.runs.zip(self.seed).map_or("exact".into(), |(runs, seed)| {
+            format!("sampled: {} each, seed {seed}", counted(runs, "paired run"))
+        });
+        format!("{}{}, {how}", partial(self.partial), counted(self.changes.len(), "change"))
+    }
+
+    pub(super) fn verdict(&self) -> String {
+        let [value, _] = Digits::for_runs(self.runs).figure(self.base, self.is_chance);
+        format!("{} is now {value}", self.name)
+    }
+
+    /// The effect with its sign, and its margin. Those of a chance are in percentage points.
+    pub(super) fn effect(&self, change: &Change) -> [String; 2] {
+        let (scale, delta) = (if self.is_chance { 100.0 } else { 1.0 }, change.delta.estimate());
+        let largest = self.changes.iter().map(|change| change.delta.p.abs() * scale).fold(0.0, f64::max);
+        let places = (if self.method == Method::Exact { 4.0 } else { 3.0 } - largest.max(1e-6).log10())
+            .floor()
+            .clamp(0.0, 8.0) as usize;
+        let margin =
+            if self.method == Method::Exact { String::new() } else { format!("±{:.places$}", delta.margin() * scale) };
+        [format!("{:+.places$}", delta.mean * scale), margin]
+    }
+
+    /// The changes that did something, and how many did not.
+    pub(super) fn effective(&self) -> (Vec<&Change>, usize) {
+        let does_nothing =
+            |change: &&Change| change.delta.p == 0.0 && (self.method == Method::Exact || change.delta.high == 0.0);
+        (
+            self.changes.iter().filter(|change| !does_nothing(change)).collect(),
+            self.changes.iter().filter(does_nothing).count(),
+        )
+    }
+}
+
+impl Change {
+    pub(super) fn describe(&self) -> [String; 2] {
+        let (path, to) = self.set.first().map_or_else(Default::default, |(path, to)| (path.clone(), to_text(to)));
+        [path, format!("{} → {to}", to_text(&self.from))]
+    }
+
+    /// Whether its interval leaves the direction of its effect open.
+    pub(super) fn is_unclear(&self) -> bool {
+        let Mean { low, high, .. } = self.delta.estimate();
+        low < 0.0 && high > 0.0
+    }
+}
+
+impl Matrix {
+    pub(super) fn method(&self) -> String {
+        partial(self.partial).to_owned()
+            + &mixed_method(self.matches.iter().map(|played| played.runs), "fight", self.seed)
+    }
+
+    pub(super) fn notes(&self) -> Vec<String> {
+        let notes = self.ranking.iter().filter(|unit| unit.beats_all || unit.loses_to_all);
+        notes
+            .map(|unit| {
+                format!("{} {} every other unit.", unit.name, if unit.beats_all { "beats" } else { "loses to" })
+            })
+            .collect()
+    }
+}

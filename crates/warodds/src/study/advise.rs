@@ -1,0 +1,194 @@
+//! Ranks every one-step change by its effect.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use warodds_engine::Purpose;
+use warodds_engine::sample::Sampler;
+use warodds_lang::number;
+
+use super::target::Target;
+use super::vary::{Settings, to_json};
+use super::{Study, changes};
+use crate::about::About;
+use crate::error::{Error, ErrorKind, Result};
+use crate::odds::figures::{Mean, Method, Probability};
+use crate::odds::{exact, statistics};
+use crate::options::{Options, Request};
+use crate::scenario::Scenario;
+use crate::scenario::set::Shift;
+
+const MOST_CHANGES: u128 = 20_000;
+/// The value of each unchanged run is kept, to pair with the changed ones.
+const MOST_RUNS: u64 = 50_000_000;
+
+/// What each small change to a scenario would do to one figure.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The side or the measure.
+    #[serde(rename = "for")]
+    pub name: String,
+    /// How the effects were worked out.
+    pub method: Method,
+    /// The fights sampled for each change.
+    pub runs: Option<u64>,
+    /// The seed that every change shares.
+    pub seed: Option<u64>,
+    /// The figure with nothing changed.
+    pub base: Mean,
+    /// Largest gain first.
+    pub changes: Vec<Change>,
+    /// Whether it was interrupted, and so lacks some changes.
+    pub partial: bool,
+    /// What to know before trusting it.
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) is_chance: bool,
+    #[serde(skip)]
+    pub(crate) about: Arc<About>,
+}
+
+/// One change, and its effect.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The path and its new value.
+    pub set: Settings,
+    /// Its old value.
+    pub from: serde_json::Value,
+    /// What it adds to the chance or to the mean.
+    pub delta: Probability,
+}
+
+/// The target's value in each run, for as many of `runs` as are worth taking.
+fn values(scenario: &Scenario, target: &Target, runs: u64, seed: u64, options: &Options) -> Result<Vec<f64>> {
+    let fight = scenario.fight(options.max_steps)?;
+    let program = fight.draft.program(Purpose::Sample);
+    let sampler = Sampler::new(&program, fight.max_steps);
+    sampler.compile();
+    let (mut fighter, mut values, mut cut_off) = (sampler.fighter(), Vec::new(), 0);
+    while (values.len() as u64) < runs && !sampler.has_wasted_enough(cut_off) {
+        let ending = fighter.fight(seed, values.len() as u64).map_err(|failure| scenario.failed_run(*failure, seed))?;
+        cut_off += u64::from(ending.is_none());
+        if (values.len() % 256 == 0 || ending.is_none()) && !options.report("runs", values.len() as u64, Some(runs)) {
+            return Err(Error::interrupted());
+        }
+        values.push(target.in_fight(ending, &program));
+    }
+    Ok(values)
+}
+
+fn mean(values: impl Iterator<Item = f64> + Clone) -> Result<Mean> {
+    let values = values.filter(|value| !value.is_nan());
+    let count = Some(values.clone().count()).filter(|&count| count > 0).ok_or_else(never_finishes)?;
+    let mean = values.clone().sum::<f64>() / count as f64 + 0.0;
+    Ok(statistics::mean(mean, values.map(|value| (value - mean).powi(2)).sum(), count as u64))
+}
+
+fn never_finishes() -> Error {
+    Error::input("no fight finishes, so this figure has no value")
+}
+
+fn parse_step(text: &str) -> Result<Shift> {
+    let amount = number::parse(text).map_err(|why| Error::input(why.describe(text)))?;
+    if amount <= 0.into() {
+        return Err(Error::input("a step is above 0, as in 1 or 5%"));
+    }
+    Ok(if text.trim().ends_with('%') { Shift::Share(amount) } else { Shift::By(amount) })
+}
+
+type Effects = (Mean, Vec<Option<Result<Mean>>>);
+
+impl Scenario {
+    /// Ranks every change of one `step` (by default 1), up and down, by what it does for the side or measure `name`.
+    ///
+    /// # Errors
+    /// If the scenario, the name or the step is wrong, or there are too many changes.
+    pub fn advise(&self, name: &str, step: Option<&str>, options: &Options) -> Result<Advice> {
+        let study = Study::new(options)?;
+        let target = Target::find(name, &Target::all(self, &self.fight(options.max_steps)?.yes_no))?;
+        let candidates = changes::all(self, step.map(parse_step).transpose()?);
+        study.refuse_if_too_large(candidates.len() as u128, MOST_CHANGES, "changes")?;
+        let valid = candidates.into_iter().filter_map(|candidate| {
+            let mut changed = self.clone();
+            changed.set(&format!("{}={}", candidate.path, candidate.to)).ok()?;
+            changed.check_names().is_ok().then_some((candidate, changed))
+        });
+        let (candidates, scenarios): (Vec<_>, Vec<_>) = valid.unzip();
+        let solved = match self.solved_effects(&scenarios, &target, &study) {
+            Err(error) if error.kind() == ErrorKind::TooLarge && options.request != Request::Exact => None,
+            solved => solved?,
+        };
+        let method = if solved.is_some() { Method::Exact } else { Method::Sampled };
+        let (base, effects) = solved.map_or_else(|| self.sampled_effects(&scenarios, &target, &study), Ok)?;
+        let (mut changes, mut failures) = (Vec::new(), Vec::new());
+        for (candidate, effect) in candidates.into_iter().zip(effects) {
+            match effect {
+                Some(Ok(Mean { mean, low, high })) => {
+                    let set = [(candidate.path, to_json(&candidate.to))].into();
+                    changes.push(Change {
+                        set,
+                        from: to_json(&candidate.from),
+                        delta: Probability { p: mean, low, high },
+                    });
+                }
+                Some(Err(error)) => failures.push(format!("{}={}: {}", candidate.path, candidate.to, error.summary())),
+                None => {}
+            }
+        }
+        changes.sort_by(|a, b| b.delta.p.total_cmp(&a.delta.p));
+        let seed = (method == Method::Sampled).then_some(study.seed);
+        let arguments: Vec<&str> =
+            ["advise", "--for", name].into_iter().chain(step.into_iter().flat_map(|step| ["--step", step])).collect();
+        Ok(Advice {
+            name: target.name,
+            method,
+            runs: seed.map(|_| study.runs()),
+            seed,
+            base,
+            changes,
+            partial: study.is_partial(),
+            warnings: study.warnings(self.warnings(), &failures, 0),
+            is_chance: target.is_chance,
+            about: About::shared(self, &arguments, seed, options),
+        })
+    }
+
+    /// `None` if the options ask for sampling.
+    fn solved_effects(&self, changed: &[Scenario], target: &Target, study: &Study) -> Result<Option<Effects>> {
+        let share = match study.options.request {
+            Request::Exact => None,
+            Request::Auto => Some(2 * super::SOLVING / changed.len().max(8) as u64),
+            Request::Runs(_) | Request::Within(_) => return Ok(None),
+        };
+        let solve = |scenario: &Scenario, work: Option<u64>, options: &Options| {
+            target.of(&exact::solve(&scenario.fight(options.max_steps)?, work, options)?).ok_or_else(never_finishes)
+        };
+        let base = solve(self, share, &study.options)?;
+        let effects = study.each(changed.len(), |change, options| {
+            let new = solve(&changed[change], share.map(|share| 8 * share), options)?;
+            let (low, high) = (new.low - base.high, new.high - base.low);
+            // Within the error bound, it does nothing.
+            Ok(Mean { mean: if low <= 0.0 && high >= 0.0 { 0.0 } else { new.mean - base.mean }, low, high })
+        });
+        let too_large = effects
+            .iter()
+            .flatten()
+            .any(|effect| effect.as_ref().is_err_and(|error| error.kind() == ErrorKind::TooLarge));
+        Ok((share.is_none() || !too_large).then_some((base, effects)))
+    }
+
+    /// Run K of each change uses the random stream of run K unchanged, so luck cancels out of their difference.
+    fn sampled_effects(&self, changed: &[Scenario], target: &Target, study: &Study) -> Result<Effects> {
+        if study.runs() > MOST_RUNS {
+            return Err(Error::input("`advise` takes at most 50 million runs for each change"));
+        }
+        let base = values(self, target, study.runs(), study.seed, &study.options)?;
+        let effects = study.each(changed.len(), |change, options| {
+            let new = values(&changed[change], target, base.len() as u64, study.seed, options)?;
+            mean(new.iter().zip(&base).map(|(new, old)| new - old))
+        });
+        Ok((mean(base.iter().copied())?, effects))
+    }
+}

@@ -1,0 +1,95 @@
+//! Every one-step change to a scenario.
+
+use indexmap::IndexMap;
+use warodds_lang::datum::Datum;
+use warodds_lang::number::Fraction;
+use warodds_lang::rules::Rules;
+use warodds_lang::types::{RecordId, Type};
+
+use crate::scenario::set::Shift;
+use crate::scenario::{Entry, Scenario, path, values};
+
+/// A path, with its old and new values as `--set` takes them.
+pub(super) struct Candidate {
+    pub path: String,
+    pub from: String,
+    pub to: String,
+}
+
+struct Walk<'a> {
+    rules: &'a Rules,
+    step: Option<Shift>,
+    found: Vec<Candidate>,
+}
+
+/// Some may be out of range. Equal units of one name change together.
+pub(super) fn all(scenario: &Scenario, step: Option<Shift>) -> Vec<Candidate> {
+    let mut walk = Walk { rules: &scenario.rules, step, found: Vec::new() };
+    walk.visit("", &Type::Record(RecordId::PARAMS), &scenario.params);
+    let mut by_name: IndexMap<&str, Vec<&Entry>> = IndexMap::new();
+    scenario.entries().for_each(|entry| by_name.entry(entry.name()).or_default().push(entry));
+    for (name, entries) in by_name {
+        let (name, members) = (
+            path::quoted(name),
+            entries.iter().flat_map(|entry| (0..entry.count).map(|member| entry.member(member))).collect::<Vec<_>>(),
+        );
+        if let [entry] = entries[..] {
+            walk.visit(&format!("{name}.count"), &Type::Int, &Datum::Int(entry.count as i64));
+        }
+        match members[..] {
+            [first, ref rest @ ..] if rest.iter().all(|&other| other == first) => walk.visit(&name, &Type::UNIT, first),
+            _ => (1..)
+                .zip(members)
+                .for_each(|(number, stats)| walk.visit(&format!("{name}[{number}]"), &Type::UNIT, stats)),
+        }
+    }
+    walk.found
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, path: &str, ty: &Type, datum: &Datum) {
+        let (rules, parts) = (self.rules, datum.parts());
+        match (ty.present(), datum) {
+            (Type::Record(id), Datum::Parts(_)) => {
+                let dot = if path.is_empty() { "" } else { "." };
+                values::stats(rules, *id).for_each(|stat| {
+                    self.visit(&format!("{path}{dot}{}", stat.key), &stat.field.ty, &parts[stat.index])
+                });
+            }
+            (Type::List(item), _) => {
+                (1..).zip(parts).for_each(|(number, part)| self.visit(&format!("{path}[{number}]"), item, part))
+            }
+            // A table of bools is a set, such as resistances, and adding to it is no small step.
+            (Type::Table(key, entry), _) if **entry != Type::Bool => {
+                rules
+                    .variants(*key)
+                    .iter()
+                    .zip(parts)
+                    .for_each(|(key, part)| self.visit(&format!("{path}.{key}"), entry, part));
+            }
+            (_, Datum::Bool(flag)) => self.add(path, ty, datum, &Datum::Bool(!flag)),
+            (_, Datum::Int(_) | Datum::Number(_) | Datum::Dice(_)) => {
+                for sign in [1, -1] {
+                    self.stepped(ty, datum, sign).into_iter().for_each(|new| self.add(path, ty, datum, &new));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A step is at least 1. For a number from 0 to 1, which is most likely a chance, that is one percentage point.
+    fn stepped(&self, ty: &Type, old: &Datum, sign: i64) -> Option<Datum> {
+        let is_share = matches!(old, Datum::Number(value) if (Fraction::from(0)..=1.into()).contains(value));
+        let least = Shift::By(Fraction::new(sign, if is_share { 100 } else { 1 }));
+        let asked = self.step.map(|step| match step {
+            Shift::By(amount) => Shift::By(amount * sign),
+            Shift::Share(share) => Shift::Share(share * sign),
+        });
+        asked.into_iter().chain([least]).find_map(|shift| shift.apply(ty, old).ok().filter(|new| new != old))
+    }
+
+    fn add(&mut self, path: &str, ty: &Type, old: &Datum, new: &Datum) {
+        let [from, to] = [old, new].map(|datum| values::to_plain(self.rules, ty, datum));
+        self.found.push(Candidate { path: path.into(), from, to });
+    }
+}

@@ -1,0 +1,136 @@
+//! Studies: the odds of many fights that differ a little. This file shares their points out among threads.
+
+pub(crate) mod advise;
+mod changes;
+pub(crate) mod matrix;
+mod search;
+pub(crate) mod sweep;
+pub(crate) mod target;
+pub(crate) mod tune;
+pub(crate) mod vary;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use warodds_engine::sample::on_threads;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::odds::Effort;
+use crate::odds::figures::Odds;
+use crate::options::{Options, Request};
+use crate::scenario::Scenario;
+use crate::text::{counted, grouped};
+
+/// The margin of a study's sampled points when no method is given.
+const MARGIN: f64 = 0.01;
+/// The work of solving, about a second of it, that a whole study may spend without being asked to.
+const SOLVING: u64 = 1_000_000_000;
+const MOST_RUNS: u128 = 10_000_000_000_000;
+
+/// What the points of one study share. They use one seed, and so the same random streams.
+pub(crate) struct Study {
+    pub options: Options,
+    pub seed: u64,
+    stopped: Arc<AtomicBool>,
+}
+
+impl Study {
+    pub fn new(options: &Options) -> Result<Self> {
+        options.check()?;
+        let seed = options.seed_or_drawn();
+        Ok(Self { options: options.clone().seed(seed), seed, stopped: Arc::default() })
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// The most runs that a sampled point takes.
+    pub fn runs(&self) -> u64 {
+        match self.options.request {
+            Request::Runs(runs) => runs,
+            Request::Within(margin) => crate::odds::statistics::runs_for(0.5, margin),
+            Request::Auto | Request::Exact => crate::odds::statistics::runs_for(0.5, MARGIN),
+        }
+    }
+
+    pub fn refuse_if_too_large(&self, points: u128, most: u128, what: &str) -> Result<()> {
+        let runs = points.saturating_mul(self.runs().into());
+        let size = match (points > most, runs > MOST_RUNS) {
+            (true, _) => format!("{} {what}, and the limit is {}", grouped(points), grouped(most)),
+            (_, true) => {
+                format!("{} {what} and {} runs in all, and the limit is 10^13 runs", grouped(points), grouped(runs))
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!("this study has {size}"))
+            .hint("take larger steps, as in 10..100:10, or let `tune` search the space".to_owned()))
+    }
+
+    /// The odds of one of `points` points.
+    pub fn odds(&self, scenario: &Scenario, points: usize, options: &Options) -> Result<Odds> {
+        let odds =
+            scenario.odds_with(Effort { margin: MARGIN, least_attempt: SOLVING / points.max(1) as u64 }, options)?;
+        if odds.partial { Err(Error::interrupted()) } else { Ok(odds) }
+    }
+
+    /// Does `work` for each of `count` points, on every thread. What an interruption cuts short is `None`.
+    pub fn each<T: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(usize, &Options) -> Result<T> + Sync,
+    ) -> Vec<Option<Result<T>>> {
+        let threads = self.options.thread_count();
+        // A few points take turns with all the threads, so that none sits idle.
+        let (outer, inner) =
+            if count < 2 * threads && self.options.request != Request::Exact { (1, threads) } else { (threads, 1) };
+        let (next, done) = (AtomicUsize::new(0), Arc::new(AtomicUsize::new(0)));
+        let (outside, stopped, finished) = (self.options.clone(), self.stopped.clone(), done.clone());
+        let options = self.options.clone().threads(inner).monitor(move |_| {
+            let goes_on = outside.report("points", finished.load(Relaxed) as u64, Some(count as u64));
+            !stopped.fetch_or(!goes_on, Relaxed) && goes_on
+        });
+        let parts = on_threads(outer.min(count), || {
+            let points = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|&point| point < count && options.report("", 0, None));
+            points
+                .map(|point| (point, work(point, &options)))
+                .inspect(|_| _ = done.fetch_add(1, Relaxed))
+                .collect::<Vec<_>>()
+        });
+        let mut results: Vec<Option<Result<T>>> = std::iter::repeat_with(|| None).take(count).collect();
+        for (point, result) in parts.into_iter().flatten() {
+            results[point] = Some(result)
+                .filter(|result| !result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted));
+        }
+        results
+    }
+
+    /// The warnings of a study: the scenario's own, then about the points that failed, were cut off or were not reached.
+    pub fn warnings(&self, mut warnings: Vec<String>, failures: &[String], cut_off: usize) -> Vec<String> {
+        const MOST_LISTED: usize = 5;
+        warnings.extend(failures.iter().take(MOST_LISTED).map(|failure| crate::text::visible(failure).into_owned()));
+        if failures.len() > MOST_LISTED {
+            warnings.push(format!("and {} failed", counted(failures.len() - MOST_LISTED, "more point")));
+        }
+        if cut_off > 0 {
+            warnings.push(format!(
+                "at {}, some fights did not end: raise --max-steps if they are only long",
+                counted(cut_off, "point")
+            ));
+        }
+        if self.is_partial() {
+            warnings.push("interrupted: these are only the points that were finished".into());
+        }
+        warnings
+    }
+}
+
+/// An error if no point at all came out: the first point's own, or the interruption.
+fn unless_all_failed<T>(results: &[Option<Result<T>>]) -> Result<()> {
+    match results.iter().flatten().find(|result| result.is_ok()).or(results.iter().flatten().next()) {
+        Some(Ok(_)) => Ok(()),
+        Some(Err(error)) => Err(error.clone()),
+        None => Err(Error::interrupted()),
+    }
+}

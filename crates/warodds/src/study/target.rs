@@ -1,0 +1,81 @@
+//! The figure that a study is about: a side's chance to win, or a measure.
+
+use warodds_engine::{Ending, Program};
+
+use crate::error::{Error, Result};
+use crate::odds::figures::{Mean, Odds};
+use crate::scenario::Scenario;
+use crate::scenario::document::position;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Side(usize),
+    Measure(usize),
+    Draw,
+    Rounds,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Target {
+    pub name: String,
+    pub is_chance: bool,
+    kind: Kind,
+}
+
+impl Target {
+    /// Every side, every measure, then `draw` and `rounds`. `yes_no` tells the measures apart.
+    pub fn all(scenario: &Scenario, yes_no: &[bool]) -> Vec<Self> {
+        let target = |name: &str, is_chance, kind| Self { name: name.into(), is_chance, kind };
+        let sides = scenario.sides.iter().enumerate().map(|(side, named)| target(&named.name, true, Kind::Side(side)));
+        let measures = scenario
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(measure, (name, _))| target(name, yes_no[measure], Kind::Measure(measure)));
+        sides.chain(measures).chain([target("draw", true, Kind::Draw), target("rounds", false, Kind::Rounds)]).collect()
+    }
+
+    pub fn find(name: &str, all: &[Self]) -> Result<Self> {
+        let (name, names) =
+            (name.trim().trim_matches('"'), all.iter().map(|target| target.name.as_str()).collect::<Vec<_>>());
+        if names[..names.len() - 2].iter().filter(|&&other| other == name).count() > 1 {
+            return Err(
+                Error::input(format!("`{name}` is both a side and a measure")).hint("rename the measure".to_owned())
+            );
+        }
+        let found = position(&names, name).map(|place| all[place].clone());
+        found.ok_or_else(|| Error::input(format!("no side or measure is called `{name}`")).suggest(name, names))
+    }
+
+    pub fn is_side(&self) -> bool {
+        matches!(self.kind, Kind::Side(_))
+    }
+
+    pub fn is_measure(&self) -> bool {
+        matches!(self.kind, Kind::Measure(_))
+    }
+
+    /// `None` if it is about fights that finish, and none does.
+    pub fn of(&self, odds: &Odds) -> Option<Mean> {
+        match self.kind {
+            Kind::Side(side) => Some(odds.wins[side].estimate()),
+            Kind::Measure(measure) => Some(odds.measures[measure].as_ref()?.estimate()),
+            Kind::Draw => Some(odds.draw.estimate()),
+            Kind::Rounds => Some(odds.rounds.as_ref()?.estimate()),
+        }
+    }
+
+    /// Its value in one fight. That is NaN if the fight was cut off and so does not count.
+    pub fn in_fight(&self, ending: Option<Ending>, program: &Program) -> f64 {
+        match (self.kind, ending) {
+            (Kind::Side(_) | Kind::Draw, None) => 0.0,
+            (_, None) => f64::NAN,
+            (Kind::Side(side), Some(ending)) => (ending.winner() == Some(side)).into(),
+            (Kind::Draw, Some(ending)) => ending.winner().is_none().into(),
+            (Kind::Measure(measure), Some(ending)) => {
+                ending.measure(measure) as f64 / program.frame.measure_scales[measure] as f64
+            }
+            (Kind::Rounds, Some(ending)) => ending.rounds() as f64,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! `--vary PATH=VALUES`, and the grid that several of them make.
+
+use indexmap::IndexMap;
+use num_traits::{CheckedAdd, CheckedDiv, CheckedSub};
+use serde_json::Value;
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::number::{self, Fraction};
+
+use crate::error::{Error, Result};
+use crate::scenario::{Scenario, path};
+
+const MOST_VALUES: i64 = 1_000_000;
+
+/// The values that a point of a study gives to its paths, as `--set` takes them.
+pub type Settings = IndexMap<String, Value>;
+
+pub(crate) struct Axis {
+    pub path: String,
+    steps: path::Path,
+    pub values: Vec<String>,
+}
+
+pub(crate) struct Grid {
+    pub axes: Vec<Axis>,
+}
+
+/// A number or a bool is one in JSON too.
+pub(crate) fn to_json(value: &str) -> Value {
+    serde_json::from_str(value)
+        .ok()
+        .filter(|value: &Value| value.is_number() || value.is_boolean())
+        .unwrap_or_else(|| value.into())
+}
+
+pub(crate) fn to_text(value: &Value) -> String {
+    value.as_str().map_or(value.to_string(), str::to_owned)
+}
+
+/// Each setting as `PATH=VALUE`.
+pub(crate) fn assignments(settings: &Settings) -> Vec<String> {
+    settings.iter().map(|(path, value)| format!("{path}={}", to_text(value))).collect()
+}
+
+impl Grid {
+    pub fn new(scenario: &Scenario, varied: &[impl AsRef<str>]) -> Result<Self> {
+        let (mut scratch, mut axes) = (scenario.clone(), Vec::<Axis>::new());
+        for text in varied.iter().map(AsRef::as_ref) {
+            let span = scratch.sources.add("--vary", text.into());
+            let axis = Axis::new(text, span, &mut scratch).and_then(|axis| {
+                match axes.iter().any(|other| other.path == axis.path) {
+                    true => Err(span.error(format!("`{}` is varied twice", axis.path))),
+                    false => Ok(axis),
+                }
+            });
+            axes.push(scratch.check(axis)?);
+        }
+        if axes.is_empty() {
+            Err(Error::input("this study needs something to vary, as in --vary Hero.health=20..40"))
+        } else {
+            Ok(Self { axes })
+        }
+    }
+
+    pub fn size(&self) -> u128 {
+        self.axes.iter().fold(1, |size, axis| size.saturating_mul(axis.values.len() as u128))
+    }
+
+    /// The last axis changes fastest.
+    pub fn point(&self, mut number: usize) -> Vec<usize> {
+        let mut places = vec![0; self.axes.len()];
+        for (place, axis) in places.iter_mut().zip(&self.axes).rev() {
+            (number, *place) = (number / axis.values.len(), number % axis.values.len());
+        }
+        places
+    }
+
+    pub fn settings(&self, point: &[usize]) -> Settings {
+        self.axes.iter().zip(point).map(|(axis, &place)| (axis.path.clone(), to_json(&axis.values[place]))).collect()
+    }
+
+    pub fn scenario_at(&self, base: &Scenario, point: &[usize]) -> Result<Scenario> {
+        let mut scenario = base.clone();
+        self.axes
+            .iter()
+            .zip(point)
+            .try_for_each(|(axis, &place)| scenario.set(&format!("{}={}", axis.path, axis.values[place])))?;
+        Ok(scenario)
+    }
+
+    /// How much `changed` differs from `base`: the sum of each value's change, as a share of its old size.
+    pub fn distance(&self, base: &Scenario, changed: &Scenario) -> f64 {
+        let size = |datum: &Datum| {
+            if let Datum::Dice(dice) = datum { Some(dice.mean()) } else { datum.as_fraction().map(number::to_float) }
+        };
+        let pairs = self.axes.iter().flat_map(|axis| axis.read(base).into_iter().zip(axis.read(changed)));
+        let changes = pairs.filter(|(old, new)| old != new).map(|(old, new)| {
+            size(&old).zip(size(&new)).map_or(1.0, |(old, new)| (new - old).abs() / old.abs().max(1.0) + 1e-9)
+        });
+        changes.sum()
+    }
+}
+
+impl Axis {
+    fn new(text: &str, span: Span, scenario: &mut Scenario) -> diagnostic::Result<Self> {
+        let (steps, at) = path::parse(text, span)?;
+        let list = text[at..]
+            .strip_prefix('=')
+            .ok_or_else(|| span.error("expected PATH=VALUES, as in `Hero.health=20..40`"))?;
+        // A unit of an entry whose count is varied too may exist only at some points.
+        let mut general = steps.clone();
+        if let Some(place) = general
+            .iter()
+            .take(3)
+            .position(|(step, _)| matches!(step, path::Step::Index(_)))
+            .filter(|&place| place == 1)
+        {
+            general.remove(place);
+        }
+        scenario
+            .update(&general, span, &mut |_, old| Ok(old.clone()))
+            .or_else(|_| scenario.update(&steps, span, &mut |_, old| Ok(old.clone())))?;
+        let mut values = Vec::new();
+        for item in split(list) {
+            values.extend(
+                expand(item, MOST_VALUES - values.len() as i64)
+                    .map_err(|why| Span::new(span.file, at + 1..text.len()).error(why))?,
+            );
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        values.retain(|value| seen.insert(value.clone()));
+        Ok(Self { path: text[..at].trim().into(), steps, values })
+    }
+
+    fn read(&self, scenario: &Scenario) -> Vec<Datum> {
+        let mut found = Vec::new();
+        // A path that leads nowhere in this scenario has no values.
+        _ = scenario.clone().update(&self.steps, Span::default(), &mut |_, old| {
+            found.push(old.clone());
+            Ok(old.clone())
+        });
+        found
+    }
+}
+
+/// Splits at the commas that are outside brackets and quotes.
+fn split(list: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut quoted) = (0, false);
+    let separates = move |c: char| {
+        quoted ^= c == '"';
+        depth += if quoted { 0 } else { i32::from("([{".contains(c)) - i32::from(")]}".contains(c)) };
+        c == ',' && depth == 0 && !quoted
+    };
+    list.split(separates).map(str::trim)
+}
+
+/// `5..15` and `10..100:10` stand for many values. Anything else is one.
+fn expand(item: &str, most: i64) -> std::result::Result<Vec<String>, String> {
+    let Some((first, rest)) =
+        item.split_once("..").filter(|_| !item.starts_with(['"', '[', '{']) && !item.contains('('))
+    else {
+        return if item.is_empty() { Err("a value is missing here".into()) } else { Ok(vec![item.into()]) };
+    };
+    let is_percent = first.trim_end().ends_with('%');
+    let (last, step) = rest.split_once(':').unwrap_or((rest, if is_percent { "1%" } else { "1" }));
+    if [last, step].iter().any(|part| part.trim_end().ends_with('%') != is_percent) {
+        return Err(format!("in `{item}`, the ends and the step are all percentages, or none is"));
+    }
+    let [start, end, stride] = [first, last, step].map(|part| number::parse(part).map_err(|why| why.describe(part)));
+    let (start, end, stride) = (start?, end?, stride?);
+    if start > end || stride <= 0.into() {
+        return Err(format!("`{item}` has no values: a range rises, by a step above 0"));
+    }
+    let count = end
+        .checked_sub(&start)
+        .and_then(|length| length.checked_div(&stride))
+        .map_or(i64::MAX, |steps| steps.to_integer().saturating_add(1));
+    if count > most {
+        return Err(format!("`{item}` has {} values, and the limit is 1,000,000", crate::text::grouped(count)));
+    }
+    // Signed percentages are changes relative to the scenario's value, and 0 among them must be one too.
+    let is_relative = is_percent && [first, last].iter().any(|part| part.trim_start().starts_with(['+', '-']));
+    let show = |value: Fraction| match is_percent {
+        true => format!("{}{}%", if is_relative && value >= 0.into() { "+" } else { "" }, number::show(value * 100)),
+        false => number::show(value),
+    };
+    Ok(std::iter::successors(Some(start), |value| value.checked_add(&stride)).take(count as usize).map(show).collect())
+}
