@@ -34,7 +34,8 @@ impl Draft {
     }
 
     /// The draft as it is, for tests to hold the passes against.
-    pub fn unoptimised(&self) -> Program {
+    #[cfg(test)]
+    pub(crate) fn unoptimised(&self) -> Program {
         flatten::flatten(self.clone(), Purpose::Replay)
     }
 }

@@ -27,12 +27,12 @@ const NEGLIGIBLE: f64 = 1e-21;
 
 /// Work is counted, never timed, so that limits fall in the same place on every machine. A unit is about 1 ns.
 mod cost {
-    pub const INSTRUCTION: u64 = 4;
-    pub const EDGE: u64 = 40;
-    pub const NODE: u64 = 100;
-    pub const SUMMARY: u64 = 2000;
+    pub const INSTRUCTION: u64 = 7;
+    pub const EDGE: u64 = 70;
+    pub const NODE: u64 = 300;
+    pub const SUMMARY: u64 = 5000;
     pub const PASS: u64 = 2;
-    pub const LINK: u64 = 10;
+    pub const LINK: u64 = 20;
 }
 
 /// The ways of keeping the number of states down. No result depends on them, which tests check.

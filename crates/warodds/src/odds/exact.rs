@@ -33,7 +33,7 @@ impl Stakes {
         /// More than this is not quick, however long sampling takes.
         const LONGEST_ATTEMPT: u64 = 2_000_000_000;
         const LEAST_FOR_EACH_RUN: u64 = 60;
-        const COMPILING: u64 = 4_000_000;
+        const COMPILING: u64 = 2_000_000;
         const FOR_EACH_MOVE: u64 = 4000;
         let program = fight.draft.program(Purpose::Sample);
         let mut interpreter = Interpreter::new(&program);
@@ -45,7 +45,7 @@ impl Stakes {
             };
         }
         let run = interpreter.work / PROBES / INSTRUCTIONS_IN_UNIT + 4 * fight.units.len() as u64;
-        let attempt = runs.saturating_mul(LEAST_FOR_EACH_RUN.max(run / 2)).min(LONGEST_ATTEMPT) + COMPILING;
+        let attempt = runs.saturating_mul(LEAST_FOR_EACH_RUN.max(run * 3 / 4)).min(LONGEST_ATTEMPT) + COMPILING;
         Self { attempt, dearer_runs: 2 * (attempt - COMPILING) / run }
     }
 }

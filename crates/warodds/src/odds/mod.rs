@@ -49,7 +49,7 @@ impl Scenario {
                 let stakes = Stakes::of(&fight, statistics::runs_for(0.5, margin));
                 match exact::solve(&fight, Some(stakes.attempt.max(least_attempt)), options) {
                     Err(error) if error.kind() == ErrorKind::TooLarge => {
-                        Size::Within { margin, least: stakes.dearer_runs }
+                        Size::Within { margin, least: if least_attempt == 0 { stakes.dearer_runs } else { 0 } }
                     }
                     solved => return solved,
                 }

@@ -11,7 +11,7 @@ use super::{Table, pattern, put};
 pub struct Action {
     pub name: String,
     pub keys: Table,
-    /// Its mean damage if it works, counting at most two targets.
+    /// About what it does to armour class 15, counting at most two targets, and a quarter more for a condition.
     pub worth: f64,
     pub is_limited: bool,
     /// Whether its text says something more than is modelled.
@@ -48,10 +48,15 @@ pub fn convert(ability: &Ability, magical: bool) -> Option<Action> {
     let is_attack = pattern!(r"(Weapon|Spell) Attack:").is_match(text);
     let hit = ability.attack_bonus.filter(|_| is_attack || ability.dc.is_none());
     let save = pattern!(r"DC (\d{1,2}) (Str|Dex|Con|Int|Wis|Cha)\w+ saving throw").captures(text);
-    // What a failed save brings is in the sentence that calls for it and the next.
+    // What a failed save brings is in the sentence that calls for it, or in a next one that says so.
     let (before, after) =
         text.split_at(save.as_ref().and_then(|save| save.get(0)).map_or(text.len(), |save| save.start()));
-    let failure: String = sentences(after).take(2).collect::<Vec<_>>().join(". ");
+    let failure: String = sentences(after)
+        .take(2)
+        .enumerate()
+        .filter(|(place, sentence)| *place == 0 || sentence.starts_with("On a fail"))
+        .map(|(_, sentence)| sentence)
+        .collect();
     let inflicted = pattern!(
         r"(?:or|and|failure,|failed save,)(?: the \w+| it| a creature)? (?:be|is|become|becomes|fall) (?:magically |knocked )?(blinded|frightened|incapacitated|paralyzed|poisoned|prone|restrained|stunned)"
     );
@@ -75,10 +80,10 @@ pub fn convert(ability: &Ability, magical: bool) -> Option<Action> {
     let save = save.filter(|_| has_effect).map(|save| (save[2].to_lowercase(), save[1].parse::<i32>().unwrap_or(10)));
     let save =
         save.or_else(|| ability.dc.as_ref().filter(|_| has_effect).map(|dc| (dc.dc_type.index.clone(), dc.dc_value)));
-    if hit.is_none() && save.is_none()
-        || parts.is_empty() && !has_effect
-        || pattern!(r"swallow|engulf|grappled by|it is grappling").is_match(before) && name != "Bite"
-    {
+    let needs_a_hold = pattern!(r"swallow|engulf|grappled by|it is grappling")
+        .is_match(before.split("Hit:").next().unwrap_or_default())
+        && name != "Bite";
+    if hit.is_none() && save.is_none() || parts.is_empty() && !has_effect || needs_a_hold {
         return None;
     }
 
@@ -119,7 +124,10 @@ pub fn convert(ability: &Ability, magical: bool) -> Option<Action> {
         }
     }
     let is_limited = add_limits(ability, &mut keys);
-    let worth = parts.iter().chain(&rider).map(|part| part.dice.mean()).sum::<f64>() * f64::from(area.min(2));
+    let accuracy = hit.map_or(0.65, |hit| (f64::from(hit.clamp(-5, 13)) + 6.0) / 20.0)
+        * if inflicted.is_some() { 1.25 } else { 1.0 };
+    let worth =
+        parts.iter().chain(&rider).map(|part| part.dice.mean()).sum::<f64>() * accuracy * f64::from(area.min(2));
     Some(Action { name, keys, worth, is_limited, is_partial: says_more(text, hit.is_some(), save.is_some()) })
 }
 
