@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Time warodds beside its peers, and print each ratio with its target.
+
+The two sides of a ratio run in turn, several times, and the median of those ratios is reported. Ours is the whole
+process. A peer's is its own timer, which leaves out its start-up.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+Timer = Callable[[], float]
+
+
+@dataclass
+class Bench:
+    binary: str
+    peers: Path
+    python: str
+    scratch: Path
+    repeats: int
+
+    def ours(self, *arguments: str) -> Timer:
+        return lambda: measure([self.binary, *arguments])[0]
+
+    def sampled(self, scenario: str, runs: int, threads: int = 1) -> Timer:
+        """Seconds for each fight."""
+        timer = self.ours("odds", scenario, "--json", f"--runs={runs}", f"--threads={threads}")
+        return lambda: timer() / runs
+
+    def c_peer(self, name: str, *arguments: str) -> Timer:
+        """Seconds for each fight."""
+        program = self.scratch / name
+        subprocess.run(["gcc", "-O3", "-march=native", self.peers / f"{name}.c", "-o", program], check=True)
+        return lambda: 1 / float(json.loads(measure([str(program), *arguments])[2])["battles_per_second"])
+
+    def python_peer(self, name: str, *arguments: str) -> Timer:
+        return lambda: float(json.loads(measure([self.python, str(self.peers / name), *arguments])[2])["seconds"])
+
+    def ratio(self, name: str, top: Timer, bottom: Timer, target: str, repeats: int | None = None) -> str:
+        pairs = [(top(), bottom()) for _ in range(repeats or self.repeats)]
+        ratios = [a / b for a, b in pairs]
+        times = " / ".join(duration(statistics.median(side)) for side in zip(*pairs, strict=True))
+        return f"| {name} | {statistics.median(ratios):.3g} | {min(ratios):.3g} to {max(ratios):.3g} | {times} | {target} |"
+
+
+def measure(command: list[str]) -> tuple[float, float, bytes]:
+    """Seconds, peak megabytes and standard output."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024, output
+
+
+def duration(seconds: float) -> str:
+    scale, unit = next((pair for pair in [(1, "s"), (1e-3, "ms"), (1e-6, "µs")] if seconds >= pair[0]), (1e-9, "ns"))
+    return f"{seconds / scale:.3g} {unit}"
+
+
+def sampling(bench: Bench) -> Iterator[str]:
+    dragon = bench.c_peer("dragon_fast", "10", "30", "10000000")
+    skirmish = bench.c_peer("skirmish_fast", "4", "28", "24", "3000000")
+    rescue = bench.sampled("dragon-rescue", 10_000_000)
+    yield bench.ratio("Rescue: tuned C / one thread", dragon, rescue, "≥ 0.5")
+    yield bench.ratio("Rescue: one thread / two", rescue, bench.sampled("dragon-rescue", 10_000_000, 2), "≥ 1.8")
+    yield bench.ratio("Skirmish: tuned C / one thread", skirmish, bench.sampled("skirmish", 3_000_000), "≥ 0.4")
+    yield bench.ratio("Party: the skirmish's C / one thread", skirmish, bench.sampled("party", 400_000), "≥ 0.03")
+
+
+def starting(bench: Bench) -> Iterator[str]:
+    def cat() -> float:
+        return measure(["cat", str(ROOT / "rustfmt.toml")])[0]
+
+    war = bench.ours("war", str(ROOT / "tests/cases/war/revivals.in"))
+    yield bench.ratio("100 rescues / `cat`", bench.ours("odds", "dragon-rescue", "--runs=100"), cat, "≤ 10", 51)
+    yield bench.ratio("A 600-move war / `cat`", war, cat, "≤ 10", 51)
+
+
+def solving(bench: Bench) -> Iterator[str]:
+    def rescue(scale: int) -> list[str]:
+        return ["odds", "dragon-rescue", "--exact", f"--set=Pirate.count={10 * scale}", f"--set=heroes.*.health={30 * scale}"]
+
+    def storm(scale: int, *flags: str) -> Timer:
+        return bench.python_peer("dragon_storm.py", str(10 * scale), str(30 * scale), "--solver", "ACYCLIC", *flags)
+
+    small, skirmish = bench.ours(*rescue(1)), bench.ours("odds", "skirmish", "--exact")
+    yield bench.ratio("Rescue: Storm / exact", storm(1), small, "≥ 10")
+    yield bench.ratio("Rescue: tuned Storm / exact", storm(1, "--per-fight"), small, "≥ 3")
+    yield bench.ratio("Rescue: icepool / exact", bench.python_peer("dragon_icepool.py", "10", "30"), small, "")
+    yield bench.ratio("Rescue 3x: tuned Storm / exact", storm(3, "--per-fight"), bench.ours(*rescue(3)), "≥ 3", 3)
+    storm_skirmish = bench.python_peer("skirmish_storm.py", "4", "28", "24", "--precision", "1e-14")
+    yield bench.ratio("Skirmish: Storm / exact", storm_skirmish, skirmish, "≥ 3")
+    seconds, megabytes, _ = measure([bench.binary, *rescue(10)])
+    yield bench.ratio(f"Storm on 3x / exact on 10x ({megabytes:.0f} MB)", storm(3), lambda: seconds, "≥ 1, 2 GB", 1)
+
+
+def studying(bench: Bench) -> Iterator[str]:
+    grid = ["dragon-rescue", "--json", "--vary=Pirate.health=11..30", "--vary=Timmy.health=21..40"]
+    sweep, single = bench.ours("sweep", *grid, "--runs=100k"), bench.ours("odds", "dragon-rescue", "--runs=40M")
+    yield bench.ratio("Sweep of 400 points / one `odds` of as many runs", sweep, single, "≤ 1.3", 3)
+
+    tune = ["tune", *grid, "--vary=Harold.health=16..40", "--goal=heroes=70%", "--goal=Both heroes=30%", "--runs=100k"]
+    yield bench.ratio("Tune of 10,000 points / 25 such sweeps", bench.ours(*tune), lambda: 25 * sweep(), "≤ 0.05", 1)
+    best = json.loads(measure([bench.binary, *tune])[2])["best"]["set"]
+    settings = [f"--set={path}={value}" for path, value in best.items()]
+    odds = json.loads(measure([bench.binary, "odds", "dragon-rescue", "--exact", "--json", *settings])[2])
+    miss = max(abs(odds["wins"]["heroes"]["p"] - 0.7), abs(odds["measures"]["Both heroes"]["p"] - 0.3))
+    yield f"| Its answer's worse miss, exactly, in points | {100 * miss:.2f} | | | ≤ 1 |"
+
+    generator, library = random.Random(1), bench.scratch / "units.csv"
+    rows = [
+        f"Unit {n},{generator.randint(5, 90)},{generator.randint(10, 18)},{generator.randint(2, 8)},"
+        f"{generator.randint(1, 3)}d{generator.choice([4, 6, 8, 10])}+{generator.randint(0, 4)}"
+        for n in range(60)
+    ]
+    library.write_text("\n".join(["name,health,ac,attacks[1].hit,attacks[1].damage", *rows]))
+    yield f"| Matrix of 60 `d20` units | | | {duration(bench.ours('matrix', str(library), '--rules=d20')())} | seconds |"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (sampling, starting, solving, studying)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
+    parser.add_argument("--peers", type=Path, required=True, help="the folder of the peers' programs")
+    parser.add_argument("--python", default="python3", help="a Python 3.12 with stormpy and icepool")
+    parser.add_argument("--binary", default=str(ROOT / "target/release/warodds"))
+    parser.add_argument("--repeats", type=int, default=7)
+    arguments = parser.parse_args()
+    print("| Ratio | Median | Range | Times | Target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.binary, arguments.peers, arguments.python, Path(scratch), arguments.repeats)
+        for part in arguments.parts or parts:
+            for row in parts[part](bench):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

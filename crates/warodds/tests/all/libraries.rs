@@ -1,0 +1,92 @@
+use warodds::{Options, Report};
+
+use crate::*;
+
+const RULES: &str = "enum Kind { fire, cold }\nrecord Hit { damage: dice, share: number = 1 }\n\
+                     unit { hits: [Hit] = [], weak: {Kind: bool} = false, brave = false }\n\
+                     battle { for u in units { u.health += floor(sum(h in u.hits of h.share * h.damage.max)) + count(k in Kind where u.weak[k]) } }";
+
+fn with_library(name: &str, text: &str) -> Result<Scenario> {
+    let scenario = format!(
+        "rules = 'g.rules'\nlibrary = ['{name}']\n[sides]\na = [{{ like = 'imp' }}]\nb = [{{ like = 'Ogre, old', health = 50 }}]"
+    );
+    load(&[("s.toml", scenario.as_bytes()), ("g.rules", RULES.as_bytes()), (name, text.as_bytes())])
+}
+
+#[test]
+fn a_sheet_as_spreadsheets_save_it_is_the_same_library() {
+    let toml = "[[units]]\nname = 'Imp'\nhealth = 3\nbrave = true\nweak = ['fire', 'cold']\nhits = [{ damage = 'd6', share = 1.5 }]\n\
+                [[units]]\nname = 'Ogre, old'\nhealth = 9\nhits = [{ damage = 4 }]";
+    let expected = exact(&with_library("l.toml", toml).unwrap());
+    assert_eq!(expected.units.iter().map(|unit| unit.health.as_ref().unwrap().mean).collect::<Vec<_>>(), [14.0, 54.0]);
+    let sheets = [
+        "name,health,brave,weak,hits[1].damage,hits[1].share,hits[2].damage\nImp,3,true,\"fire, cold\",d6,1.5,\n\"Ogre, old\",9,,,,,4",
+        "\u{feff}My units;;;\r\n;;;\r\nName;HEALTH;Brave;Weak;Hits[1].Damage;Hits[1].Share;\r\n\r\nImp;3;TRUE;fire, cold;D6;1,5;\r\n;;;\r\nOgre, old; 9 ;;;4;;\r\n",
+        "name\thealth\tweak.fire\tweak.cold\thits[1].damage\thits[1].share\nImp\t3\tyes\tyes\td6\t150%\nOgre, old\t9\t\t\t4\t\n",
+    ];
+    sheets
+        .into_iter()
+        .for_each(|sheet| assert_eq!(exact(&with_library("l.csv", sheet).unwrap()).to_json(), expected.to_json()));
+}
+
+#[test]
+fn a_doubtful_sheet_names_the_cause() {
+    let sheet = |imp: &str| format!("name;health;Notes\n{imp}\nOgre, old;9;slow");
+    assert!(with_library("l.csv", &sheet("Imp;3;")).unwrap().warnings()[0].contains("`Notes` is ignored"));
+    for (imp, cause) in [
+        ("Imp;1.500;", "thousands separator"),
+        ("Imp;3;;4", "no header"),
+        ("Imp;3;\nimp;4;", "more than one"),
+        ("Imps;3;", "did you mean `Imps`?"),
+        ("Imp;3;\"a", "never closed"),
+    ] {
+        let error = with_library("l.csv", &sheet(imp)).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+#[ignore = "reads the SRD monsters, which are not part of this project"]
+fn every_srd_monster_imports_and_fights() {
+    let library =
+        warodds::import_srd(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/5e-SRD-Monsters.json")).unwrap();
+    let parsed: toml::Table = library.parse().unwrap();
+    let units = parsed["units"].as_array().unwrap();
+    let unit = |name: &str| units.iter().find(|unit| unit["name"].as_str() == Some(name)).unwrap();
+    let keeps_all =
+        |unit: &&toml::Value| unit.get("left_out").is_none_or(|list| !list.to_string().contains("(action)"));
+    assert!(units.len() == 334 && units.iter().filter(keeps_all).count() >= 230);
+    for name in ["Adult Red Dragon", "Ancient White Dragon", "Green Dragon Wyrmling", "Winter Wolf"] {
+        assert!(unit(name)["actions"][0].get("on_save").is_none(), "{name}'s breath is for half");
+    }
+    for (name, attacks) in [
+        ("Hydra", 5),
+        ("Violet Fungus", 2),
+        ("Dragon Turtle", 3),
+        ("Glabrezu", 4),
+        ("Oni", 2),
+        ("Vampire, Vampire Form", 2),
+    ] {
+        let counts = unit(name)["attacks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|attack| attack.get("count").map_or(1, |count| count.as_integer().unwrap()));
+        assert_eq!(counts.sum::<i64>(), attacks, "{name}");
+    }
+    assert!(
+        unit("Giant Spider")["attacks"][0].get("condition").is_none()
+            && unit("Goblin")["health"].as_integer() == Some(7)
+    );
+
+    let monsters: String = units.iter().map(|unit| format!("{{ like = {} }},", unit["name"])).collect();
+    let scenario = format!(
+        "rules = 'd20'\nlibrary = 'srd.toml'\nparams = {{ max_rounds = 12 }}\n[sides]\nall = [{monsters}]\npost = [{{ name = 'Post', health = 1000000000, ac = 2 }}]"
+    );
+    let odds = load(&[("s.toml", scenario.as_bytes()), ("srd.toml", library.as_bytes())])
+        .unwrap()
+        .odds(&Options::new().runs(20).seed(1))
+        .unwrap();
+    assert!(odds.units.iter().filter(|unit| unit.tallies["damage_dealt"].unwrap().mean > 0.0).count() >= 320);
+    assert!(odds.warnings.iter().any(|warning| warning.starts_with("Archmage") && warning.contains("Spellcasting")));
+}

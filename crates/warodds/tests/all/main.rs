@@ -1,0 +1,42 @@
+//! The library, tested through its public interface. One program holds all the tests, so that it links once.
+
+mod d20;
+mod exact;
+mod games;
+mod language;
+mod libraries;
+mod scenarios;
+mod studies;
+
+use warodds::{Odds, Options, Result, Scenario};
+
+/// Loads the first of some files, which are written to a new folder.
+fn load(files: &[(&str, &[u8])]) -> Result<Scenario> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    Scenario::load(folder.path().join(files[0].0))
+}
+
+/// A scenario of some rules. `rest` is all of it but the `rules` line.
+fn custom(rules: &str, rest: &str) -> Result<Scenario> {
+    load(&[("fight.toml", format!("rules = 'game.rules'\n{rest}").as_bytes()), ("game.rules", rules.as_bytes())])
+}
+
+fn exact(scenario: &Scenario) -> Odds {
+    scenario.odds(&Options::new().exact()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn solved(toml: &str) -> Odds {
+    exact(&Scenario::from_toml(toml, "").unwrap_or_else(|error| panic!("{error}")))
+}
+
+fn measure(odds: &Odds, name: &str) -> f64 {
+    odds.measures[name].as_ref().unwrap().value()
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() <= 1e-12 * expected.abs().max(1.0), "{found} is not {expected}");
+}
+
+const PAIR: &str = "[sides]\nus = [{ name = 'A', health = 10 }]\nthem = [{ name = 'B', health = 10 }]\n";

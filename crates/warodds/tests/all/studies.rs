@@ -1,0 +1,144 @@
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use warodds::{Options, Report, Scenario, Tournament};
+
+use crate::*;
+
+/// The first side's chance rises and falls with `x`, in steps, and `idle` does nothing.
+fn hills() -> Scenario {
+    let rules = "param x = 10\nparam y = 10\nparam idle = 1\nunit { luck = 0 }\n\
+                 battle { win sides[if chance((x * x) mod 23 + floor(y / 3) * 2 + 3 * first(units).luck, 60) then 1 else 2] }";
+    custom(rules, PAIR).unwrap()
+}
+
+fn chance(x: i64, y: i64) -> f64 {
+    ((x * x) % 23 + y / 3 * 2) as f64 / 60.0
+}
+
+#[test]
+fn a_sweep_of_risk_gives_osbornes_table() {
+    let sweep =
+        Scenario::load("risk").unwrap().sweep(&["Red.health=1..10", "Blue.health=1..10"], &Options::new()).unwrap();
+    for (armies, published) in [(1, 0.417), (3, 0.470), (5, 0.506), (10, 0.568)] {
+        assert!((sweep.points[11 * (armies - 1)].odds.as_ref().unwrap().wins["attacker"].p - published).abs() < 5e-4);
+    }
+}
+
+#[test]
+fn values_are_ranges_steps_and_lists_and_an_invalid_one_loses_no_other() {
+    let (scenario, options) = (Scenario::load("dragon-rescue").unwrap(), Options::new().runs(50).seed(1));
+    let values = |vary: &str| {
+        scenario
+            .sweep(&[vary], &options)
+            .unwrap()
+            .points
+            .iter()
+            .map(|point| point.set[0].to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(values("Timmy.health=10..35:10,7"), "10 20 30 7");
+    assert_eq!(values("Pirate.strength=1d6,max(1, d4-1),roll(3..6)"), r#""1d6" "max(1, d4-1)" "roll(3..6)""#);
+    assert_eq!(values("Timmy.health=-10%..+10%:10%"), r#""-10%" "+0%" "+10%""#);
+    let sweep = scenario.sweep(&["Timmy.health=0..2"], &options).unwrap();
+    assert!(
+        sweep.points[0].error.as_ref().unwrap().contains("at least 1")
+            && sweep.points[1..].iter().all(|point| point.odds.is_some())
+    );
+    assert!(
+        scenario
+            .sweep(&["Timmy.health=1..1000", "Harold.health=1..1000"], &options)
+            .unwrap_err()
+            .message()
+            .contains("1,000,000 points")
+    );
+    assert!(scenario.sweep(&["Timy.health=1..2"], &options).unwrap_err().to_string().contains("Timmy"));
+}
+
+#[test]
+fn tune_finds_the_exhaustive_best_with_the_smallest_change() {
+    // 28/60 is hit exactly at many points, among them x = 10, y = 30 to 32.
+    for (xs, ys, options) in [
+        (0..=20, 0..=20, Options::new()),
+        (0..=60, 0..=60, Options::new().exact().seed(1)),
+        (0..=60, 0..=60, Options::new().runs(40_000).seed(1)),
+    ] {
+        let varied = [format!("x=0..{}", xs.end()), format!("y=0..{}", ys.end())];
+        let tuning = hills().tune(&varied, &["us=28/60"], &options).unwrap();
+        let [x, y] = ["x", "y"].map(|path| tuning.best.set[path].as_i64().unwrap());
+        assert!(tuning.reached && (chance(x, y) - 28.0 / 60.0).abs() < 1e-9, "{x} {y}");
+        let change = |(x, y): (i64, i64)| (x - 10).abs() + (y - 10).abs();
+        let equals = xs
+            .clone()
+            .flat_map(|x| ys.clone().map(move |y| (x, y)))
+            .filter(|&(x, y)| (chance(x, y) - 28.0 / 60.0).abs() < 1e-9);
+        assert!(*xs.end() > 20 || change((x, y)) == equals.map(change).min().unwrap());
+        assert!(*xs.end() == 20 || tuning.tried.len() < 500);
+    }
+    let unreachable = hills().tune(&["x=0..22"], &["us=99%"], &Options::new()).unwrap();
+    assert!(!unreachable.reached && unreachable.best.set["x"] == 8, "18 is the largest square modulo 23, at 8 and 15");
+}
+
+#[test]
+fn advice_matches_exact_differences_and_shows_no_effect_as_zero() {
+    let expected = [
+        ("x=9", chance(9, 10) - chance(10, 10)),
+        ("x=11", chance(11, 10) - chance(10, 10)),
+        ("A.luck=1", 0.05),
+        ("y=11", 0.0),
+        ("idle=2", 0.0),
+        ("B.luck=1", 0.0),
+    ];
+    for (options, allowance) in [(Options::new(), 1e-12), (Options::new().runs(20_000).seed(1), 0.008)] {
+        let advice = hills().advise("us", None, &options).unwrap();
+        assert!(advice.changes.is_sorted_by(|a, b| a.delta.p >= b.delta.p));
+        for (setting, delta) in expected {
+            let found = advice
+                .changes
+                .iter()
+                .find(|change| change.set.iter().any(|(path, value)| format!("{path}={value}") == setting))
+                .unwrap()
+                .delta;
+            assert!((found.p - delta).abs() <= if delta == 0.0 { 0.0 } else { allowance }, "{setting}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn a_matrix_ranks_armies_of_equal_cost_and_its_csv_keeps_names_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = folder.path().join("units.csv");
+    std::fs::write(&library, "name,hit,cost\n=1+1,6,6\nMilitia,3,3\nDummy,0,6\nPalace,6,99\n").unwrap();
+    let matrix =
+        Tournament::load(&library, Some("salvo".as_ref()), Some("cost=6")).unwrap().matrix(&Options::new()).unwrap();
+    let ranking: Vec<_> =
+        matrix.ranking.iter().map(|unit| (unit.name.as_str(), unit.count, unit.beats_all, unit.loses_to_all)).collect();
+    assert_eq!(ranking, [("Militia", 2, true, false), ("=1+1", 1, false, false), ("Dummy", 1, false, true)]);
+    // Two militia win round 1 with 3/4. Otherwise the last one draws with 1/2.
+    assert_near(matrix.ranking[0].against[1].unwrap(), 0.75 + 0.125 / 2.0);
+    assert!(
+        matrix.warnings[0].contains("Palace")
+            && matrix.to_csv().contains("\n'=1+1,Militia,")
+            && !matrix.to_csv().contains(",=1")
+    );
+}
+
+#[test]
+fn studies_give_the_same_bytes_on_any_threads_and_keep_finished_points() {
+    let scenario = Scenario::load("dragon-rescue").unwrap();
+    let all = |threads| {
+        let options = Options::new().runs(3000).seed(5).threads(threads);
+        let tuning =
+            scenario.tune(&["Pirate.health=11..40", "Timmy.health=11..40"], &["heroes=70%"], &options).unwrap();
+        [
+            scenario.sweep(&["Pirate.count=8..12"], &options).unwrap().to_json(),
+            scenario.advise("heroes", Some("5%"), &options).unwrap().to_json(),
+            tuning.to_json(),
+        ]
+    };
+    assert_eq!(all(1), all(8));
+    let calls = AtomicU64::new(0);
+    let options = Options::new().runs(100).threads(1).monitor(move |_| calls.fetch_add(1, Relaxed) < 20);
+    let sweep = scenario.sweep(&["Timmy.health=1..500"], &options).unwrap();
+    assert!(sweep.partial && (1..500).contains(&sweep.points.len()));
+}
