@@ -84,7 +84,8 @@ impl<'a> Sampler<'a> {
         threads: usize,
         progress: Progress,
     ) -> Result<Stop, Failure> {
-        let is_few = totals.runs == 0 && runs.end - runs.start <= COMPILE_COST;
+        // The fuzzer takes few runs, and is there to try compiled code.
+        let is_few = !cfg!(fuzzing) && totals.runs == 0 && runs.end - runs.start <= COMPILE_COST;
         let mut next = if is_few { self.interpret_few(totals, seed, runs.clone(), progress) } else { runs.start };
         while next < runs.end {
             if totals.runs >= FIRST_WAVE && self.has_wasted_enough(totals.cut_off) {

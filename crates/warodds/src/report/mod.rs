@@ -17,6 +17,11 @@ pub trait Report: private::Sealed {
     /// Text for a terminal, with ANSI styles.
     fn to_ansi(&self) -> String;
 
+    /// The same text with no styles.
+    fn to_text(&self) -> String {
+        anstream::adapter::strip_str(&self.to_ansi()).to_string()
+    }
+
     /// One page with charts, which needs no other file and no network.
     fn to_html(&self) -> String;
 

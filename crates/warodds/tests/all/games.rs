@@ -18,15 +18,10 @@ fn every_example_and_starter_runs() {
         warodds::RULES.iter().map(|rules| Scenario::from_toml(&warodds::starter(rules.name).unwrap(), "").unwrap());
     for scenario in warodds::EXAMPLES.iter().map(|example| Scenario::load(example.name).unwrap()).chain(starters) {
         let odds = scenario.odds(&Options::new().runs(300).seed(1)).unwrap();
-        assert!(
-            odds.unfinished.p == 0.0
-                && odds
-                    .wins
-                    .values()
-                    .all(|wins| wins.p < 1.0 || scenario.title().contains("Fifth") || odds.units.len() > 8),
-            "{}",
-            scenario.title()
-        );
+        let ended = odds.wins.values().map(|wins| wins.p).sum::<f64>() + odds.draw.p;
+        assert_near(ended, 1.0);
+        assert!(odds.draw.p < 1.0, "{}", scenario.title());
+        assert!(odds.warnings.iter().all(|warning| warning.contains("fights without")), "{:?}", odds.warnings);
         let replay = scenario.replay(1, &Options::new().seed(1)).unwrap();
         assert!(
             !replay.log.is_empty() && replay.log.iter().all(|line| !line.text.contains("failed")),

@@ -115,7 +115,7 @@ fn a_failing_fight_is_the_same_error_in_every_engine() {
         ("let x = floor(6 / (roll(d100) - 1))", "divides by zero"),
         ("var x = roll(d100); if x == 1 { while true { x *= 3 } }", "too large"),
         ("first(u in units where roll(d10) > 1).health = 1", "no such unit"),
-        ("let x = [1, 2][roll(d100) - 98 + 97 * 0 + max(0, 0)]", "there is no item"),
+        ("let x = [1, 2][max(1, roll(d100) - 97)]", "there is no item"),
     ];
     for (statement, cause) in faults {
         let scenario = custom(&format!("battle {{\n{statement}\n}}"), PAIR).unwrap();

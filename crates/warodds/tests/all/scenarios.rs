@@ -104,8 +104,10 @@ fn a_replay_is_the_run_that_the_sampler_counted() {
             replays.iter().map(|replay| replay.units[unit].health as f64).sum::<f64>() / 12.0,
         );
     }
-    let first = replays.iter().find(|replay| replay.units[0].health == 0).unwrap();
-    assert_eq!(scenario.replay_where("not 'Fighter 5'.alive", 1, &options).unwrap().to_json(), first.to_json());
+    let worst = replays.iter().min_by_key(|replay| replay.units[0].health).unwrap();
+    let formula = format!("'Fighter 5'.health == {}", worst.units[0].health);
+    assert!(worst.run > 1);
+    assert_eq!(scenario.replay_where(&formula, 1, &options).unwrap().to_json(), worst.to_json());
 }
 
 #[test]
