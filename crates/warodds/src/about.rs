@@ -24,7 +24,7 @@ pub(crate) struct About {
 
 impl About {
     /// `arguments` are the command's name and its own flags.
-    pub fn new(scenario: &Scenario, arguments: &[&str], seed: Option<u64>, options: &Options) -> Self {
+    fn new(scenario: &Scenario, arguments: &[&str], seed: Option<u64>, options: &Options) -> Self {
         let mut words: Vec<String> =
             [arguments[0], &scenario.name].iter().chain(&arguments[1..]).map(|&word| word.into()).collect();
         words.extend(scenario.settings.iter().flat_map(|setting| ["--set".into(), setting.clone()]));
@@ -51,6 +51,10 @@ impl About {
 
     pub fn shared(scenario: &Scenario, arguments: &[&str], seed: Option<u64>, options: &Options) -> Arc<Self> {
         Arc::new(Self::new(scenario, arguments, seed, options))
+    }
+
+    pub fn of_odds(scenario: &Scenario, seed: Option<u64>, options: &Options) -> Arc<Self> {
+        Arc::new(Self { scenario: Some(scenario.clone()), ..Self::new(scenario, &["odds"], seed, options) })
     }
 
     pub fn command(&self) -> String {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
 
 use crate::text::{clipped, visible};
 
@@ -11,7 +12,7 @@ use crate::text::{clipped, visible};
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// What kind of thing went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file, a value or a request is wrong.
@@ -28,15 +29,15 @@ pub enum ErrorKind {
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
-struct Details {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Details {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
     hints: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub file: String,
     pub line: usize,
@@ -54,6 +55,14 @@ impl Error {
             place: None,
             hints: Vec::new(),
         }))
+    }
+
+    pub(crate) fn from_details(details: Details) -> Self {
+        Self(Box::new(details))
+    }
+
+    pub(crate) fn into_details(self) -> Details {
+        *self.0
     }
 
     pub(crate) fn input(message: impl AsRef<str>) -> Self {

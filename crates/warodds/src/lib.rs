@@ -15,6 +15,8 @@
 
 mod about;
 mod authoring;
+#[doc(hidden)]
+pub mod cluster;
 mod error;
 mod import;
 mod loader;

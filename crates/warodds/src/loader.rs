@@ -16,6 +16,8 @@ const LONGEST_CHAIN: usize = 16;
 pub(crate) struct Loader {
     pub sources: Sources,
     pub warnings: Vec<String>,
+    /// The names and texts of an earlier load of the same thing, which stand in for the disk.
+    packed: Option<Vec<(String, String)>>,
 }
 
 /// A file that has been read.
@@ -34,6 +36,10 @@ pub(crate) struct Rulebook {
 }
 
 impl Loader {
+    pub fn packed(files: Vec<(String, String)>) -> Self {
+        Self { packed: Some(files), ..Self::default() }
+    }
+
     pub fn check<T>(&self, result: std::result::Result<T, Diagnostic>) -> Result<T> {
         result.map_err(|diagnostic| self.sources.error(diagnostic))
     }
@@ -46,7 +52,7 @@ impl Loader {
     }
 
     pub fn open_shipped(&mut self, shipped: Shipped) -> Opened {
-        let span = self.sources.add(format!("{} (built in)", shipped.name), shipped.text.into());
+        let span = self.sources.add(built_in_name(shipped), shipped.text.into());
         Opened { span, folder: PathBuf::new(), shipped: Some(shipped.name) }
     }
 
@@ -55,6 +61,13 @@ impl Loader {
     /// In a file, a built-in name comes first, so that a stray file cannot change a scenario. From a caller, a
     /// file that exists comes first.
     pub fn open(&mut self, name: &Path, folder: &Path, among: &[Shipped], named_at: Option<Span>) -> Result<Opened> {
+        if let Some(files) = &mut self.packed {
+            // Loading is the same each time, so the file that is wanted is the one that got the next id before.
+            let file = files.get_mut(self.sources.files().len()).map(std::mem::take);
+            let (name, text) = file.ok_or_else(|| Error::input(format!("{} was not packed", name.display())))?;
+            let shipped = among.iter().find(|&&shipped| built_in_name(shipped) == name).map(|shipped| shipped.name);
+            return Ok(Opened { span: self.sources.add(name, text), folder: PathBuf::new(), shipped });
+        }
         let (path, written) = (folder.join(name), name.to_string_lossy());
         if let Ok(shipped) = Shipped::find(among, &written)
             && (named_at.is_some() || !path.is_file())
@@ -103,4 +116,8 @@ impl Loader {
         }
         Ok(Rulebook { rules: Arc::new(self.check(warodds_lang::check(&chain))?), shipped: opened.shipped })
     }
+}
+
+fn built_in_name(shipped: Shipped) -> String {
+    format!("{} (built in)", shipped.name)
 }

@@ -3,12 +3,15 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use crate::cluster::Cluster;
 use crate::error::{Error, Result};
 
 const MOST_RUNS: u64 = 1_000_000_000_000;
 const MOST_THREADS: usize = 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Request {
     Auto,
     Exact,
@@ -35,15 +38,24 @@ type Monitor = Arc<dyn Fn(Progress) -> bool + Send + Sync>;
 pub struct Options {
     pub(crate) request: Request,
     pub(crate) seed: Option<u64>,
-    threads: Option<usize>,
+    pub(crate) threads: Option<usize>,
     pub(crate) max_steps: Option<u64>,
     pub(crate) memory: u64,
-    monitor: Option<Monitor>,
+    pub(crate) monitor: Option<Monitor>,
+    pub(crate) cluster: Option<Arc<dyn Cluster>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { request: Request::Auto, seed: None, threads: None, max_steps: None, memory: 2 << 30, monitor: None }
+        Self {
+            request: Request::Auto,
+            seed: None,
+            threads: None,
+            max_steps: None,
+            memory: 2 << 30,
+            monitor: None,
+            cluster: None,
+        }
     }
 }
 

@@ -68,6 +68,11 @@ impl Sources {
         &self.0[file.0 as usize].name
     }
 
+    /// Each name and text, in the order of their ids.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.0.iter().map(|source| (source.name.as_str(), source.text.as_str()))
+    }
+
     pub fn error(&self, diagnostic: Diagnostic) -> Error {
         Error::input(diagnostic.message).at(Some(self.place(diagnostic.span))).hint(diagnostic.help)
     }

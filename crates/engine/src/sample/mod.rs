@@ -86,12 +86,22 @@ impl<'a> Sampler<'a> {
     ) -> Result<Stop, Failure> {
         // The fuzzer takes few runs, and is there to try compiled code.
         let is_few = !cfg!(fuzzing) && totals.runs == 0 && runs.end - runs.start <= COMPILE_COST;
-        let mut next = if is_few { self.interpret_few(totals, seed, runs.clone(), progress) } else { runs.start };
+        let next = if is_few { self.interpret_few(totals, seed, runs.clone(), progress) } else { runs.start };
+        self.in_waves(totals, next..runs.end, |totals, wave| self.sample_wave(totals, seed, wave, threads, progress))
+    }
+
+    /// Cuts `runs` into waves. `sample` adds each to the totals, or a start of it if it is interrupted.
+    pub fn in_waves<E>(
+        &self,
+        totals: &mut Totals,
+        runs: Range<u64>,
+        mut sample: impl FnMut(&mut Totals, Range<u64>) -> Result<(), E>,
+    ) -> Result<Stop, E> {
+        let mut next = runs.start;
         while next < runs.end {
             if totals.runs >= FIRST_WAVE && self.has_wasted_enough(totals.cut_off) {
                 return Ok(Stop::TooManyCutOff);
             }
-            self.compile();
             let growth = if totals.cut_off == 0 { 32 } else { 2 };
             let size = if totals.runs < FIRST_WAVE {
                 FIRST_WAVE - totals.runs
@@ -100,7 +110,7 @@ impl<'a> Sampler<'a> {
             };
             let wave = next..runs.end.min(next.saturating_add(size));
             let before = totals.runs;
-            self.sample_wave(totals, seed, wave.clone(), threads, progress)?;
+            sample(totals, wave.clone())?;
             next += totals.runs - before;
             if next < wave.end {
                 return Ok(Stop::Interrupted);
@@ -126,7 +136,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Every chunk that is taken is finished, and they are taken in order, so what is done is a start of the wave.
-    fn sample_wave(
+    pub fn sample_wave(
         &self,
         totals: &mut Totals,
         seed: u64,
@@ -134,6 +144,7 @@ impl<'a> Sampler<'a> {
         threads: usize,
         progress: Progress,
     ) -> Result<(), Failure> {
+        self.compile();
         let (next, stopped) = (AtomicU64::new(wave.start), AtomicBool::new(false));
         let overhead = (self.program.memory.len() - cell::ACTIVE) as u64 * 4 + self.program.code.len() as u64;
         let work = || {

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::program::Program;
 
 /// A histogram holds at most this many values: the lowest.
 pub const HISTOGRAM_SIZE: usize = 4096;
 
 /// Where each figure of a fight stands in a list of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Figures {
     pub sides: usize,
     pub measures: usize,
@@ -49,7 +51,7 @@ impl Figures {
 }
 
 /// The values that one figure took.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     pub histogram: BTreeMap<i64, u64>,
     pub sum: i128,
@@ -110,7 +112,7 @@ impl Counts {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Totals {
     pub figures: Figures,
     pub runs: u64,

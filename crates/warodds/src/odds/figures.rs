@@ -1,10 +1,10 @@
 //! The answer to "who wins, and how often?". Its JSON is these types, field for field.
 
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// How a result was worked out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -47,7 +47,7 @@ pub struct Odds {
 }
 
 /// A probability and its uncertainty.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Probability {
     /// The estimate.
@@ -59,7 +59,7 @@ pub struct Probability {
 }
 
 /// A mean and its uncertainty.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mean {
     /// The estimate.
@@ -71,7 +71,7 @@ pub struct Mean {
 }
 
 /// How a number is spread.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Distribution {
     /// The mean of all values, those left out of the histogram too.
@@ -88,7 +88,7 @@ pub struct Distribution {
 }
 
 /// What a measure came to.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Measure {
@@ -99,7 +99,7 @@ pub enum Measure {
 }
 
 /// How one unit fares.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct UnitOdds {
     /// Its name, with a number if others share it: `Pirate[2]`.

@@ -119,6 +119,6 @@ fn assemble(fight: &Fight, program: &Program, findings: &impl Findings, seed: Op
         rounds: finishes.then(|| findings.distribution(Figures::ROUNDS)),
         partial: false,
         warnings: scenario.warnings(),
-        about: About { scenario: Some(scenario.clone()), ..About::new(scenario, &["odds"], seed, options) }.into(),
+        about: About::of_odds(scenario, seed, options),
     }
 }

@@ -1,14 +1,18 @@
 //! Odds from sampled fights.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use serde::{Deserialize, Serialize};
 use warodds_engine::sample::{Figures, Sampler, Stop, Totals};
 use warodds_engine::{Program, Purpose};
 
 use super::figures::{Distribution, Mean, Odds, Probability};
 use super::{Findings, statistics};
+use crate::cluster::{self, Cluster, Question};
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
 use crate::text::{counted, grouped};
 
@@ -25,6 +29,11 @@ pub(crate) fn sample(fight: &Fight, size: Size, seed: u64, options: &Options) ->
     let extend = |totals: &mut Totals, runs: u64, is_last: bool| {
         let done = AtomicU64::new(totals.runs);
         let progress = |more| options.report("runs", done.fetch_add(more, Relaxed) + more, is_last.then_some(runs));
+        if let Some(cluster) = &options.cluster {
+            let job = (fight.scenario, &Runs { seed }, options);
+            return sampler
+                .in_waves(totals, totals.runs..runs, |totals, wave| spread(&**cluster, job, totals, wave, &progress));
+        }
         let stop = sampler.sample(totals, seed, totals.runs..runs, options.thread_count(), &progress);
         stop.map_err(|failure| fight.scenario.failed_run(failure, seed))
     };
@@ -44,6 +53,51 @@ pub(crate) fn sample(fight: &Fight, size: Size, seed: u64, options: &Options) ->
         return Err(Error::interrupted());
     }
     Ok(report(fight, &program, &totals, seed, stop, options))
+}
+
+/// The totals of a range of runs.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Runs {
+    seed: u64,
+}
+
+impl Question for Runs {
+    const NAME: &str = "runs";
+    type Point = Range<u64>;
+    type Answer = Totals;
+
+    fn answer(&self, scenario: &Scenario, runs: &Range<u64>, options: &Options) -> Result<Totals> {
+        let fight = scenario.fight(options.max_steps)?;
+        let program = fight.draft.program(Purpose::Sample);
+        let (sampler, mut totals) = (Sampler::new(&program, fight.max_steps), Totals::new(Figures::of(&program)));
+        sampler
+            .sample_wave(&mut totals, self.seed, runs.clone(), 1, &|_| options.report("runs", 0, None))
+            .map_err(|failure| scenario.failed_run(failure, self.seed))?;
+        if totals.runs == runs.end - runs.start { Ok(totals) } else { Err(Error::interrupted()) }
+    }
+}
+
+/// Samples a wave on a cluster. As with threads, what is added is a start of it, and an error is the lowest run's.
+fn spread(
+    cluster: &dyn Cluster,
+    job: (&Scenario, &Runs, &Options),
+    totals: &mut Totals,
+    wave: Range<u64>,
+    progress: &dyn Fn(u64) -> bool,
+) -> Result<()> {
+    /// A task must lower and compile the fight, which fewer runs than this may not repay.
+    const RUNS_WORTH_A_TASK: u64 = 200_000;
+    let (runs, slots) = (wave.end - wave.start, cluster.slots().max(1) as u64);
+    let turns = (runs / slots / RUNS_WORTH_A_TASK).clamp(1, cluster::TASKS_FOR_EACH_SLOT as u64);
+    let size = runs.div_ceil(slots * turns);
+    let parts: Vec<_> = wave.clone().step_by(size as usize).map(|start| start..wave.end.min(start + size)).collect();
+    let mut reported = 0;
+    let answers = cluster::ask(cluster, job, &parts, |answers| {
+        let done: u64 = answers.iter().flatten().flatten().map(|part| part.runs).sum();
+        progress(done - std::mem::replace(&mut reported, done))
+            && answers.iter().map_while(Option::as_ref).all(Result::is_ok)
+    });
+    answers.into_iter().map_while(|answer| answer).try_for_each(|part| part.map(|part| totals.merge(part)))
 }
 
 /// The runs that the least certain outcome or yes/no measure calls for, going by a pilot.

@@ -18,6 +18,7 @@ use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::Span;
 use warodds_lang::rules::{Rules, unit_field};
 
+use crate::cluster::Source;
 use crate::error::Result;
 use crate::loader::{Loader, Opened};
 use crate::shipped;
@@ -40,6 +41,7 @@ pub struct Scenario {
     pub(crate) sources: Sources,
     /// The text that it was read from.
     pub(crate) origin: Span,
+    pub(crate) source: Source,
     /// What a command would call it.
     pub(crate) name: String,
     pub(crate) title: Option<String>,
@@ -93,7 +95,10 @@ impl Scenario {
     /// # Errors
     /// If it, its rules or its libraries cannot be read or are wrong.
     pub fn load(path_or_example: impl AsRef<Path>) -> Result<Self> {
-        let (mut loader, path) = (Loader::default(), path_or_example.as_ref());
+        Self::open(Loader::default(), path_or_example.as_ref())
+    }
+
+    pub(crate) fn open(mut loader: Loader, path: &Path) -> Result<Self> {
         let opened = loader.open(path, Path::new(""), shipped::EXAMPLES, None)?;
         read::scenario(loader, &opened, path.display().to_string())
     }
@@ -141,10 +146,11 @@ impl Scenario {
         params: Datum,
         sides: Vec<Side>,
     ) -> Self {
-        let Loader { sources, warnings: file_warnings } = loader;
+        let Loader { sources, warnings: file_warnings, .. } = loader;
         Self {
             sources,
             origin,
+            source: Source::Scenario,
             name,
             title: None,
             rules,

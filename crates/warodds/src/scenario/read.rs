@@ -12,6 +12,7 @@ use super::document::{Node, Value};
 use super::library::Libraries;
 use super::moves::Moves;
 use super::{Entry, MOST_UNITS, Scenario, Side, values};
+use crate::cluster::Source;
 use crate::error::Result;
 use crate::loader::{Loader, Opened};
 
@@ -37,6 +38,7 @@ pub(crate) fn scenario(mut loader: Loader, opened: &Opened, name: String) -> Res
     let measures = measures.map_or(Ok(Vec::new()), |measures| read_measures(&mut loader, measures));
     Ok(Scenario {
         origin: opened.span,
+        source: Source::Scenario,
         name,
         title: loader.check(title.map(|title| title.text().map(str::to_owned)).transpose())?,
         params: loader.check(read_params(rules, params, document.span))?,

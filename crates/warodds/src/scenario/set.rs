@@ -35,6 +35,12 @@ impl Scenario {
         Ok(())
     }
 
+    pub(crate) fn with(&self, settings: &[String]) -> Result<Self> {
+        let mut changed = self.clone();
+        settings.iter().try_for_each(|setting| changed.set(setting))?;
+        Ok(changed)
+    }
+
     fn apply(&mut self, setting: &str, span: Span) -> diagnostic::Result<()> {
         let (path, at) = path::parse(setting, span)?;
         let operator = ["=", "+=", "-="].into_iter().find(|operator| setting[at..].starts_with(operator));

@@ -1,8 +1,8 @@
 //! Ranks every one-step change by its effect.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use warodds_engine::Purpose;
 use warodds_engine::sample::Sampler;
 use warodds_lang::number;
@@ -11,6 +11,7 @@ use super::target::Target;
 use super::vary::{Settings, to_json};
 use super::{Study, changes};
 use crate::about::About;
+use crate::cluster::Question;
 use crate::error::{Error, ErrorKind, Result};
 use crate::odds::figures::{Mean, Method, Probability};
 use crate::odds::{exact, statistics};
@@ -98,6 +99,55 @@ fn parse_step(text: &str) -> Result<Shift> {
     Ok(if text.trim().ends_with('%') { Shift::Share(amount) } else { Shift::By(amount) })
 }
 
+/// The target's exact value with a setting, if that takes no more than `work`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Solved {
+    target: Target,
+    work: Option<u64>,
+}
+
+impl Question for Solved {
+    const NAME: &str = "solved";
+    type Point = Vec<String>;
+    type Answer = Mean;
+
+    fn answer(&self, scenario: &Scenario, settings: &Vec<String>, options: &Options) -> Result<Mean> {
+        let odds = exact::solve(&scenario.with(settings)?.fight(options.max_steps)?, self.work, options)?;
+        self.target.of(&odds).ok_or_else(never_finishes)
+    }
+}
+
+/// What a setting adds to the target, or with no setting its own value.
+///
+/// Run K of each change uses the random stream of run K unchanged, so luck cancels out of their difference.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Paired {
+    target: Target,
+    runs: u64,
+    seed: u64,
+    /// The unchanged runs, which each process fights once.
+    #[serde(skip)]
+    base: Mutex<Option<Arc<Vec<f64>>>>,
+}
+
+impl Question for Paired {
+    const NAME: &str = "paired";
+    type Point = Vec<String>;
+    type Answer = Mean;
+
+    fn answer(&self, scenario: &Scenario, settings: &Vec<String>, options: &Options) -> Result<Mean> {
+        let base = match &mut *self.base.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(base) => base.clone(),
+            unset => unset.insert(values(scenario, &self.target, self.runs, self.seed, options)?.into()).clone(),
+        };
+        if settings.is_empty() {
+            return mean(base.iter().copied());
+        }
+        let new = values(&scenario.with(settings)?, &self.target, base.len() as u64, self.seed, options)?;
+        mean(new.iter().zip(base.iter()).map(|(new, old)| new - old))
+    }
+}
+
 type Effects = (Mean, Vec<Option<Result<Mean>>>);
 
 impl Scenario {
@@ -111,17 +161,16 @@ impl Scenario {
         let candidates = changes::all(self, step.map(parse_step).transpose()?);
         study.refuse_if_too_large(candidates.len() as u128, MOST_CHANGES, "changes")?;
         let valid = candidates.into_iter().filter_map(|candidate| {
-            let mut changed = self.clone();
-            changed.set(&format!("{}={}", candidate.path, candidate.to)).ok()?;
-            changed.check_names().is_ok().then_some((candidate, changed))
+            let settings = vec![format!("{}={}", candidate.path, candidate.to)];
+            self.with(&settings).ok()?.check_names().is_ok().then_some((candidate, settings))
         });
-        let (candidates, scenarios): (Vec<_>, Vec<_>) = valid.unzip();
-        let solved = match self.solved_effects(&scenarios, &target, &study) {
+        let (candidates, settings): (Vec<_>, Vec<_>) = valid.unzip();
+        let solved = match self.solved_effects(&settings, &target, &study) {
             Err(error) if error.kind() == ErrorKind::TooLarge && options.request != Request::Exact => None,
             solved => solved?,
         };
         let method = if solved.is_some() { Method::Exact } else { Method::Sampled };
-        let (base, effects) = solved.map_or_else(|| self.sampled_effects(&scenarios, &target, &study), Ok)?;
+        let (base, effects) = solved.map_or_else(|| self.sampled_effects(&settings, &target, &study), Ok)?;
         let (mut changes, mut failures) = (Vec::new(), Vec::new());
         for (candidate, effect) in candidates.into_iter().zip(effects) {
             match effect {
@@ -156,22 +205,20 @@ impl Scenario {
     }
 
     /// `None` if the options ask for sampling.
-    fn solved_effects(&self, changed: &[Scenario], target: &Target, study: &Study) -> Result<Option<Effects>> {
+    fn solved_effects(&self, changed: &[Vec<String>], target: &Target, study: &Study) -> Result<Option<Effects>> {
         let share = match study.options.request {
             Request::Exact => None,
             Request::Auto => Some(2 * super::SOLVING / changed.len().max(8) as u64),
             Request::Runs(_) | Request::Within(_) => return Ok(None),
         };
-        let solve = |scenario: &Scenario, work: Option<u64>, options: &Options| {
-            target.of(&exact::solve(&scenario.fight(options.max_steps)?, work, options)?).ok_or_else(never_finishes)
-        };
-        let base = solve(self, share, &study.options)?;
-        let effects = study.each(changed.len(), |change, options| {
-            let new = solve(&changed[change], share.map(|share| 8 * share), options)?;
+        let base = Solved { target: target.clone(), work: share }.answer(self, &Vec::new(), &study.options)?;
+        let effect = |new: Mean| {
             let (low, high) = (new.low - base.high, new.high - base.low);
             // Within the error bound, it does nothing.
-            Ok(Mean { mean: if low <= 0.0 && high >= 0.0 { 0.0 } else { new.mean - base.mean }, low, high })
-        });
+            Mean { mean: if low <= 0.0 && high >= 0.0 { 0.0 } else { new.mean - base.mean }, low, high }
+        };
+        let solved = study.ask(self, &Solved { target: target.clone(), work: share.map(|share| 8 * share) }, changed);
+        let effects: Vec<_> = solved.into_iter().map(|new| Some(new?.map(effect))).collect();
         let too_large = effects
             .iter()
             .flatten()
@@ -179,16 +226,12 @@ impl Scenario {
         Ok((share.is_none() || !too_large).then_some((base, effects)))
     }
 
-    /// Run K of each change uses the random stream of run K unchanged, so luck cancels out of their difference.
-    fn sampled_effects(&self, changed: &[Scenario], target: &Target, study: &Study) -> Result<Effects> {
+    fn sampled_effects(&self, changed: &[Vec<String>], target: &Target, study: &Study) -> Result<Effects> {
         if study.runs() > MOST_RUNS {
             return Err(Error::input("`advise` takes at most 50 million runs for each change"));
         }
-        let base = values(self, target, study.runs(), study.seed, &study.options)?;
-        let effects = study.each(changed.len(), |change, options| {
-            let new = values(&changed[change], target, base.len() as u64, study.seed, options)?;
-            mean(new.iter().zip(&base).map(|(new, old)| new - old))
-        });
-        Ok((mean(base.iter().copied())?, effects))
+        let paired = Paired { target: target.clone(), runs: study.runs(), seed: study.seed, base: Mutex::default() };
+        let base = paired.answer(self, &Vec::new(), &study.options)?;
+        Ok((base, study.ask(self, &paired, changed)))
     }
 }

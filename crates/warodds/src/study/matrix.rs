@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use warodds_lang::diagnostic::Span;
 use warodds_lang::number::{self, Fraction};
 
-use super::{Study, unless_all_failed};
+use super::{Study, point_odds, unless_all_failed};
 use crate::about::About;
+use crate::cluster::{Question, Source};
 use crate::error::{Error, Result};
 use crate::loader::Loader;
-use crate::odds::figures::{Method, Probability};
+use crate::odds::figures::{Method, Odds, Probability};
 use crate::options::Options;
 use crate::scenario::library::{Libraries, LibraryFile};
 use crate::scenario::{Entry, MOST_UNITS, Scenario, Side, read, values};
@@ -56,7 +57,7 @@ pub struct Standing {
 }
 
 /// One unit against another.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Match {
     /// The unit on the first side.
@@ -81,8 +82,42 @@ pub struct Match {
 #[derive(Clone, Debug)]
 pub struct Tournament {
     /// Has every army on its first side, so that a setting can reach any of them.
-    all: Scenario,
+    pub(crate) all: Scenario,
     flags: Vec<String>,
+}
+
+/// Two armies of `all`, as a fight.
+pub(crate) fn duel(all: &Scenario, pair: [usize; 2]) -> Scenario {
+    let sides = ["first", "second"].into_iter().zip(pair).map(|(name, army)| {
+        let army = &all.sides[0].entries[army];
+        Side { name: name.into(), span: army.span, entries: vec![army.clone()] }
+    });
+    let mut duel = Scenario { sides: sides.collect(), ..all.clone() };
+    if let Source::Library { pair: chosen, .. } = &mut duel.source {
+        *chosen = Some(pair);
+    }
+    duel
+}
+
+/// The match of a pair of armies, and whether some of its fights were cut off.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Duels {
+    matches: usize,
+}
+
+impl Question for Duels {
+    const NAME: &str = "matrix";
+    const SPREADS_RUNS: bool = true;
+    type Point = [usize; 2];
+    type Answer = (Match, bool);
+
+    fn answer(&self, all: &Scenario, &pair: &[usize; 2], options: &Options) -> Result<Self::Answer> {
+        let Odds { method, runs, wins, draw, unfinished, cut_off, .. } =
+            point_odds(&duel(all, pair), self.matches, options)?;
+        let [first, second] = pair.map(|army| all.sides[0].entries[army].name().into());
+        let played = Match { first, second, method, runs, first_wins: wins[0], second_wins: wins[1], draw, unfinished };
+        Ok((played, cut_off.p > 0.0))
+    }
 }
 
 fn parse_budget(text: &str) -> Result<(&str, Fraction)> {
@@ -101,8 +136,12 @@ impl Tournament {
     /// # Errors
     /// If the library, the rules or the budget is wrong, or fewer than two units can take part.
     pub fn load(library: impl AsRef<Path>, rules: Option<&Path>, budget: Option<&str>) -> Result<Self> {
-        let (mut loader, spending) = (Loader::default(), budget.map(parse_budget).transpose()?);
-        let opened = loader.open(library.as_ref(), Path::new(""), crate::LIBRARIES, None)?;
+        Self::open(Loader::default(), library.as_ref(), rules, budget)
+    }
+
+    pub(crate) fn open(mut loader: Loader, library: &Path, rules: Option<&Path>, budget: Option<&str>) -> Result<Self> {
+        let spending = budget.map(parse_budget).transpose()?;
+        let opened = loader.open(library, Path::new(""), crate::LIBRARIES, None)?;
         let file = LibraryFile::read(&loader, &opened)?;
         let rulebook = file
             .rulebook(&mut loader, &opened, rules)?
@@ -136,12 +175,11 @@ impl Tournament {
         faults.into_iter().for_each(|fault| loader.warn(fault.help("this unit takes no part")));
         let sides = vec![Side { name: "first".into(), span: opened.span, entries }];
         let params = loader.check(read::read_params(&rulebook.rules, None, opened.span))?;
-        let all =
-            Scenario::bare(loader, opened.span, library.as_ref().display().to_string(), rulebook.rules, params, sides);
-        let flags =
-            [("--rules", rules.map(|rules| rules.display().to_string())), ("--budget", budget.map(str::to_owned))];
+        let all = Scenario::bare(loader, opened.span, library.display().to_string(), rulebook.rules, params, sides);
+        let (rules, budget) = (rules.map(|rules| rules.display().to_string()), budget.map(str::to_owned));
+        let flags = [("--rules", rules.clone()), ("--budget", budget.clone())];
         Ok(Self {
-            all,
+            all: Scenario { source: Source::Library { rules, budget, pair: None }, ..all },
             flags: flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect(),
         })
     }
@@ -161,37 +199,13 @@ impl Tournament {
     pub fn matrix(&self, options: &Options) -> Result<Matrix> {
         let (study, armies) = (Study::new(options)?, &self.all.sides[0].entries);
         study.refuse_if_too_large((armies.len() as u128).pow(2) - armies.len() as u128, MOST_MATCHES, "matches")?;
-        let pairs: Vec<(usize, usize)> =
-            (0..armies.len()).flat_map(|a| (0..armies.len()).filter(move |&b| b != a).map(move |b| (a, b))).collect();
-        let blank = Scenario { sides: Vec::new(), ..self.all.clone() };
-        let results = study.each(pairs.len(), |pair, options| {
-            let [first, second] = <[usize; 2]>::from(pairs[pair]).map(|army| &armies[army]);
-            let sides = [("first", first), ("second", second)].map(|(name, army)| Side {
-                name: name.into(),
-                span: army.span,
-                entries: vec![army.clone()],
-            });
-            let odds = study.odds(&Scenario { sides: sides.into(), ..blank.clone() }, pairs.len(), options)?;
-            let (first, second, first_wins, second_wins) =
-                (first.name().into(), second.name().into(), odds.wins[0], odds.wins[1]);
-            Ok((
-                Match {
-                    first,
-                    second,
-                    method: odds.method,
-                    runs: odds.runs,
-                    first_wins,
-                    second_wins,
-                    draw: odds.draw,
-                    unfinished: odds.unfinished,
-                },
-                odds.cut_off.p > 0.0,
-            ))
-        });
+        let pairs: Vec<[usize; 2]> =
+            (0..armies.len()).flat_map(|a| (0..armies.len()).filter(move |&b| b != a).map(move |b| [a, b])).collect();
+        let results = study.ask(&self.all, &Duels { matches: pairs.len() }, &pairs);
         unless_all_failed(&results)?;
         let (mut scores, mut matches, mut failures, mut cut_off) =
             (vec![vec![Vec::new(); armies.len()]; armies.len()], Vec::new(), Vec::new(), 0);
-        for (&(a, b), result) in pairs.iter().zip(results) {
+        for (&[a, b], result) in pairs.iter().zip(results) {
             match result {
                 Some(Ok((played, was_cut_off))) => {
                     let score = (1.0 + played.first_wins.p - played.second_wins.p) / 2.0;

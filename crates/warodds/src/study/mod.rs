@@ -1,4 +1,4 @@
-//! Studies: the odds of many fights that differ a little. This file shares their points out among threads.
+//! Studies: the odds of many fights that differ a little. This file shares their points out.
 
 pub(crate) mod advise;
 mod changes;
@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use warodds_engine::sample::on_threads;
 
+use crate::cluster::{self, Question};
 use crate::error::{Error, ErrorKind, Result};
 use crate::odds::Effort;
 use crate::odds::figures::Odds;
@@ -67,23 +68,41 @@ impl Study {
             .hint("take larger steps, as in 10..100:10, or let `tune` search the space".to_owned()))
     }
 
-    /// The odds of one of `points` points.
-    pub fn odds(&self, scenario: &Scenario, points: usize, options: &Options) -> Result<Odds> {
-        let odds =
-            scenario.odds_with(Effort { margin: MARGIN, least_attempt: SOLVING / points.max(1) as u64 }, options)?;
-        if odds.partial { Err(Error::interrupted()) } else { Ok(odds) }
+    /// Answers `question` at each of `points`. What an interruption cuts short is `None`.
+    pub fn ask<Q: Question>(
+        &self,
+        scenario: &Scenario,
+        question: &Q,
+        points: &[Q::Point],
+    ) -> Vec<Option<Result<Q::Answer>>> {
+        /// Below this many runs for each slot, one point's runs are not worth spreading.
+        const LARGE_SHARE: u64 = 1_000_000;
+        let here = |takes_turns| {
+            self.each(points.len(), takes_turns, |point, options| question.answer(scenario, &points[point], options))
+        };
+        // A few points take turns with all the threads or slots, so that none sits idle.
+        let is_few = |slots| Q::SPREADS_RUNS && points.len() < 2 * slots && self.options.request != Request::Exact;
+        let Some(cluster) = self.options.cluster.as_deref() else { return here(is_few(self.options.thread_count())) };
+        if is_few(cluster.slots()) && self.runs() >= LARGE_SHARE * cluster.slots() as u64 {
+            return here(true);
+        }
+        let answers = cluster::ask(cluster, (scenario, question, &self.options), points, |answers| {
+            !self.is_partial()
+                && self.options.report("points", answers.iter().flatten().count() as u64, Some(points.len() as u64))
+        });
+        self.stopped.fetch_or(answers.iter().any(Option::is_none), Relaxed);
+        answers
     }
 
-    /// Does `work` for each of `count` points, on every thread. What an interruption cuts short is `None`.
-    pub fn each<T: Send>(
+    /// Does `work` for each of `count` points, on every thread.
+    fn each<T: Send>(
         &self,
         count: usize,
+        takes_turns: bool,
         work: impl Fn(usize, &Options) -> Result<T> + Sync,
     ) -> Vec<Option<Result<T>>> {
         let threads = self.options.thread_count();
-        // A few points take turns with all the threads, so that none sits idle.
-        let (outer, inner) =
-            if count < 2 * threads && self.options.request != Request::Exact { (1, threads) } else { (threads, 1) };
+        let (outer, inner) = if takes_turns { (1, threads) } else { (threads, 1) };
         let (next, done) = (AtomicUsize::new(0), Arc::new(AtomicUsize::new(0)));
         let (outside, stopped, finished) = (self.options.clone(), self.stopped.clone(), done.clone());
         let options = self.options.clone().threads(inner).monitor(move |_| {
@@ -124,6 +143,12 @@ impl Study {
         }
         warnings
     }
+}
+
+/// The odds of one of a study's `points` points.
+fn point_odds(scenario: &Scenario, points: usize, options: &Options) -> Result<Odds> {
+    let odds = scenario.odds_with(Effort { margin: MARGIN, least_attempt: SOLVING / points.max(1) as u64 }, options)?;
+    if odds.partial { Err(Error::interrupted()) } else { Ok(odds) }
 }
 
 /// An error if no point at all came out: the first point's own, or the interruption.

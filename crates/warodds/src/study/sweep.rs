@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use super::target::Target;
 use super::vary::{Grid, Settings, assignments};
-use super::{Study, unless_all_failed};
+use super::{Study, point_odds, unless_all_failed};
 use crate::about::About;
+use crate::cluster::Question;
 use crate::error::Result;
-use crate::odds::figures::{Measure, Odds};
+use crate::odds::figures::{Distribution, Measure, Method, Odds, Probability, UnitOdds};
 use crate::options::Options;
 use crate::scenario::Scenario;
 
@@ -55,6 +57,58 @@ pub struct Point {
     pub(crate) places: Vec<usize>,
 }
 
+/// All the odds, with some settings.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FullOdds {
+    points: usize,
+}
+
+/// [`Odds`] without the scenario behind them, so that they can travel.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct BareOdds {
+    method: Method,
+    runs: Option<u64>,
+    seed: Option<u64>,
+    wins: IndexMap<String, Probability>,
+    others: [Probability; 3],
+    measures: IndexMap<String, Option<Measure>>,
+    units: Vec<UnitOdds>,
+    rounds: Option<Distribution>,
+    warnings: Vec<String>,
+}
+
+impl Question for FullOdds {
+    const NAME: &str = "sweep";
+    const SPREADS_RUNS: bool = true;
+    type Point = Vec<String>;
+    type Answer = BareOdds;
+
+    fn answer(&self, scenario: &Scenario, settings: &Vec<String>, options: &Options) -> Result<BareOdds> {
+        let Odds { method, runs, seed, wins, draw, unfinished, cut_off, measures, units, rounds, warnings, .. } =
+            point_odds(&scenario.with(settings)?, self.points, options)?;
+        Ok(BareOdds {
+            method,
+            runs,
+            seed,
+            wins,
+            others: [draw, unfinished, cut_off],
+            measures,
+            units,
+            rounds,
+            warnings,
+        })
+    }
+}
+
+impl BareOdds {
+    fn of(self, scenario: &Scenario, options: &Options) -> Odds {
+        let Self { method, runs, seed, wins, others: [draw, unfinished, cut_off], measures, units, rounds, warnings } =
+            self;
+        let (partial, about) = (false, About::of_odds(scenario, seed, options));
+        Odds { method, runs, seed, wins, draw, unfinished, cut_off, measures, units, rounds, partial, warnings, about }
+    }
+}
+
 impl Scenario {
     /// Works the odds out at each combination of `varied`, such as `["Pirate.count=5..15"]`.
     ///
@@ -65,11 +119,12 @@ impl Scenario {
         let units: usize = self.entries().map(|entry| entry.count).sum();
         study.refuse_if_too_large(grid.size(), MOST_POINTS.min(MOST_UNITS_IN_ALL / units.max(1)) as u128, "points")?;
         let count = grid.size() as usize;
-        let results = study
-            .each(count, |point, options| study.odds(&grid.scenario_at(self, &grid.point(point))?, count, options));
+        let settings: Vec<_> = (0..count).map(|point| grid.assignments(&grid.point(point))).collect();
+        let results = study.ask(self, &FullOdds { points: count }, &settings);
         unless_all_failed(&results)?;
         let points = results.into_iter().enumerate().filter_map(|(number, result)| {
-            let (places, result) = (grid.point(number), result?);
+            let (places, result) =
+                (grid.point(number), result?.and_then(|odds| Ok(odds.of(&self.with(&settings[number])?, options))));
             Some(Point {
                 set: grid.settings(&places),
                 places,

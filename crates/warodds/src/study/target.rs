@@ -1,5 +1,6 @@
 //! The figure that a study is about: a side's chance to win, or a measure.
 
+use serde::{Deserialize, Serialize};
 use warodds_engine::{Ending, Program};
 
 use crate::error::{Error, Result};
@@ -7,7 +8,7 @@ use crate::odds::figures::{Mean, Odds};
 use crate::scenario::Scenario;
 use crate::scenario::document::position;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Kind {
     Side(usize),
     Measure(usize),
@@ -15,7 +16,7 @@ enum Kind {
     Rounds,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Target {
     pub name: String,
     pub is_chance: bool,

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use warodds_lang::number;
 
 use super::search::{Breeder, Place};
 use super::target::Target;
-use super::vary::{Grid, Settings, assignments};
-use super::{Study, unless_all_failed};
+use super::vary::{Grid, Settings};
+use super::{Study, point_odds, unless_all_failed};
 use crate::about::About;
+use crate::cluster::Question;
 use crate::error::{Error, Result};
 use crate::odds::figures::{Mean, Method, Odds};
 use crate::options::{Options, Request};
@@ -124,6 +125,27 @@ impl Goal {
     }
 }
 
+/// The value of each goal's figure with some settings, and the runs behind them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct GoalValues {
+    figures: Vec<Target>,
+    points: usize,
+    runs: Option<u64>,
+}
+
+impl Question for GoalValues {
+    const NAME: &str = "tune";
+    const SPREADS_RUNS: bool = true;
+    type Point = Vec<String>;
+    type Answer = (Vec<Option<Mean>>, Option<u64>);
+
+    fn answer(&self, scenario: &Scenario, settings: &Vec<String>, options: &Options) -> Result<Self::Answer> {
+        let options = self.runs.into_iter().fold(options.clone(), Options::runs);
+        let odds = point_odds(&scenario.with(settings)?, self.points, &options)?;
+        Ok((self.figures.iter().map(|figure| figure.of(&odds)).collect(), odds.runs))
+    }
+}
+
 struct Search<'a> {
     base: &'a Scenario,
     study: &'a Study,
@@ -140,26 +162,19 @@ struct Search<'a> {
 impl Search<'_> {
     /// Tries points by the study's own method, or with so many runs.
     fn try_all(&mut self, places: &[Place], runs: Option<u64>) {
-        let results = self.study.each(places.len(), |point, options| {
-            let (place, options) = (&places[point], runs.into_iter().fold(options.clone(), Options::runs));
-            let explained = |error: Error| {
-                error.hint(format!("this is with {}", assignments(&self.grid.settings(place)).join(", ")))
-            };
-            let scenario = self.grid.scenario_at(self.base, place).map_err(explained)?;
-            let odds = self.study.odds(&scenario, self.points, &options).map_err(explained)?;
-            let values: Vec<f64> =
-                self.goals.iter().map(|goal| goal.figure.of(&odds).map_or(f64::INFINITY, |value| value.mean)).collect();
-            let miss = self.goals.iter().zip(&values).map(|(goal, &value)| goal.miss(value)).fold(0.0, f64::max);
-            Ok(Trial {
-                set: self.grid.settings(place),
-                values,
-                runs: odds.runs,
-                miss,
-                distance: self.grid.distance(self.base, &scenario),
-            })
-        });
-        for (place, result) in places.iter().zip(results) {
-            let Some(result) = result else { continue };
+        let figures = self.goals.iter().map(|goal| goal.figure.clone()).collect();
+        let settings: Vec<_> = places.iter().map(|place| self.grid.assignments(place)).collect();
+        let answers = self.study.ask(self.base, &GoalValues { figures, points: self.points, runs }, &settings);
+        for ((place, settings), answer) in places.iter().zip(settings).zip(answers) {
+            let Some(answer) = answer else { continue };
+            let trial = answer.and_then(|(figures, runs)| {
+                let values: Vec<f64> =
+                    figures.iter().map(|figure| figure.map_or(f64::INFINITY, |value| value.mean)).collect();
+                let miss = self.goals.iter().zip(&values).map(|(goal, &value)| goal.miss(value)).fold(0.0, f64::max);
+                let distance = self.grid.distance(self.base, &self.base.with(&settings)?);
+                Ok(Trial { set: self.grid.settings(place), values, runs, miss, distance })
+            });
+            let result = trial.map_err(|error| error.hint(format!("this is with {}", settings.join(", "))));
             self.total_runs += result.as_ref().ok().and_then(|trial| trial.runs).unwrap_or(0);
             self.failures.push(Some(result.as_ref().map(drop).map_err(Error::clone)));
             self.tried.insert(place.clone(), result.ok());
@@ -270,8 +285,12 @@ impl Scenario {
 
         // The winner was picked partly for its luck, so its figures come from runs that had no part in that.
         let fresh = options.clone().seed(study.seed.wrapping_add(1));
-        let fresh = if study.is_partial() { fresh.monitor(|_| true).runs(study.runs().min(10_000)) } else { fresh };
-        let odds = study.odds(&grid.scenario_at(self, &best)?, 4, &fresh)?;
+        let fresh = if study.is_partial() {
+            Options { monitor: None, cluster: None, ..fresh }.runs(study.runs().min(10_000))
+        } else {
+            fresh
+        };
+        let odds = point_odds(&self.with(&grid.assignments(&best))?, 4, &fresh)?;
         let Search { tried, failures, total_runs, .. } = search;
         goals.iter_mut().for_each(|goal| goal.value = goal.figure.of(&odds));
         let failures: Vec<String> = failures

@@ -79,13 +79,9 @@ impl Grid {
         self.axes.iter().zip(point).map(|(axis, &place)| (axis.path.clone(), to_json(&axis.values[place]))).collect()
     }
 
-    pub fn scenario_at(&self, base: &Scenario, point: &[usize]) -> Result<Scenario> {
-        let mut scenario = base.clone();
-        self.axes
-            .iter()
-            .zip(point)
-            .try_for_each(|(axis, &place)| scenario.set(&format!("{}={}", axis.path, axis.values[place])))?;
-        Ok(scenario)
+    /// The point as `--set` takes it.
+    pub fn assignments(&self, point: &[usize]) -> Vec<String> {
+        self.axes.iter().zip(point).map(|(axis, &place)| format!("{}={}", axis.path, axis.values[place])).collect()
     }
 
     /// How much `changed` differs from `base`: the sum of each value's change, as a share of its old size.

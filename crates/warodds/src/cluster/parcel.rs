@@ -1,0 +1,67 @@
+//! A scenario as one text that holds every file it was read from, so that reading it again needs no disk.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{decode, encode};
+use crate::error::{Error, Result};
+use crate::loader::Loader;
+use crate::scenario::Scenario;
+use crate::study::matrix::{self, Tournament};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What kind of file a scenario was made from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Source {
+    Scenario,
+    /// All the armies of a matrix, or just the two of `pair`.
+    Library {
+        rules: Option<String>,
+        budget: Option<String>,
+        pair: Option<[usize; 2]>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Parcel {
+    name: String,
+    source: Source,
+    /// Each name and text, in the order that they were opened.
+    files: Vec<(String, String)>,
+    settings: Vec<String>,
+}
+
+/// A text from which [`unpack`] makes the same scenario, in the same version of warodds.
+pub fn pack(scenario: &Scenario) -> String {
+    let parcel = Parcel {
+        name: scenario.name.clone(),
+        source: scenario.source.clone(),
+        files: scenario.sources.files().map(|(name, text)| (name.into(), text.into())).collect(),
+        settings: scenario.settings.clone(),
+    };
+    format!("{VERSION} {}", encode(&parcel))
+}
+
+/// Reads what [`pack`] wrote.
+///
+/// # Errors
+/// If another version packed it, since random streams differ between versions.
+pub fn unpack(text: &str) -> Result<Scenario> {
+    let (version, parcel) = text.split_once(' ').unwrap_or_default();
+    if version != VERSION {
+        return Err(Error::input(format!("this scenario comes from warodds {version}, and this is warodds {VERSION}"))
+            .hint("install the same version everywhere".to_owned()));
+    }
+    let Parcel { name, source, files, settings } = decode(parcel)?;
+    let (loader, name) = (Loader::packed(files), Path::new(&name));
+    let scenario = match &source {
+        Source::Scenario => Scenario::open(loader, name)?,
+        Source::Library { rules, budget, .. } => {
+            Tournament::open(loader, name, rules.as_deref().map(Path::new), budget.as_deref())?.all
+        }
+    };
+    let scenario = scenario.with(&settings)?;
+    Ok(if let Source::Library { pair: Some(pair), .. } = source { matrix::duel(&scenario, pair) } else { scenario })
+}
