@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,8 @@ class Bench:
         pairs = [(top(), bottom()) for _ in range(repeats or self.repeats)]
         ratios = [a / b for a, b in pairs]
         times = " / ".join(duration(statistics.median(side)) for side in zip(*pairs, strict=True))
-        return f"| {name} | {statistics.median(ratios):.3g} | {min(ratios):.3g} to {max(ratios):.3g} | {times} | {target} |"
+        spread = f"{min(ratios):.3g} to {max(ratios):.3g}"
+        return f"| {name} | {statistics.median(ratios):.3g} | {spread} | {times} | {target} |"
 
 
 def measure(command: list[str]) -> tuple[float, float, bytes]:
@@ -91,7 +93,13 @@ def starting(bench: Bench) -> Iterator[str]:
 
 def solving(bench: Bench) -> Iterator[str]:
     def rescue(scale: int) -> list[str]:
-        return ["odds", "dragon-rescue", "--exact", f"--set=Pirate.count={10 * scale}", f"--set=heroes.*.health={30 * scale}"]
+        return [
+            "odds",
+            "dragon-rescue",
+            "--exact",
+            f"--set=Pirate.count={10 * scale}",
+            f"--set=heroes.*.health={30 * scale}",
+        ]
 
     def storm(scale: int, *flags: str) -> Timer:
         return bench.python_peer("dragon_storm.py", str(10 * scale), str(30 * scale), "--solver", "ACYCLIC", *flags)
@@ -127,11 +135,31 @@ def studying(bench: Bench) -> Iterator[str]:
         for n in range(60)
     ]
     library.write_text("\n".join(["name,health,ac,attacks[1].hit,attacks[1].damage", *rows]))
-    yield f"| Matrix of 60 `d20` units | | | {duration(bench.ours('matrix', str(library), '--rules=d20')())} | seconds |"
+    seconds = bench.ours("matrix", str(library), "--rules=d20")()
+    yield f"| Matrix of 60 `d20` units | | | {duration(seconds)} | seconds |"
+
+
+def spreading(bench: Bench) -> Iterator[str]:
+    """Both sides are calls in this process, so it needs the package and dask. The cluster's start is left out."""
+    from distributed import Client
+
+    import warodds
+
+    def timed(ask: Callable[[Client | None], object], client: Client | None) -> Timer:
+        return lambda: timeit.timeit(lambda: ask(client), number=1)
+
+    rescue, grid = warodds.load("dragon-rescue"), ["Pirate.health=11..30", "Timmy.health=21..40"]
+    questions: dict[str, Callable[[Client | None], object]] = {
+        "Sweep of 400 points": lambda client: rescue.sweep(grid, runs=1e6, client=client),
+        "One `odds` of 400M runs": lambda client: rescue.odds(runs=400e6, client=client),
+    }
+    with Client(n_workers=os.cpu_count(), threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
+        for name, ask in questions.items():
+            yield bench.ratio(f"{name}: local cluster / threads", timed(ask, client), timed(ask, None), "≤ 1.25", 3)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (sampling, starting, solving, studying)}
+    parts = {part.__name__: part for part in (sampling, starting, solving, studying, spreading)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--peers", type=Path, required=True, help="the folder of the peers' programs")

@@ -38,7 +38,9 @@ def visit(browser, tmp_path):
 
     def open_page(arguments, **options):
         path = tmp_path / "page.html"
-        run = subprocess.run([os.environ["WARODDS"], *arguments, "--json", "--html", path], capture_output=True, check=True)
+        run = subprocess.run(
+            [os.environ["WARODDS"], *arguments, "--json", "--html", path], capture_output=True, check=True
+        )
         assert path.stat().st_size < 5_000_000
         page = browser.new_page(**options)
         page.on("console", lambda message: faults.append(message.text))
@@ -57,7 +59,9 @@ def share(text):
 
 @pytest.mark.parametrize("kind", COMMANDS)
 def test_every_page_fits_a_phone_and_has_charts_and_tables_without_scripts(visit, kind):
-    page, _ = visit(COMMANDS[kind], java_script_enabled=False, viewport={"width": 375, "height": 700}, color_scheme="dark")
+    page, _ = visit(
+        COMMANDS[kind], java_script_enabled=False, viewport={"width": 375, "height": 700}, color_scheme="dark"
+    )
     expect(page.locator("svg[role=img]").first).to_be_visible()
     assert page.locator("svg title").count() > 0 and page.locator("details.figures td").count() > 0
     assert page.locator("text.axis").count() > 0 and page.locator(".controls:visible").count() == 0
@@ -83,7 +87,9 @@ def test_the_player_steps_scrubs_and_plays(visit, kind):
         expect(page.locator("output")).to_have_text(f"Round {number}")
         health = [[health for changed, health in unit["history"] if changed <= number][-1] for unit in replay["units"]]
         assert page.locator(".gauge b").all_inner_texts() == [str(value) for value in health]
-        assert page.locator(".now li").all_inner_texts() == [line["text"] for line in replay["log"] if line["round"] == number]
+        assert page.locator(".now li").all_inner_texts() == [
+            line["text"] for line in replay["log"] if line["round"] == number
+        ]
 
     assert_at(replay["rounds"])
     page.get_by_label("Back a round").click()
@@ -114,7 +120,9 @@ def test_studies_show_the_figures_of_the_json(visit):
     assert page.locator(".dot").count() == len(tuning["tried"])
 
     page, advice = visit(COMMANDS["advise"])
-    assert float(page.locator(".value b").first.inner_text()) == pytest.approx(100 * advice["changes"][0]["delta"]["p"], abs=0.06)
+    assert float(page.locator(".value b").first.inner_text()) == pytest.approx(
+        100 * advice["changes"][0]["delta"]["p"], abs=0.06
+    )
 
     page, matrix = visit(COMMANDS["matrix"])
     scores = [share(text) for text in page.locator("#ranking .value").all_inner_texts()]
@@ -129,7 +137,9 @@ def test_a_name_that_looks_like_markup_stays_text(visit, command):
 
 @pytest.mark.parametrize("command", [["odds", "--runs", "20"], ["replay"]])
 def test_a_thousand_units_are_summarised(visit, command):
-    page, _ = visit([*command, "skirmish", "--set", "Goblin.count=600", "--set", "Scout.count=400", "--set", "heroes.*.health=5000"])
+    page, _ = visit(
+        [*command, "skirmish", "--set", "Goblin.count=600", "--set", "Scout.count=400", "--set", "heroes.*.health=5000"]
+    )
     expect(page.locator(".summarised", has_text="1,002 units").first).to_be_visible()
 
 

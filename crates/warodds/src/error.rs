@@ -114,7 +114,12 @@ impl Error {
 
     /// The cause and its place, in one line.
     pub(crate) fn summary(&self) -> String {
-        let place = self.place().map(|(file, line, _)| format!("{file}:{line}: ")).unwrap_or_default();
+        // A flag's value has no lines to count.
+        let place = self
+            .place()
+            .filter(|(file, ..)| !file.starts_with("--"))
+            .map(|(file, line, _)| format!("{file}:{line}: "))
+            .unwrap_or_default();
         let hint = self.hints().first().map(|hint| format!(" ({hint})")).unwrap_or_default();
         format!("{place}{}{hint}", self.message())
     }

@@ -1,0 +1,109 @@
+//! Scenarios, and the jobs that they start.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use warodds::{Matrix, Options, Sweep, Tournament, cluster};
+
+use crate::detached;
+use crate::job::{Job, Method};
+use crate::report::Report;
+
+#[pyclass(frozen, module = "warodds._native")]
+pub struct Scenario(Arc<warodds::Scenario>);
+
+impl Scenario {
+    fn made(py: Python, make: impl FnOnce() -> warodds::Result<warodds::Scenario> + Send) -> PyResult<Self> {
+        Ok(Self(detached(py, make)?.into()))
+    }
+
+    fn start(
+        &self,
+        method: &Method,
+        work: impl FnOnce(&warodds::Scenario, &Options) -> warodds::Result<Report> + Send + 'static,
+    ) -> PyResult<Job> {
+        let scenario = self.0.clone();
+        Job::start(method, move |options| Ok(work(&scenario, options)?.into()))
+    }
+}
+
+#[pymethods]
+impl Scenario {
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Self> {
+        Self::made(py, || warodds::Scenario::load(path))
+    }
+
+    #[staticmethod]
+    fn from_toml(py: Python, text: &str, folder: PathBuf) -> PyResult<Self> {
+        Self::made(py, || warodds::Scenario::from_toml(text, folder))
+    }
+
+    #[staticmethod]
+    fn unpack(py: Python, text: &str) -> PyResult<Self> {
+        Self::made(py, || cluster::unpack(text))
+    }
+
+    fn pack(&self) -> String {
+        cluster::pack(&self.0)
+    }
+
+    fn title(&self) -> &str {
+        self.0.title()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
+    }
+
+    fn changed(&self, py: Python, settings: Vec<String>) -> PyResult<Self> {
+        Self::made(py, || {
+            let mut changed = (*self.0).clone();
+            settings.iter().try_for_each(|setting| changed.set(setting)).map(|()| changed)
+        })
+    }
+
+    fn odds(&self, method: Method) -> PyResult<Job> {
+        self.start(&method, |scenario, options| scenario.odds(options).map(Report::of))
+    }
+
+    fn replay(&self, run: u64, wanted: Option<String>, method: Method) -> PyResult<Job> {
+        self.start(&method, move |scenario, options| {
+            let replay = match wanted {
+                Some(formula) => scenario.replay_where(&formula, run, options),
+                None => scenario.replay(run, options),
+            };
+            replay.map(Report::of_replay)
+        })
+    }
+
+    fn sweep(&self, varied: Vec<String>, method: Method) -> PyResult<Job> {
+        self.start(&method, move |scenario, options| {
+            Ok(Report::with_csv(scenario.sweep(&varied, options)?, Sweep::to_csv))
+        })
+    }
+
+    fn tune(&self, varied: Vec<String>, goals: Vec<String>, method: Method) -> PyResult<Job> {
+        self.start(&method, move |scenario, options| scenario.tune(&varied, &goals, options).map(Report::of))
+    }
+
+    fn advise(&self, name: String, step: Option<String>, method: Method) -> PyResult<Job> {
+        self.start(&method, move |scenario, options| scenario.advise(&name, step.as_deref(), options).map(Report::of))
+    }
+}
+
+#[pyfunction]
+pub fn matrix(
+    library: PathBuf,
+    rules: Option<PathBuf>,
+    budget: Option<String>,
+    settings: Vec<String>,
+    method: Method,
+) -> PyResult<Job> {
+    Job::start(&method, move |options| {
+        let mut tournament = Tournament::load(library, rules.as_deref(), budget.as_deref())?;
+        settings.iter().try_for_each(|setting| tournament.set(setting))?;
+        Ok(Report::with_csv(tournament.matrix(options)?, Matrix::to_csv).into())
+    })
+}

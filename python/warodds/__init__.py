@@ -1,0 +1,53 @@
+"""Combat odds for any turn-based game: who wins and how often, how a fight unfolds, and what to change.
+
+>>> import warodds
+>>> round(warodds.load("dragon-rescue").odds().wins["heroes"].p, 5)
+0.90122
+"""
+
+from . import _native
+from ._errors import Error, InputError, Interrupted, NotFoundError, ResultWarning, TooLargeError
+from ._figures import Distribution, Figures, Mean, Odds, Probability, UnitOdds
+from ._options import Options, Progress, ReplayOptions
+from ._replay import Line, Replay, UnitStory
+from ._result import Result
+from ._scenario import Scenario, load, matrix
+from ._studies import Advice, Best, Change, Goal, Match, Matrix, Point, Standing, Sweep, Trial, Tuning
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Advice",
+    "Best",
+    "Change",
+    "Distribution",
+    "Error",
+    "Figures",
+    "Goal",
+    "InputError",
+    "Interrupted",
+    "Line",
+    "Match",
+    "Matrix",
+    "Mean",
+    "NotFoundError",
+    "Odds",
+    "Options",
+    "Point",
+    "Probability",
+    "Progress",
+    "Replay",
+    "ReplayOptions",
+    "Result",
+    "ResultWarning",
+    "Scenario",
+    "Standing",
+    "Sweep",
+    "TooLargeError",
+    "Trial",
+    "Tuning",
+    "UnitOdds",
+    "UnitStory",
+    "load",
+    "matrix",
+]

@@ -1,0 +1,118 @@
+"""Who wins, and how often."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from ._result import Result, frame
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Method = Literal["exact", "sampled"]
+Row = tuple[str, str, float | None, float | None, float | None]
+ROW = ("kind", "name", "value", "low", "high")
+
+
+@dataclass(frozen=True)
+class Probability:
+    """A chance. `low` and `high` are a 95% interval when sampled, and bound the error when exact."""
+
+    p: float
+    low: float
+    high: float
+
+    def __float__(self) -> float:
+        return self.p
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean and its interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    def __float__(self) -> float:
+        return self.mean
+
+
+@dataclass(frozen=True)
+class Distribution(Mean):
+    """How a number is spread."""
+
+    histogram: list[tuple[float, float]] = field(repr=False)
+    """Each value and its probability, for the lowest 4,096 values at most."""
+    omitted: float = field(repr=False)
+    """The probability that the histogram leaves out. The mean covers it."""
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each `value`, with its `p`."""
+        return frame(self.histogram, ("value", "p"))
+
+
+@dataclass(frozen=True)
+class UnitOdds:
+    """How one unit fares. Its `id` is its name, with a number if others share it."""
+
+    id: str
+    name: str
+    side: str
+    survives: Probability | None
+    health: Distribution | None
+    tallies: dict[str, Mean | None]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The odds of a fight. Measures, units and rounds describe the fights that finish, and are `None` if none does."""
+
+    method: Method
+    runs: int | None
+    seed: int | None
+    wins: dict[str, Probability]
+    draw: Probability
+    unfinished: Probability
+    cut_off: Probability
+    measures: dict[str, Probability | Distribution | None]
+    units: list[UnitOdds] = field(repr=False)
+    rounds: Distribution | None
+    partial: bool
+    warnings: list[str]
+
+    def to_pandas(self, table: Literal["summary", "units"] = "summary") -> "DataFrame":
+        """The summary has a row for each figure. `"units"` has each unit's survival, mean health and tallies."""
+        if table == "summary":
+            return frame(rows(self), ROW)
+        if table != "units":
+            raise ValueError(f'the tables are "summary" and "units", and not {table!r}')
+        return frame(
+            (
+                [unit.id, unit.name, unit.side, *map(_value, [unit.survives, unit.health, *unit.tallies.values()])]
+                for unit in self.units
+            ),
+            ["id", "name", "side", "survives", "health", *self.units[0].tallies],
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Odds(Result, Figures):
+    """The answer of `Scenario.odds`."""
+
+
+def rows(odds: Figures) -> Iterator[Row]:
+    """In the order of a sweep's CSV."""
+    figures: list[tuple[str, str, Probability | Mean | None]] = [
+        *(("win", side, chance) for side, chance in odds.wins.items()),
+        *(("measure", name, measure) for name, measure in odds.measures.items()),
+        ("draw", "draw", odds.draw),
+        ("rounds", "rounds", odds.rounds),
+        ("unfinished", "unfinished", odds.unfinished),
+    ]
+    for kind, name, figure in figures:
+        yield (kind, name, float(figure), figure.low, figure.high) if figure else (kind, name, None, None, None)
+
+
+def _value(figure: Probability | Mean | None) -> float | None:
+    return None if figure is None else float(figure)

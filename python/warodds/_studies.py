@@ -1,0 +1,183 @@
+"""The answers of the four studies."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
+
+from ._figures import ROW, Figures, Mean, Method, Probability, rows
+from ._result import Result, Value, frame
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class _Tabular(Result):
+    _FORMS: ClassVar[tuple[str, ...]] = (*Result._FORMS, "csv")
+
+    def to_csv(self) -> str:
+        """The text that the command writes with `--csv`."""
+        return self._render("csv")
+
+
+@dataclass(frozen=True)
+class Point:
+    """One combination of values. If it is invalid, it has an `error` and no `odds`."""
+
+    set: dict[str, Value]
+    odds: Figures | None
+    error: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep(_Tabular):
+    """The answer of `Scenario.sweep`."""
+
+    seed: int
+    points: list[Point]
+    partial: bool
+    warnings: list[str]
+
+    def to_pandas(self, *, tidy: bool = False) -> "DataFrame":
+        """A row for each point and a column for each figure, or if `tidy` the CSV's row for each point and figure."""
+        paths, table = list(self.points[0].set), list[list[object]]()
+        if tidy:
+            for point in self.points:
+                values, odds = point.set.values(), point.odds
+                table += (
+                    [[*values, *row, odds.method, odds.runs, None] for row in rows(odds)]
+                    if odds
+                    else [[*values, *[None] * (len(ROW) + 2), point.error]]
+                )
+            return frame(table, [*paths, *ROW, "method", "runs", "error"])
+        names = [name for _, name, *_ in rows(next(point.odds for point in self.points if point.odds))]
+        for point in self.points:
+            figures = [row[2] for row in rows(point.odds)] if point.odds else [None] * len(names)
+            table.append([*point.set.values(), *figures])
+        return frame(table, paths + names)
+
+
+@dataclass(frozen=True)
+class Best:
+    """The values that come nearest, and their odds from fresh runs."""
+
+    set: dict[str, Value]
+    odds: Figures
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A figure to aim for, and the `value` that the answer gives."""
+
+    name: str
+    target: float
+    tolerance: float
+    value: Mean | None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A point that a search tried, with its last estimate for each goal."""
+
+    set: dict[str, Value]
+    values: list[float | None]
+    runs: int | None
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning(Result):
+    """The answer of `Scenario.tune`."""
+
+    seed: int
+    best: Best
+    reached: bool
+    goals: list[Goal]
+    space: float
+    tried: list[Trial]
+    total_runs: int
+    partial: bool
+    warnings: list[str]
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each point that was tried: its values, each goal's figure, and the `runs` behind those."""
+        trials = ([*trial.set.values(), *trial.values, trial.runs] for trial in self.tried)
+        return frame(trials, [*self.best.set, *(goal.name for goal in self.goals), "runs"])
+
+
+@dataclass(frozen=True)
+class Change:
+    """One change, and what it adds to the figure."""
+
+    set: dict[str, Value]
+    old: Value = field(metadata={"key": "from"})
+    delta: Probability
+
+
+@dataclass(frozen=True, repr=False)
+class Advice(Result):
+    """The answer of `Scenario.advise`, with the largest gain first."""
+
+    name: str = field(metadata={"key": "for"})
+    method: Method
+    runs: int | None
+    seed: int | None
+    base: Mean
+    changes: list[Change]
+    partial: bool
+    warnings: list[str]
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each change."""
+        changes = (
+            (path, change.old, new, change.delta.p, change.delta.low, change.delta.high)
+            for change in self.changes
+            for path, new in change.set.items()
+        )
+        return frame(changes, ("path", "old", "new", "delta", "low", "high"))
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one unit fares. `against` is its score against each unit, in the ranking's order."""
+
+    name: str
+    count: int
+    score: float
+    against: list[float | None] = field(repr=False)
+    beats_all: bool
+    loses_to_all: bool
+
+
+@dataclass(frozen=True)
+class Match:
+    """One unit against another."""
+
+    first: str
+    second: str
+    method: Method
+    runs: int | None
+    first_wins: Probability
+    second_wins: Probability
+    draw: Probability
+    unfinished: Probability
+
+
+@dataclass(frozen=True, repr=False)
+class Matrix(_Tabular):
+    """The answer of `matrix`, with the best unit first."""
+
+    seed: int
+    ranking: list[Standing]
+    matches: list[Match]
+    partial: bool
+    warnings: list[str]
+
+    def to_pandas(self, *, tidy: bool = False) -> "DataFrame":
+        """Each row's score against each column, or if `tidy` the CSV's row for each match."""
+        if tidy:
+            chances = ("first_wins", "second_wins", "draw", "unfinished")
+            matches = (
+                [match.first, match.second, *(getattr(match, name).p for name in chances), match.method, match.runs]
+                for match in self.matches
+            )
+            return frame(matches, ["first", "second", *chances, "method", "runs"])
+        names = [unit.name for unit in self.ranking]
+        return frame((unit.against for unit in self.ranking), names).set_axis(names)

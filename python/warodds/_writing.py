@@ -1,0 +1,111 @@
+"""Python's values, written as a scenario or a flag would have them.
+
+TOML libraries move tables after plain values, which would change the order of sides. So tables are written inline.
+"""
+
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+
+from ._errors import InputError
+from ._options import Assignments
+
+_DEEPEST = 64
+
+
+def document(scenario: Mapping[str, object]) -> str:
+    return "".join(f"{pair}\n" for pair in _pairs(scenario, 0))
+
+
+def assignments(given: Assignments | None, write: Callable[[object], str]) -> list[str]:
+    if isinstance(given, Mapping):
+        return [f"{path}={write(value)}" for path, value in given.items()]
+    return [given] if isinstance(given, str) else list(given or ())
+
+
+def value(given: object) -> str:
+    """One value of `--set` or `--goal`. A string is taken as it would be typed."""
+    given = _plain(given)
+    if isinstance(given, str):
+        return given
+    if given is None:
+        return "none"
+    return _number(given) if isinstance(given, Real | Decimal) and not isinstance(given, bool) else _toml(given, 0)
+
+
+def values(given: object) -> str:
+    """The values of `--vary`."""
+    if isinstance(given, range) and given.step > 0 and given:
+        return f"{given[0]}..{given[-1]}:{given.step}"
+    given = _plain(given)
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        return value(given)
+    return ",".join(map(_item, _ordered(given)))
+
+
+def _item(given: object) -> str:
+    """In a collection, "3..6" is one roll, and not four values."""
+    return f"roll({given})" if isinstance(given, str) and ".." in given and "(" not in given else value(given)
+
+
+def _ordered(items: Iterable[object]) -> Iterable[object]:
+    """A set's order differs from one process to the next, and results must not."""
+    return (
+        sorted(items, key=lambda item: (0, item) if isinstance(item, Real) else (1, str(item)))
+        if isinstance(items, Set)
+        else items
+    )
+
+
+def _plain(given: object) -> object:
+    """NumPy's and pandas' values as Python's own."""
+    return given.tolist() if hasattr(given, "tolist") else given
+
+
+def _number(number: Real | Decimal) -> str:
+    """Rules compute exactly, so a float stands for the simple number that it is nearest: 0.1 + 0.2 is 0.3."""
+    if isinstance(number, Rational | Decimal):
+        return str(number)
+    if not math.isfinite(number):
+        raise InputError(f"`{number}` is not a number")
+    for simple in (f"{float(number):.9g}", str(Fraction(float(number)).limit_denominator(10_000))):
+        if math.isclose(Fraction(simple), number, rel_tol=1e-15):
+            return simple
+    return repr(float(number))
+
+
+def _pairs(table: Mapping[str, object], depth: int) -> list[str]:
+    """`None` and NaN, which is pandas' empty cell, leave a key out."""
+    given = ((key, _plain(item)) for key, item in table.items())
+    return [
+        f"{_toml(str(key), depth)} = {_toml(item, depth + 1)}"
+        for key, item in given
+        if item is not None and not (isinstance(item, float) and math.isnan(item))
+    ]
+
+
+def _toml(given: object, depth: int) -> str:
+    if depth > _DEEPEST:
+        raise InputError(f"this value holds itself, or is nested more than {_DEEPEST} deep")
+    match _plain(given):
+        case bool(flag):
+            return str(flag).lower()
+        case str(text):
+            return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+        case None:
+            return '"none"'
+        case os.PathLike() as path:
+            return _toml(os.fspath(path), depth)
+        case Real() | Decimal() as number:
+            return f'"{written}"' if "/" in (written := _number(number)) else written
+        case Mapping() as table:
+            return f"{{ {', '.join(_pairs(table, depth))} }}"
+        case list() | tuple() | Set() as items:
+            # An item a line lets an error show just the unit at fault.
+            start = "\n" + "  " * depth if depth else ""
+            return f"[{','.join(start + _toml(item, depth + 1) for item in _ordered(items))}]"
+    raise InputError(f"a scenario cannot hold a {type(given).__name__}: {given!r:.60}")
