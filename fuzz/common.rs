@@ -91,7 +91,9 @@ fn change_line(text: &str, rng: &mut Rng) -> String {
 #[macro_export]
 macro_rules! text_target {
     ($test:expr) => {
-        libfuzzer_sys::fuzz_target!(|text: &str| _ = $test(text));
+        libfuzzer_sys::fuzz_target!(|text: &str| {
+            let _ = $test(text);
+        });
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
             $crate::mutate(data, size, most, seed)
         });

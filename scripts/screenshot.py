@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         report = Path(folder) / "report.html"
-        subprocess.run([sys.argv[1], "odds", "dragon-rescue", "--html", report], check=True)
+        subprocess.run([sys.argv[1], "odds", "dragon-rescue", "--html", report], check=True, stdout=subprocess.DEVNULL)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 960, "height": 840})
         page.goto(report.as_uri())

@@ -110,6 +110,7 @@ pub struct Program {
     /// Where the dice start in `data`. See [`crate::random::lay_out_dice`].
     pub(crate) dice_start: usize,
     /// Where `data` has a bit mask for each group, if the units fit one word.
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub(crate) groups_start: usize,
     pub frame: Arc<Frame>,
 }
@@ -132,6 +133,7 @@ impl Program {
         )
     }
 
+    #[cfg(feature = "native")]
     pub(crate) fn active_cells(&self) -> Range<usize> {
         cell::ACTIVE..cell::ACTIVE + self.frame.roster.words()
     }

@@ -12,6 +12,9 @@ pub(crate) struct Digits {
 }
 
 impl Digits {
+    /// One decimal place.
+    pub const ROUGH: Self = Self { exact: false, places: 1 };
+
     pub fn of(odds: &Odds) -> Self {
         Self::for_runs(odds.runs)
     }

@@ -4,7 +4,7 @@ use super::numbers::{Digits, significant};
 use crate::odds::figures::Mean;
 use crate::study::vary::{assignments, to_text};
 use crate::text::{counted, grouped, shell_word};
-use crate::{Advice, Change, Goal, Matrix, Method, Outcome, Replay, Sweep, Tuning};
+use crate::{Advice, Change, Goal, Matrix, Method, Outcome, Replay, Standing, Sweep, Tuning};
 
 fn partial(is_partial: bool) -> &'static str {
     if is_partial { "PARTIAL, " } else { "" }
@@ -112,13 +112,18 @@ impl Advice {
     }
 
     pub(super) fn verdict(&self) -> String {
-        let [value, _] = Digits::for_runs(self.runs).figure(self.base, self.is_chance);
-        format!("{} is now {value}", self.name)
+        let [value, _] = Digits::for_runs(self.runs).figure(self.base, self.target.is_chance);
+        let figure = match (self.target.is_side(), self.target.is_chance) {
+            (true, _) => "chance of victory for",
+            (false, true) => "chance of",
+            (false, false) => "mean of",
+        };
+        format!("The {figure} {} is now {value}", self.name)
     }
 
     /// The effect with its sign, and its margin. Those of a chance are in percentage points.
     pub(super) fn effect(&self, change: &Change) -> [String; 2] {
-        let (scale, delta) = (if self.is_chance { 100.0 } else { 1.0 }, change.delta.estimate());
+        let (scale, delta) = (if self.target.is_chance { 100.0 } else { 1.0 }, change.delta.estimate());
         let largest = self.changes.iter().map(|change| change.delta.p.abs() * scale).fold(0.0, f64::max);
         let places = (if self.method == Method::Exact { 4.0 } else { 3.0 } - largest.max(1e-6).log10())
             .floor()
@@ -155,7 +160,7 @@ impl Change {
 impl Matrix {
     pub(super) fn method(&self) -> String {
         partial(self.partial).to_owned()
-            + &mixed_method(self.matches.iter().map(|played| played.runs), "fight", self.seed)
+            + &mixed_method(self.matches.iter().map(|played| played.runs), "pairing", self.seed)
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
@@ -165,5 +170,11 @@ impl Matrix {
                 format!("{} {} every other unit.", unit.name, if unit.beats_all { "beats" } else { "loses to" })
             })
             .collect()
+    }
+}
+
+impl Standing {
+    pub(super) fn shown_score(&self) -> String {
+        Digits::ROUGH.percent(self.score)
     }
 }

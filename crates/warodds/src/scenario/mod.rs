@@ -120,7 +120,7 @@ impl Scenario {
 
     /// Its title, or else the name of its file.
     pub fn title(&self) -> &str {
-        self.title.as_deref().unwrap_or(&self.name)
+        self.title.as_deref().or_else(|| std::path::Path::new(&self.name).file_name()?.to_str()).unwrap_or(&self.name)
     }
 
     /// What is doubtful in its files, and what its units can do that the rules do not model.

@@ -17,7 +17,8 @@ pub(crate) enum Step {
     Every,
 }
 
-pub(crate) type Path = Vec<(Step, Span)>;
+type PlacedStep = (Step, Span);
+pub(crate) type Path = Vec<PlacedStep>;
 
 /// Reads a path from the start of what `span` covers in `source`, up to an `=`. Gives the path and where it ends.
 pub(crate) fn parse(source: &str, span: Span) -> Result<(Path, usize)> {
@@ -86,7 +87,7 @@ struct Selection {
 
 impl Scenario {
     /// Applies `change` to everything that `path` leads to. `span` is blamed for a value out of range.
-    pub(crate) fn update(&mut self, path: &[(Step, Span)], span: Span, change: Change) -> Result<()> {
+    pub(crate) fn update(&mut self, path: &[PlacedStep], span: Span, change: Change) -> Result<()> {
         let rules = &self.rules.clone();
         let Some((selection, rest)) = self.select(path)? else {
             let path =
@@ -142,7 +143,7 @@ impl Scenario {
     }
 
     /// `None` if the path does not start with units.
-    fn select<'p>(&self, path: &'p [(Step, Span)]) -> Result<Option<(Selection, &'p [(Step, Span)])>> {
+    fn select<'p>(&self, path: &'p [PlacedStep]) -> Result<Option<(Selection, &'p [PlacedStep])>> {
         let sides: Vec<&str> = self.sides.iter().map(|side| side.name.as_str()).collect();
         let unit_in = |side: Option<usize>, step: &Step| {
             let sides = self.sides.iter().enumerate().filter(|(number, _)| side.is_none_or(|side| side == *number));
@@ -174,7 +175,7 @@ impl Scenario {
         }))
     }
 
-    fn unknown_unit(&self, (step, span): &(Step, Span)) -> warodds_lang::diagnostic::Diagnostic {
+    fn unknown_unit(&self, (step, span): &PlacedStep) -> warodds_lang::diagnostic::Diagnostic {
         let name = if let Step::Name(name) = step { name } else { "" };
         let params = values::stats(&self.rules, RecordId::PARAMS).map(|stat| stat.key);
         let known =
@@ -183,14 +184,7 @@ impl Scenario {
     }
 }
 
-fn updated(
-    rules: &Rules,
-    ty: &Type,
-    datum: &Datum,
-    path: &[(Step, Span)],
-    span: Span,
-    change: Change,
-) -> Result<Datum> {
+fn updated(rules: &Rules, ty: &Type, datum: &Datum, path: &[PlacedStep], span: Span, change: Change) -> Result<Datum> {
     let Some(((step, step_span), rest)) = path.split_first() else { return change(ty, datum) };
     let mut parts = datum.parts().to_vec();
     let (places, inner, stat): (Vec<usize>, &Type, Option<StatField>) = match (ty.present(), step) {

@@ -45,7 +45,7 @@ pub struct Advice {
     /// What to know before trusting it.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    pub(crate) is_chance: bool,
+    pub(crate) target: Target,
     #[serde(skip)]
     pub(crate) about: Arc<About>,
 }
@@ -191,7 +191,7 @@ impl Scenario {
         let arguments: Vec<&str> =
             ["advise", "--for", name].into_iter().chain(step.into_iter().flat_map(|step| ["--step", step])).collect();
         Ok(Advice {
-            name: target.name,
+            name: target.name.clone(),
             method,
             runs: seed.map(|_| study.runs()),
             seed,
@@ -199,7 +199,7 @@ impl Scenario {
             changes,
             partial: study.is_partial(),
             warnings: study.warnings(self.warnings(), &failures, 0),
-            is_chance: target.is_chance,
+            target,
             about: About::shared(self, &arguments, seed, options),
         })
     }

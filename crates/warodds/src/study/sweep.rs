@@ -140,6 +140,7 @@ impl Scenario {
         let all_odds = || points.iter().filter_map(|point| point.odds.as_ref());
         let is_yes_no =
             |measure: usize| all_odds().any(|odds| matches!(odds.measures[measure], Some(Measure::Chance(_))));
+        let is_sampled = !failures.is_empty() || all_odds().any(|odds| odds.runs.is_some());
         let arguments: Vec<&str> =
             ["sweep"].into_iter().chain(varied.iter().flat_map(|vary| ["--vary", vary.as_ref()])).collect();
         Ok(Sweep {
@@ -152,7 +153,7 @@ impl Scenario {
             ),
             targets: Target::all(self, &(0..self.measures.len()).map(is_yes_no).collect::<Vec<_>>()),
             axes: grid.axes.into_iter().map(|axis| (axis.path, axis.values)).collect(),
-            about: About::shared(self, &arguments, Some(study.seed), options),
+            about: About::shared(self, &arguments, is_sampled.then_some(study.seed), options),
             points,
         })
     }

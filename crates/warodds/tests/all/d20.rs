@@ -259,3 +259,11 @@ fn a_house_rule_can_replace_critical_damage() {
     let sides = "params = { max_rounds = 1 }\n[sides]\na = [{ name = 'A', health = 9, ac = 9, attacks = [{ hit = 0, damage = '1d8+3' }] }]\nb = [{ name = 'B', health = 100, ac = 99 }]";
     assert_near(lost(&exact(&custom(rules, sides).unwrap()), 1), 15.5 / 20.0);
 }
+
+#[test]
+fn uncanny_dodge_halves_one_hit_between_turns() {
+    // Each of two attacks hits half the time for 9. The first hit, if there is one, deals 4.
+    let (attacker, saved) = ("attacks = [{ hit = 0, damage = 9, count = 2 }]", 0.75 * 5.0);
+    assert_near(lost(&fight(2, &[attacker], &["uncanny_dodge = true"]), 1), 2.0 * (9.0 - saved));
+    assert_near(lost(&fight(1, &[attacker], &["uncanny_dodge = true, surprised = true"]), 1), 9.0);
+}

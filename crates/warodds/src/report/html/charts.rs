@@ -201,30 +201,54 @@ pub fn histogram(distribution: &Distribution, name: &str, class: &str, digits: D
 /// A cell of a heat map: its column, its row from the foot, its shade from 0 to 1, its label and its hover text.
 pub type Tile = (usize, usize, f64, String, String);
 
-/// Shades run from orange through white to blue, which readers with any common colour blindness can tell apart.
+/// Orange and blue, which readers with any common colour blindness can tell apart.
+#[derive(Clone, Copy)]
+pub enum Palette {
+    /// From orange through white, at an even chance, to blue.
+    Chances,
+    /// From white to blue.
+    Amounts,
+}
+
+impl Palette {
+    /// From -1 for full orange to 1 for full blue.
+    fn depth(self, shade: f64) -> f64 {
+        match self {
+            Self::Chances => 2.0 * shade - 1.0,
+            Self::Amounts => shade,
+        }
+    }
+
+    fn colour(self, shade: f64) -> String {
+        let depth = self.depth(shade).clamp(-1.0, 1.0);
+        let end = if depth < 0.0 { [179.0, 72.0, 6.0] } else { [24.0, 92.0, 166.0] };
+        end.iter()
+            .fold("#".to_owned(), |hex, end| hex + &format!("{:02x}", (244.0 + (end - 244.0) * depth.abs()) as u8))
+    }
+}
+
 pub fn heat_map(
     (columns, x_label): (&[String], &str),
     (rows, y_label): (&[String], &str),
     tiles: &[Tile],
-    ends: [&str; 2],
+    (palette, ends): (Palette, [&str; 2]),
 ) -> Markup {
     let row_height = (560 / rows.len().max(1)).clamp(6, 34);
     let (x, y) = (Scale::categories(columns, 10), Scale::categories(rows, rows.len() * row_height / 14));
     let (width, height) = (1.0 / columns.len() as f64, 1.0 / rows.len() as f64);
-    let marks = html! { @for (column, row, shade, label, hover) in tiles {
-        rect.tile x=(percent(*column as f64 * width)) y=(percent(1.0 - (row + 1) as f64 * height)) width=(percent(width)) height=(percent(height)) fill=(colour(*shade)) { title { (hover) } }
-        @if columns.len() <= 24 && row_height >= 18 {
-            text.cell.dense[columns.len() > 10].light[(shade - 0.5).abs() > 0.36] x=(x.x(*column as f64)) y=(y.y(*row as f64)) dy="4" { (label) }
+    let characters_across = columns.len() * tiles.iter().map(|tile| tile.3.len()).max().unwrap_or(0);
+    let marks = html! {
+        rect.blank width="100%" height="100%" {}
+        @for (column, row, shade, label, hover) in tiles {
+            rect.tile x=(percent(*column as f64 * width)) y=(percent(1.0 - (row + 1) as f64 * height)) width=(percent(width)) height=(percent(height)) fill=(palette.colour(*shade)) { title { (hover) } }
+            @if characters_across <= 80 && row_height >= 18 {
+                text.cell.dense[characters_across > 30].light[palette.depth(*shade).abs() > 0.72] x=(x.x(*column as f64)) y=(y.y(*row as f64)) dy="4" { (label) }
+            }
         }
-    } };
+    };
+    let ramp = [0.0, 0.5, 1.0].map(|shade| palette.colour(shade)).join(",");
     html! {
         (plot((rows.len() * row_height) as u32, (&x, x_label), (&y, y_label), marks))
-        p.legend { (ends[0]) span.ramp style={ "background:linear-gradient(90deg," (colour(0.0)) "," (colour(0.5)) "," (colour(1.0)) ")" } {} (ends[1]) }
+        p.legend { (ends[0]) span.ramp style={ "background:linear-gradient(90deg," (ramp) ")" } {} (ends[1]) }
     }
-}
-
-fn colour(shade: f64) -> String {
-    let (end, weight) =
-        (if shade < 0.5 { [179.0, 72.0, 6.0] } else { [24.0, 92.0, 166.0] }, (2.0 * (shade - 0.5).abs()).min(1.0));
-    end.iter().fold("#".to_owned(), |hex, end| hex + &format!("{:02x}", (244.0 + (end - 244.0) * weight) as u8))
 }

@@ -113,9 +113,9 @@ pub(super) fn measures(odds: &Odds) -> Markup {
 fn units(odds: &Odds, digits: Digits) -> Markup {
     let class = |side: &str| series(odds.wins.get_index_of(side).unwrap_or(0));
     let spaced = |most: usize| odds.units.iter().step_by(odds.units.len().div_ceil(most));
-    // Namesakes would repeat one chart, so the first stands for them.
-    let firsts: Vec<_> =
-        odds.units.chunk_by(|a, b| a.name == b.name && a.side == b.side).map(|group| &group[0]).collect();
+    // If there is no room for all, the first of each name stands for its namesakes.
+    let groups = odds.units.chunk_by(|a, b| odds.units.len() > MOST_HISTOGRAMS && a.name == b.name && a.side == b.side);
+    let firsts: Vec<_> = groups.map(|group| &group[0]).collect();
     let tallies = odds.units[0].tallies.keys().map(|tally| tally.replace('_', " "));
     let titles: Vec<String> =
         ["Unit", "Side", "Survives", "Mean health"].map(String::from).into_iter().chain(tallies).collect();

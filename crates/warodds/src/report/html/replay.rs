@@ -55,6 +55,9 @@ pub(super) fn player(replay: &Replay, sharing: usize) -> Markup {
             input type="range" min="0" max=(steps) value=(steps) aria-label="Round";
             output { "Round " (replay.rounds) }
         }
+        ul.key { @for (side, units) in replay.units.chunk_by(|a, b| a.side == b.side).enumerate().take(MOST_UNITS) {
+            li { span class={ "swatch " (series(side)) } {} (units[0].side) }
+        } }
         div.row.fighter.head { span {} span.quiet { "Health" } span.quiet { "Over time: ✕ falls, ▲ is back, ◆ skill or other moment" } }
         @for (number, (unit, side)) in &units {
             div.row.fighter data-health=(joined(&mut frames.iter().map(|&round| unit.health_after(round).to_string()))) data-peak=(unit.peak_health()) {

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::charts::{self, Scale};
+use super::charts::{self, Palette, Scale};
 use super::{odds, summarised, table_view};
 use crate::odds::figures::Mean;
 use crate::report::numbers::{Digits, significant};
@@ -80,7 +80,7 @@ fn scatter(tuning: &Tuning, (number, goal): (usize, &Goal), path: &str) -> Marku
 
 pub fn advice(advice: &Advice) -> String {
     const MOST_AT_EACH_END: usize = 30;
-    let ((mut changes, idle), unit) = (advice.effective(), if advice.is_chance { 100.0 } else { 1.0 });
+    let ((mut changes, idle), unit) = (advice.effective(), if advice.target.is_chance { 100.0 } else { 1.0 });
     let skipped = changes.len().saturating_sub(2 * MOST_AT_EACH_END);
     changes.drain(changes.len().min(MOST_AT_EACH_END)..changes.len().min(MOST_AT_EACH_END + skipped));
     let (low, high) = charts::extent(changes.iter().flat_map(|change| [change.delta.low, change.delta.high, 0.0]));
@@ -100,7 +100,7 @@ pub fn advice(advice: &Advice) -> String {
                 (charts::bar(&scale, 0.0, Mean { mean: delta.p * unit, low: delta.low * unit, high: delta.high * unit }, class, &format!("{path} {step}: {effect} {margin}")))
             }
         }
-        div.wide { (charts::bar_axis(&scale, if advice.is_chance { "Effect, in percentage points" } else { "Effect on the mean" })) }
+        div.wide { (charts::bar_axis(&scale, if advice.target.is_chance { "Effect, in percentage points" } else { "Effect on the mean" })) }
         @if skipped > 0 { (summarised(&format!("the {} with the smallest effects are only in the table.", counted(skipped, "change")))) }
         @if idle > 0 { p.quiet { "No effect at all: " (counted(idle, "other change")) "." } }
         (table_view(&["Path", "Change", "Effect", "Margin"], rows))
@@ -128,16 +128,16 @@ pub fn matrix(matrix: &Matrix) -> String {
     });
     let body = html! {
         section {
-            p.verdict { b #headline { (ranking[0].name) } " ranks first, with a score of " b { (format!("{:.1}%", 100.0 * ranking[0].score)) } "." }
+            p.verdict { b #headline { (ranking[0].name) } " ranks first, with a score of " b { (ranking[0].shown_score()) } "." }
             p.quiet { (matrix.notes().join(" ")) " A score counts a win as 100% and a draw as 50%, over both sides of the table." }
-            (charts::heat_map((&columns, "Against the unit of this rank"), (&rows, "Score of"), &tiles.collect::<Vec<_>>(), ["loses", "wins"]))
+            (charts::heat_map((&columns, "Against the unit of this rank"), (&rows, "Score of"), &tiles.collect::<Vec<_>>(), (Palette::Chances, ["loses", "wins"])))
             @if stride > 1 { (summarised(&format!("the map has one rank in every {stride}."))) }
             (table_view(&["First side", "Second side", "First wins", "Second wins", "Draw"], matches))
         }
         section #ranking {
             h2 { "Ranking" }
             @for (rank, unit) in ranking.iter().enumerate() {
-                @let score = format!("{:.1}%", 100.0 * unit.score);
+                @let score = unit.shown_score();
                 div.row {
                     span.name { span.quiet { (rank + 1) " " } (unit.name) @if unit.count > 1 { " ×" (unit.count) } }
                     span.value { b { (score) } }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::charts::{self, Scale, polygon_points};
+use super::charts::{self, Palette, Scale, polygon_points};
 use super::{series, summarised, table_view};
 use crate::odds::figures::Mean;
 use crate::report::numbers::{Digits, significant};
@@ -57,7 +57,7 @@ pub fn page(sweep: &Sweep) -> String {
             @for (title, group) in groups.filter(|(_, group)| !group.is_empty()) { section { h2 { (title) } (curves(sweep, &group, digits)) } }
         } @else {
             @for (_, target) in targets.iter().enumerate().filter(|(place, target)| *place == 0 || !target.is_side()) {
-                section { h2 { @if target.is_side() { "Chance to win: " } (target.name) } (heat_map(sweep, target, digits)) }
+                section { h2 { @if target.is_side() { "Chance to win: " } @else if !target.is_chance { "Mean " } (target.name) } (heat_map(sweep, target, digits)) }
             }
         }
         @if sweep.shown_targets().count() > MOST_FIGURES { (summarised("figures past the twelfth are only in the JSON and the CSV.")) }
@@ -127,11 +127,15 @@ fn heat_map(sweep: &Sweep, target: &Target, digits: Digits) -> Markup {
             hover,
         )
     });
-    let ends = if target.is_chance { ["0%".into(), "100%".into()] } else { [low, high].map(|end| significant(end, 3)) };
+    let (palette, ends) = if target.is_chance {
+        (Palette::Chances, ["0%".into(), "100%".into()])
+    } else {
+        (Palette::Amounts, [low, high].map(|end| significant(end, 3)))
+    };
     let fixed: Vec<String> =
         sweep.axes[2..].iter().map(|(path, values)| format!("{path}={}", values[values.len() / 2])).collect();
     html! {
-        (charts::heat_map((&columns, &sweep.axes[1].0), (&rows, &sweep.axes[0].0), &tiles.collect::<Vec<_>>(), [&ends[0], &ends[1]]))
+        (charts::heat_map((&columns, &sweep.axes[1].0), (&rows, &sweep.axes[0].0), &tiles.collect::<Vec<_>>(), (palette, [&ends[0], &ends[1]])))
         @if strides != [1, 1] { (summarised("the map has at most 40 evenly spaced values on each side.")) }
         @if !fixed.is_empty() { (summarised(&format!("the map is at {}.", fixed.join(", ")))) }
     }

@@ -128,7 +128,7 @@ pub(in crate::report) fn advice(advice: &Advice) -> String {
     let mut rows = vec![vec![
         left("Change", BOLD),
         Cell::default(),
-        right(if advice.is_chance { "points" } else { "effect" }, DIM),
+        right(if advice.target.is_chance { "points" } else { "effect" }, DIM),
     ]];
     rows.extend(changes.iter().map(|change| {
         let ([path, step], [effect, margin], share) =
@@ -167,7 +167,7 @@ pub(in crate::report) fn matrix(matrix: &Matrix) -> String {
         let own = [
             right(rank.to_string(), DIM),
             left(clipped(&name, LONGEST_LABEL), PLAIN),
-            right(format!("{:.1}%", 100.0 * unit.score), BOLD),
+            right(unit.shown_score(), BOLD),
             left(bar(unit.score, 12), side_style(0)),
         ];
         let against = unit.against[..columns]
