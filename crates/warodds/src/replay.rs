@@ -147,6 +147,13 @@ impl Scenario {
 
     /// Replays the first run, from number `first` on, that ends with `formula` true.
     ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let upset = Scenario::load("dragon-rescue")?.replay_where("winner == pirates", 1, &Options::new())?;
+    /// assert_eq!(upset.winner.as_deref(), Some("pirates"));
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the scenario or the formula is wrong, or if no such run is among the next ten million.
     pub fn replay_where(&self, formula: &str, first: u64, options: &Options) -> Result<Replay> {

@@ -38,13 +38,18 @@ fn within(whole: Span, bytes: std::ops::Range<usize>) -> Span {
     Span::new(whole.file, whole.start as usize + bytes.start..whole.start as usize + bytes.end)
 }
 
-fn syntax_error(error: &toml::de::Error, whole: Span) -> Diagnostic {
-    let diagnostic =
-        within(whole, error.span().unwrap_or(0..0)).error(format!("this is not valid TOML: {}", error.message()));
-    if error.message().contains("number") {
-        diagnostic.help("dice, ranges and percentages go in quotes, as in \"2d6\"")
-    } else {
-        diagnostic
+fn syntax_error(error: &toml::de::Error, source: &str, whole: Span) -> Diagnostic {
+    let span = within(whole, error.span().unwrap_or(0..0));
+    let diagnostic = span.error(format!("this is not valid TOML: {}", error.message()));
+    match source.get(span.start as usize..).and_then(|rest| rest.chars().next()) {
+        Some(space) if space.is_whitespace() && !space.is_ascii() => {
+            diagnostic.help(format!("this is U+{:04X}, which only looks like a space: type it again", u32::from(space)))
+        }
+        Some('“' | '”' | '‘' | '’' | '„') => diagnostic.help("use straight quotes, as in \"text\""),
+        _ if error.message().contains("number") => {
+            diagnostic.help("dice, ranges and percentages go in quotes, as in \"2d6\"")
+        }
+        _ => diagnostic,
     }
 }
 
@@ -55,7 +60,7 @@ impl Node {
 
     /// Parses the part of `source` that `whole` covers as a TOML document.
     pub fn document(source: &str, whole: Span) -> Result<Self> {
-        let table = DeTable::parse(&source[whole.bytes()]).map_err(|error| syntax_error(&error, whole))?;
+        let table = DeTable::parse(&source[whole.bytes()]).map_err(|error| syntax_error(&error, source, whole))?;
         let document = Self::from_toml(DeValue::Table(table.into_inner()), within(whole, 0..0), whole);
         match document.get("format") {
             Some(format) if format.text()? != FORMAT.to_string() => Err(format
@@ -72,7 +77,11 @@ impl Node {
         if !text.starts_with(['[', '{', '"', '\'']) {
             return Ok(Self::scalar(text.trim(), span));
         }
-        Ok(Self::from_toml(DeValue::parse(text).map_err(|error| syntax_error(&error, span))?.into_inner(), span, span))
+        Ok(Self::from_toml(
+            DeValue::parse(text).map_err(|error| syntax_error(&error, source, span))?.into_inner(),
+            span,
+            span,
+        ))
     }
 
     fn from_toml(value: DeValue, span: Span, whole: Span) -> Self {

@@ -111,19 +111,25 @@ pub(crate) fn exact_number(node: &Node) -> Result<Fraction> {
     fraction(node)?.map_err(|why| node.span.error(why.describe(&clipped(text, 60))))
 }
 
-/// In a cell, `1,5` is one and a half. `1,500` could be read in two ways, and so could `1.500` where decimals have commas.
+/// In a cell, `1,5` is one and a half, and `1 500` is fifteen hundred. `1,500` could be read in two ways, and so could
+/// `1.500` where decimals have commas.
 fn fraction(node: &Node) -> Result<std::result::Result<Fraction, NumberError>> {
     let Value::Cell { text, decimal_comma } = &node.value else { return Ok(number::parse(node.text()?)) };
-    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let mut groups = text.trim_start_matches(['-', '+']).split(|c| c == ',' || c == '.' && *decimal_comma);
-    let leads =
-        groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0'));
-    let mut groups = groups.peekable();
-    if leads && groups.peek().is_some() && groups.all(|group| group.len() == 3 && digits(group)) {
+    if is_in_thousands(text, |c| c == ',' || c == '.' && *decimal_comma) {
         let error = node.span.error(format!("`{text}` could have a thousands separator or a decimal mark"));
         return Err(error.help("save numbers without thousands separators, or give a fourth decimal"));
     }
-    Ok(number::parse(&text.replace(',', ".")))
+    let text = text.replace(',', ".");
+    let is_spaced = is_in_thousands(text.split('.').next().unwrap_or_default(), char::is_whitespace);
+    Ok(number::parse(&if is_spaced { text.replace(char::is_whitespace, "") } else { text }))
+}
+
+fn is_in_thousands(text: &str, separates: impl Fn(char) -> bool) -> bool {
+    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let mut groups = text.trim_start_matches(['-', '+']).split(separates).peekable();
+    groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0'))
+        && groups.peek().is_some()
+        && groups.all(|group| group.len() == 3 && digits(group))
 }
 
 pub(crate) fn flag(node: &Node) -> Result<bool> {

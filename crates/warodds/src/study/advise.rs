@@ -62,8 +62,13 @@ pub struct Change {
     pub delta: Probability,
 }
 
-/// The target's value in each run, for as many of `runs` as are worth taking.
-fn values(scenario: &Scenario, target: &Target, runs: u64, seed: u64, options: &Options) -> Result<Vec<f64>> {
+/// The target's value in each run, for as many runs as are worth taking.
+struct Values {
+    by_run: Vec<f64>,
+    any_cut_off: bool,
+}
+
+fn values(scenario: &Scenario, target: &Target, runs: u64, seed: u64, options: &Options) -> Result<Values> {
     let fight = scenario.fight(options.max_steps)?;
     let program = fight.draft.program(Purpose::Sample);
     let sampler = Sampler::new(&program, fight.max_steps);
@@ -77,7 +82,13 @@ fn values(scenario: &Scenario, target: &Target, runs: u64, seed: u64, options: &
         }
         values.push(target.in_fight(ending, &program));
     }
-    Ok(values)
+    Ok(Values { by_run: values, any_cut_off: cut_off > 0 })
+}
+
+impl Values {
+    fn effect(&self, sizes: impl Iterator<Item = f64> + Clone) -> Result<Effect> {
+        Ok(Effect { size: mean(sizes)?, runs: Some(self.by_run.len() as u64), any_cut_off: self.any_cut_off })
+    }
 }
 
 fn mean(values: impl Iterator<Item = f64> + Clone) -> Result<Mean> {
@@ -127,31 +138,52 @@ pub(crate) struct Paired {
     seed: u64,
     /// The unchanged runs, which each process fights once.
     #[serde(skip)]
-    base: Mutex<Option<Arc<Vec<f64>>>>,
+    base: Mutex<Option<Arc<Values>>>,
 }
 
 impl Question for Paired {
     const NAME: &str = "paired";
     type Point = Vec<String>;
-    type Answer = Mean;
+    type Answer = Effect;
 
-    fn answer(&self, scenario: &Scenario, settings: &Vec<String>, options: &Options) -> Result<Mean> {
+    fn answer(&self, scenario: &Scenario, settings: &Vec<String>, options: &Options) -> Result<Effect> {
         let base = match &mut *self.base.lock().unwrap_or_else(PoisonError::into_inner) {
             Some(base) => base.clone(),
             unset => unset.insert(values(scenario, &self.target, self.runs, self.seed, options)?.into()).clone(),
         };
         if settings.is_empty() {
-            return mean(base.iter().copied());
+            return base.effect(base.by_run.iter().copied());
         }
-        let new = values(&scenario.with(settings)?, &self.target, base.len() as u64, self.seed, options)?;
-        mean(new.iter().zip(base.iter()).map(|(new, old)| new - old))
+        let new = values(&scenario.with(settings)?, &self.target, base.by_run.len() as u64, self.seed, options)?;
+        new.effect(new.by_run.iter().zip(&base.by_run).map(|(new, old)| new - old))
     }
 }
 
-type Effects = (Mean, Vec<Option<Result<Mean>>>);
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Effect {
+    size: Mean,
+    runs: Option<u64>,
+    any_cut_off: bool,
+}
+
+impl Effect {
+    fn exact(size: Mean) -> Self {
+        Self { size, runs: None, any_cut_off: false }
+    }
+}
+
+/// The figure as it stands, and what each change adds to it.
+type Effects = (Effect, Vec<Option<Result<Effect>>>);
 
 impl Scenario {
     /// Ranks every change of one `step` (by default 1), up and down, by what it does for the side or measure `name`.
+    ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let advice = Scenario::load("risk")?.advise("attacker", None, &Options::new())?;
+    /// assert!(advice.changes[0].delta.p > 0.0);
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the scenario, the name or the step is wrong, or there are too many changes.
@@ -171,10 +203,11 @@ impl Scenario {
         };
         let method = if solved.is_some() { Method::Exact } else { Method::Sampled };
         let (base, effects) = solved.map_or_else(|| self.sampled_effects(&settings, &target, &study), Ok)?;
-        let (mut changes, mut failures) = (Vec::new(), Vec::new());
+        let (mut changes, mut failures, mut cut_off) = (Vec::new(), Vec::new(), usize::from(base.any_cut_off));
         for (candidate, effect) in candidates.into_iter().zip(effects) {
             match effect {
-                Some(Ok(Mean { mean, low, high })) => {
+                Some(Ok(Effect { size: Mean { mean, low, high }, any_cut_off, .. })) => {
+                    cut_off += usize::from(any_cut_off);
                     let set = [(candidate.path, to_json(&candidate.to))].into();
                     changes.push(Change {
                         set,
@@ -193,12 +226,12 @@ impl Scenario {
         Ok(Advice {
             name: target.name.clone(),
             method,
-            runs: seed.map(|_| study.runs()),
+            runs: base.runs,
             seed,
-            base,
+            base: base.size,
             changes,
             partial: study.is_partial(),
-            warnings: study.warnings(self.warnings(), &failures, 0),
+            warnings: study.warnings(self.warnings(), &failures, cut_off),
             target,
             about: About::shared(self, &arguments, seed, options),
         })
@@ -215,7 +248,7 @@ impl Scenario {
         let effect = |new: Mean| {
             let (low, high) = (new.low - base.high, new.high - base.low);
             // Within the error bound, it does nothing.
-            Mean { mean: if low <= 0.0 && high >= 0.0 { 0.0 } else { new.mean - base.mean }, low, high }
+            Effect::exact(Mean { mean: if low <= 0.0 && high >= 0.0 { 0.0 } else { new.mean - base.mean }, low, high })
         };
         let solved = study.ask(self, &Solved { target: target.clone(), work: share.map(|share| 8 * share) }, changed);
         let effects: Vec<_> = solved.into_iter().map(|new| Some(new?.map(effect))).collect();
@@ -223,7 +256,7 @@ impl Scenario {
             .iter()
             .flatten()
             .any(|effect| effect.as_ref().is_err_and(|error| error.kind() == ErrorKind::TooLarge));
-        Ok((share.is_none() || !too_large).then_some((base, effects)))
+        Ok((share.is_none() || !too_large).then_some((Effect::exact(base), effects)))
     }
 
     fn sampled_effects(&self, changed: &[Vec<String>], target: &Target, study: &Study) -> Result<Effects> {

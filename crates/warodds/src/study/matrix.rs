@@ -194,6 +194,13 @@ impl Tournament {
 
     /// Fights every match.
     ///
+    /// ```
+    /// # use warodds::{Options, Tournament};
+    /// let matrix = Tournament::load("d20", None, None)?.matrix(&Options::new().runs(20).seed(1))?;
+    /// assert!(matrix.ranking[0].score > matrix.ranking[10].score);
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If there are too many, or none is valid.
     pub fn matrix(&self, options: &Options) -> Result<Matrix> {

@@ -134,7 +134,7 @@ impl Study {
         }
         if cut_off > 0 {
             warnings.push(format!(
-                "at {}, some fights did not end: raise --max-steps if they are only long",
+                "at {}, some fights did not end: raise --max-steps if they are only long, or lower it to save time",
                 counted(cut_off, "point")
             ));
         }

@@ -112,6 +112,14 @@ impl BareOdds {
 impl Scenario {
     /// Works the odds out at each combination of `varied`, such as `["Pirate.count=5..15"]`.
     ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let sweep = Scenario::load("risk")?.sweep(&["Red.health=1..3", "Blue.health=1..3"], &Options::new().exact())?;
+    /// let one_on_one = sweep.points[0].odds.as_ref().unwrap();
+    /// assert!((one_on_one.wins["attacker"].p - 15.0 / 36.0).abs() < 1e-12);
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If a path or its values are wrong, if the grid is too large, or if no point of it is valid.
     pub fn sweep(&self, varied: &[impl AsRef<str>], options: &Options) -> Result<Sweep> {

@@ -236,6 +236,15 @@ impl Search<'_> {
 impl Scenario {
     /// Searches `varied` for the values that come nearest to `goals`, such as `["heroes=75%"]`.
     ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let mut risk = Scenario::load("risk")?;
+    /// risk.set("Blue.health=5")?;
+    /// let tuning = risk.tune(&["Red.health=1..10"], &["attacker=50%"], &Options::new())?;
+    /// assert_eq!(tuning.best.set["Red.health"], 5);
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If a path, its values or a goal is wrong, or if no point that is tried is valid.
     pub fn tune(&self, varied: &[impl AsRef<str>], goals: &[impl AsRef<str>], options: &Options) -> Result<Tuning> {

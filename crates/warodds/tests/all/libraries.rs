@@ -30,6 +30,14 @@ fn a_sheet_as_spreadsheets_save_it_is_the_same_library() {
 }
 
 #[test]
+fn a_space_between_thousands_is_not_in_doubt() {
+    for health in ["1 200", "1\u{a0}200", "1\u{202f}200,0"] {
+        let odds = exact(&with_library("l.csv", &format!("name;health\nImp;{health}\nOgre, old;9")).unwrap());
+        assert_eq!(odds.units[0].health.as_ref().unwrap().mean, 1200.0);
+    }
+}
+
+#[test]
 fn a_doubtful_sheet_names_the_cause() {
     let sheet = |imp: &str| format!("name;health;Notes\n{imp}\nOgre, old;9;slow");
     assert!(with_library("l.csv", &sheet("Imp;3;")).unwrap().warnings()[0].contains("`Notes` is ignored"));

@@ -139,3 +139,13 @@ fn users_text_cannot_steer_a_terminal_or_a_page() {
     }
     assert!(replay.to_html().contains("&lt;/script&gt;&lt;b&gt;x") && !replay.to_html().contains("<b>x"));
 }
+
+#[test]
+fn text_pasted_from_a_document_is_told_what_is_wrong() {
+    for (text, cause) in
+        [("rules =\u{a0}'risk'", "U+00A0"), ("rules\u{a0}= 'risk'", "U+00A0"), ("rules = “risk”", "straight quotes")]
+    {
+        let error = Scenario::from_toml(text, "").unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

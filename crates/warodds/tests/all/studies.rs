@@ -142,3 +142,11 @@ fn studies_give_the_same_bytes_on_any_threads_and_keep_finished_points() {
     let sweep = scenario.sweep(&["Timmy.health=1..500"], &options).unwrap();
     assert!(sweep.partial && (1..500).contains(&sweep.points.len()));
 }
+
+#[test]
+fn advice_says_when_fights_are_cut_off() {
+    let scenario = custom("param hold = 0\nbattle { while hold > 0 { } }", PAIR).unwrap();
+    let advice = scenario.advise("draw", None, &Options::new().runs(10).max_steps(50)).unwrap();
+    assert_eq!(advice.changes.last().unwrap().delta.p, -1.0);
+    assert!(advice.warnings[0].starts_with("at 1 point, some fights did not end"), "{:?}", advice.warnings);
+}
