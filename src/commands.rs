@@ -10,6 +10,7 @@ use crate::output::{self, Failure};
 use crate::progress::watched;
 
 pub fn run(command: Command) -> Result<(), Failure> {
+    output::refuse_to_overwrite(&files(&command))?;
     match command {
         Command::Odds { fight, method, forms } => {
             let scenario = load(&fight)?;
@@ -67,6 +68,22 @@ pub fn run(command: Command) -> Result<(), Failure> {
             output::write_to(None, |out| out.write_all(&script))
         }
     }
+}
+
+/// The file that a command reads, and those that it writes.
+fn files(command: &Command) -> Vec<&Path> {
+    let (input, output, forms) = match command {
+        Command::Odds { fight, forms, .. }
+        | Command::Replay { fight, forms, .. }
+        | Command::Tune { fight, forms, .. }
+        | Command::Advise { fight, forms, .. } => (&fight.scenario, &None, forms),
+        Command::Sweep { fight, csv, forms, .. } => (&fight.scenario, csv, forms),
+        Command::War { input, output, forms, .. } | Command::Matrix { library: input, csv: output, forms, .. } => {
+            (input, output, forms)
+        }
+        _ => return Vec::new(),
+    };
+    [input].into_iter().filter(|input| input.is_file()).chain(output).chain(&forms.html).map(PathBuf::as_path).collect()
 }
 
 fn load(fight: &Fight) -> warodds::Result<Scenario> {

@@ -1,5 +1,6 @@
 //! Standard output, files, and the exit code.
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -32,7 +33,7 @@ impl Failure {
             // The reader has all that it wants, as with `| head`.
             Self::Write(_, error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
             Self::Write(place, error) => {
-                say(&format!("\x1b[1;91merror\x1b[0m: cannot write to {}: {error}", place.escape_debug()));
+                say_error(&format!("cannot write to {}: {error}", place.escape_debug()));
                 OTHER_FAILURE
             }
             Self::Reported(code) => code,
@@ -43,6 +44,10 @@ impl Failure {
 /// There is nowhere to report a failure to write to standard error.
 fn say(message: &str) {
     _ = writeln!(anstream::stderr(), "{message}");
+}
+
+fn say_error(message: &str) {
+    say(&format!("\x1b[1;91merror\x1b[0m: {message}"));
 }
 
 pub fn warn(warnings: &[String]) {
@@ -59,6 +64,22 @@ pub fn print_styled(text: &str) -> Result<(), Failure> {
 
 pub fn print(text: &str) -> Result<(), Failure> {
     write_to(None, |out| out.write_all(text.as_bytes()))
+}
+
+/// Refuses a call that names one file twice, since writing it would lose the other.
+pub fn refuse_to_overwrite(paths: &[&Path]) -> Result<(), Failure> {
+    let files = paths.iter().filter(|path| path.is_file() || !path.exists());
+    let mut seen = HashSet::new();
+    for path in files {
+        if !seen.insert(path.canonicalize().unwrap_or(path.into())) {
+            say_error(&format!(
+                "{} is named twice, and would be overwritten",
+                path.display().to_string().escape_debug()
+            ));
+            return Err(Failure::Reported(BAD_INPUT));
+        }
+    }
+    Ok(())
 }
 
 /// Writes to a file, or to standard output. A file is replaced whole or not at all.

@@ -105,3 +105,13 @@ fn an_imported_war_is_the_same_war_and_without_moves_a_prediction() {
     assert_eq!(scripted["rounds"]["histogram"][0][0].to_string(), expected.lines().nth(1).unwrap());
     assert!(odds(&["--no-moves"])["rounds"]["histogram"].as_array().unwrap().len() > 1);
 }
+
+#[test]
+fn no_output_replaces_the_input_or_another_output() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(REVIVALS, folder.path().join("w.in")).unwrap();
+    for outputs in [&["./w.in"][..], &["--html", "w.in"], &["out", "--html", "out"]] {
+        warodds().current_dir(&folder).args(["war", "w.in"]).args(outputs).assert().code(2);
+    }
+    assert_eq!(fs::read(folder.path().join("w.in")).unwrap(), fs::read(REVIVALS).unwrap());
+}
