@@ -82,9 +82,11 @@ fn chance_row(name: &str, chance: &Probability, class: &str, digits: Digits) -> 
 
 fn spread(name: &str, distribution: &Distribution, class: &str, digits: Digits, height: u32) -> Markup {
     let [mean, margin] = digits.figure(distribution.estimate(), false);
+    // A chart of one column says no more than its caption.
+    let varies = distribution.histogram.iter().all(|&(_, p)| p < 0.995);
     html! { figure {
         figcaption { b { (name) } " " span.quiet { "mean " (mean) " " (margin) " · " (numbers::usual_range(distribution)) } }
-        (charts::histogram(distribution, name, class, digits, height))
+        @if varies { (charts::histogram(distribution, name, class, digits, height)) }
     } }
 }
 
