@@ -11,10 +11,12 @@ pub const BREAK: &str = "\n%%\n";
 const EDGES: &str = "0 1 2 3 63 64 65 255 1000 1025 4097 10000 2147483648 4294967296 1000000000000000 0.5 35% 1/3 \
     (-1) (-1000000000000000) d2 d6! 2d20kh1 4d6r1 1000d100 none true false round over";
 const OPERATORS: [&str; 14] = ["+", "-", "*", "/", " mod ", "<", "<=", "==", "!=", ">", "..", "+=", "*=", "="];
-const WRAPPERS: [&str; 12] = [
+const WRAPPERS: [&str; 14] = [
     "roll(0..@)",
     "roll(@, d6)",
     "abs(@)",
+    "pow(@, roll(d4))",
+    "floor(sqrt(@))",
     "floor(@ / roll(d3))",
     "(@ * @)",
     "(0 - @)",

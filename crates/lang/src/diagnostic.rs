@@ -46,8 +46,26 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Says how a word that is known from elsewhere is written here. Otherwise the help stays as it is.
+    fn or_translate(self, word: &str) -> Self {
+        let here = match word {
+            "elif" | "elseif" => "`else if`",
+            "True" | "False" | "None" => "in lower case",
+            "null" | "nil" => "`none`",
+            "len" => "`count(…)`",
+            "range" => "`1..n`, with both ends included",
+            "print" => "`log \"…\"`",
+            "def" | "function" => "`fn`",
+            "int" => "`floor(x)`",
+            "draw" => "`winner == none` in a formula",
+            "hp" | "HP" | "hit_points" => "`health`",
+            _ => return self,
+        };
+        self.help(format!("here that is written {here}"))
+    }
+
     pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { help: suggestion(wrong, known), ..self }
+        Self { help: suggestion(wrong, known), ..self }.or_translate(wrong)
     }
 }
 

@@ -101,6 +101,7 @@ fn unexpected(rest: &str, first: char, span: Span) -> crate::diagnostic::Diagnos
     let help = match first {
         '"' | '\'' => return span.error("this text is not closed on its line").help("check its quotes and its `{ }`"),
         '“' | '”' | '‘' | '’' => "use straight quotes: \"",
+        '^' => "a power is `pow(x, n)`",
         '&' => "write `and`",
         '|' => "write `or`",
         '!' => "write `not`",

@@ -31,6 +31,8 @@ pub struct Enum {
 pub struct Record {
     pub name: String,
     pub fields: Vec<Field>,
+    /// What its stats must satisfy, and what to say if they do not. Local 0 is the row.
+    pub requirements: Vec<(Expr, String)>,
 }
 
 /// Where the built-in fields of a unit stand. A side has `NAME` only.
@@ -129,6 +131,8 @@ pub struct Decision {
 pub struct Formula {
     pub value: Expr,
     pub constants: Vec<(Type, Datum)>,
+    /// The fields of a unit that it reads and that are tallies.
+    pub tallies: Vec<usize>,
 }
 
 pub type Block = Vec<Statement>;
@@ -253,6 +257,8 @@ pub enum Builtin {
     Floor,
     Ceil,
     Nearest,
+    Power,
+    Root,
     Range,
     Contains,
     // Conversions.

@@ -24,8 +24,8 @@ pub struct Module {
 pub enum Item {
     Sides(Vec<Name>),
     Enum(Name, Vec<Name>),
-    /// A `record`, or the `unit` or `side` block.
-    Record(Name, Vec<Declaration>),
+    /// A `record`, or the `unit` or `side` block: its fields, and what it requires of them.
+    Record(Name, Vec<Declaration>, Vec<(Expr, String)>),
     Param(Declaration),
     Const(Declaration),
     Var(Declaration),

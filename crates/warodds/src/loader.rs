@@ -80,7 +80,11 @@ impl Loader {
         };
         if name.extension().is_none() && name.components().count() <= 1 && !path.is_file() {
             let error = place(Error::input(format!("`{written}` is neither a file nor built in")));
-            return Err(error.suggest(&written, Shipped::names(among)));
+            let mut files = ["toml", "rules", "csv"].into_iter().map(|extension| format!("{written}.{extension}"));
+            return Err(match files.find(|file| folder.join(file).is_file()) {
+                Some(file) => error.hint(format!("did you mean `{file}`?")),
+                None => error.suggest(&written, Shipped::names(among)),
+            });
         }
         // A file from a stranger must not be able to make us wait on a pipe or a device.
         if named_at.is_some() && path.exists() && !path.is_file() {

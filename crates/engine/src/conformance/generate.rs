@@ -76,6 +76,7 @@ impl Writer {
                         "ceil(@i * 2/3)",
                         "round(@i * 1.5)",
                         "abs(@i)",
+                        "floor(pow(@i / 2, @i mod 3) + 3 * sqrt(abs(@i) / 2))",
                         "(@i mod 3)",
                         "(if @b then @i else @i)",
                         "bonus[@m]",
@@ -233,7 +234,11 @@ pub fn fight(seed: u64, size: Size) -> (String, Draft) {
                 0 => Datum::Dice(Dice::parse(&format!("d2+{least}")).unwrap()),
                 value => Datum::Int(least + value as i64 / 2),
             });
-            Unit { stats: [Datum::Text(id.clone()), health, Datum::None, Datum::None, might].into_iter().collect(), id }
+            Unit {
+                stats: [Datum::Text(id.clone()), health, Datum::None, Datum::None, might].into_iter().collect(),
+                id,
+                span: Default::default(),
+            }
         });
         Side { name: format!("s{side}").into(), units: units.collect() }
     });

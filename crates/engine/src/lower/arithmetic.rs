@@ -1,13 +1,13 @@
 //! Exact arithmetic. A number is a numerator and a positive denominator, reduced only when it could grow too large.
 
 use num_integer::Integer;
-use warodds_lang::diagnostic::Span;
+use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::{Arithmetic, Comparison};
 use warodds_lang::types::Type;
 
 use super::Lowering;
 use super::values::Value;
-use crate::program::op::{Operator, Reg};
+use crate::program::op::{Operator, ROOT_SCALE, Reg};
 
 type Number = [Reg; 2];
 
@@ -123,6 +123,34 @@ impl Lowering<'_> {
         let raised = self.builder.checked(Operator::Add, size, half, span);
         let rounded = self.builder.total(Operator::FloorDivide, raised, bottom);
         self.with_sign_of(top, rounded, span)
+    }
+
+    pub(super) fn power(&mut self, base: &Value, times: Reg, ty: &Type, span: Span) -> Result<Value> {
+        const MOST_WRITTEN_OUT: i64 = 16;
+        let (zero, one) = (self.builder.constant(0), self.builder.constant(1));
+        let allowed = self.builder.total(Operator::AtMost, zero, times);
+        self.builder.require(allowed, span, "this power is negative", Some("write `1 / pow(x, n)`"));
+        let (base, unit) = (self.snapshot(base.clone()), Value::of(base.words().iter().map(|_| one)));
+        if let Some(times @ 0..=MOST_WRITTEN_OUT) = self.builder.known(times) {
+            return Ok(
+                (0..times).fold(unit, |product, _| self.arithmetic(Arithmetic::Multiply, &product, &base, ty, span))
+            );
+        }
+        let product = Value::of(self.word_bounds(ty).into_iter().map(|bounds| self.builder.variable_from(bounds, 1)));
+        self.count_up(times, &mut |this, _, _| {
+            let next = this.arithmetic(Arithmetic::Multiply, &product, &base, ty, span);
+            product.words().iter().zip(next.words()).for_each(|(&word, &next)| this.builder.assign(word, next));
+            Ok(())
+        })?;
+        Ok(product)
+    }
+
+    pub(super) fn root(&mut self, [top, bottom]: Number, span: Span) -> Number {
+        let zero = self.builder.constant(0);
+        let allowed = self.builder.total(Operator::AtMost, zero, top);
+        self.builder.require(allowed, span, "this takes the square root of a negative number", None);
+        let parts = [self.builder.total(Operator::Root, top, bottom), self.builder.constant(ROOT_SCALE)];
+        self.reduced(parts)
     }
 
     /// `ty` is the type of both operands.

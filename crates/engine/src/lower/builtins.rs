@@ -39,6 +39,8 @@ impl Lowering<'_> {
             Builtin::Floor => self.builder.total(Operator::FloorDivide, first(), values[0].pair()[1]),
             Builtin::Ceil => self.ceil(values[0].pair(), span),
             Builtin::Nearest => self.nearest(values[0].pair(), span),
+            Builtin::Power => return self.power(&values[0], values[1].word(), ty, span),
+            Builtin::Root => return Ok(Value::of(self.root(values[0].pair(), span))),
             Builtin::Range => return Ok(Value::of([first(), values[1].word()])),
             Builtin::Contains => self.contains(&values[0], &values[1], &arguments[1].ty, &arguments[0].ty, span)?,
             Builtin::ToNumber => return Ok(Value::of([first(), one])),

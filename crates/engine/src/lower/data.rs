@@ -21,6 +21,8 @@ use crate::program::op::{Operator, Reg};
 #[derive(Default)]
 pub struct Data {
     pub rows: Vec<usize>,
+    /// For each record, where the rows that each unit holds end.
+    pub owned_rows: Vec<Vec<usize>>,
     /// By record and field.
     pub stats: Vec<Vec<Columns>>,
     pools: FxHashMap<Type, (usize, Columns)>,
@@ -42,11 +44,16 @@ impl Data {
         let mut layout =
             Layout::new(rules, rows.clone().map(|(_, row)| row).chain(constants.clone().map(|(_, datum)| datum)));
         let within_limit = |layout: &Layout| if layout.cells > MOST_CELLS { Err(too_much_data(rules)) } else { Ok(()) };
+        let mut data = Self { owned_rows: vec![Vec::new(); rules.records.len()], ..Self::default() };
+        let checked: Vec<_> =
+            (0..rules.records.len()).filter(|&id| !rules.records[id].requirements.is_empty()).collect();
         for (record, row) in rows {
             layout.add_row(record, row.parts());
+            if record == RecordId::UNIT {
+                checked.iter().for_each(|&id| data.owned_rows[id].push(layout.records[id].0));
+            }
             within_limit(&layout)?;
         }
-        let mut data = Self::default();
         for (ty, datum) in constants {
             data.constants.push((ty.clone(), layout.encode(ty, datum)));
             within_limit(&layout)?;

@@ -10,6 +10,7 @@ mod lists;
 mod loops;
 mod messages;
 mod queries;
+mod requirements;
 mod statements;
 mod values;
 mod variables;
@@ -56,6 +57,8 @@ pub struct Unit {
     /// What the log calls it.
     pub id: Arc<str>,
     pub stats: Datum,
+    /// Where a fault in its stats is shown.
+    pub span: Span,
 }
 
 pub fn lower(setup: &Setup) -> Result<Draft> {
@@ -151,6 +154,8 @@ impl<'a> Lowering<'a> {
 
     fn fight(&mut self) -> Result<()> {
         self.create_state()?;
+        self.check_requirements()?;
+        self.call.locals.clear();
         self.scope(self.battle_exit, Scope::Plain, |this| {
             this.scope(this.call.exit, Scope::Plain, |this| this.block(&this.rules.battle))?;
             let outcome = this.sole_side_standing();

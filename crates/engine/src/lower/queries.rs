@@ -77,7 +77,7 @@ impl<'a> Lowering<'a> {
     ) -> Result<Option<Value>> {
         use Reduction::*;
         let of_ints = matches!(reduction, Min | Max | Sum) && query.keys.is_empty() && *ty.present() == Type::Int;
-        if !(of_ints || matches!(reduction, Count | Any) && query.filter.is_some()) {
+        if !(of_ints || matches!(reduction, Count | Any | All) && query.filter.is_some()) {
             return Ok(None);
         }
         let Some(items) = self.known_items(query, source, query.value.as_ref())? else { return Ok(None) };
@@ -85,6 +85,12 @@ impl<'a> Lowering<'a> {
         let words = match reduction {
             Count => Some(vec![items.len() as i64]),
             Any => Some(vec![(!items.is_empty()).into()]),
+            All => {
+                let len = self
+                    .fold(|this| Ok(Some(this.len(source, &query.source.ty))))?
+                    .and_then(|len| self.builder.known(len));
+                len.map(|len| vec![(items.len() as i64 == len).into()])
+            }
             Sum => values.try_fold(0, i64::checked_add).map(|sum| vec![sum]),
             _ => Some(
                 if reduction == Min { values.min() } else { values.max() }.map_or(vec![0, 0], |best| vec![1, best]),

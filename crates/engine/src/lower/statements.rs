@@ -2,7 +2,7 @@
 
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::{self, Expr, Query};
-use warodds_lang::types::{RecordId, Type};
+use warodds_lang::types::Type;
 
 use super::Lowering;
 use super::loops::Exits;
@@ -35,9 +35,7 @@ impl Lowering<'_> {
             Assign { place, operator, value, span } => self.assign(place, *operator, value, *span)?,
             Tally { unit, field, amount: expr } => {
                 let (unit, amount) = (self.word(unit)?, self.word(expr)?);
-                let (array, site) =
-                    (self.state.fields[RecordId::UNIT.0][*field][0], self.builder.overflow_site(expr.span));
-                self.builder.op(Op::Tally { array, unit, amount, site });
+                self.tally(unit, *field, amount, expr.span);
             }
             If(condition, yes, no) => self.conditional(condition, yes, no)?,
             While(condition, body) => {

@@ -1,5 +1,6 @@
 //! What changes in a fight: locals, globals and `var` fields.
 
+use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::{Arithmetic, Expr, FieldKind, Place, Variable, unit_field};
 use warodds_lang::types::{RecordId, Type};
@@ -29,6 +30,8 @@ pub struct State {
     globals: Vec<Binding>,
     /// By record and field: an array for each word, and for each entry of a table. Apart, they fold apart.
     pub fields: Vec<Vec<Vec<ArrayId>>>,
+    /// By the field of a unit. A tally has an entry in `fields` too only if a measure reads it.
+    tallies: FxHashMap<usize, ArrayId>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +103,9 @@ impl Lowering<'_> {
                     FieldKind::Stat(_) => Vec::new(),
                     FieldKind::Standing if index == unit_field::HEALTH => vec![self.builder.frame.health],
                     FieldKind::Standing => vec![self.builder.frame.out],
+                    FieldKind::Tally if self.setup.measures.iter().all(|measure| !measure.tallies.contains(&index)) => {
+                        Vec::new()
+                    }
                     FieldKind::Var(_) | FieldKind::Tally => {
                         let words = self.stored_bounds(&field.ty).into_iter();
                         words.map(|bounds| self.builder.array(kind, vec![bounds.clamp(0); rows], bounds)).collect()
@@ -109,7 +115,9 @@ impl Lowering<'_> {
                     return Err(too_much_data(rules));
                 }
                 if let FieldKind::Tally = field.kind {
-                    self.builder.frame.tallies.push(arrays[0]);
+                    let array = self.builder.array(kind, vec![0; rows], Bounds::ANY);
+                    self.builder.frame.tallies.push(array);
+                    self.state.tallies.insert(index, array);
                 }
                 fields.push(arrays);
             }
@@ -280,6 +288,16 @@ impl Lowering<'_> {
             })?;
         }
         Ok(())
+    }
+
+    pub(super) fn tally(&mut self, unit: Reg, field: usize, amount: Reg, span: Span) {
+        let site = self.builder.overflow_site(span);
+        self.builder.op(Op::Tally { array: self.state.tallies[&field], unit, amount, site });
+        if let Some(&array) = self.state.fields[RecordId::UNIT.0][field].first() {
+            let old = self.builder.load(array, unit);
+            let new = self.builder.checked(Operator::Add, old, amount, span);
+            self.builder.store(array, unit, new);
+        }
     }
 
     fn put(&mut self, slot: Slot, value: Reg, trend: Trend) {

@@ -98,7 +98,7 @@ impl Arm {
             let &Statement::Op(op) = statement else { return None };
             let slow = matches!(
                 op,
-                Op::Binary { operator: Operator::FloorDivide | Operator::Modulo | Operator::Gcd, .. }
+                Op::Binary { operator: Operator::FloorDivide | Operator::Modulo | Operator::Gcd | Operator::Root, .. }
                     | Op::Query { ask: Ask::Nth(_), .. }
             );
             let to = op.output().filter(|_| op.is_pure() && !slow)?;

@@ -20,6 +20,9 @@ ids!(Reg, ArrayId, TableId, SiteId, PhraseId);
 /// A fraction whose denominator varies is measured in these parts of 1.
 pub const RATIO_SCALE: i64 = 1_000_000_000_000;
 
+/// A square root is rounded down to these parts of 1.
+pub const ROOT_SCALE: i64 = 1_000_000;
+
 /// A step is one pass of a loop. It is counted in parts, since a pass over data is much less work.
 pub const STEP: i64 = 64;
 
@@ -34,6 +37,8 @@ pub enum Operator {
     Gcd,
     /// `left / right` in parts of [`RATIO_SCALE`], to the nearest.
     Ratio,
+    /// The square root of `left / right` in parts of [`ROOT_SCALE`], or 0 if that is negative.
+    Root,
     /// On bools this is `and`.
     Min,
     /// On bools this is `or`.
@@ -59,6 +64,9 @@ impl Operator {
             Self::Ratio => {
                 let doubled = 2 * i128::from(left) * i128::from(RATIO_SCALE) + i128::from(divisor);
                 i64::try_from(doubled.div_euclid(2 * i128::from(divisor))).ok().filter(|&parts| parts != i64::MIN)?
+            }
+            Self::Root => {
+                (i128::from(left.max(0)) * i128::from(ROOT_SCALE).pow(2) / i128::from(divisor)).isqrt() as i64
             }
             Self::Min => left.min(right),
             Self::Max => left.max(right),

@@ -1,6 +1,7 @@
 //! Names, fields and indexes: what they read, and what can be assigned to.
 
 use super::conversions::unwrapped;
+use super::effects::Restriction;
 use super::{Body, Named, Symbol, builtin, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -138,12 +139,19 @@ impl Body<'_> {
             let ty = fields[index].ty.clone();
             return match fields[index].kind {
                 FieldKind::Stat(_) => Ok(Expr { kind: ExprKind::Stat(Box::new(owner), id, index), ty, span }),
+                _ if self.restriction == Some(Restriction::Requirement) => Err(span
+                    .error("a requirement reads only stats")
+                    .help("the health that a scenario gives is `start_health`")),
+                FieldKind::Tally if self.cast.is_some() => {
+                    self.found.tallies.push(index);
+                    Ok(read(Variable::Field(Box::new(owner), id, index), ty, span))
+                }
                 FieldKind::Var(_) | FieldKind::Standing => {
                     Ok(read(Variable::Field(Box::new(owner), id, index), ty, span))
                 }
                 FieldKind::Tally => Err(span
                     .error(format!("`{}` is a tally, which can only be added to with `+=`", name.text))
-                    .help("the report gives its mean; what the rules must read is a `var`")),
+                    .help("reports and measures read it; what the rules must read is a `var`")),
             };
         }
         let derived = derived_fields(&owner.ty);

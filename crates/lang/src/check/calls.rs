@@ -2,13 +2,14 @@
 
 use super::effects::Deed;
 use super::{Body, builtin};
+use crate::datum::Datum;
 use crate::diagnostic::{Result, Span};
 use crate::rules::*;
 use crate::syntax::{self, Name};
 use crate::types::Type;
 
 /// How each built-in function is called, for the message when it is called otherwise.
-const USAGE: [(&str, &str); 11] = [
+const USAGE: [(&str, &str); 13] = [
     ("roll", "`roll(2d6)`, `roll(1..6)` or `roll(count, d6)`"),
     ("pool", "`pool(count, d6)`"),
     ("chance", "`chance(35%)` or `chance(2, 6)`"),
@@ -18,6 +19,8 @@ const USAGE: [(&str, &str); 11] = [
     ("ceil", "`ceil(x)`"),
     ("round", "`round(x)`"),
     ("abs", "`abs(x)`"),
+    ("pow", "`pow(x, 2)`"),
+    ("sqrt", "`sqrt(x)`"),
     ("min", "`min(a, b)` or `min(u in group by u.health)`"),
     ("max", "`max(a, b)` or `max(u in group by u.health)`"),
 ];
@@ -47,6 +50,11 @@ impl Body<'_> {
         if matches!(name.text.as_str(), "roll" | "pool" | "chance" | "successes") {
             self.note_effect(Effect::Chance, span);
         }
+        if let ("chance", [share]) | ("successes", [_, share]) = (name.text.as_str(), arguments)
+            && let syntax::ExprKind::Literal(Datum::Int(whole @ 2..)) = share.kind
+        {
+            return Err(share.span.error("a chance is from 0 to 1").help(format!("did you mean `{whole}%`?")));
+        }
         let mut plain = |which, parameters: &[Type], ty| {
             let arguments = arguments.iter().zip(parameters).map(|(argument, ty)| self.typed(argument, ty));
             Ok(builtin(which, arguments.collect::<Result<Vec<_>>>()?, ty, span))
@@ -60,6 +68,11 @@ impl Body<'_> {
             ("floor", [_]) => plain(Builtin::Floor, &[Type::Number], Type::Int),
             ("ceil", [_]) => plain(Builtin::Ceil, &[Type::Number], Type::Int),
             ("round", [_]) => plain(Builtin::Nearest, &[Type::Number], Type::Int),
+            ("sqrt", [_]) => plain(Builtin::Root, &[Type::Number], Type::Number),
+            ("pow", [base, times]) => {
+                let (base, times) = (self.numeric(base)?, self.typed(times, &Type::Int)?);
+                Ok(builtin(Builtin::Power, [base.clone(), times], base.ty, span))
+            }
             ("roll", [what]) => {
                 let what = self.plain(what, None)?;
                 let what = if what.ty == Type::Range { what } else { self.convert(what, &Type::Dice)? };

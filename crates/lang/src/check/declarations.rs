@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::effects::{self, Restriction, Use};
-use super::{Body, Findings, Symbol, sound};
+use super::effects::{self, Use};
+use super::{Body, Findings, Symbol};
 use crate::datum::Datum;
 use crate::diagnostic::Result;
 use crate::rules::*;
-use crate::syntax::{self, Declaration, Item, Module, Name, Role, TypeKind, TypeName};
+use crate::syntax::{self, Declaration, Item, Module, Name, Role};
 use crate::types::{EnumId, RecordId, Type};
 
 const MOST_VARIANTS: usize = 256;
@@ -30,7 +30,7 @@ const PLAIN_TYPES: [(&str, Type); 9] = [
 
 /// Checks `modules`, each of which extends the one before it.
 pub fn check(modules: &[Module]) -> Result<Rules> {
-    let mut checker = Checker::new();
+    let mut checker = Checker::new(modules);
     let items: Vec<&Item> = modules.iter().flat_map(|module| &module.items).collect();
     // Each pass may use the names of those before it.
     for pass in [Checker::enums, Checker::records, Checker::stats, Checker::signatures, Checker::variables] {
@@ -57,6 +57,7 @@ pub fn check(modules: &[Module]) -> Result<Rules> {
 
 struct Checker<'a> {
     rules: Rules,
+    modules: &'a [Module],
     /// For each function, its text and the function that it replaces.
     definitions: Vec<(&'a syntax::Function, Option<usize>)>,
     uses: Vec<Use>,
@@ -72,7 +73,7 @@ fn insert_new<T>(names: &mut FxHashMap<String, T>, name: &Name, meaning: T) -> R
 }
 
 impl<'a> Checker<'a> {
-    fn new() -> Self {
+    fn new(modules: &'a [Module]) -> Self {
         let field = |name: &str, ty, kind| Field { name: name.into(), ty, kind, doc: String::new() };
         let name = field("name", Type::Text, FieldKind::Stat(Stat::default()));
         let unit = vec![
@@ -82,16 +83,17 @@ impl<'a> Checker<'a> {
             field("out", Type::Bool, FieldKind::Standing),
         ];
         let records = [("unit", unit), ("side", vec![name]), ("params", Vec::new())];
-        let records = records.map(|(name, fields)| Record { name: name.into(), fields }).into();
+        let records =
+            records.map(|(name, fields)| Record { name: name.into(), fields, requirements: Vec::new() }).into();
         let mut rules = Rules { records, ..Rules::default() };
         rules.names.types.extend(PLAIN_TYPES.map(|(name, ty)| (name.to_owned(), ty)));
-        Self { rules, definitions: Vec::new(), uses: Vec::new(), depths: FxHashMap::default() }
+        Self { rules, modules, definitions: Vec::new(), uses: Vec::new(), depths: FxHashMap::default() }
     }
 
     fn with_body<T>(&mut self, check: impl FnOnce(&mut Body) -> Result<T>) -> Result<T> {
         let mut body = Body::new(&self.rules);
         let checked = check(&mut body)?;
-        let Findings { constants, decisions, uses } = body.found;
+        let Findings { constants, decisions, uses, .. } = body.found;
         self.rules.constants.extend(constants);
         self.rules.decisions.extend(decisions);
         self.uses.extend(uses);
@@ -109,13 +111,17 @@ impl<'a> Checker<'a> {
                     self.rules.roles.push(role.text.clone());
                 }
             }
-            Item::Enum(name, variants) => {
+            Item::Enum(name, _) => {
+                let Some(parts) = self.parts_of(item, name) else { return Ok(()) };
+                let added =
+                    parts.into_iter().flat_map(|part| if let Item::Enum(_, more) = part { &more[..] } else { &[] });
+                let variants: Vec<&Name> = added.collect();
                 if !(1..=MOST_VARIANTS).contains(&variants.len()) {
                     return Err(name.span.error(format!("an enum has from 1 to {MOST_VARIANTS} values")));
                 }
                 // Scenarios write them in any letter case.
                 let mut seen = FxHashMap::default();
-                for variant in variants {
+                for variant in &variants {
                     insert_new(&mut seen, &Name { text: variant.text.to_lowercase(), span: variant.span }, ())?;
                 }
                 insert_new(&mut self.rules.names.types, name, Type::Enum(EnumId(self.rules.enums.len())))?;
@@ -127,6 +133,18 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// An enum or a record, and what later files add to it. `None` if `item` is itself such an addition.
+    fn parts_of(&self, item: &'a Item, name: &Name) -> Option<Vec<&'a Item>> {
+        let is_part = |other: &&Item| match (item, other) {
+            (Item::Enum(..), Item::Enum(other, _)) | (Item::Record(..), Item::Record(other, ..)) => {
+                other.text == name.text
+            }
+            _ => false,
+        };
+        let parts: Vec<_> = self.modules.iter().filter_map(|module| module.items.iter().find(is_part)).collect();
+        parts.iter().skip(1).all(|&part| !std::ptr::eq(part, item)).then_some(parts)
+    }
+
     fn record_named(&self, name: &Name) -> Option<RecordId> {
         if let Some(Type::Record(id)) = self.rules.names.types.get(&name.text) { Some(*id) } else { None }
     }
@@ -134,10 +152,18 @@ impl<'a> Checker<'a> {
     /// Records and constants, which see only those above them, so that neither can contain itself.
     fn records(&mut self, item: &'a Item) -> Result<()> {
         match item {
-            Item::Record(name, fields) if !matches!(self.record_named(name), Some(RecordId::UNIT | RecordId::SIDE)) => {
+            Item::Record(name, ..) if !matches!(self.record_named(name), Some(RecordId::UNIT | RecordId::SIDE)) => {
+                let Some(parts) = self.parts_of(item, name) else { return Ok(()) };
                 let id = RecordId(self.rules.records.len());
-                self.rules.records.push(Record { name: name.text.clone(), fields: Vec::new() });
-                fields.iter().filter(|field| field.role == Role::Stat).try_for_each(|field| self.stat(id, field))?;
+                self.rules.records.push(Record {
+                    name: name.text.clone(),
+                    fields: Vec::new(),
+                    requirements: Vec::new(),
+                });
+                let fields = parts
+                    .into_iter()
+                    .flat_map(|part| if let Item::Record(_, more, _) = part { &more[..] } else { &[] });
+                fields.filter(|field| field.role == Role::Stat).try_for_each(|field| self.stat(id, field))?;
                 insert_new(&mut self.rules.names.types, name, Type::Record(id))
             }
             Item::Const(declaration) => {
@@ -162,7 +188,7 @@ impl<'a> Checker<'a> {
                 insert_new(&mut self.rules.names.values, &declaration.name, Symbol::Param)?;
                 self.stat(RecordId::PARAMS, declaration)
             }
-            Item::Record(name, fields) => {
+            Item::Record(name, fields, _) => {
                 let mut stats = fields.iter().filter(|field| field.role == Role::Stat);
                 match (self.record_named(name), stats.clone().next()) {
                     (Some(RecordId::UNIT), _) => stats.try_for_each(|field| self.stat(RecordId::UNIT, field)),
@@ -313,7 +339,7 @@ impl<'a> Checker<'a> {
                 insert_new(&mut self.rules.names.values, &declaration.name, Symbol::Global(self.rules.globals.len()))?;
                 self.rules.globals.push(Global { ty, initial });
             }
-            Item::Record(name, fields) => {
+            Item::Record(name, fields, requirements) => {
                 let Some(id) = self.record_named(name) else { return Ok(()) };
                 for field in fields {
                     let (ty, kind) = match field.role {
@@ -329,6 +355,10 @@ impl<'a> Checker<'a> {
                         }
                     };
                     self.add_field(id, field, ty, kind)?;
+                }
+                for (condition, message) in requirements {
+                    let condition = self.with_body(|body| body.requirement(condition, id))?;
+                    self.rules.records[id.0].requirements.push((condition, message.clone()));
                 }
             }
             _ => {}
@@ -347,47 +377,5 @@ impl<'a> Checker<'a> {
         effects::propagate(&mut self.rules, &uses)?;
         uses.iter().chain([&outside_functions]).try_for_each(|uses| effects::check_restrictions(&self.rules, uses))?;
         Ok(self.rules)
-    }
-}
-
-impl Body<'_> {
-    pub(super) fn resolve_type(&self, syntax: &TypeName) -> Result<Type> {
-        let types = &self.rules.names.types;
-        let ty = match &syntax.kind {
-            TypeKind::Named(name) => types.get(name).cloned().ok_or_else(|| {
-                let error = syntax.span.error(format!("no type `{name}` is declared above this"));
-                error.suggest(name, types.keys().map(String::as_str))
-            })?,
-            TypeKind::List(item) => self.resolve_type(item)?.list(),
-            TypeKind::Optional(inner) => self.resolve_type(inner)?.optional(),
-            TypeKind::Table(key, entry) => match self.resolve_type(key)? {
-                Type::Enum(id) => Type::Table(id, Box::new(self.resolve_type(entry)?)),
-                _ => return Err(key.span.error("a table is keyed by an enum")),
-            },
-        };
-        sound(ty, syntax.span)
-    }
-
-    /// The type and first value of a variable that lasts the whole fight.
-    fn first_value(&mut self, declaration: &Declaration, owner: Option<RecordId>) -> Result<(Type, Expr)> {
-        let name = &declaration.name;
-        let (Some(value), None) = (&declaration.value, &declaration.least) else {
-            return Err(name.span.error("a `var` has a first value and no range, as in `var stunned = 0`"));
-        };
-        if let Some(id) = owner {
-            self.declare(&Name { text: "self".into(), span: name.span }, Type::Record(id), false)?;
-        }
-        (self.owner, self.restriction) = (owner, Some(Restriction::FirstValue));
-        let value = self.variable(declaration.ty.as_ref(), value)?;
-        match (&value.ty, value.ty.innermost()) {
-            (_, Type::Number) => Err(name
-                .span
-                .error("what changes in a fight is a whole number")
-                .help("round it with `floor`, `ceil` or `round`")),
-            (Type::List(_), _) if owner.is_some() => {
-                Err(name.span.error("a `var` field cannot be a list").help("use a table keyed by an enum"))
-            }
-            _ => Ok((value.ty.clone(), value)),
-        }
     }
 }

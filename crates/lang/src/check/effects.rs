@@ -9,6 +9,7 @@ pub enum Restriction {
     Log,
     Formula,
     FirstValue,
+    Requirement,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +75,7 @@ pub fn check_restrictions(rules: &Rules, uses: &[Use]) -> Result<()> {
         let subject = match restriction {
             Restriction::FirstValue if effect == Effect::Chance => continue,
             Restriction::FirstValue => "a variable's first value",
+            Restriction::Requirement => "a requirement",
             Restriction::Log => "a message",
             Restriction::Formula => "a formula",
         };

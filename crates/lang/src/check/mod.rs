@@ -7,6 +7,7 @@ mod conversions;
 mod declarations;
 mod effects;
 mod expressions;
+mod fields;
 mod queries;
 mod statements;
 
@@ -47,7 +48,7 @@ pub fn check_formula(rules: &Rules, cast: &Cast, source: &str, span: Span, earli
         }
     };
     effects::check_restrictions(rules, &body.found.uses)?;
-    Ok(Formula { value, constants: body.found.constants })
+    Ok(Formula { value, constants: body.found.constants, tallies: body.found.tallies })
 }
 
 /// The top-level names of the rules. Values, functions and types do not clash with each other.
@@ -72,6 +73,7 @@ struct Findings {
     constants: Vec<(Type, Datum)>,
     decisions: Vec<Decision>,
     uses: Vec<Use>,
+    tallies: Vec<usize>,
 }
 
 struct Local {

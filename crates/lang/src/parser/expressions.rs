@@ -111,7 +111,12 @@ impl Parser<'_> {
         let mut value = self.atom()?;
         loop {
             let kind = if self.eat(".") {
-                ExprKind::Field(Box::new(value), self.name()?)
+                let name = self.name()?;
+                if self.at("(") && self.peek().span.start == name.span.end {
+                    let error = name.span.error("a value has fields, and no methods");
+                    return Err(error.help("call a function, as in `count(foes)`; `list(u in … where …)` makes a list"));
+                }
+                ExprKind::Field(Box::new(value), name)
             } else if !self.peek().starts_line && self.eat("[") {
                 ExprKind::Index(Box::new(value), Box::new(self.closed_by("]", Self::expression)?))
             } else {

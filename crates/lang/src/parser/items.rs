@@ -54,8 +54,11 @@ impl Parser<'_> {
                 self.expect("{")?;
                 Item::Enum(name, self.entries("}", Self::name)?)
             }
-            "record" => Item::Record(self.name()?, self.fields()?),
-            "unit" | "side" => Item::Record(Name { text: keyword.text.into(), span: start }, self.fields()?),
+            "record" => {
+                let name = self.name()?;
+                self.record(name)?
+            }
+            "unit" | "side" => self.record(Name { text: keyword.text.into(), span: start })?,
             "param" => Item::Param(self.declaration(Role::Stat, start)?),
             "const" => Item::Const(self.declaration(Role::Stat, start)?),
             "var" => Item::Var(self.declaration(Role::Var, start)?),
@@ -64,18 +67,26 @@ impl Parser<'_> {
         })
     }
 
-    fn fields(&mut self) -> Result<Vec<Declaration>> {
+    fn record(&mut self, name: Name) -> Result<Item> {
+        let (mut fields, mut requirements) = (Vec::new(), Vec::new());
         self.expect("{")?;
         self.entries("}", |parser| {
             let (start, next) = (parser.peek().span, parser.ahead(1));
+            if !next.starts_line && !matches!(next.text, ":" | "=") && parser.eat("require") {
+                let condition = parser.expression()?;
+                parser.expect(",")?;
+                requirements.push((condition, parser.plain_text()?));
+                return Ok(());
+            }
             let marked = next.kind == Kind::Word && !next.starts_line;
             let role = match () {
                 () if marked && parser.eat("var") => Role::Var,
                 () if marked && parser.eat("tally") => Role::Tally,
                 () => Role::Stat,
             };
-            parser.declaration(role, start)
-        })
+            parser.declaration(role, start).map(|field| fields.push(field))
+        })?;
+        Ok(Item::Record(name, fields, requirements))
     }
 
     /// `name: type in least..most = value`, where all but the name may be left out.

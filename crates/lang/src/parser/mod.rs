@@ -84,6 +84,11 @@ impl<'a> Parser<'a> {
         match token.text {
             "=" => error.help("`==` compares and `=` assigns"),
             ":" => error.help("a block goes between `{` and `}`"),
+            "*" if self.tokens[self.position.saturating_sub(1)].text == "*" => error.help("a power is `pow(x, n)`"),
+            _ if what == "a name" && token.kind == Kind::Dice => error.help("this reads as dice, so pick another name"),
+            _ if what == "the end of the formula" && token.kind == Kind::Number => {
+                error.help("a name with spaces goes in quotes, as in `'Dire Wolf'.alive`")
+            }
             _ => error,
         }
     }

@@ -91,7 +91,10 @@ impl Parser<'_> {
             ExprKind::Name(word) => {
                 Err(target.span.error(format!("`{word}` is not a statement")).suggest(word, KEYWORDS))
             }
-            _ => Err(target.span.error("this value is not used").help("`=` assigns and `==` compares")),
+            _ => Err(target
+                .span
+                .error("this value is not used")
+                .help("`return` gives a value, `=` assigns and `==` compares")),
         }
     }
 
@@ -130,7 +133,7 @@ impl Parser<'_> {
         match <[_; 1]>::try_from(self.template()?) {
             Ok([Piece::Text(text)]) => Ok(text),
             _ => Err(span
-                .error("only `log`, `mark` and `require` fill in `{ }`")
+                .error("only the statements `log`, `mark` and `require` fill in `{ }`")
                 .help("write `\\{` for the brace itself")),
         }
     }

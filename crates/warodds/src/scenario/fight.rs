@@ -43,11 +43,16 @@ impl Scenario {
         let moves = self.moves.resolve(&self.rules, &cast, &ids)?;
         let mut ids = ids.into_iter();
         let sides = self.sides.iter().map(|side| {
-            let members =
-                side.entries.iter().flat_map(|entry| (0..entry.count).map(|member| entry.member(member).clone()));
+            let members = side
+                .entries
+                .iter()
+                .flat_map(|entry| (0..entry.count).map(|member| (entry.member(member).clone(), entry.span)));
             warodds_engine::Side {
                 name: side.name.as_str().into(),
-                units: members.zip(&mut ids).map(|(stats, id)| warodds_engine::Unit { id, stats }).collect(),
+                units: members
+                    .zip(&mut ids)
+                    .map(|((stats, span), id)| warodds_engine::Unit { id, stats, span })
+                    .collect(),
             }
         });
         let setup = Setup {

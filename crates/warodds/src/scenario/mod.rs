@@ -19,9 +19,9 @@ use warodds_lang::diagnostic::Span;
 use warodds_lang::rules::{Rules, unit_field};
 
 use crate::cluster::Source;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::loader::{Loader, Opened};
-use crate::shipped;
+use crate::shipped::{self, Shipped};
 use crate::sources::Sources;
 use moves::Moves;
 
@@ -95,7 +95,15 @@ impl Scenario {
     /// # Errors
     /// If it, its rules or its libraries cannot be read or are wrong.
     pub fn load(path_or_example: impl AsRef<Path>) -> Result<Self> {
-        Self::open(Loader::default(), path_or_example.as_ref())
+        let path = path_or_example.as_ref();
+        let is_among = |among| Shipped::find(among, &path.to_string_lossy()).is_ok();
+        if path.extension().is_some_and(|extension| extension == "rules")
+            || is_among(shipped::RULES) && !is_among(shipped::EXAMPLES) && !path.is_file()
+        {
+            let error = Error::input(format!("`{}` is a set of rules, and not a scenario", path.display()));
+            return Err(error.hint(format!("`warodds new {}` prints a scenario for it", path.display())));
+        }
+        Self::open(Loader::default(), path)
     }
 
     pub(crate) fn open(mut loader: Loader, path: &Path) -> Result<Self> {
@@ -110,7 +118,7 @@ impl Scenario {
     pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
         const NAME: &str = "scenario.toml";
         if text.len() as u64 > crate::sources::LARGEST_DOCUMENT {
-            return Err(crate::Error::input("a scenario may be at most 64 MB"));
+            return Err(Error::input("a scenario may be at most 64 MB"));
         }
         let mut loader = Loader::default();
         let opened =

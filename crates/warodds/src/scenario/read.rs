@@ -84,6 +84,12 @@ pub(crate) fn read_params(rules: &Rules, given: Option<&Node>, span: Span) -> di
 
 fn read_sides(rules: &Rules, libraries: &Libraries, table: &Node) -> diagnostic::Result<Vec<Side>> {
     let pairs = table.pairs()?;
+    let is_plain = |node: &Node| node.items().iter().any(|item| item.text().is_ok());
+    let is_setting = |key: &str| KEYS.contains(&key) || rules.record(RecordId::PARAMS).field(key).is_some();
+    if let Some(stray) = pairs.iter().find(|pair| is_setting(&pair.key) && is_plain(&pair.node)) {
+        let error = stray.key_span.error(format!("here `{}` would be a side", stray.key));
+        return Err(explain_top_level_key(error.help("a param goes below a line [params]"), table));
+    }
     if !rules.roles.is_empty() && pairs.len() != rules.roles.len() {
         let span = pairs.get(rules.roles.len()).map_or(table.span, |extra| extra.key_span);
         return Err(span.error(format!(
@@ -128,7 +134,14 @@ pub(crate) fn read_entry(rules: &Rules, libraries: &Libraries, unit: &Node) -> d
     const LONGEST_CHAIN: usize = 16;
     let keys = unit_keys(rules);
     let like = keys.len() - 2;
+    if let Ok(name) = unit.text() {
+        return Err(unit
+            .span
+            .error("a unit is a table")
+            .help(format!("write {{ like = \"{name}\" }} for one from a library")));
+    }
     let mut given = unit.keyed(&keys, "a unit of these rules").map_err(|error| explain_top_level_key(error, unit))?;
+    let mut layers = vec![given.clone()];
     for depth in 0.. {
         let Some(model) = given[like].take() else { break };
         if depth == LONGEST_CHAIN {
@@ -137,7 +150,8 @@ pub(crate) fn read_entry(rules: &Rules, libraries: &Libraries, unit: &Node) -> d
                 .error(format!("this unit is like itself, or like a chain of more than {LONGEST_CHAIN}")));
         }
         let inherited = libraries.find(model.text()?, model.span)?.keyed(&keys, "a unit of these rules")?;
-        given.iter_mut().zip(inherited).for_each(|(own, inherited)| *own = own.or(inherited));
+        given.iter_mut().zip(&inherited).for_each(|(own, inherited)| *own = own.or(*inherited));
+        layers.push(inherited);
     }
     let [name, .., count, _, left_out] = given[..] else { unreachable!("there is a value for each key") };
     let owner = name.map_or(Ok("this unit".to_owned()), |name| {
@@ -145,13 +159,41 @@ pub(crate) fn read_entry(rules: &Rules, libraries: &Libraries, unit: &Node) -> d
     })?;
     let left_out =
         left_out.map(|list| list.items().iter().map(|item| item.text().map(str::to_owned)).collect()).transpose()?;
+    let in_library = name.and_then(|name| name.text().ok()).filter(|_| layers.len() == 1);
+    let stats = values::record(rules, RecordId::UNIT, &given, unit.span, &owner).map_err(|error| {
+        match in_library.filter(|name| {
+            error.span == unit.span && libraries.find(name, unit.span).is_ok_and(|found| found.span != unit.span)
+        }) {
+            Some(name) => error.help(format!("write `like = \"{name}\"` to start from the library's unit")),
+            None => error,
+        }
+    })?;
     Ok(Entry {
-        stats: values::record(rules, RecordId::UNIT, &given, unit.span, &owner)?,
+        stats: with_tables_merged(rules, stats, &layers)?,
         count: count.map_or(Ok(1), |count| check_count(&values::read(rules, &Type::Int, count, None)?, count.span))?,
         exceptions: BTreeMap::new(),
         left_out: left_out.unwrap_or_default(),
         span: name.filter(|name| name.span.file == unit.span.file).map_or(unit.span, |name| name.span),
     })
+}
+
+/// A unit keeps the entries of its model's tables that it does not give itself. `layers` starts with its own keys.
+fn with_tables_merged(rules: &Rules, stats: Datum, layers: &[Vec<Option<&Node>>]) -> diagnostic::Result<Datum> {
+    let mut parts = stats.parts().to_vec();
+    for (key, stat) in values::stats(rules, RecordId::UNIT).enumerate() {
+        let mut nodes = layers.iter().rev().filter_map(|layer| layer[key]);
+        if matches!(stat.field.ty, Type::Table(..)) && nodes.clone().count() > 1 {
+            let merged = nodes.try_fold(stat.stat.default.clone(), |below, node| {
+                values::read(rules, &stat.field.ty, node, below.as_ref()).map(Some)
+            })?;
+            parts[stat.index] = merged.unwrap_or(Datum::None);
+            stat.check(
+                &parts[stat.index],
+                layers.iter().find_map(|layer| layer[key]).map_or(Span::default(), |node| node.span),
+            )?;
+        }
+    }
+    Ok(parts.into_iter().collect())
 }
 
 pub(crate) fn check_count(count: &Datum, span: Span) -> diagnostic::Result<usize> {

@@ -50,6 +50,12 @@ impl Scenario {
         let text = node.text().unwrap_or_default();
         let shift = match (operator, text.ends_with('%')) {
             ("=", true) if text.starts_with(['+', '-']) => Some(Shift::Share(values::exact_number(&node)?)),
+            ("=", _) if text.starts_with('+') => {
+                let path = setting[..at].trim();
+                let warning = format!("`{setting}` replaces the value: to add to it, write `{path}+={}`", &text[1..]);
+                self.file_warnings.push(crate::text::visible(&warning).into_owned());
+                None
+            }
             ("=", _) => None,
             (_, is_share) => {
                 let amount = values::exact_number(&node)? * if operator == "-=" { -1 } else { 1 };

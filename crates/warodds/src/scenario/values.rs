@@ -77,11 +77,13 @@ pub(crate) fn read(rules: &Rules, ty: &Type, node: &Node, default: Option<&Datum
         Type::Optional(inner) => read(rules, inner, node, default)?,
         Type::Int | Type::Dice => match (fraction(node)?, ty) {
             (Ok(value), _) if !value.is_integer() => {
-                return Err(span.error(format!("`{}` is not a whole number", node.text()?)));
+                let error = span.error(format!("`{}` is not a whole number", node.text()?));
+                return Err(error.help("only what the rules declare as a `number` takes fractions"));
             }
             (Ok(value), Type::Int) => Datum::Int(value.to_integer()),
             (Ok(value), _) => Datum::Dice(Dice::flat(value.to_integer())),
             (Err(NumberError::Malformed), _) if node.text()?.contains(|c: char| c.is_ascii_digit() || c == '%') => {
+                refuse_hyphenated_range(node.text()?).map_err(|why| span.error(why))?;
                 let dice = Dice::parse(node.text()?).map_err(|why| span.error(why))?;
                 if dice.is_flat() && *ty == Type::Int { Datum::Int(dice.modifier) } else { Datum::Dice(dice) }
             }
@@ -104,6 +106,15 @@ pub(crate) fn read(rules: &Rules, ty: &Type, node: &Node, default: Option<&Datum
         }
         _ => Datum::Text(node.text()?.into()),
     })
+}
+
+/// Books write a range as `2-12`, which as dice would be minus ten.
+pub(crate) fn refuse_hyphenated_range(text: &str) -> std::result::Result<(), String> {
+    let ends = text.split_once(['-', '–']).map(|(low, high)| [low, high].map(|end| end.trim().parse::<u64>()));
+    match ends {
+        Some([Ok(low), Ok(high)]) if low < high => Err(format!("`{text}` would subtract: a range is `{low}..{high}`")),
+        _ => Ok(()),
+    }
 }
 
 pub(crate) fn exact_number(node: &Node) -> Result<Fraction> {

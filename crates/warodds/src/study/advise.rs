@@ -204,7 +204,8 @@ impl Scenario {
         let method = if solved.is_some() { Method::Exact } else { Method::Sampled };
         let (base, effects) = solved.map_or_else(|| self.sampled_effects(&settings, &target, &study), Ok)?;
         let (mut changes, mut failures, mut cut_off) = (Vec::new(), Vec::new(), usize::from(base.any_cut_off));
-        for (candidate, effect) in candidates.into_iter().zip(effects) {
+        let is_sound = |settings: &[String]| self.with(settings).is_ok_and(|changed| changed.fight(None).is_ok());
+        for ((candidate, settings), effect) in candidates.into_iter().zip(settings).zip(effects) {
             match effect {
                 Some(Ok(Effect { size: Mean { mean, low, high }, any_cut_off, .. })) => {
                     cut_off += usize::from(any_cut_off);
@@ -215,6 +216,8 @@ impl Scenario {
                         delta: Probability { p: mean, low, high },
                     });
                 }
+                // A change that the rules refuse outright is no advice, and no fault of the user's.
+                Some(Err(_)) if !is_sound(&settings) => {}
                 Some(Err(error)) => failures.push(format!("{}={}: {}", candidate.path, candidate.to, error.summary())),
                 None => {}
             }

@@ -95,6 +95,7 @@ impl Goal {
     fn new(text: &str, targets: &[Target], request: Request) -> Result<Self> {
         let (name, written) = text
             .rsplit_once('=')
+            .filter(|(name, _)| !name.ends_with(['<', '>']))
             .ok_or_else(|| Error::input(format!("a goal is NAME=VALUE, as in heroes=75%, and not `{text}`")))?;
         let (figure, target) = (
             Target::find(name, targets)?,

@@ -8,7 +8,7 @@ use warodds_lang::diagnostic::{self, Span};
 use warodds_lang::number::{self, Fraction};
 
 use crate::error::{Error, Result};
-use crate::scenario::{Scenario, path};
+use crate::scenario::{Scenario, path, values};
 
 const MOST_VALUES: i64 = 1_000_000;
 
@@ -100,6 +100,8 @@ impl Grid {
 impl Axis {
     fn new(text: &str, span: Span, scenario: &mut Scenario) -> diagnostic::Result<Self> {
         let (steps, at) = path::parse(text, span)?;
+        // The sign of `+=` stays with the path, so that each point is a setting as it stands.
+        let at = at + usize::from(text[at..].starts_with(['+', '-']));
         let list = text[at..]
             .strip_prefix('=')
             .ok_or_else(|| span.error("expected PATH=VALUES, as in `Hero.health=20..40`"))?;
@@ -155,15 +157,24 @@ fn expand(item: &str, most: i64) -> std::result::Result<Vec<String>, String> {
     let Some((first, rest)) =
         item.split_once("..").filter(|_| !item.starts_with(['"', '[', '{']) && !item.contains('('))
     else {
-        return if item.is_empty() { Err("a value is missing here".into()) } else { Ok(vec![item.into()]) };
+        return if item.is_empty() {
+            Err("a value is missing here".into())
+        } else {
+            values::refuse_hyphenated_range(item).map(|()| vec![item.into()])
+        };
     };
     let is_percent = first.trim_end().ends_with('%');
-    let (last, step) = rest.split_once(':').unwrap_or((rest, if is_percent { "1%" } else { "1" }));
-    if [last, step].iter().any(|part| part.trim_end().ends_with('%') != is_percent) {
+    let (last, step) = rest.split_once(':').map_or((rest, None), |(last, step)| (last, Some(step)));
+    if step.into_iter().chain([last]).any(|part| part.trim_end().ends_with('%') != is_percent) {
         return Err(format!("in `{item}`, the ends and the step are all percentages, or none is"));
     }
-    let [start, end, stride] = [first, last, step].map(|part| number::parse(part).map_err(|why| why.describe(part)));
-    let (start, end, stride) = (start?, end?, stride?);
+    let read = |part: &str| number::parse(part).map_err(|why| why.describe(part));
+    let (start, end) = (read(first)?, read(last)?);
+    // Without a step, it is the largest share of 1 that leads to both ends, as 0.1 does for 0.1..0.5.
+    let parts = [start, end].iter().try_fold(if is_percent { 100 } else { 1 }, |parts: i64, end| {
+        parts.checked_mul(*Fraction::new(parts, *end.denom()).denom())
+    });
+    let stride = step.map_or(Ok(Fraction::new(1, parts.unwrap_or(i64::MAX))), read)?;
     if start > end || stride <= 0.into() {
         return Err(format!("`{item}` has no values: a range rises, by a step above 0"));
     }

@@ -267,3 +267,42 @@ fn uncanny_dodge_halves_one_hit_between_turns() {
     assert_near(lost(&fight(2, &[attacker], &["uncanny_dodge = true"]), 1), 2.0 * (9.0 - saved));
     assert_near(lost(&fight(1, &[attacker], &["uncanny_dodge = true, surprised = true"]), 1), 9.0);
 }
+
+#[test]
+fn nothing_is_spent_once_a_wave_has_fallen() {
+    let hero = format!("attacks = [{{ {SURE}, damage = 1 }}, {{ {SURE}, damage = 10, uses = 1 }}]");
+    assert_near(lost(&fight(2, &[&hero], &["health = 1", "wave = 2"]), 2), 11.0);
+}
+
+#[test]
+fn a_legendary_action_follows_the_turn_of_a_dying_unit() {
+    let boss = format!("targets = 'first', legendary_actions = [{{ {SURE}, damage = 1 }}]");
+    // The action after U2's turn downs U1. The one after U1's turn hits U2, unless U1 rolls a 20 and is hit again.
+    let frail = "health = 1, max_health = 50, death_saves = true";
+    assert_near(lost(&fight(1, &[frail, "initiative_score = 60"], &[&boss]), 1), 0.95);
+}
+
+#[test]
+fn a_turn_has_one_spell_that_spends_a_slot() {
+    let spell = format!("[{{ {SURE}, damage = 10, slot = 1 }}]");
+    let caster = format!("slots = [4], actions = {spell}, bonus_actions = {spell}");
+    assert_near(lost(&fight(1, &[&caster], &[""]), 1), 10.0);
+}
+
+#[test]
+fn an_action_that_would_lose_a_part_is_refused() {
+    for (keys, cause) in [
+        ("attacks = [{ damage = 3 }]", "needs `hit`"),
+        ("attacks = [{ hit = 5, damage = 6, heal = 3 }]", "harm and heal"),
+        ("attacks = [{ save = 'con', rider = [{ damage = 9 }] }]", "`rider`"),
+        ("attacks = [{ hit = 5, dc = 12, condition = 'stunned' }]", "need `save`"),
+        ("actions = [{ hit = 5, slot = 3 }], slots = [4, 2]", "`slots`"),
+        ("max_health = 8", "`max_health`"),
+    ] {
+        let toml = format!(
+            "rules = 'd20'\n[sides]\na = [{{ like = 'Orc' }}]\nb = [{{ name = 'B', health = 9, ac = 9, {keys} }}]"
+        );
+        let error = Scenario::from_toml(&toml, "").unwrap().odds(&Options::new()).unwrap_err();
+        assert!(error.message().contains(cause) && error.place().unwrap().1 == 4, "{error}");
+    }
+}

@@ -53,6 +53,9 @@ fn formulas_give_what_is_worked_out_by_hand() {
         ("winner == none and rounds == 0", 1.0),
         ("sorted_row() + log", 16.0),
         ("compound()", 1.331),
+        ("pow(Zed.health, 3) + pow(2, Amy.health) + pow(7, 0)", 638.0),
+        ("pow(1.5, Zed.health)", 7.59375),
+        ("sqrt(Amy.health / 4) + sqrt(Zed.health)", 1.5 + 2.236067),
     ];
     let measures: String =
         cases.iter().enumerate().map(|(number, (formula, _))| format!("m{number} = \"{formula}\"\n")).collect();
@@ -84,6 +87,13 @@ fn broken_rules_point_at_the_fault() {
         ("unit {}", 1, "no `battle`"),
         ("extends \"gauntlet\"\nreplace fn duel(hero: unit, foe: unit) {}", 2, "not `open`"),
         ("extends \"game.rules\"", 1, "extend themselves"),
+        ("battle { if chance(30) {} }", 1, "`30%`"),
+        ("battle { let x = 2 ** 3 }", 1, "pow("),
+        ("battle { let n = len(units) }", 1, "count("),
+        ("battle { let d1 = 3 }", 1, "reads as dice"),
+        ("unit { require health > 1, \"weak\" }\nbattle {}", 1, "start_health"),
+        ("enum A { x }\nenum A { y }\nbattle {}", 2, "already declared"),
+        ("record A { x = 1 }\nrecord A { y = 1 }\nbattle {}", 2, "already"),
         ("battle { let x = roll(d0) }", 1, "at least one face"),
     ];
     for (rules, line, cause) in cases {
@@ -148,4 +158,38 @@ fn moves_answer_decisions_and_the_default_answers_the_rest() {
         &custom(rules, &format!("moves = [{{ target = 'A', cut = 'DEEP' }}, {{ cut = 'deep' }}]\n{PAIR}")).unwrap(),
     );
     assert_eq!(odds.units.iter().map(|unit| unit.health.as_ref().unwrap().mean).collect::<Vec<_>>(), [5.0, 4.0]);
+}
+
+#[test]
+fn a_house_rule_adds_to_an_enum_and_a_record() {
+    let rules = "extends \"d20\"\nenum DamageType { sonic }\nrecord Action { sure = false }\n\
+                 replace fn hits(u: unit, target: unit, a: Action, natural: int) -> bool = a.sure";
+    let sides = "params = { max_rounds = 1 }\n[sides]\nb = [{ name = 'B', health = 9, ac = 99, resist = ['sonic'] }]\n\
+                 a = [{ name = 'A', health = 1, ac = 1, attacks = [{ hit = 0, damage = 8, type = 'sonic', sure = true }] }]";
+    assert_near(exact(&custom(rules, sides).unwrap()).units[0].health.as_ref().unwrap().mean, 5.0);
+}
+
+#[test]
+fn a_measure_can_read_a_tally() {
+    let rules = "unit { tally coins }\nbattle { for toss in 1..3 { first(units).coins += roll(0..1) }\nfirst(units).health = 0 }";
+    let scenario = custom(rules, &format!("{PAIR}[measures]\nall = 'A.coins == 3'")).unwrap();
+    let odds = exact(&scenario);
+    assert_near(measure(&odds, "all"), 0.125);
+    assert_near(odds.units[0].tallies["coins"].unwrap().mean, 1.5);
+    assert!((measure(&scenario.odds(&Options::new().runs(100_000).seed(1)).unwrap(), "all") - 0.125).abs() < 0.005);
+}
+
+#[test]
+fn an_unmet_requirement_blames_the_unit_in_the_scenario() {
+    let rules = "record Gun { name = \"Gun\", near = 0, far = 9\nrequire near <= far, \"its reach is backwards\" }\n\
+                 unit { guns: [Gun] = [] }\nbattle {}";
+    let sides = "[sides]\nus = [{ name = 'A', health = 1, count = 3, guns = [{ near = 9 }, { far = 0 }] }]\n\
+                 them = [{ name = 'B', health = 1, guns = [{}, { name = 'Bow', near = 5 }] }]";
+    let mut scenario = custom(rules, sides).unwrap();
+    exact(&scenario);
+    scenario.set("B.guns[2].far=4").unwrap();
+    let error = scenario.odds(&Options::new()).unwrap_err();
+    assert_eq!((error.message(), error.place().unwrap().1), ("`Bow` of `B`: its reach is backwards", 4));
+    scenario.set("B.guns[2].far=4..5").unwrap();
+    assert_eq!(scenario.odds(&Options::new()).unwrap_err().message(), "its reach is backwards");
 }

@@ -149,3 +149,33 @@ fn text_pasted_from_a_document_is_told_what_is_wrong() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn common_slips_name_their_cause() {
+    let orc = "b = [{ like = 'Orc' }]";
+    for (sides, cause) in [
+        ("a = [{ like = 'Orc', health = '8-12' }]", "`8..12`"),
+        ("a = ['Goblin']", "like = \"Goblin\""),
+        ("a = [{ name = 'Goblin' }]", "like = \"Goblin\""),
+        ("a = [{ like = 'Orc', hp = 3 }]", "`health`"),
+        ("rest = 'short'", "[params]"),
+        ("library = ['l.csv']", "top of the file"),
+    ] {
+        let error =
+            Scenario::from_toml(&format!("rules = 'd20'\n[sides]\n{orc}\n{sides}"), "").unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(Scenario::load("d20").unwrap_err().to_string().contains("warodds new d20"));
+    let mut scenario = Scenario::load("party").unwrap();
+    scenario.set("Ogre.ac=+2").unwrap();
+    assert!(scenario.warnings()[0].contains("`Ogre.ac+=2`"));
+}
+
+#[test]
+fn a_unit_keeps_the_entries_of_its_models_table_that_it_does_not_give() {
+    let odds = solved(
+        "rules = 'd20'\nparams = { max_rounds = 0 }\n[sides]\na = [{ like = 'Fighter 5', name = 'F', saves = { dex = 9 } }]\n\
+         b = [{ like = 'Orc' }]\n[measures]\nsaves = '10 * F.saves[str] + F.saves[dex]'",
+    );
+    assert_near(measure(&odds, "saves"), 79.0);
+}

@@ -150,3 +150,15 @@ fn advice_says_when_fights_are_cut_off() {
     assert_eq!(advice.changes.last().unwrap().delta.p, -1.0);
     assert!(advice.warnings[0].starts_with("at 1 point, some fights did not end"), "{:?}", advice.warnings);
 }
+
+#[test]
+fn a_range_finds_its_own_step_and_can_be_relative() {
+    let rules = "param share: number = 0\nbattle { first(units).health += floor(100 * share) }";
+    let healths = |vary: &str| -> Vec<f64> {
+        let sweep = custom(rules, PAIR).unwrap().sweep(&[vary], &Options::new()).unwrap();
+        sweep.points.iter().map(|point| point.odds.as_ref().unwrap().units[0].health.as_ref().unwrap().mean).collect()
+    };
+    assert_eq!(healths("share=0.1..0.4"), [20.0, 30.0, 40.0, 50.0]);
+    assert_eq!(healths("share=0.5..1.25"), [60.0, 85.0, 110.0, 135.0]);
+    assert_eq!(healths("A.health+=-1..1"), [9.0, 10.0, 11.0]);
+}

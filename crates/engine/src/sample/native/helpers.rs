@@ -9,6 +9,10 @@ pub extern "C" fn gcd(left: i64, right: i64) -> i64 {
     Operator::Gcd.apply(left, right).unwrap_or(1)
 }
 
+pub extern "C" fn root(left: i64, right: i64) -> i64 {
+    Operator::Root.apply(left, right).unwrap_or(0)
+}
+
 /// Gives `i64::MIN`, which is never a ratio, on overflow.
 pub extern "C" fn ratio(left: i64, right: i64) -> i64 {
     Operator::Ratio.apply(left, right).unwrap_or(i64::MIN)

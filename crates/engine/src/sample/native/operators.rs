@@ -44,6 +44,7 @@ impl Translator<'_> {
             }
             Operator::Gcd => self.call(helpers::gcd as *const (), &[a, b]),
             Operator::Ratio => self.call(helpers::ratio as *const (), &[a, b]),
+            Operator::Root => self.call(helpers::root as *const (), &[a, b]),
             Operator::Min if bools => self.builder.ins().band(a, b),
             Operator::Max if bools => self.builder.ins().bor(a, b),
             Operator::Min => self.builder.ins().smin(a, b),

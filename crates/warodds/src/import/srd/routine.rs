@@ -127,8 +127,6 @@ fn heads(monster: &Monster) -> u32 {
 }
 
 fn add_legendary(monster: &Monster, magical: bool, actions: &[Action], unit: &mut Table, left_out: &mut Vec<String>) {
-    /// Every legendary monster of the SRD has this many. The data does not say so.
-    const IN_A_ROUND: u32 = 3;
     let converted = monster.legendary_actions.iter().filter_map(|ability| {
         let text = ability.desc.to_lowercase();
         let repeats = |action: &&Action| {
@@ -153,6 +151,5 @@ fn add_legendary(monster: &Monster, magical: bool, actions: &[Action], unit: &mu
     });
     let mut converted: Vec<(f64, Table)> = converted.collect();
     converted.sort_by(|a, b| b.0.total_cmp(&a.0));
-    put(unit, "legendary", (!converted.is_empty()).then_some(IN_A_ROUND));
     put(unit, "legendary_actions", converted.into_iter().map(|(_, keys)| Value::Object(keys)).collect::<Vec<_>>());
 }

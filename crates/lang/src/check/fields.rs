@@ -1,0 +1,56 @@
+//! The parts of a declaration: its type, its first value and what it requires.
+
+use super::effects::Restriction;
+use super::{Body, sound};
+use crate::diagnostic::Result;
+use crate::rules::Expr;
+use crate::syntax::{self, Declaration, Name, TypeKind, TypeName};
+use crate::types::{RecordId, Type};
+
+impl Body<'_> {
+    pub(super) fn resolve_type(&self, syntax: &TypeName) -> Result<Type> {
+        let types = &self.rules.names.types;
+        let ty = match &syntax.kind {
+            TypeKind::Named(name) => types.get(name).cloned().ok_or_else(|| {
+                let error = syntax.span.error(format!("no type `{name}` is declared above this"));
+                error.suggest(name, types.keys().map(String::as_str))
+            })?,
+            TypeKind::List(item) => self.resolve_type(item)?.list(),
+            TypeKind::Optional(inner) => self.resolve_type(inner)?.optional(),
+            TypeKind::Table(key, entry) => match self.resolve_type(key)? {
+                Type::Enum(id) => Type::Table(id, Box::new(self.resolve_type(entry)?)),
+                _ => return Err(key.span.error("a table is keyed by an enum")),
+            },
+        };
+        sound(ty, syntax.span)
+    }
+
+    /// The type and first value of a variable that lasts the whole fight.
+    pub(super) fn first_value(&mut self, declaration: &Declaration, owner: Option<RecordId>) -> Result<(Type, Expr)> {
+        let name = &declaration.name;
+        let (Some(value), None) = (&declaration.value, &declaration.least) else {
+            return Err(name.span.error("a `var` has a first value and no range, as in `var stunned = 0`"));
+        };
+        if let Some(id) = owner {
+            self.declare(&Name { text: "self".into(), span: name.span }, Type::Record(id), false)?;
+        }
+        (self.owner, self.restriction) = (owner, Some(Restriction::FirstValue));
+        let value = self.variable(declaration.ty.as_ref(), value)?;
+        match (&value.ty, value.ty.innermost()) {
+            (_, Type::Number) => Err(name
+                .span
+                .error("what changes in a fight is a whole number")
+                .help("round it with `floor`, `ceil` or `round`")),
+            (Type::List(_), _) if owner.is_some() => {
+                Err(name.span.error("a `var` field cannot be a list").help("use a table keyed by an enum"))
+            }
+            _ => Ok((value.ty.clone(), value)),
+        }
+    }
+
+    pub(super) fn requirement(&mut self, condition: &syntax::Expr, owner: RecordId) -> Result<Expr> {
+        self.declare(&Name { text: "self".into(), span: condition.span }, Type::Record(owner), false)?;
+        (self.owner, self.restriction) = (Some(owner), Some(Restriction::Requirement));
+        self.condition(condition)
+    }
+}
