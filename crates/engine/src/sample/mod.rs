@@ -14,7 +14,6 @@ pub use totals::{Counts, Figures, HISTOGRAM_SIZE, Totals};
 
 use crate::program::op::STEP;
 use crate::program::{Program, cell};
-
 use crate::replay;
 use recorder::Windows;
 

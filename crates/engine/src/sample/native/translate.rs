@@ -24,12 +24,10 @@ pub struct Translator<'a> {
     registers: Vec<Variable>,
     pub stream: Variable,
     fuel: Variable,
-
     /// The set of active units, while it fits one word.
     pub active: Option<Variable>,
     pub memory: Value,
     data: Value,
-
     /// The addresses of the program and the counters. They are seldom needed, so they are kept out of the registers.
     rarely_used: StackSlot,
     /// Takes the status of a fight that did not finish, and returns it.
@@ -171,7 +169,6 @@ impl<'a> Translator<'a> {
 
     fn rarely_used(&mut self, place: i32) -> Value {
         let slot = self.builder.ins().stack_addr(I64, self.rarely_used, 0);
-
         self.builder.ins().load(I64, MemFlagsData::trusted(), slot, 8 * place)
     }
 
