@@ -54,7 +54,9 @@ def visit(browser, tmp_path):
 
 
 def share(text):
-    return float(text.split("%")[0].split()[-1]) / 100
+    """A chance that rounds to 0% or 100% is shown as a bound, such as ">99.9%"."""
+    figure = text.split("%")[0].split()[-1]
+    return {"<": 0, ">": 1}[figure[0]] if figure[0] in "<>" else float(figure) / 100
 
 
 @pytest.mark.parametrize("kind", COMMANDS)
@@ -108,12 +110,12 @@ def test_studies_show_the_figures_of_the_json(visit):
     page, sweep = visit(COMMANDS["map"])
     tiles = page.locator("section", has_text="Chance to win").locator(".tile title").all_text_contents()
     expected = [point["odds"]["wins"]["attacker"]["p"] for point in sweep["points"]]
-    assert [share(tile.replace("<", "").replace(">", "")) for tile in tiles] == pytest.approx(expected, abs=2e-5)
+    assert [share(tile) for tile in tiles] == pytest.approx(expected, abs=2e-5)
 
     page, sweep = visit(COMMANDS["curve"])
     dots = page.locator("section", has_text="Chance to win").locator("circle.s0 title").all_text_contents()
     expected = [point["odds"]["wins"]["heroes"]["p"] for point in sweep["points"]]
-    assert [share(dot.replace(">", "")) for dot in dots] == pytest.approx(expected, abs=1e-3)
+    assert [share(dot) for dot in dots] == pytest.approx(expected, abs=1e-3)
 
     page, tuning = visit(COMMANDS["tune"])
     assert page.inner_text("#flags") == f"--set Timmy.health={tuning['best']['set']['Timmy.health']}"
