@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy
+import pandas
 import pytest
 
 import warodds
@@ -30,15 +31,29 @@ def test_a_dict_takes_any_kind_of_number_and_keeps_the_order_of_sides(hit):
     assert list(wins) == ["z", "a"] and wins["z"].p == pytest.approx(0.3, abs=1e-12)
 
 
-def test_empty_cells_take_the_default_and_any_text_is_a_name():
+@pytest.mark.parametrize("empty", [float("nan"), Decimal("NaN"), pandas.NA])
+def test_empty_cells_take_the_default_and_any_text_is_a_name(empty):
     name = 'É "\\ 竜 🐉'
-    odds = warodds.load(one_shot(30, name=name, count=None, drain=float("nan"))).odds()
+    odds = warodds.load(one_shot(30, name=name, count=None, drain=empty)).odds()
     assert [unit.name for unit in odds.units] == [name, "Target"]
 
 
 def test_a_float_is_the_simple_number_that_it_stands_for(house):
     sweep = warodds.load(house).sweep({"Knight.hit": [0.1 + 0.2, 1 / 3, 1e-7, Fraction(2, 7)]})
     assert [point.set["Knight.hit"] for point in sweep.points] == [0.3, "1/3", 1e-7, "2/7"]
+
+
+def test_a_float_with_many_decimals_is_rounded(house):
+    (point,) = warodds.load(house).sweep({"Knight.hit": [0.0009522533483234083]}).points
+    assert point.odds is not None and point.set["Knight.hit"] == 0.000952253348323408
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [numpy.array(["Timmy.health=1", "Harold.health=2"]), pandas.Series({"Timmy.health": 1, "Harold.health": 2})],
+)
+def test_settings_come_in_an_array_or_a_series(changes):
+    assert [unit.history[0][1] for unit in RESCUE.replay(set=changes).units[:2]] == [1, 2]
 
 
 @pytest.mark.parametrize("values", [range(2, 7, 2), [2, 4, 6], {6, 4, 2}, numpy.arange(2, 7, 2), "2..6:2"])

@@ -22,9 +22,12 @@ def document(scenario: Mapping[str, object]) -> str:
 
 
 def assignments(given: Assignments | None, write: Callable[[object], str]) -> list[str]:
-    if isinstance(given, Mapping):
+    """A pandas Series is no `Mapping`, but has its `items`."""
+    if given is None:
+        return []
+    if hasattr(given, "items"):
         return [f"{path}={write(value)}" for path, value in given.items()]
-    return [given] if isinstance(given, str) else list(given or ())
+    return [given] if isinstance(given, str) else list(given)
 
 
 def value(given: object) -> str:
@@ -75,17 +78,18 @@ def _number(number: Real | Decimal) -> str:
     for simple in (f"{float(number):.9g}", str(Fraction(float(number)).limit_denominator(10_000))):
         if math.isclose(Fraction(simple), number, rel_tol=1e-15):
             return simple
-    return repr(float(number))
+    # A number holds 18 decimals. One that would lose most of its digits to that is refused where it is read.
+    return repr(round(float(number), 18) if abs(float(number)) >= 1e-9 else float(number))
 
 
 def _pairs(table: Mapping[str, object], depth: int) -> list[str]:
-    """`None` and NaN, which is pandas' empty cell, leave a key out."""
     given = ((key, _plain(item)) for key, item in table.items())
-    return [
-        f"{_toml(str(key), depth)} = {_toml(item, depth + 1)}"
-        for key, item in given
-        if item is not None and not (isinstance(item, float) and math.isnan(item))
-    ]
+    return [f"{_toml(str(key), depth)} = {_toml(item, depth + 1)}" for key, item in given if not _is_empty(item)]
+
+
+def _is_empty(item: object) -> bool:
+    """`None`, and pandas' empty cells: NaN and `NA`."""
+    return item is None or type(item).__name__ == "NAType" or (isinstance(item, float | Decimal) and math.isnan(item))
 
 
 def _toml(given: object, depth: int) -> str:
