@@ -10,7 +10,13 @@ use crate::output::{self, Failure};
 use crate::progress::watched;
 
 pub fn run(command: Command) -> Result<(), Failure> {
-    output::refuse_to_overwrite(&files(&command))?;
+    let outputs = outputs(&command);
+    let load = |fight: &Fight| -> Result<Scenario, Failure> {
+        let mut scenario = Scenario::load(&fight.scenario)?;
+        output::refuse_to_overwrite(scenario.files(), &outputs)?;
+        fight.settings.values.iter().try_for_each(|setting| scenario.set(setting))?;
+        Ok(scenario)
+    };
     match command {
         Command::Odds { fight, method, forms } => {
             let scenario = load(&fight)?;
@@ -28,6 +34,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
             replay.error.map_or(Ok(()), |error| Err(error.into()))
         }
         Command::War { input, output, settings, forms } => {
+            output::refuse_to_overwrite([input.as_path()], &outputs)?;
             war(&load_war(&input, &settings)?, output.as_deref(), &forms)
         }
         Command::Sweep { fight, varied, forms, csv, method } => {
@@ -48,6 +55,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
         }
         Command::Matrix { library, rules, budget, settings, forms, csv, method } => {
             let mut tournament = Tournament::load(library, rules.as_deref(), budget.as_deref())?;
+            output::refuse_to_overwrite(tournament.files(), &outputs)?;
             settings.values.iter().try_for_each(|setting| tournament.set(setting))?;
             let matrix = watched(method.options(), |options| tournament.matrix(options))?;
             let saved = save(csv.as_deref(), || matrix.to_csv());
@@ -70,26 +78,19 @@ pub fn run(command: Command) -> Result<(), Failure> {
     }
 }
 
-/// The file that a command reads, and those that it writes.
-fn files(command: &Command) -> Vec<&Path> {
-    let (input, output, forms) = match command {
-        Command::Odds { fight, forms, .. }
-        | Command::Replay { fight, forms, .. }
-        | Command::Tune { fight, forms, .. }
-        | Command::Advise { fight, forms, .. } => (&fight.scenario, &None, forms),
-        Command::Sweep { fight, csv, forms, .. } => (&fight.scenario, csv, forms),
-        Command::War { input, output, forms, .. } | Command::Matrix { library: input, csv: output, forms, .. } => {
-            (input, output, forms)
-        }
+/// The files that a command writes.
+fn outputs(command: &Command) -> Vec<PathBuf> {
+    let (output, forms) = match command {
+        Command::Odds { forms, .. }
+        | Command::Replay { forms, .. }
+        | Command::Tune { forms, .. }
+        | Command::Advise { forms, .. } => (&None, forms),
+        Command::War { output, forms, .. }
+        | Command::Sweep { csv: output, forms, .. }
+        | Command::Matrix { csv: output, forms, .. } => (output, forms),
         _ => return Vec::new(),
     };
-    [input].into_iter().filter(|input| input.is_file()).chain(output).chain(&forms.html).map(PathBuf::as_path).collect()
-}
-
-fn load(fight: &Fight) -> warodds::Result<Scenario> {
-    let mut scenario = Scenario::load(&fight.scenario)?;
-    fight.settings.values.iter().try_for_each(|setting| scenario.set(setting))?;
-    Ok(scenario)
+    output.iter().chain(&forms.html).cloned().collect()
 }
 
 fn load_war(path: &Path, settings: &Settings) -> warodds::Result<War> {

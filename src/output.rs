@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use warodds::ErrorKind;
@@ -66,20 +66,15 @@ pub fn print(text: &str) -> Result<(), Failure> {
     write_to(None, |out| out.write_all(text.as_bytes()))
 }
 
-/// Refuses a call that names one file twice, since writing it would lose the other.
-pub fn refuse_to_overwrite(paths: &[&Path]) -> Result<(), Failure> {
-    let files = paths.iter().filter(|path| path.is_file() || !path.exists());
-    let mut seen = HashSet::new();
-    for path in files {
-        if !seen.insert(path.canonicalize().unwrap_or(path.into())) {
-            say_error(&format!(
-                "{} is named twice, and would be overwritten",
-                path.display().to_string().escape_debug()
-            ));
-            return Err(Failure::Reported(BAD_INPUT));
-        }
-    }
-    Ok(())
+/// Refuses an output that is also an input or another output, since writing it would lose that.
+pub fn refuse_to_overwrite<'a>(inputs: impl IntoIterator<Item = &'a Path>, outputs: &[PathBuf]) -> Result<(), Failure> {
+    let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
+    let mut taken: HashSet<PathBuf> = inputs.into_iter().map(identity).collect();
+    let mut files = outputs.iter().filter(|path| path.is_file() || !path.exists());
+    let Some(path) = files.find(|path| !taken.insert(identity(path))) else { return Ok(()) };
+    let path = path.display().to_string();
+    say_error(&format!("{} would be overwritten: it is an input, or another output", path.escape_debug()));
+    Err(Failure::Reported(BAD_INPUT))
 }
 
 /// Writes to a file, or to standard output. A file is replaced whole or not at all.

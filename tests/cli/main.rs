@@ -27,3 +27,30 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 fn the_transcripts_in_the_docs_are_what_the_commands_print() {
     trycmd::TestCases::new().case("README.md").case("docs/*.md");
 }
+
+#[test]
+fn no_output_replaces_a_file_that_was_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let inputs = [
+        ("s.toml", "rules = 'a.rules'\nlibrary = 'u.csv'\n[sides]\na = [{ like = 'X' }]\nb = [{ like = 'Y' }]".into()),
+        ("a.rules", "extends \"b.rules\"".into()),
+        ("b.rules", output(&["rules", "risk"])),
+        ("u.csv", "name,health\nX,1\nY,2".into()),
+        ("w.in", std::fs::read_to_string(&files("tests/cases/war", "in")[0]).unwrap()),
+    ];
+    inputs.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for call in [
+        "odds s.toml --html ./s.toml",
+        "replay s.toml --html b.rules",
+        "sweep s.toml --vary X.health=1,2 --csv u.csv",
+        "sweep s.toml --vary X.health=1,2 --csv new --html ./new",
+        "matrix u.csv --rules a.rules --html a.rules",
+        "war w.in w.in",
+    ] {
+        let refusal = warodds().current_dir(&folder).args(call.split(' ')).assert().code(2);
+        assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("would be overwritten"), "{call}");
+    }
+    inputs
+        .iter()
+        .for_each(|(name, text)| assert_eq!(&std::fs::read_to_string(folder.path().join(name)).unwrap(), text));
+}

@@ -74,7 +74,7 @@ pub fn check(path: impl AsRef<Path>, rules: Option<&Path>) -> Result<Checked> {
 
 fn check_library(mut loader: Loader, opened: &Opened, rules: Option<&Path>) -> Result<Checked> {
     let file = LibraryFile::read(&loader, opened)?;
-    let summary = format!("a library of {}", counted(file.units.len(), "unit"));
+    let summary = format!("a library of {}", counted(file.unit_count(), "unit"));
     let Some(rulebook) = file.rulebook(&mut loader, opened, rules)? else {
         return Ok(Checked {
             summary,

@@ -92,7 +92,7 @@ impl Loader {
         }
         let text = read_text(&path, LARGEST_DOCUMENT).map_err(place)?;
         Ok(Opened {
-            span: self.sources.add(path.display(), text),
+            span: self.sources.add_file(&path, text),
             folder: path.parent().unwrap_or(folder).into(),
             shipped: None,
         })

@@ -1,7 +1,7 @@
 //! The texts that a scenario was read from, kept so that any later error can show its line.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use warodds_lang::diagnostic::{Diagnostic, FileId, Span};
@@ -18,6 +18,8 @@ struct Source {
     text: String,
     /// For a text that was taken out of a file, the lines above it there.
     lines_before: usize,
+    /// Where it is on the disk, if it was read from there.
+    path: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,13 +47,17 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
 impl Sources {
     /// Gives the span of the whole text.
     pub fn add(&mut self, name: impl ToString, text: String) -> Span {
-        self.push(Source { name: name.to_string(), text, lines_before: 0 })
+        self.push(Source { name: name.to_string(), text, lines_before: 0, path: None })
+    }
+
+    pub fn add_file(&mut self, path: &Path, text: String) -> Span {
+        self.push(Source { name: path.display().to_string(), text, lines_before: 0, path: Some(path.into()) })
     }
 
     /// Adds a text that stands at `origin` in another form, such as a string with escapes.
     pub fn add_excerpt(&mut self, origin: Span, text: String) -> Span {
         let Place { file, line, .. } = self.place(origin);
-        self.push(Source { name: file, text, lines_before: line - 1 })
+        self.push(Source { name: file, text, lines_before: line - 1, path: None })
     }
 
     fn push(&mut self, source: Source) -> Span {
@@ -73,13 +79,17 @@ impl Sources {
         self.0.iter().map(|source| (source.name.as_str(), source.text.as_str()))
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter_map(|source| source.path.as_deref())
+    }
+
     pub fn error(&self, diagnostic: Diagnostic) -> Error {
         Error::input(diagnostic.message).at(Some(self.place(diagnostic.span))).hint(diagnostic.help)
     }
 
     fn place(&self, span: Span) -> Place {
         const CONTEXT: usize = 400;
-        let Source { name, text, lines_before } = &*self.0[span.file.0 as usize];
+        let Source { name, text, lines_before, .. } = &*self.0[span.file.0 as usize];
         let start = text.floor_char_boundary(span.start as usize);
         let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
         let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |at| start + at);

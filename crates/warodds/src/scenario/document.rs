@@ -18,6 +18,7 @@ pub(crate) enum Value {
     /// A spreadsheet's cell, which may also hold a list, or a number with a decimal comma.
     Cell {
         text: String,
+        /// Whether its sheet may come from a place that writes decimals with commas.
         decimal_comma: bool,
     },
     List(Vec<Node>),

@@ -4,9 +4,13 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::rules::Rules;
+use warodds_lang::types::Type;
 
 use super::document::{Node, Value, position};
-use super::{read, spreadsheet};
+use super::path::Step;
+use super::spreadsheet::Sheet;
+use super::{read, values};
 use crate::error::Result;
 use crate::loader::{Loader, Opened, Rulebook};
 use crate::shipped::{self, Shipped};
@@ -36,8 +40,12 @@ pub(crate) struct LibraryUnit {
 pub(crate) struct LibraryFile {
     /// The rules that it says it is for.
     pub rules: Option<Node>,
-    pub units: Vec<Node>,
-    is_spreadsheet: bool,
+    units: Units,
+}
+
+enum Units {
+    Tables(Vec<Node>),
+    Rows(Sheet),
 }
 
 impl LibraryFile {
@@ -45,22 +53,38 @@ impl LibraryFile {
         let (text, name) =
             (loader.sources.text(opened.span.file), loader.sources.name(opened.span.file).to_lowercase());
         if [".csv", ".tsv", ".txt"].iter().any(|extension| name.ends_with(extension)) {
-            return Ok(Self {
-                rules: None,
-                units: loader.check(spreadsheet::units(text, opened.span))?,
-                is_spreadsheet: true,
-            });
+            return Ok(Self { rules: None, units: Units::Rows(loader.check(Sheet::read(text, opened.span))?) });
         }
-        loader.check(Self::from_toml(text, opened.span))
+        let (rules, units) = loader.check(Self::from_toml(text, opened.span))?;
+        Ok(Self { rules, units: Units::Tables(units) })
     }
 
-    fn from_toml(text: &str, span: Span) -> diagnostic::Result<Self> {
+    /// The rules that it names, and its units.
+    fn from_toml(text: &str, span: Span) -> diagnostic::Result<(Option<Node>, Vec<Node>)> {
         let document = Node::document(text, span)?;
         let given = document.keyed(&["rules", "units", "format", "title"], "a library")?;
         let units = given[1].ok_or_else(|| {
             document.span.error("this library has no units").help("a unit starts with the line [[units]]")
         })?;
-        Ok(Self { rules: given[0].cloned(), units: units.items().into_owned(), is_spreadsheet: false })
+        Ok((given[0].cloned(), units.items().into_owned()))
+    }
+
+    pub fn unit_count(&self) -> usize {
+        match &self.units {
+            Units::Tables(units) => units.len(),
+            Units::Rows(sheet) => sheet.rows.len(),
+        }
+    }
+
+    /// The rules that a caller names, or else those that the file does.
+    pub fn rulebook(&self, loader: &mut Loader, opened: &Opened, named: Option<&Path>) -> Result<Option<Rulebook>> {
+        match (named, &self.rules) {
+            (Some(rules), _) => loader.rules(rules, Path::new(""), None).map(Some),
+            (None, Some(rules)) => {
+                loader.rules(loader.check(rules.text())?.as_ref(), &opened.folder, Some(rules.span)).map(Some)
+            }
+            (None, None) => Ok(None),
+        }
     }
 }
 
@@ -87,21 +111,29 @@ impl Libraries {
         rulebook: &Rulebook,
         also_kept: Option<&str>,
     ) -> Result<()> {
-        let keys = read::unit_keys(&rulebook.rules);
-        let mut warned = rustc_hash::FxHashSet::default();
-        for whole in file.units {
+        let (rules, keys) = (&*rulebook.rules, read::unit_keys(&rulebook.rules));
+        let is_price = |key: &str| [BOOKKEEPING[0]].into_iter().chain(also_kept).any(|own| folded(own) == folded(key));
+        let units = match file.units {
+            Units::Tables(units) => units,
+            Units::Rows(sheet) => {
+                let kept = sheet.columns.iter().map(|column| {
+                    let unknown = unknown_name(rules, &column.steps).filter(|_| !is_price(&column.title));
+                    let Some((name, names)) = unknown else { return true };
+                    if column.is_filled {
+                        let message = format!("the column `{}` is ignored: the rules have no such stat", column.title);
+                        loader.warn(sheet.header.error(message).suggest(name, names));
+                    }
+                    false
+                });
+                let kept: Vec<bool> = kept.collect();
+                loader.check(sheet.units(&kept))?
+            }
+        };
+        for whole in units {
             let mut pairs = loader.check(whole.pairs())?.to_vec();
             pairs.retain(|pair| {
-                let (known, key) = (position(&keys, &pair.key).is_some(), folded(&pair.key));
-                let own = key == BOOKKEEPING[0] || also_kept.is_some_and(|kept| folded(kept) == key);
-                if !known && !own && file.is_spreadsheet && warned.insert(key.clone()) {
-                    loader.warn(
-                        pair.key_span
-                            .error(format!("the column `{}` is ignored: the rules have no such stat", pair.key))
-                            .suggest(&pair.key, keys.iter().copied()),
-                    );
-                }
-                known || !(file.is_spreadsheet || own || BOOKKEEPING.contains(&key.as_str()))
+                position(&keys, &pair.key).is_some()
+                    || !(is_price(&pair.key) || BOOKKEEPING.contains(&folded(&pair.key).as_str()))
             });
             let unit = loader.check(LibraryUnit::new(Node { value: Value::Table(pairs), span: whole.span }, whole))?;
             self.by_name.entry(folded(&unit.name)).or_default().push(self.units.len());
@@ -111,7 +143,7 @@ impl Libraries {
     }
 
     /// One of `units`, checked against the rules.
-    pub fn entry(&self, rules: &warodds_lang::rules::Rules, unit: &LibraryUnit) -> diagnostic::Result<super::Entry> {
+    pub fn entry(&self, rules: &Rules, unit: &LibraryUnit) -> diagnostic::Result<super::Entry> {
         read::read_entry(rules, self, self.find(&unit.name, unit.unit.span)?)
     }
 
@@ -130,7 +162,7 @@ impl Libraries {
         }
         let built_in = self.built_in.as_ref().map_or(&[][..], |(shipped, span, units)| {
             units.get_or_init(|| {
-                let units = LibraryFile::from_toml(shipped.text, *span).map_or(Vec::new(), |file| file.units);
+                let units = LibraryFile::from_toml(shipped.text, *span).map_or(Vec::new(), |(_, units)| units);
                 units
                     .into_iter()
                     .filter_map(|whole| LibraryUnit::new(without_bookkeeping(&whole), whole).ok())
@@ -149,6 +181,30 @@ impl Libraries {
     }
 }
 
+/// The first name in a column's path that the rules do not know, and the names that could stand there.
+fn unknown_name<'a>(rules: &'a Rules, steps: &'a [Step]) -> Option<(&'a str, Vec<&'a str>)> {
+    let mut ty = &Type::UNIT;
+    for (depth, step) in steps.iter().enumerate() {
+        let Step::Name(name) = step else { continue };
+        while let Type::Optional(inner) | Type::List(inner) = ty {
+            ty = inner;
+        }
+        let (mut names, types): (Vec<&str>, Vec<&Type>) = match ty {
+            Type::Record(id) => values::stats(rules, *id).map(|stat| (stat.key, &stat.field.ty)).unzip(),
+            Type::Table(key, entry) => {
+                rules.variants(*key).iter().map(String::as_str).chain(["else"]).map(|name| (name, &**entry)).unzip()
+            }
+            _ => Default::default(),
+        };
+        if depth == 0 {
+            names = read::unit_keys(rules);
+        }
+        let Some(place) = position(&names, name) else { return Some((name, names)) };
+        ty = types.get(place)?;
+    }
+    None
+}
+
 fn without_bookkeeping(whole: &Node) -> Node {
     let pairs = whole.pairs().unwrap_or_default().iter().filter(|pair| !BOOKKEEPING.contains(&pair.key.as_str()));
     Node { value: Value::Table(pairs.cloned().collect()), span: whole.span }
@@ -158,18 +214,5 @@ impl LibraryUnit {
     fn new(unit: Node, whole: Node) -> diagnostic::Result<Self> {
         let name = whole.get("name").ok_or_else(|| whole.span.error("this unit lacks `name`"))?.text()?.to_owned();
         Ok(Self { name, unit, whole })
-    }
-}
-
-impl LibraryFile {
-    /// The rules that a caller names, or else those that the file does.
-    pub fn rulebook(&self, loader: &mut Loader, opened: &Opened, named: Option<&Path>) -> Result<Option<Rulebook>> {
-        match (named, &self.rules) {
-            (Some(rules), _) => loader.rules(rules, Path::new(""), None).map(Some),
-            (None, Some(rules)) => {
-                loader.rules(loader.check(rules.text())?.as_ref(), &opened.folder, Some(rules.span)).map(Some)
-            }
-            (None, None) => Ok(None),
-        }
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod document;
 pub(crate) mod fight;
 pub(crate) mod library;
 pub(crate) mod moves;
+pub(crate) mod numbers;
 pub(crate) mod path;
 pub(crate) mod read;
 pub(crate) mod set;
@@ -129,6 +130,11 @@ impl Scenario {
     /// Its title, or else the name of its file.
     pub fn title(&self) -> &str {
         self.title.as_deref().or_else(|| std::path::Path::new(&self.name).file_name()?.to_str()).unwrap_or(&self.name)
+    }
+
+    /// The files that it was read from, with those of its rules and libraries.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sources.paths()
     }
 
     /// What is doubtful in its files, and what its units can do that the rules do not model.

@@ -8,7 +8,7 @@ use warodds_lang::number::{self, Fraction};
 use warodds_lang::types::Type;
 
 use super::document::Node;
-use super::{Scenario, path, values};
+use super::{Scenario, numbers, path, values};
 use crate::error::Result;
 
 /// A change relative to the value that is there.
@@ -49,7 +49,7 @@ impl Scenario {
         let node = Node::typed(setting, Span::new(span.file, start..setting.len()))?;
         let text = node.text().unwrap_or_default();
         let shift = match (operator, text.ends_with('%')) {
-            ("=", true) if text.starts_with(['+', '-']) => Some(Shift::Share(values::exact_number(&node)?)),
+            ("=", true) if text.starts_with(['+', '-']) => Some(Shift::Share(numbers::exact_number(&node)?)),
             ("=", _) if text.starts_with('+') => {
                 let path = setting[..at].trim();
                 let warning = format!("`{setting}` replaces the value: to add to it, write `{path}+={}`", &text[1..]);
@@ -58,7 +58,7 @@ impl Scenario {
             }
             ("=", _) => None,
             (_, is_share) => {
-                let amount = values::exact_number(&node)? * if operator == "-=" { -1 } else { 1 };
+                let amount = numbers::exact_number(&node)? * if operator == "-=" { -1 } else { 1 };
                 Some(if is_share { Shift::Share(amount) } else { Shift::By(amount) })
             }
         };

@@ -1,5 +1,7 @@
 //! Reads a library from CSV as spreadsheets save it: a unit in each row, and a field in each column.
 
+use std::cmp::Reverse;
+
 use csv::{ReaderBuilder, StringRecord, Trim};
 use warodds_lang::diagnostic::{Result, Span};
 
@@ -7,73 +9,134 @@ use super::document::{Node, Pair, Value};
 use super::path::{self, Step};
 use crate::text::folded;
 
-/// The header is looked for in this many rows at the top.
+/// The header is looked for in this many filled rows at the top.
 const LATEST_HEADER: usize = 50;
 const LONGEST_LIST: usize = 1000;
 
-fn rows(text: &str, delimiter: u8, file: Span) -> impl Iterator<Item = (StringRecord, Span)> {
-    let reader = ReaderBuilder::new()
+/// A sheet, before the rules say which of its columns they know.
+pub(super) struct Sheet {
+    pub columns: Vec<Column>,
+    pub header: Span,
+    /// The place of each row below the header, and its filled cells with the numbers of their columns.
+    pub rows: Vec<(Span, Vec<(usize, Node)>)>,
+}
+
+pub(super) struct Column {
+    pub title: String,
+    pub steps: Vec<Step>,
+    pub is_filled: bool,
+}
+
+struct Row<'a> {
+    cells: StringRecord,
+    /// All of it, as the file has it.
+    written: &'a str,
+    /// Its first line.
+    span: Span,
+}
+
+impl Row<'_> {
+    fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
+
+    fn is_header(&self) -> bool {
+        self.cells.iter().any(|cell| folded(cell) == "name") && self.filled().count() > 1
+    }
+}
+
+/// The rows that are not empty.
+fn rows(text: &str, delimiter: u8, file: Span) -> impl Iterator<Item = Row<'_>> {
+    let mut reader = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .trim(Trim::All)
         .delimiter(delimiter)
         .from_reader(text.as_bytes());
-    // The text is UTF-8 and rows may differ in length, so reading cannot fail.
-    reader.into_records().map_while(std::result::Result::ok).map(move |row| {
-        let rest =
-            text[row.position().map_or(0, |position| position.byte() as usize)..].trim_start_matches(['\r', '\n']);
-        let start = text.len() - rest.len();
-        (row, Span::new(file.file, start..start + rest.find(['\r', '\n']).unwrap_or(rest.len())))
-    })
-}
-
-fn is_header(row: &StringRecord) -> bool {
-    row.iter().any(|cell| folded(cell) == "name") && row.iter().filter(|cell| !cell.is_empty()).count() > 1
-}
-
-pub(super) fn units(text: &str, file: Span) -> Result<Vec<Node>> {
-    let headers = [b',', b';', b'\t', b'|'].into_iter().filter_map(|delimiter| {
-        let (place, (header, span)) =
-            rows(text, delimiter, file).take(LATEST_HEADER).enumerate().find(|(_, (row, _))| is_header(row))?;
-        Some((delimiter, place, header, span))
+    let rows = std::iter::from_fn(move || {
+        let (start, mut cells) = (reader.position().byte() as usize, StringRecord::new());
+        // The text is UTF-8 and rows may differ in length, so reading cannot fail.
+        reader.read_record(&mut cells).ok().filter(|&found| found)?;
+        let end = reader.position().byte() as usize;
+        let written = text[start..end].trim_start_matches(['\r', '\n']);
+        let start = end - written.len();
+        let span = Span::new(file.file, start..start + written.find(['\r', '\n']).unwrap_or(written.len()));
+        Some(Row { cells, written, span })
     });
-    let Some((delimiter, place, header, header_span)) =
-        headers.min_by_key(|(_, _, header, span)| (span.start, usize::MAX - header.len()))
-    else {
-        let error = Span::new(file.file, 0..0).error("this sheet has no header row");
-        return Err(error.help("one row near the top must name the columns, with `name` among them"));
-    };
-    let columns = header.iter().map(|title| column(title, header_span)).collect::<Result<Vec<_>>>()?;
-    let filled = rows(text, delimiter, file).skip(place + 1).filter(|(row, _)| row.iter().any(|cell| !cell.is_empty()));
-    let units = filled.filter(|(row, _)| !row.iter().eq(&header)).map(|(row, span)| {
-        let mut unit = Node { value: Value::Table(Vec::new()), span };
-        let mut searched = span.start as usize;
-        for (number, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            let found =
-                text[searched..span.end as usize].find(cell).map(|at| searched + at..searched + at + cell.len());
+    rows.filter(|row| row.filled().next().is_some())
+}
+
+/// The header, if cells are split at `delimiter`, and the number of rows above it.
+fn header(text: &str, delimiter: u8, file: Span) -> Option<(usize, Row<'_>)> {
+    let headers = rows(text, delimiter, file).take(LATEST_HEADER).enumerate().skip_while(|(_, row)| !row.is_header());
+    // A title such as `Name, My campaign` passes for a header too, but has a wider one right below it.
+    headers
+        .take_while(|(_, row)| row.is_header())
+        .reduce(|upper, lower| if lower.1.filled().count() > upper.1.filled().count() { lower } else { upper })
+}
+
+impl Sheet {
+    pub fn read(text: &str, file: Span) -> Result<Self> {
+        let headers = [b',', b';', b'\t', b'|'].map(|delimiter| Some((delimiter, header(text, delimiter, file)?)));
+        let first =
+            headers.into_iter().flatten().min_by_key(|(_, (_, row))| (row.span.start, Reverse(row.cells.len())));
+        let Some((delimiter, (above, header))) = first else {
+            let error = Span::new(file.file, 0..0).error("this sheet has no header row");
+            return Err(error.help("one row near the top must name the columns, with `name` among them"));
+        };
+        let columns = header
+            .cells
+            .iter()
+            .map(|title| Ok(Column { title: title.into(), steps: steps(title, header.span)?, is_filled: false }));
+        let mut sheet = Self { columns: columns.collect::<Result<_>>()?, header: header.span, rows: Vec::new() };
+        for row in rows(text, delimiter, file).skip(above + 1).filter(|row| row.cells != header.cells) {
+            sheet.add(&row, delimiter != b',')?;
+        }
+        if sheet.rows.is_empty() {
+            Err(header.span.error("this sheet has no units below its header"))
+        } else {
+            Ok(sheet)
+        }
+    }
+
+    fn add(&mut self, row: &Row, decimal_comma: bool) -> Result<()> {
+        if row.cells.as_slice().contains(['\n', '\r']) && row.written.matches('"').count() % 2 == 1 {
+            return Err(row.span.error("a quote in this row is never closed"));
+        }
+        let (line, start, mut searched) = (&row.written[..row.span.bytes().len()], row.span.start as usize, 0);
+        let cells = row.filled().map(|(number, cell)| {
+            let found = line[searched..].find(cell).map(|at| searched + at..searched + at + cell.len());
             searched = found.as_ref().map_or(searched, |found| found.end);
-            let cell_span = found.map_or(span, |found| Span::new(file.file, found));
-            let steps = columns.get(number).filter(|steps| !steps.is_empty()).ok_or_else(|| {
-                cell_span
-                    .error(format!("column {} has a value but no header", number + 1))
+            let span = found.map_or(row.span, |found| Span::new(row.span.file, start + found.start..start + found.end));
+            let column = self.columns.get_mut(number).filter(|column| !column.steps.is_empty()).ok_or_else(|| {
+                span.error(format!("column {} has a value but no header", number + 1))
                     .help("give it a header; a cell with the separator in it needs quotes")
             })?;
-            if cell.contains(['\n', '\r']) && text[span.start as usize..].matches('"').count() % 2 == 1 {
-                return Err(span.error("a quote in this row is never closed"));
+            column.is_filled = true;
+            Ok((number, Node { value: Value::Cell { text: cell.into(), decimal_comma }, span }))
+        });
+        self.rows.push((row.span, cells.collect::<Result<_>>()?));
+        Ok(())
+    }
+
+    /// A unit for each row, from the columns that `kept` marks.
+    pub fn units(self, kept: &[bool]) -> Result<Vec<Node>> {
+        let units = self.rows.into_iter().map(|(span, cells)| {
+            let mut unit = Node { value: Value::Table(Vec::new()), span };
+            for (number, cell) in cells.into_iter().filter(|(number, _)| kept[*number]) {
+                let (Column { title, steps, .. }, span) = (&self.columns[number], cell.span);
+                insert(&mut unit, steps, cell, self.header)
+                    .ok_or_else(|| span.error(format!("another column already gives `{title}`")))?;
             }
-            let value = Value::Cell { text: cell.into(), decimal_comma: delimiter == b';' };
-            let twice = || cell_span.error(format!("another column already gives `{}`", &header[number]));
-            insert(&mut unit, steps, Node { value, span: cell_span }, header_span).ok_or_else(twice)?;
-        }
-        close_gaps(&mut unit);
-        Ok(unit)
-    });
-    let units = units.collect::<Result<Vec<_>>>()?;
-    if units.is_empty() { Err(header_span.error("this sheet has no units below its header")) } else { Ok(units) }
+            close_gaps(&mut unit);
+            Ok(unit)
+        });
+        units.collect()
+    }
 }
 
 /// A title that is not a path, such as `Page no.`, is a plain key, which the rules will not know.
-fn column(title: &str, header: Span) -> Result<Vec<Step>> {
+fn steps(title: &str, header: Span) -> Result<Vec<Step>> {
     if title.is_empty() {
         return Ok(Vec::new());
     }

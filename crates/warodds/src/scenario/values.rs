@@ -3,12 +3,12 @@
 use toml_writer::{ToTomlKey, ToTomlValue};
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Result, Span};
-use warodds_lang::dice::Dice;
-use warodds_lang::number::{self, Fraction, NumberError};
+use warodds_lang::number::{self, Fraction};
 use warodds_lang::rules::{Field, FieldKind, Rules, Stat, unit_field};
 use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::document::{Node, Value, position};
+use super::numbers::{exact_number, whole_or_dice};
 use crate::text::{clipped, folded};
 
 /// A field that a scenario gives.
@@ -75,20 +75,7 @@ pub(crate) fn read(rules: &Rules, ty: &Type, node: &Node, default: Option<&Datum
     Ok(match ty {
         Type::Optional(_) if node.text().is_ok_and(|text| folded(text) == "none") => Datum::None,
         Type::Optional(inner) => read(rules, inner, node, default)?,
-        Type::Int | Type::Dice => match (fraction(node)?, ty) {
-            (Ok(value), _) if !value.is_integer() => {
-                let error = span.error(format!("`{}` is not a whole number", node.text()?));
-                return Err(error.help("only what the rules declare as a `number` takes fractions"));
-            }
-            (Ok(value), Type::Int) => Datum::Int(value.to_integer()),
-            (Ok(value), _) => Datum::Dice(Dice::flat(value.to_integer())),
-            (Err(NumberError::Malformed), _) if node.text()?.contains(|c: char| c.is_ascii_digit() || c == '%') => {
-                refuse_hyphenated_range(node.text()?).map_err(|why| span.error(why))?;
-                let dice = Dice::parse(node.text()?).map_err(|why| span.error(why))?;
-                if dice.is_flat() && *ty == Type::Int { Datum::Int(dice.modifier) } else { Datum::Dice(dice) }
-            }
-            (Err(why), _) => return Err(span.error(why.describe(&clipped(node.text()?, 60)))),
-        },
+        Type::Int | Type::Dice => whole_or_dice(node, ty)?,
         Type::Number => Datum::Number(exact_number(node)?),
         Type::Bool => Datum::Bool(flag(node)?),
         Type::Enum(id) => Datum::Variant(variant(rules, *id, node.text()?, span)?),
@@ -106,41 +93,6 @@ pub(crate) fn read(rules: &Rules, ty: &Type, node: &Node, default: Option<&Datum
         }
         _ => Datum::Text(node.text()?.into()),
     })
-}
-
-/// Books write a range as `2-12`, which as dice would be minus ten.
-pub(crate) fn refuse_hyphenated_range(text: &str) -> std::result::Result<(), String> {
-    let ends = text.split_once(['-', '–']).map(|(low, high)| [low, high].map(|end| end.trim().parse::<u64>()));
-    match ends {
-        Some([Ok(low), Ok(high)]) if low < high => Err(format!("`{text}` would subtract: a range is `{low}..{high}`")),
-        _ => Ok(()),
-    }
-}
-
-pub(crate) fn exact_number(node: &Node) -> Result<Fraction> {
-    let text = node.text()?;
-    fraction(node)?.map_err(|why| node.span.error(why.describe(&clipped(text, 60))))
-}
-
-/// In a cell, `1,5` is one and a half, and `1 500` is fifteen hundred. `1,500` could be read in two ways, and so could
-/// `1.500` where decimals have commas.
-fn fraction(node: &Node) -> Result<std::result::Result<Fraction, NumberError>> {
-    let Value::Cell { text, decimal_comma } = &node.value else { return Ok(number::parse(node.text()?)) };
-    if is_in_thousands(text, |c| c == ',' || c == '.' && *decimal_comma) {
-        let error = node.span.error(format!("`{text}` could have a thousands separator or a decimal mark"));
-        return Err(error.help("save numbers without thousands separators, or give a fourth decimal"));
-    }
-    let text = text.replace(',', ".");
-    let is_spaced = is_in_thousands(text.split('.').next().unwrap_or_default(), char::is_whitespace);
-    Ok(number::parse(&if is_spaced { text.replace(char::is_whitespace, "") } else { text }))
-}
-
-fn is_in_thousands(text: &str, separates: impl Fn(char) -> bool) -> bool {
-    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let mut groups = text.trim_start_matches(['-', '+']).split(separates).peekable();
-    groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0'))
-        && groups.peek().is_some()
-        && groups.all(|group| group.len() == 3 && digits(group))
 }
 
 pub(crate) fn flag(node: &Node) -> Result<bool> {

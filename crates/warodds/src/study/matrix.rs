@@ -15,7 +15,7 @@ use crate::loader::Loader;
 use crate::odds::figures::{Method, Odds, Probability};
 use crate::options::Options;
 use crate::scenario::library::{Libraries, LibraryFile};
-use crate::scenario::{Entry, MOST_UNITS, Scenario, Side, read, values};
+use crate::scenario::{Entry, MOST_UNITS, Scenario, Side, numbers, read};
 use crate::text::folded;
 
 const MOST_MATCHES: u128 = 250_000;
@@ -159,7 +159,7 @@ impl Tournament {
                     .whole
                     .get(&folded(key))
                     .ok_or_else(|| entry.span.error(format!("`{}` has no `{key}`", unit.name)))?;
-                match (number::to_float(amount) / number::to_float(values::exact_number(cost)?) + 1e-9).floor() {
+                match (number::to_float(amount) / number::to_float(numbers::exact_number(cost)?) + 1e-9).floor() {
                     count if (1.0..=(MOST_UNITS / 2) as f64).contains(&count) => {
                         Ok(Entry { count: count as usize, ..entry })
                     }
@@ -173,6 +173,16 @@ impl Tournament {
             return loader.check(Err(faults.into_iter().next().unwrap_or_else(too_few)));
         }
         faults.into_iter().for_each(|fault| loader.warn(fault.help("this unit takes no part")));
+        if let Some(count) = libraries
+            .units
+            .iter()
+            .filter_map(|unit| unit.unit.get("count"))
+            .find(|count| count.text().is_ok_and(|count| count != "1"))
+        {
+            loader.warn(
+                count.span.error("`count` is ignored: a matrix fields one of each unit, or as many as the budget buys"),
+            );
+        }
         let sides = vec![Side { name: "first".into(), span: opened.span, entries }];
         let params = loader.check(read::read_params(&rulebook.rules, None, opened.span))?;
         let all = Scenario::bare(loader, opened.span, library.display().to_string(), rulebook.rules, params, sides);
@@ -182,6 +192,11 @@ impl Tournament {
             all: Scenario { source: Source::Library { rules, budget, pair: None }, ..all },
             flags: flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect(),
         })
+    }
+
+    /// The files that it was read from, with those of its rules.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.all.files()
     }
 
     /// Changes a param or a unit, as [`Scenario::set`] does.

@@ -97,10 +97,17 @@ impl Goal {
             .rsplit_once('=')
             .filter(|(name, _)| !name.ends_with(['<', '>']))
             .ok_or_else(|| Error::input(format!("a goal is NAME=VALUE, as in heroes=75%, and not `{text}`")))?;
-        let (figure, target) = (
-            Target::find(name, targets)?,
-            number::to_float(number::parse(written).map_err(|why| Error::input(why.describe(written)))?),
-        );
+        let figure = Target::find(name, targets)?;
+        let target = match number::parse(written) {
+            // A goal need not be exact, and may be a figure copied from a result.
+            Err(why @ number::NumberError::TooFine) => {
+                written.trim().parse().map_err(|_| why).and_then(|target: f64| {
+                    if target.abs() <= number::LARGEST as f64 { Ok(target) } else { Err(number::NumberError::TooLarge) }
+                })
+            }
+            exact => exact.map(number::to_float),
+        };
+        let target = target.map_err(|why| Error::input(why.describe(written)))?;
         if figure.is_chance && !(0.0..=1.0).contains(&target) {
             return Err(Error::input(format!(
                 "`{}` is a chance, so its goal is from 0% to 100%, not {written}",

@@ -8,7 +8,7 @@ use warodds_lang::diagnostic::{self, Span};
 use warodds_lang::number::{self, Fraction};
 
 use crate::error::{Error, Result};
-use crate::scenario::{Scenario, path, values};
+use crate::scenario::{Scenario, numbers, path};
 
 const MOST_VALUES: i64 = 1_000_000;
 
@@ -56,10 +56,31 @@ impl Grid {
             axes.push(scratch.check(axis)?);
         }
         if axes.is_empty() {
-            Err(Error::input("this study needs something to vary, as in --vary Hero.health=20..40"))
-        } else {
-            Ok(Self { axes })
+            return Err(Error::input("this study needs something to vary, as in --vary Hero.health=20..40"));
         }
+        let grid = Self { axes };
+        let Some(hidden) = grid.overwritten(scenario) else { return Ok(grid) };
+        Err(Error::input(format!("varying `{}` would do nothing, since a later path replaces it", hidden.path))
+            .hint("put the wider path first".to_owned()))
+    }
+
+    /// An axis whose every value the later ones replace. Their two ends cannot both be the value that was there.
+    fn overwritten(&self, base: &Scenario) -> Option<&Axis> {
+        let mut ends = [base.clone(), base.clone()];
+        self.axes.iter().rev().find(|axis| {
+            let (old, new) = (axis.read(base), ends.each_ref().map(|end| axis.read(end)));
+            let is_replaced =
+                |(place, old): (usize, &Datum)| old.parts().is_empty() && new.iter().any(|new| new[place] != *old);
+            let is_same_shape = !old.is_empty() && new.iter().all(|new| new.len() == old.len());
+            if !axis.is_relative() {
+                for (end, value) in ends.iter_mut().zip([axis.values.first(), axis.values.last()].into_iter().flatten())
+                {
+                    // A value that does not fit is reported at its own point.
+                    _ = end.set(&format!("{}={value}", axis.path));
+                }
+            }
+            is_same_shape && old.iter().enumerate().all(is_replaced)
+        })
     }
 
     pub fn size(&self) -> u128 {
@@ -130,6 +151,11 @@ impl Axis {
         Ok(Self { path: text[..at].trim().into(), steps, values })
     }
 
+    fn is_relative(&self) -> bool {
+        self.path.ends_with(['+', '-'])
+            || self.values.iter().any(|value| value.starts_with(['+', '-']) && value.ends_with('%'))
+    }
+
     fn read(&self, scenario: &Scenario) -> Vec<Datum> {
         let mut found = Vec::new();
         // A path that leads nowhere in this scenario has no values.
@@ -160,7 +186,7 @@ fn expand(item: &str, most: i64) -> std::result::Result<Vec<String>, String> {
         return if item.is_empty() {
             Err("a value is missing here".into())
         } else {
-            values::refuse_hyphenated_range(item).map(|()| vec![item.into()])
+            numbers::refuse_hyphenated_range(item).map(|()| vec![item.into()])
         };
     };
     let is_percent = first.trim_end().ends_with('%');

@@ -23,6 +23,7 @@ fn a_sheet_as_spreadsheets_save_it_is_the_same_library() {
         "name,health,brave,weak,hits[1].damage,hits[1].share,hits[2].damage\nImp,3,true,\"fire, cold\",d6,1.5,\n\"Ogre, old\",9,,,,,4",
         "\u{feff}My units;;;\r\n;;;\r\nName;HEALTH;Brave;Weak;Hits[1].Damage;Hits[1].Share;\r\n\r\nImp;3;TRUE;fire, cold;D6;1,5;\r\n;;;\r\nOgre, old; 9 ;;;4;;\r\n",
         "name\thealth\tweak.fire\tweak.cold\thits[1].damage\thits[1].share\nImp\t3\tyes\tyes\td6\t150%\nOgre, old\t9\t\t\t4\t\n",
+        "Name,My units,,\nname,health,brave,weak,hits[1].damage,hits[1].share\nImp,3,1,fire;cold,d6,1.500\n\"Ogre, old\",9,,,4",
     ];
     sheets
         .into_iter()
@@ -43,6 +44,12 @@ fn a_doubtful_sheet_names_the_cause() {
     assert!(with_library("l.csv", &sheet("Imp;3;")).unwrap().warnings()[0].contains("`Notes` is ignored"));
     for (imp, cause) in [
         ("Imp;1.500;", "thousands separator"),
+        ("Imp;100%;", "is a percentage"),
+        ("Imp;6/3;", "not a whole number"),
+        ("Imp;2024-03-06;", "looks like a date"),
+        ("Imp;6/3/24;", "looks like a date"),
+        ("Imp;03-Jun;", "looks like a date"),
+        ("Imp;3. März;", "looks like a date"),
         ("Imp;3;;4", "no header"),
         ("Imp;3;\nimp;4;", "more than one"),
         ("Imps;3;", "did you mean `Imps`?"),
@@ -51,6 +58,25 @@ fn a_doubtful_sheet_names_the_cause() {
         let error = with_library("l.csv", &sheet(imp)).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_dot_between_thousands_is_in_doubt_with_any_separator() {
+    for separator in [",", ";", "\t", "|"] {
+        let sheet = "name:health\nImp:2.000\n\"Ogre, old\":9".replace(':', separator);
+        assert!(with_library("l.csv", &sheet).unwrap_err().to_string().contains("thousands separator"));
+    }
+}
+
+#[test]
+fn columns_that_the_rules_do_not_know_cost_no_unit() {
+    let sheet = "name,health,Notes,hits[1].damage,hits[1].shar,Notes,hits[2].note,weak.acid\n\
+                 Imp,3,\"two\nlines\",5,2,x,x,x\n\"Ogre, old\",9,6\" tall";
+    let odds = exact(&with_library("l.csv", sheet).unwrap());
+    assert_eq!(odds.units[0].health.as_ref().unwrap().mean, 8.0);
+    let ignored: Vec<_> = odds.warnings.iter().filter_map(|warning| warning.split('`').nth(1)).collect();
+    assert_eq!(ignored, ["Notes", "hits[1].shar", "hits[2].note", "weak.acid"]);
+    assert!(odds.warnings[1].contains("did you mean `share`?"));
 }
 
 #[test]

@@ -162,3 +162,41 @@ fn a_range_finds_its_own_step_and_can_be_relative() {
     assert_eq!(healths("share=0.5..1.25"), [60.0, 85.0, 110.0, 135.0]);
     assert_eq!(healths("A.health+=-1..1"), [9.0, 10.0, 11.0]);
 }
+
+#[test]
+fn a_path_that_later_ones_replace_is_refused() {
+    let (scenario, options) = (Scenario::load("dragon-rescue").unwrap(), Options::new().runs(10).seed(1));
+    for varied in [
+        ["Pirate.health=10,30", "pirates.*.health=20,21"],
+        ["Timmy.health+=1,2", "*.health=30,5"],
+        ["Pirate.count=1,2", "pirate.COUNT=3"],
+    ] {
+        assert!(scenario.sweep(&varied, &options).unwrap_err().message().contains("would do nothing"), "{varied:?}");
+    }
+    for varied in [
+        ["*.health=10,30", "Timmy.health=20,21"],
+        ["Pirate.health=10,30", "Pirate[2].health=5,6"],
+        ["Pirate[2].health=5,6", "Pirate.count=2,3"],
+        ["Timmy.health=10,30", "*.health=+10%,+20%"],
+        ["Timmy.health=10,30", "*.health+=1,2"],
+    ] {
+        assert_eq!(scenario.sweep(&varied, &options).unwrap().points.len(), 4, "{varied:?}");
+    }
+}
+
+#[test]
+fn a_goal_may_have_all_the_digits_of_a_result() {
+    let tuning = hills().tune(&["x=1..3"], &["draw=0.0009522533483234083"], &Options::new()).unwrap();
+    assert_eq!(tuning.goals[0].target, 0.0009522533483234083);
+}
+
+#[test]
+fn a_matrix_says_that_it_ignores_count() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = folder.path().join("units.csv");
+    std::fs::write(&library, "name,hit,count\nTank,3,1\nSquad,1,5\n").unwrap();
+    let matrix = Tournament::load(&library, Some("salvo".as_ref()), None).unwrap().matrix(&Options::new()).unwrap();
+    assert!(
+        matches!(&matrix.warnings[..], [warning] if warning.contains(":3") && warning.contains("`count` is ignored"))
+    );
+}

@@ -1,0 +1,89 @@
+//! Reads written numbers, and refuses those that may not mean what they would compute to.
+
+use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::Result;
+use warodds_lang::dice::Dice;
+use warodds_lang::number::{self, Fraction, NumberError};
+use warodds_lang::types::Type;
+
+use super::document::{Node, Value};
+use crate::text::clipped;
+
+/// The value of an `int` or of `dice`.
+pub(super) fn whole_or_dice(node: &Node, ty: &Type) -> Result<Datum> {
+    let (text, span) = (node.text()?, node.span);
+    let dice = match fraction(node, true)? {
+        // Rules that count in percent would take `100%` for 1.
+        Ok(_) if text.contains('%') => {
+            let error = span.error(format!("`{text}` is a percentage, and this takes a whole number"));
+            return Err(error.help("if the rules count it in percent, leave out the sign"));
+        }
+        Ok(value) if !value.is_integer() || text.contains('/') => {
+            let error = span.error(format!("`{text}` is not a whole number"));
+            return Err(error.help("only what the rules declare as a `number` takes fractions"));
+        }
+        Ok(value) => Dice::flat(value.to_integer()),
+        Err(NumberError::Malformed) if text.contains(|c: char| c.is_ascii_digit() || c == '%') => {
+            refuse_hyphenated_range(text).and_then(|()| Dice::parse(text)).map_err(|why| span.error(why))?
+        }
+        Err(why) => return Err(span.error(why.describe(&clipped(text, 60)))),
+    };
+    Ok(if dice.is_flat() && *ty == Type::Int { Datum::Int(dice.modifier) } else { Datum::Dice(dice) })
+}
+
+/// Books write a range as `2-12`, which as dice would be minus ten.
+pub(crate) fn refuse_hyphenated_range(text: &str) -> std::result::Result<(), String> {
+    let ends = text.split_once(['-', '–']).map(|(low, high)| [low, high].map(|end| end.trim().parse::<u64>()));
+    match ends {
+        Some([Ok(low), Ok(high)]) if low < high => Err(format!("`{text}` would subtract: a range is `{low}..{high}`")),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn exact_number(node: &Node) -> Result<Fraction> {
+    let text = node.text()?;
+    fraction(node, false)?.map_err(|why| node.span.error(why.describe(&clipped(text, 60))))
+}
+
+/// In a cell, `1,5` is one and a half, and `1 500` is fifteen hundred. `1,500` could be read in two ways, and so could
+/// `2.000` where decimals may have commas or a whole number is wanted.
+fn fraction(node: &Node, is_whole: bool) -> Result<std::result::Result<Fraction, NumberError>> {
+    let text = node.text()?;
+    if is_date(text) {
+        let error = node.span.error(format!("`{}` looks like a date", clipped(text, 60)));
+        return Err(error.help("spreadsheets turn `3-6` and `1/2` into dates: write `3..6` and `0.5`"));
+    }
+    let Value::Cell { decimal_comma, .. } = node.value else { return Ok(number::parse(text)) };
+    if is_in_thousands(text, |c| c == ',' || c == '.' && (decimal_comma || is_whole)) {
+        let error = node.span.error(format!("`{text}` could have a thousands separator or a decimal mark"));
+        return Err(error.help("save numbers without thousands separators, or give a fourth decimal"));
+    }
+    let text = text.replace(',', ".");
+    let is_spaced = is_in_thousands(text.split('.').next().unwrap_or_default(), char::is_whitespace);
+    Ok(number::parse(&if is_spaced { text.replace(char::is_whitespace, "") } else { text }))
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `2024-03-06`, `6/3/24`, `03-Jun` or `3. Juni`.
+fn is_date(text: &str) -> bool {
+    let is_month = |part: &str| part.chars().count() >= 3 && part.chars().all(char::is_alphabetic);
+    ['-', '/', '.'].into_iter().any(
+        |separator| match text.splitn(4, separator).map(str::trim).collect::<Vec<_>>()[..] {
+            [day, month] | [month, day] if is_digits(day) && is_month(month) => true,
+            [first, month, last] => {
+                is_digits(first) && is_digits(last) && (is_month(month) || is_digits(month) && month.len() <= 2)
+            }
+            _ => false,
+        },
+    )
+}
+
+fn is_in_thousands(text: &str, separates: impl Fn(char) -> bool) -> bool {
+    let mut groups = text.trim_start_matches(['-', '+']).split(separates).peekable();
+    groups.next().is_some_and(|first| first.len() <= 3 && is_digits(first) && !first.starts_with('0'))
+        && groups.peek().is_some()
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
