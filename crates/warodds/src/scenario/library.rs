@@ -126,7 +126,11 @@ impl Libraries {
                     false
                 });
                 let kept: Vec<bool> = kept.collect();
-                loader.check(sheet.units(&kept))?
+                let mut units = loader.check(sheet.units(&kept))?;
+                if let Some(sums) = units.pop_if(|last| is_total(last)) {
+                    loader.warn(sums.span.error("this row is ignored as a total").help("if it is a unit, move it up"));
+                }
+                units
             }
         };
         for whole in units {
@@ -203,6 +207,11 @@ fn unknown_name<'a>(rules: &'a Rules, steps: &'a [Step]) -> Option<(&'a str, Vec
         ty = types.get(place)?;
     }
     None
+}
+
+fn is_total(row: &Node) -> bool {
+    let name = row.get("name").and_then(|name| name.text().ok()).map(folded).unwrap_or_default();
+    ["total", "totals", "grand total", "sum", "average"].contains(&name.trim_end_matches(':'))
 }
 
 fn without_bookkeeping(whole: &Node) -> Node {

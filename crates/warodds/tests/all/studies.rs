@@ -104,13 +104,16 @@ fn advice_matches_exact_differences_and_shows_no_effect_as_zero() {
     }
 }
 
-#[test]
-fn a_matrix_ranks_armies_of_equal_cost_and_its_csv_keeps_names_as_text() {
+fn salvo_matrix(sheet: &str, budget: Option<&str>) -> warodds::Matrix {
     let folder = tempfile::tempdir().unwrap();
     let library = folder.path().join("units.csv");
-    std::fs::write(&library, "name,hit,cost\n=1+1,6,6\nMilitia,3,3\nDummy,0,6\nPalace,6,99\n").unwrap();
-    let matrix =
-        Tournament::load(&library, Some("salvo".as_ref()), Some("cost=6")).unwrap().matrix(&Options::new()).unwrap();
+    std::fs::write(&library, sheet).unwrap();
+    Tournament::load(&library, Some("salvo".as_ref()), budget).unwrap().matrix(&Options::new()).unwrap()
+}
+
+#[test]
+fn a_matrix_ranks_armies_of_equal_cost_and_its_csv_keeps_names_as_text() {
+    let matrix = salvo_matrix("name,hit,cost\n=1+1,6,6\nMilitia,3,3\nDummy,0,6\nPalace,6,99\n", Some("cost=6"));
     let ranking: Vec<_> =
         matrix.ranking.iter().map(|unit| (unit.name.as_str(), unit.count, unit.beats_all, unit.loses_to_all)).collect();
     assert_eq!(ranking, [("Militia", 2, true, false), ("=1+1", 1, false, false), ("Dummy", 1, false, true)]);
@@ -192,11 +195,15 @@ fn a_goal_may_have_all_the_digits_of_a_result() {
 
 #[test]
 fn a_matrix_says_that_it_ignores_count() {
-    let folder = tempfile::tempdir().unwrap();
-    let library = folder.path().join("units.csv");
-    std::fs::write(&library, "name,hit,count\nTank,3,1\nSquad,1,5\n").unwrap();
-    let matrix = Tournament::load(&library, Some("salvo".as_ref()), None).unwrap().matrix(&Options::new()).unwrap();
+    let matrix = salvo_matrix("name,hit,count\nTank,3,1\nSquad,1,5\n", None);
     assert!(
         matches!(&matrix.warnings[..], [warning] if warning.contains(":3") && warning.contains("`count` is ignored"))
     );
+}
+
+#[test]
+fn a_sheets_total_is_no_unit() {
+    let matrix = salvo_matrix("name,hit\nSum,3\nSquad,1\nTOTAL,4\n", None);
+    assert_eq!(matrix.ranking.iter().map(|unit| unit.name.as_str()).collect::<Vec<_>>(), ["Sum", "Squad"]);
+    assert!(matrix.warnings[0].contains("ignored as a total"));
 }
