@@ -11,6 +11,7 @@ use crate::shipped::{self, Shipped};
 use crate::sources::{LARGEST_DOCUMENT, Sources, read_text};
 
 const LONGEST_CHAIN: usize = 16;
+const MOST_WARNINGS: usize = 500;
 
 #[derive(Default)]
 pub(crate) struct Loader {
@@ -45,7 +46,10 @@ impl Loader {
     }
 
     pub fn warn(&mut self, diagnostic: Diagnostic) {
-        let warning = self.sources.error(diagnostic).summary();
+        let warning = match self.warnings.len() {
+            ..MOST_WARNINGS => self.sources.error(diagnostic).summary(),
+            _ => format!("these files have more than {MOST_WARNINGS} warnings, and the rest are not shown"),
+        };
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }

@@ -16,9 +16,11 @@ use crate::odds::figures::{Method, Odds, Probability};
 use crate::options::Options;
 use crate::scenario::library::{Libraries, LibraryFile};
 use crate::scenario::{Entry, MOST_UNITS, Scenario, Side, numbers, read};
-use crate::text::folded;
+use crate::text::{folded, grouped};
 
 const MOST_MATCHES: u128 = 250_000;
+/// Counting those that take no part.
+const LARGEST_LIBRARY: usize = 2000;
 
 /// How the units of a library fare against each other.
 #[derive(Clone, Debug, Serialize)]
@@ -143,6 +145,10 @@ impl Tournament {
         let spending = budget.map(parse_budget).transpose()?;
         let opened = loader.open(library, Path::new(""), crate::LIBRARIES, None)?;
         let file = LibraryFile::read(&loader, &opened)?;
+        if file.unit_count() > LARGEST_LIBRARY {
+            let units = grouped(file.unit_count());
+            return Err(Error::input(format!("this library has {units} units, and at most 500 can be in a matrix")));
+        }
         let rulebook = file
             .rulebook(&mut loader, &opened, rules)?
             .ok_or_else(|| Error::input("this library does not name its rules: give them with --rules"))?;

@@ -80,6 +80,14 @@ fn columns_that_the_rules_do_not_know_cost_no_unit() {
 }
 
 #[test]
+fn a_very_wide_sheet_gives_few_warnings() {
+    let (titles, cells): (String, _) = ((0..600).map(|number| format!(",c{number}")).collect(), ",x".repeat(600));
+    let sheet = format!("name,health{titles}\nImp,3{cells}\n\"Ogre, old\",9");
+    let warnings = with_library("l.csv", &sheet).unwrap().warnings();
+    assert!(warnings.len() == 501 && warnings[500].contains("the rest are not shown"));
+}
+
+#[test]
 #[ignore = "reads the SRD monsters, which are not part of this project"]
 fn every_srd_monster_imports_and_fights() {
     let library =
