@@ -19,6 +19,11 @@ pub(crate) enum Shift {
     Share(Fraction),
 }
 
+/// Whether a value after `=` changes what is there by a share of it, as `+10%` does.
+pub(crate) fn is_signed_share(value: &str) -> bool {
+    value.starts_with(['+', '-']) && value.ends_with('%')
+}
+
 impl Scenario {
     /// Changes a value, as `--set` does: `kill_heal=5`, `Pirate[2].health=30`, `pirates.*.health=+10%` or
     /// `Timmy.armour+=1`.
@@ -48,18 +53,18 @@ impl Scenario {
         let start = setting.len() - setting[at + operator.len()..].trim_start().len();
         let node = Node::typed(setting, Span::new(span.file, start..setting.len()))?;
         let text = node.text().unwrap_or_default();
-        let shift = match (operator, text.ends_with('%')) {
-            ("=", true) if text.starts_with(['+', '-']) => Some(Shift::Share(numbers::exact_number(&node)?)),
-            ("=", _) if text.starts_with('+') => {
+        let shift = match operator {
+            "=" if is_signed_share(text) => Some(Shift::Share(numbers::exact_number(&node)?)),
+            "=" if text.starts_with('+') => {
                 let path = setting[..at].trim();
                 let warning = format!("`{setting}` replaces the value: to add to it, write `{path}+={}`", &text[1..]);
                 self.file_warnings.push(crate::text::visible(&warning).into_owned());
                 None
             }
-            ("=", _) => None,
-            (_, is_share) => {
+            "=" => None,
+            _ => {
                 let amount = numbers::exact_number(&node)? * if operator == "-=" { -1 } else { 1 };
-                Some(if is_share { Shift::Share(amount) } else { Shift::By(amount) })
+                Some(if text.ends_with('%') { Shift::Share(amount) } else { Shift::By(amount) })
             }
         };
         let rules = self.rules.clone();

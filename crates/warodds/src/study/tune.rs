@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use warodds_lang::number;
+use warodds_lang::number::{self, NumberError};
 
 use super::search::{Breeder, Place};
 use super::target::Target;
@@ -91,6 +91,17 @@ pub struct Trial {
     distance: f64,
 }
 
+/// A goal need not be exact, and may be a figure copied from a result with all its digits.
+fn parse_target(written: &str) -> std::result::Result<f64, NumberError> {
+    match number::parse(written) {
+        Err(NumberError::TooFine) => {
+            let target: f64 = written.trim().parse().map_err(|_| NumberError::TooFine)?;
+            if target.abs() <= number::LARGEST as f64 { Ok(target) } else { Err(NumberError::TooLarge) }
+        }
+        exact => exact.map(number::to_float),
+    }
+}
+
 impl Goal {
     fn new(text: &str, targets: &[Target], request: Request) -> Result<Self> {
         let (name, written) = text
@@ -98,16 +109,7 @@ impl Goal {
             .filter(|(name, _)| !name.ends_with(['<', '>']))
             .ok_or_else(|| Error::input(format!("a goal is NAME=VALUE, as in heroes=75%, and not `{text}`")))?;
         let figure = Target::find(name, targets)?;
-        let target = match number::parse(written) {
-            // A goal need not be exact, and may be a figure copied from a result.
-            Err(why @ number::NumberError::TooFine) => {
-                written.trim().parse().map_err(|_| why).and_then(|target: f64| {
-                    if target.abs() <= number::LARGEST as f64 { Ok(target) } else { Err(number::NumberError::TooLarge) }
-                })
-            }
-            exact => exact.map(number::to_float),
-        };
-        let target = target.map_err(|why| Error::input(why.describe(written)))?;
+        let target = parse_target(written).map_err(|why| Error::input(why.describe(written)))?;
         if figure.is_chance && !(0.0..=1.0).contains(&target) {
             return Err(Error::input(format!(
                 "`{}` is a chance, so its goal is from 0% to 100%, not {written}",

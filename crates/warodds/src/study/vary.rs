@@ -8,7 +8,7 @@ use warodds_lang::diagnostic::{self, Span};
 use warodds_lang::number::{self, Fraction};
 
 use crate::error::{Error, Result};
-use crate::scenario::{Scenario, numbers, path};
+use crate::scenario::{Scenario, numbers, path, set};
 
 const MOST_VALUES: i64 = 1_000_000;
 
@@ -67,20 +67,23 @@ impl Grid {
     /// An axis whose every value the later ones replace. Their two ends cannot both be the value that was there.
     fn overwritten(&self, base: &Scenario) -> Option<&Axis> {
         let mut ends = [base.clone(), base.clone()];
-        self.axes.iter().rev().find(|axis| {
+        for axis in self.axes.iter().rev() {
             let (old, new) = (axis.read(base), ends.each_ref().map(|end| axis.read(end)));
+            let is_same_shape = !old.is_empty() && new.iter().all(|new| new.len() == old.len());
             let is_replaced =
                 |(place, old): (usize, &Datum)| old.parts().is_empty() && new.iter().any(|new| new[place] != *old);
-            let is_same_shape = !old.is_empty() && new.iter().all(|new| new.len() == old.len());
-            if !axis.is_relative() {
-                for (end, value) in ends.iter_mut().zip([axis.values.first(), axis.values.last()].into_iter().flatten())
-                {
-                    // A value that does not fit is reported at its own point.
-                    _ = end.set(&format!("{}={value}", axis.path));
-                }
+            if is_same_shape && old.iter().enumerate().all(is_replaced) {
+                return Some(axis);
             }
-            is_same_shape && old.iter().enumerate().all(is_replaced)
-        })
+            if axis.is_relative() {
+                continue;
+            }
+            for (end, value) in ends.iter_mut().zip([axis.values.first(), axis.values.last()].into_iter().flatten()) {
+                // A value that does not fit is reported at its own point.
+                _ = end.set(&format!("{}={value}", axis.path));
+            }
+        }
+        None
     }
 
     pub fn size(&self) -> u128 {
@@ -152,8 +155,7 @@ impl Axis {
     }
 
     fn is_relative(&self) -> bool {
-        self.path.ends_with(['+', '-'])
-            || self.values.iter().any(|value| value.starts_with(['+', '-']) && value.ends_with('%'))
+        self.path.ends_with(['+', '-']) || self.values.iter().any(|value| set::is_signed_share(value))
     }
 
     fn read(&self, scenario: &Scenario) -> Vec<Datum> {
