@@ -146,8 +146,8 @@ impl Tournament {
         let opened = loader.open(library, Path::new(""), crate::LIBRARIES, None)?;
         let file = LibraryFile::read(&loader, &opened)?;
         if file.unit_count() > LARGEST_LIBRARY {
-            let units = grouped(file.unit_count());
-            return Err(Error::input(format!("this library has {units} units, and at most 500 can be in a matrix")));
+            let (units, most) = (grouped(file.unit_count()), grouped(LARGEST_LIBRARY));
+            return Err(Error::input(format!("this library has {units} units, and a matrix reads at most {most}")));
         }
         let rulebook = file
             .rulebook(&mut loader, &opened, rules)?

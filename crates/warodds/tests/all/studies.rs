@@ -207,3 +207,16 @@ fn a_sheets_total_is_no_unit() {
     assert_eq!(matrix.ranking.iter().map(|unit| unit.name.as_str()).collect::<Vec<_>>(), ["Sum", "Squad"]);
     assert!(matrix.warnings[0].contains("ignored as a total"));
 }
+
+#[test]
+fn a_matrix_names_the_limit_on_its_library() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |units: usize| {
+        let rows: String = (0..units).map(|number| format!("U{number},3\n")).collect();
+        let library = folder.path().join("units.csv");
+        std::fs::write(&library, format!("name,hit\n{rows}")).unwrap();
+        Tournament::load(&library, Some("salvo".as_ref()), None).err().map(|error| error.message().to_owned())
+    };
+    assert_eq!(load(2000), None);
+    assert_eq!(load(2001).unwrap(), "this library has 2,001 units, and a matrix reads at most 2,000");
+}
