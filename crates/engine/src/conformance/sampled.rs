@@ -33,7 +33,8 @@ pub fn check(draft: &Draft, odds: Option<&Odds>, seed: u64) -> Vec<Fought> {
         _ => INTERPRETED,
     };
     let program = draft.program(Purpose::Sample);
-    let sampler = Sampler::new(&program, max_steps);
+    // Few runs get code that is not optimised.
+    let sampler = Sampler::new(&program, max_steps).expecting(if seed.is_multiple_of(2) { count } else { u64::MAX });
     assert_eq!(sampler.compile(), cfg!(feature = "native"));
     let mut fighter = sampler.fighter();
     let mut fight = |run| fighter.fight(seed, run).map(|end| end.map(row_of_ending)).map_err(|error| error.diagnostic);

@@ -61,7 +61,7 @@ impl Arena {
         let health = program.frame.roster.sides.iter().map(|side| total(&health[side.clone()]).max(1.0)).collect();
         let mut arena = Self {
             #[cfg(feature = "native")]
-            native: Native::compile(program.clone(), &crate::program::windows::Windows::of(&program), true),
+            native: Native::compile(program.clone(), &crate::program::windows::Windows::of(&program), true, u64::MAX),
             program,
             places,
             ban,

@@ -161,7 +161,7 @@ impl<'s, 'a> Fighter<'s, 'a> {
     #[cold]
     fn run_long(&mut self, stream: Stream) -> (Status, Tank<'s>) {
         let (sampler, tank) = (self.sampler, Tank::new(self.fuel, self.go_on));
-        match sampler.refilling.get_or_init(|| Native::compile(sampler.program, &sampler.windows, true)) {
+        match sampler.refilling.get_or_init(|| Native::compile(sampler.program, &sampler.windows, true, u64::MAX)) {
             Some(native) => (self.run_native(native, stream, &tank), tank),
             None => (self.interpret(stream, &tank), tank),
         }

@@ -40,6 +40,7 @@ pub struct Sampler<'a> {
     fuel: i64,
     windows: Windows,
     player: Option<&'a Player>,
+    expected_runs: u64,
     #[cfg(feature = "native")]
     native: std::sync::OnceLock<Option<Native<&'a Program>>>,
     /// For fights that are longer than a slice of fuel. It is compiled once there is one.
@@ -63,6 +64,7 @@ impl<'a> Sampler<'a> {
             fuel: fuel::for_steps(max_steps),
             windows: Windows::of(program),
             player: None,
+            expected_runs: u64::MAX,
             #[cfg(feature = "native")]
             native: std::sync::OnceLock::new(),
             #[cfg(feature = "native")]
@@ -76,13 +78,22 @@ impl<'a> Sampler<'a> {
         Self { player, ..self }
     }
 
+    /// About how many runs it will fight in all. That decides how much is spent on compiling, and changes no result.
+    #[must_use]
+    pub fn expecting(self, expected_runs: u64) -> Self {
+        Self { expected_runs, ..self }
+    }
+
     /// Compiles the program, once. Says whether it now runs as native code.
     pub fn compile(&self) -> bool {
         if self.player.is_some() {
             return false;
         }
         #[cfg(feature = "native")]
-        return self.native.get_or_init(|| Native::compile(self.program, &self.windows, false)).is_some();
+        return self
+            .native
+            .get_or_init(|| Native::compile(self.program, &self.windows, false, self.expected_runs))
+            .is_some();
         #[cfg(not(feature = "native"))]
         false
     }
@@ -130,24 +141,33 @@ impl<'a> Sampler<'a> {
         Ok(Stop::Done)
     }
 
-    /// Interprets the runs if that is quicker than compiling. Gives the first run that it leaves.
+    /// Interprets the runs if that is quicker than compiling, for them and for all that are expected. Gives the first run that it leaves.
     pub fn interpret_few(&self, totals: &mut Totals, seed: u64, runs: Range<u64>, progress: Progress) -> u64 {
+        let left = self.expected_runs.max(runs.end).saturating_sub(runs.start);
         // The fuzzer takes few runs, and is there to try compiled code.
-        if cfg!(fuzzing) || self.player.is_some() || totals.runs > 0 || runs.end - runs.start > COMPILE_COST {
+        if cfg!(fuzzing) || self.player.is_some() || self.is_compiled() || left > COMPILE_COST {
             return runs.start;
         }
-        let budget = COMPILE_COST * self.program.listing.len() as u64;
+        // Code for so few runs is not optimised, which halves its cost.
+        let budget = COMPILE_COST / 2 * self.program.listing.len() as u64;
         let mut fighter = self.fighter();
         fighter.fuel = self.fuel.min(budget as i64);
         for (done, run) in (1..).zip(runs.clone()) {
             let finished = matches!(fighter.fight(seed, run), Ok(Some(_)));
-            if !finished || (fighter.interpreter.work / done).saturating_mul(runs.end - runs.start) > budget {
+            if !finished || (fighter.interpreter.work / done).saturating_mul(left) > budget {
                 return runs.start;
             }
         }
         totals.merge(fighter.finish());
-        progress(runs.end.saturating_sub(runs.start));
+        progress(runs.end);
         runs.end
+    }
+
+    fn is_compiled(&self) -> bool {
+        #[cfg(feature = "native")]
+        return self.native.get().is_some();
+        #[cfg(not(feature = "native"))]
+        false
     }
 }
 

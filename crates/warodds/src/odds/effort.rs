@@ -47,7 +47,7 @@ impl Effort {
         let Some(mut forecast) = Forecast::new(program) else {
             // Fights that are long or endless cost the sampler seconds in its first hundred runs.
             let attempt = self.least_attempt.max(ALLOWED / 2 + FOR_EACH_MOVE * fight.scenario.moves.rounds as u64);
-            let sample = Size::Affordable { margin: self.margin, runs: sample(LONG_RUN) };
+            let sample = Size::Affordable { margin: self.margin, runs: sample(LONG_RUN), expected: u64::MAX };
             return Course { attempt: Some(attempt), sample };
         };
         let affordable = sample(forecast.run());
@@ -57,7 +57,8 @@ impl Effort {
         let sampling = (forecast.sampling(runs) / 4 * quarters).max(LEAST_FOR_EACH_RUN * runs);
         let attempt = sampling.min(ALLOWED).max(self.least_attempt);
         let attempt = (!forecast.rules_out_solving(attempt)).then_some(attempt);
-        Course { attempt, sample: Size::Affordable { margin: self.margin, runs: affordable } }
+        // A few probes miss the upsets that call for more runs.
+        Course { attempt, sample: Size::Affordable { margin: self.margin, runs: affordable, expected: 2 * runs } }
     }
 }
 

@@ -32,7 +32,18 @@ pub(crate) enum Size {
     Affordable {
         margin: f64,
         runs: u64,
+        /// How many that will most likely come to.
+        expected: u64,
     },
+}
+
+impl Size {
+    fn expected(self) -> u64 {
+        match self {
+            Self::Runs(runs) | Self::Affordable { expected: runs, .. } => runs,
+            Self::Within(margin) => statistics::runs_for(0.5, margin),
+        }
+    }
 }
 
 /// What an affordable sample is never worse than.
@@ -44,8 +55,8 @@ const CAUTION: f64 = 4.0;
 
 /// `program` is the fight's, prepared for sampling.
 pub(crate) fn sample(fight: &Fight, program: &Program, best: Option<&Best>, size: Size, plan: &Plan) -> Result<Odds> {
-    let (sampler, mut totals) =
-        (Sampler::new(program, fight.max_steps).with(player(best)), Totals::new(Figures::of(program)));
+    let sampler = Sampler::new(program, fight.max_steps).with(player(best)).expecting(size.expected());
+    let mut totals = Totals::new(Figures::of(program));
     let extend = |totals: &mut Totals, runs: u64, is_last: bool| {
         let (total, mut first) = (is_last.then_some(runs), totals.runs);
         if plan.cluster.is_none() {
@@ -64,7 +75,7 @@ pub(crate) fn sample(fight: &Fight, program: &Program, best: Option<&Best>, size
     let first = match size {
         Size::Runs(runs) => runs,
         Size::Within(margin) => pilot(margin),
-        Size::Affordable { margin, runs } => pilot(margin).min(runs).max(SMALLEST_SAMPLE),
+        Size::Affordable { margin, runs, .. } => pilot(margin).min(runs).max(SMALLEST_SAMPLE),
     };
     let needed = |totals: &Totals, margin, caution| runs_needed(fight, program, totals, margin, caution);
     let (mut stop, mut runs_wanted) = (extend(&mut totals, first, matches!(size, Size::Runs(_)))?, None);

@@ -18,42 +18,59 @@ static CACHE: Mutex<VecDeque<(Vec<Function>, Arc<Code>)>> = Mutex::new(VecDeque:
 pub struct Code {
     /// Of the first function.
     pub address: usize,
+    care: Care,
     /// Owns the code. It is used only to free it; the lock makes it shareable.
     module: Mutex<Option<JITModule>>,
 }
 
-/// This processor, if Cranelift knows it, set up for a program of so many instructions.
-pub fn target(instructions: usize) -> Option<&'static OwnedTargetIsa> {
-    /// Cranelift's own optimiser doubles the time to compile. It speeds tight loops up by a fifth, and longer code not at all.
-    const MOST_OPTIMISED: usize = 2000;
-    static TARGETS: [OnceLock<Option<OwnedTargetIsa>>; 2] = [OnceLock::new(), OnceLock::new()];
-    let optimises = instructions <= MOST_OPTIMISED;
-    let level = if optimises { "speed" } else { "none" };
-    let detect = || {
-        let mut flags = settings::builder();
-        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [("opt_level", level), ("enable_verifier", verify), ("unwind_info", "false")] {
-            flags.set(name, value).ok()?;
-        }
-        cranelift_native::builder()
-            .ok()?
-            .finish(settings::Flags::new(flags))
-            .ok()
-            .filter(|isa| isa.pointer_bits() == 64)
-    };
-    TARGETS[usize::from(optimises)].get_or_init(detect).as_ref()
+/// How hard Cranelift works on a program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    Plain,
+    Optimised,
+}
+
+impl Care {
+    pub fn for_program(instructions: usize, runs: u64) -> Self {
+        /// The optimiser doubles the time to compile. It speeds tight loops up by a fifth, and longer code not at all.
+        const MOST_OPTIMISED: usize = 2000;
+        const RUNS_THAT_REPAY_IT: u64 = 20_000;
+        if instructions <= MOST_OPTIMISED && runs >= RUNS_THAT_REPAY_IT { Self::Optimised } else { Self::Plain }
+    }
+
+    /// This processor, if Cranelift knows it.
+    pub fn target(self) -> Option<&'static OwnedTargetIsa> {
+        static TARGETS: [OnceLock<Option<OwnedTargetIsa>>; 2] = [const { OnceLock::new() }; 2];
+        let detect = || {
+            let mut flags = settings::builder();
+            for (name, value) in [
+                ("opt_level", if self == Self::Optimised { "speed" } else { "none" }),
+                ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+                ("unwind_info", "false"),
+            ] {
+                flags.set(name, value).ok()?;
+            }
+            cranelift_native::builder()
+                .ok()?
+                .finish(settings::Flags::new(flags))
+                .ok()
+                .filter(|isa| isa.pointer_bits() == 64)
+        };
+        TARGETS[self as usize].get_or_init(detect).as_ref()
+    }
 }
 
 impl Code {
-    pub fn of(functions: Vec<Function>, target: &OwnedTargetIsa) -> Option<Arc<Self>> {
+    pub fn of(functions: Vec<Function>, care: Care) -> Option<Arc<Self>> {
         let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
         let cached = {
             let mut cache = cache();
-            cache.iter().position(|(other, _)| *other == functions).and_then(|place| cache.remove(place))
+            let place = cache.iter().position(|(other, code)| code.care == care && *other == functions);
+            place.and_then(|place| cache.remove(place))
         };
         let code = match cached {
             Some((_, code)) => code,
-            None => Arc::new(Self::compile(&functions, target)?),
+            None => Arc::new(Self::compile(&functions, care)?),
         };
         let mut cache = cache();
         cache.push_front((functions, code.clone()));
@@ -61,9 +78,9 @@ impl Code {
         Some(code)
     }
 
-    fn compile(functions: &[Function], target: &OwnedTargetIsa) -> Option<Self> {
+    fn compile(functions: &[Function], care: Care) -> Option<Self> {
         let mut module =
-            JITModule::new(JITBuilder::with_isa(target.clone(), cranelift_module::default_libcall_names()));
+            JITModule::new(JITBuilder::with_isa(care.target()?.clone(), cranelift_module::default_libcall_names()));
         // A new module numbers its functions from 0, which is how they call each other.
         let ids = functions.iter().map(|function| module.declare_anonymous_function(&function.signature).ok());
         let ids: Vec<_> = ids.collect::<Option<_>>()?;
@@ -76,7 +93,8 @@ impl Code {
             defined.ok()?;
         }
         module.finalize_definitions().ok()?;
-        Some(Self { address: module.get_finalized_function(ids[0]) as usize, module: Mutex::new(Some(module)) })
+        let address = module.get_finalized_function(ids[0]) as usize;
+        Some(Self { address, care, module: Mutex::new(Some(module)) })
     }
 }
 

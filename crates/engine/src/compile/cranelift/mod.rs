@@ -17,7 +17,7 @@ use crate::program::op::Op;
 use crate::program::windows::Windows;
 use crate::program::{Program, cell};
 use crate::random::Stream;
-use code::Code;
+use code::{Care, Code};
 use helpers::Host;
 
 /// Takes the memory, the data, the host and the counters, and gives a status.
@@ -33,13 +33,13 @@ pub struct Native<P> {
 
 impl<P: Deref<Target = Program>> Native<P> {
     /// `None` if Cranelift lacks this processor, or the system allows no new code. Unless the code `refills`, a fight
-    /// is cut off after its first slice of fuel.
-    pub fn compile(program: P, windows: &Windows, refills: bool) -> Option<Self> {
-        let (target, mut translation) =
-            (code::target(program.listing.len())?, Translation::new(&program, windows, refills));
+    /// is cut off after its first slice of fuel. `runs` is about how many fights it is for.
+    pub fn compile(program: P, windows: &Windows, refills: bool, runs: u64) -> Option<Self> {
+        let care = Care::for_program(program.listing.len(), runs);
+        let (target, mut translation) = (care.target()?, Translation::new(&program, windows, refills));
         let functions = (0..program.functions.len())
             .map(|function| emit::function(target, |emitter| translation.write(function, emitter)));
-        let code = Code::of(functions.collect(), target)?;
+        let code = Code::of(functions.collect(), care)?;
         // SAFETY: `emit` makes functions of this signature, in the platform's C convention.
         let fight = unsafe { std::mem::transmute::<usize, Fight>(code.address) };
         let called_out = translation.called_out;

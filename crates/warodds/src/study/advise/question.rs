@@ -115,7 +115,7 @@ fn values(scenario: &Scenario, target: &Target, runs: u64, patience: Option<u64>
     let (fight, best) = (plan.fight(scenario)?, Best::find(scenario, plan)?);
     let program = fight.draft.program(Purpose::Sample);
     let max_steps = patience.map_or(fight.max_steps, |patience| patience.min(fight.max_steps));
-    let sampler = Sampler::new(&program, max_steps).with(player(best.as_ref()));
+    let sampler = Sampler::new(&program, max_steps).with(player(best.as_ref())).expecting(runs);
     sampler.compile();
     let go_on = || plan.report("runs", 0, Some(runs));
     let mut fighter = sampler.fighter_while(&go_on);
