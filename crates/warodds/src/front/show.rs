@@ -76,6 +76,11 @@ fn written(rules: &Rules, entry: &Entry) -> String {
                 text += &line(rules, stat.key, &stat.field.ty, value);
             }
         }
+        for (key, price) in &entry.prices {
+            if let (Ok(price), None) = (price, values::stat_of_unit(rules, key)) {
+                text += &line(rules, key, &Type::Number, &Datum::Number(*price));
+            }
+        }
         if !entry.left_out.is_empty() {
             let texts = entry.left_out.iter().map(|text| Datum::Text(text.as_str().into()));
             text += &line(rules, "left_out", &Type::Text.list(), &texts.collect());

@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Span};
-use warodds_lang::rules::unit_field;
+use warodds_lang::number::Fraction;
+use warodds_lang::rules::{Rules, unit_field};
 
 use super::document::Node;
 use super::edit::Edit;
 use super::path::Path;
 use super::reader::Layers;
+use super::values;
+use crate::common::text::folded;
 
 pub(crate) const MOST_UNITS: usize = 10_000;
 const LONGEST_NAME: usize = 200;
@@ -25,6 +28,13 @@ pub(crate) struct Entry {
     /// What its library says is not modelled.
     pub left_out: Vec<String>,
     pub span: Span,
+    /// Its `cost`, and any other price that is no stat. One that is not a number is an error only where it is needed.
+    pub prices: BTreeMap<String, diagnostic::Result<Fraction>>,
+    /// The unit that a setting has made it like.
+    pub new_model: Option<String>,
+    pub(super) written: Arc<Node>,
+    /// In order, each with the member that it is for, unless it is for all.
+    pub(super) edits: Vec<(Option<usize>, Path, Edit)>,
     pub(super) formulas: Option<Formulas>,
 }
 
@@ -33,8 +43,6 @@ pub(crate) struct Entry {
 pub(super) struct Formulas {
     pub layers: Arc<Layers>,
     pub left_out: Option<Node>,
-    /// In order, each with the member that it is for, unless it is for all.
-    pub edits: Vec<(Option<usize>, Path, Edit)>,
 }
 
 impl Entry {
@@ -49,6 +57,16 @@ impl Entry {
 
     pub fn member(&self, member: usize) -> &Datum {
         self.exceptions.get(&member).unwrap_or(&self.stats)
+    }
+
+    /// What one member comes to under `key`, which is a price or a stat.
+    pub fn price(&self, rules: &Rules, key: &str, member: usize) -> diagnostic::Result<Fraction> {
+        if let Some(price) = self.prices.get(&folded(key)) {
+            return price.clone();
+        }
+        let stat = values::stat_of_unit(rules, key).map(|stat| &self.member(member).parts()[stat.index]);
+        let lacks = |what: &str| self.span.error(format!("`{}` has no {what}`{key}`", self.name()));
+        stat.ok_or_else(|| lacks(""))?.as_fraction().ok_or_else(|| lacks("fixed number for "))
     }
 }
 
@@ -66,4 +84,8 @@ pub(super) fn check_count(count: &Datum, span: Span) -> diagnostic::Result<usize
         Datum::Int(count) if (0..=MOST_UNITS as i64).contains(&count) => Ok(count as usize),
         _ => Err(span.error("`count` must be a whole number from 0 to 10,000")),
     }
+}
+
+pub(super) fn check_price(price: Fraction, span: Span) -> diagnostic::Result<Fraction> {
+    if price < 0.into() { Err(span.error("a price must be at least 0")) } else { Ok(price) }
 }

@@ -6,6 +6,7 @@
 //! the engines, with the cells of its [`tables`]. [`armies`] makes a scenario of a whole library, and [`writing`] turns
 //! values back into text.
 
+mod alter;
 pub(crate) mod armies;
 pub(crate) mod catalog;
 pub(crate) mod document;
@@ -15,6 +16,7 @@ pub(crate) mod fight;
 pub(crate) mod library;
 pub(crate) mod moves;
 pub(crate) mod numbers;
+mod parts;
 pub(crate) mod path;
 pub(crate) mod read;
 pub(crate) mod reader;
@@ -35,11 +37,12 @@ use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
 use crate::common::error::Result;
+use crate::common::text::visible;
 use crate::sources::loader::Loader;
 use crate::sources::texts::Sources;
 use catalog::Catalog;
+use entry::check_name;
 pub(crate) use entry::{Entry, MOST_UNITS, name_of};
-use entry::{check_count, check_name};
 use moves::Moves;
 
 /// A fight to ask about: its rules, its sides and what to measure.
@@ -108,12 +111,8 @@ impl Scenario {
         let mut warnings = self.file_warnings.clone();
         for entry in self.entries().chain(self.summons()).filter(|entry| entry.count > 0 && !entry.left_out.is_empty())
         {
-            let warning = crate::common::text::visible(&format!(
-                "{} fights without: {}",
-                entry.name(),
-                entry.left_out.join("; ")
-            ))
-            .into_owned();
+            let name = entry.new_model.as_deref().unwrap_or(entry.name());
+            let warning = visible(&format!("{name} fights without: {}", entry.left_out.join("; "))).into_owned();
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span};
+use warodds_lang::number::Fraction;
 use warodds_lang::types::{RecordId, Type};
 
-use super::document::Node;
-use super::entry::{Entry, Formulas, check_count, check_name};
+use super::document::{Node, Pair, Value};
+use super::entry::{Entry, Formulas, check_count, check_name, check_price};
 use super::library::{Libraries, LibraryItem};
+use super::numbers::exact_number;
 use super::reader::{Edited, Layers, MOST_MODELS, Reader};
 use super::values::{self, StatField};
+use crate::common::text::folded;
 
 /// One of a library's own units, checked against the rules.
 pub(crate) fn of_library(libraries: &Libraries, unit: &LibraryItem) -> Result<Entry> {
@@ -23,7 +26,15 @@ pub(crate) fn of_scenario(libraries: &Libraries, unit: &Node) -> Result<Entry> {
         let error = unit.span.error("a unit is a table");
         return Err(error.help(format!("write {{ like = \"{name}\" }} for one from a library")));
     }
-    read(libraries, unit, Vec::new())
+    let is_price = |pair: &Pair| {
+        libraries.prices.contains(&folded(&pair.key)) && values::stat_of_unit(&libraries.rules, &pair.key).is_none()
+    };
+    let (prices, stats): (Vec<Pair>, _) = unit.pairs()?.iter().cloned().partition(is_price);
+    let mut entry = read(libraries, &Node { value: Value::Table(stats), span: unit.span }, Vec::new())?;
+    for Pair { key, node, .. } in prices {
+        entry.prices.insert(folded(&key), Ok(price(&node)?));
+    }
+    Ok(Entry { written: Arc::new(unit.clone()), ..entry })
 }
 
 /// Stands for a unit that cannot be read, so that the measures that name it can still be checked.
@@ -38,6 +49,10 @@ pub(super) fn stand_in(unit: &Node) -> Entry {
         exceptions: BTreeMap::new(),
         left_out: Vec::new(),
         span: unit.span,
+        prices: BTreeMap::new(),
+        new_model: None,
+        written: Arc::new(unit.clone()),
+        edits: Vec::new(),
         formulas: None,
     }
 }
@@ -86,15 +101,31 @@ fn read<'a>(libraries: &'a Libraries, unit: &'a Node, mut chain: Vec<&'a Library
     let count = count.map_or(Ok(1), |count| check_count(&reader.read(&Type::Int, count, None)?, count.span));
     let (count, has_formulas) = (errors.note(count), reader.has_formulas.get());
     errors.finish()?;
-    let formulas =
-        has_formulas.then(|| Formulas { layers: Arc::new(layers), left_out: left_out.cloned(), edits: Vec::new() });
+    let formulas = has_formulas.then(|| Formulas { layers: Arc::new(layers), left_out: left_out.cloned() });
     let (stats, mut left_out) = figures.unwrap_or((Datum::None, Vec::new()));
     left_out.extend(namesake);
     if stats.is_too_large() {
         return Err(unit.span.error(format!("{owner} holds more than 100,000 values")));
     }
     let span = name.filter(|name| name.span.file == unit.span.file).map_or(unit.span, |name| name.span);
-    Ok(Entry { stats, count: count.unwrap_or(1), exceptions: BTreeMap::new(), left_out, span, formulas })
+    let prices = inherited_prices(libraries, unit, &chain);
+    Ok(Entry { stats, count: count.unwrap_or(1), left_out, span, prices, formulas, ..stand_in(unit) })
+}
+
+/// Each is from the nearest unit of `chain` that gives it, unless a stat of that name is nearer.
+fn inherited_prices(libraries: &Libraries, unit: &Node, chain: &[&LibraryItem]) -> BTreeMap<String, Result<Fraction>> {
+    let mut prices = BTreeMap::new();
+    for key in libraries.prices.iter().filter(|key| unit.get(key).is_none()) {
+        let nearest = chain.iter().find_map(|item| Some((item.whole.get(key)?, item.known.get(key))));
+        if let Some((written, None)) = nearest {
+            prices.insert(key.clone(), price(written));
+        }
+    }
+    prices
+}
+
+fn price(written: &Node) -> Result<Fraction> {
+    check_price(exact_number(written)?, written.span)
 }
 
 /// The stats of a unit whose formulas may now come out otherwise, and what it leaves out.

@@ -1,22 +1,18 @@
 //! Changes the values that a path leads to.
 
-use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Result, Span};
 use warodds_lang::types::{RecordId, Type};
 
-use super::catalog::{Catalog, Mention};
-use super::document::{Node, position};
+use super::alter::{Key, alter};
+use super::catalog::Mention;
+use super::document::position;
 use super::edit::Edit;
+use super::parts::{Change, updated};
 use super::path::{PlacedStep, Step, quoted};
-use super::reader::{Reader, check_copies};
-use super::values::{self, StatField};
-use super::{Entry, Scenario, check_count, check_name, library, name_of, unit, writing};
+use super::{Entry, Scenario, library, values};
 
 /// What a path calls the templates, as if they were one more side.
 const SUMMONS: &str = "summons";
-
-/// What is done to each value that a path leads to. It gets the value's type, and gives the new value.
-pub(crate) type Change<'a> = &'a mut dyn FnMut(&Type, &Datum) -> Result<Datum>;
 
 /// The units that a path starts with.
 struct Selection {
@@ -62,7 +58,7 @@ impl Scenario {
                 .error("this names a unit, and not one of its values")
                 .help("add a field, as in `.health`"));
         };
-        let is_count = matches!(field, Step::Name(name) if name.eq_ignore_ascii_case("count")) && rest.len() == 1;
+        let key = Key::at(&catalog.libraries, rest);
         let is_selected = |side: usize, entry: &Entry| {
             selection.side.is_none_or(|selected| selected == side)
                 && selection.name.as_ref().is_none_or(|name| entry.name() == name)
@@ -72,7 +68,7 @@ impl Scenario {
             entries.extend(side.entries.iter_mut().filter(|entry| is_selected(number, entry)));
         }
         // A count or a number is of those that start, if there are any.
-        if entries.is_empty() || !is_count && selection.number.is_none() {
+        if entries.is_empty() || key != Some(Key::Count) && selection.number.is_none() {
             entries.extend(
                 self.catalog
                     .summons
@@ -81,39 +77,28 @@ impl Scenario {
                     .filter(|entry| is_selected(summons, entry)),
             );
         }
-        let mut update_stats = |stats: &Datum| {
-            let stats = updated(catalog, &Type::UNIT, stats, rest, span, change)?;
-            check_name(name_of(&stats), span).map(|()| stats)
+        let Some((number, number_span)) = selection.number else {
+            for entry in entries {
+                alter(catalog, entry, (None, rest), span, change, edit)?;
+            }
+            return Ok(());
         };
-        match selection.number {
-            Some(_) if is_count => Err(field_span.error("`count` belongs to a whole entry, so it takes no index")),
-            Some((number, number_span)) => {
-                let members: Vec<_> = entries
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(place, entry)| (0..entry.count).map(move |member| (place, member)))
-                    .collect();
-                let &(place, member) = members
-                    .get(number - 1)
-                    .ok_or_else(|| number_span.error(format!("there are only {} of these", members.len())))?;
-                let stats = update_stats(entries[place].member(member))?;
-                entries[place].exceptions.insert(member, stats);
-                follow(catalog, entries[place], Some(member), rest, edit)
+        let members: Vec<_> = entries
+            .iter()
+            .enumerate()
+            .flat_map(|(place, entry)| (0..entry.count).map(move |member| (place, member)))
+            .collect();
+        let &(place, member) = members
+            .get(number - 1)
+            .ok_or_else(|| number_span.error(format!("there are only {} of these", members.len())))?;
+        match (key, field) {
+            (None, _) => alter(catalog, entries[place], (Some(member), rest), span, change, edit),
+            (Some(Key::Like | Key::Price(_)), _) if entries[place].count == 1 => {
+                alter(catalog, entries[place], (None, rest), span, change, edit)
             }
-            None if is_count => {
-                for entry in entries {
-                    entry.count = check_count(&change(&Type::Int, &Datum::Int(entry.count as i64))?, span)?;
-                }
-                Ok(())
-            }
-            None => {
-                for entry in entries {
-                    for stats in entry.exceptions.values_mut().chain([&mut entry.stats]) {
-                        *stats = update_stats(stats)?;
-                    }
-                    follow(catalog, entry, None, rest, edit)?;
-                }
-                Ok(())
+            (Some(_), field) => {
+                let key = if let Step::Name(key) = field { key } else { "" };
+                Err(field_span.error(format!("`{key}` belongs to a whole entry, so it takes no index")))
             }
         }
     }
@@ -198,131 +183,4 @@ impl Scenario {
         let known = units.chain(sides).chain(params).chain(self.catalog.records.keys().map(|(_, name)| &**name));
         span.error(format!("no unit, side or param is called `{name}`")).suggest(name, known)
     }
-}
-
-/// Reads an entry with formulas again after an edit. Each stat gets all its edits before a formula reads it.
-fn follow(
-    catalog: &Catalog,
-    entry: &mut Entry,
-    member: Option<usize>,
-    path: &[PlacedStep],
-    edit: Option<&Edit>,
-) -> Result<()> {
-    let (Some(formulas), Some(edit)) = (&mut entry.formulas, edit) else { return Ok(()) };
-    formulas.edits.push((member, path.to_vec(), edit.clone()));
-    let libraries = &catalog.libraries;
-    let stats: Vec<StatField> = values::stats(&libraries.rules, RecordId::UNIT).collect();
-    let keys: Vec<&str> = stats.iter().map(|stat| stat.key).collect();
-    let exceptions = entry.exceptions.iter_mut().map(|(&member, stats)| (Some(member), stats));
-    entry.left_out.clear();
-    for (member, old) in exceptions.chain([(None, &mut entry.stats)]) {
-        let edited = |field: usize, mut value: Datum| {
-            for (_, path, edit) in formulas.edits.iter().filter(|(whose, ..)| whose.is_none() || *whose == member) {
-                let [(Step::Name(key), _), rest @ ..] = &path[..] else { continue };
-                let Some(stat) = position(&keys, key).map(|key| stats[key]).filter(|stat| stat.index == field) else {
-                    continue;
-                };
-                let change = &mut |ty: &Type, old: &Datum| edit.apply(libraries, ty, old);
-                value = updated(catalog, &stat.field.ty, &value, rest, edit.span(), change)?;
-                stat.check(&value, edit.span())?;
-            }
-            Ok(value)
-        };
-        let (new, mut left_out) = unit::read_again(libraries, formulas, &edited, edit.span())?;
-        left_out.retain(|part| !entry.left_out.contains(part));
-        entry.left_out.extend(left_out);
-        *old = new;
-    }
-    Ok(())
-}
-
-/// The copies of an item of a bag, or with more steps the item itself. One that is not there has none.
-fn updated_bag(
-    catalog: &Catalog,
-    item: &Type,
-    bag: &Datum,
-    path: &[PlacedStep],
-    span: Span,
-    change: Change,
-) -> Result<Datum> {
-    let (mut items, ((step, step_span), rest)) =
-        (Vec::from_iter(bag.copies().map(|(item, copies)| (item.clone(), copies))), (&path[0], &path[1..]));
-    let rules = &catalog.libraries.rules;
-    let places = match step {
-        Step::Every => 0..items.len(),
-        Step::Index(_) => return Err(step_span.error("a bag has no order: name an item, as in `deck.Strike`")),
-        Step::Name(name) => {
-            let names: Vec<String> = items.iter().map(|(datum, _)| writing::item_name(rules, item, datum)).collect();
-            let place = position(&names, name).unwrap_or(items.len());
-            if place == items.len() {
-                items.push((Reader::new(&catalog.libraries).read(item, &Node::scalar(name, *step_span), None)?, 0));
-            }
-            place..place + 1
-        }
-    };
-    for (datum, copies) in &mut items[places] {
-        match rest {
-            [] => *copies = check_copies(&change(&Type::Int, &Datum::Int(*copies))?, span)?,
-            _ => *datum = updated(catalog, item, datum, rest, span, change)?,
-        }
-    }
-    Ok(Datum::bag(items))
-}
-
-fn updated(
-    catalog: &Catalog,
-    ty: &Type,
-    datum: &Datum,
-    path: &[PlacedStep],
-    span: Span,
-    change: Change,
-) -> Result<Datum> {
-    let Some(((step, step_span), rest)) = path.split_first() else { return change(ty, datum) };
-    match (ty.present(), datum) {
-        (Type::Bag(item), _) => return updated_bag(catalog, item, datum, path, span, change),
-        // The change is for this holder alone, which gets a copy.
-        (Type::Record(id), Datum::Named(name)) if let Some(record) = catalog.records.get(&(*id, name.clone())) => {
-            return updated(catalog, ty, record, path, span, change)
-                .map(|new| if new == *record { datum.clone() } else { new });
-        }
-        (_, Datum::Named(name)) => {
-            return Err(step_span
-                .error(format!("this only names `{name}`"))
-                .help(format!("start the path with `{}`", quoted(name))));
-        }
-        _ => {}
-    }
-    let (rules, mut parts) = (&*catalog.libraries.rules, datum.parts().to_vec());
-    let (places, inner, stat): (Vec<usize>, &Type, Option<StatField>) = match (ty.present(), step) {
-        _ if *datum == Datum::None => return Err(step_span.error("there is nothing here to look into")),
-        (Type::Record(id), Step::Name(name)) => {
-            let stats: Vec<_> = values::stats(rules, *id).collect();
-            let keys: Vec<&str> =
-                stats.iter().map(|stat| stat.key).chain((*id == RecordId::UNIT).then_some("count")).collect();
-            let stat = position(&keys, name).and_then(|place| stats.get(place)).ok_or_else(|| {
-                let message = if *id == RecordId::PARAMS {
-                    format!("these rules have no param `{name}`")
-                } else {
-                    format!("`{}` has no `{name}`", rules.record(*id).name)
-                };
-                step_span.error(message).suggest(name, keys.iter().copied())
-            })?;
-            (vec![stat.index], &stat.field.ty, Some(*stat))
-        }
-        (Type::List(inner) | Type::Table(_, inner), Step::Every) => ((0..parts.len()).collect(), inner, None),
-        (Type::List(item), Step::Index(number)) if *number <= parts.len() => (vec![number - 1], item, None),
-        (Type::List(_), _) => {
-            return Err(step_span
-                .error(format!("this is a list of {}: pick an item with `[1]`, or all with `[*]`", parts.len())));
-        }
-        (Type::Table(key, entry), Step::Name(name)) => {
-            (vec![values::variant(rules, *key, name, *step_span)?], entry, None)
-        }
-        _ => return Err(step_span.error(format!("`{}` has no such part", rules.type_name(ty)))),
-    };
-    for place in places {
-        parts[place] = updated(catalog, inner, &parts[place], rest, span, change)?;
-        stat.map_or(Ok(()), |stat| stat.check(&parts[place], span))?;
-    }
-    Ok(parts.into_iter().collect())
 }

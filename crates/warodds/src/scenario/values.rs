@@ -29,6 +29,11 @@ pub(crate) fn stats(rules: &Rules, record: RecordId) -> impl Iterator<Item = Sta
     })
 }
 
+pub(crate) fn stat_of_unit<'a>(rules: &'a Rules, key: &str) -> Option<StatField<'a>> {
+    let keys: Vec<&str> = stats(rules, RecordId::UNIT).map(|stat| stat.key).collect();
+    stats(rules, RecordId::UNIT).nth(position(&keys, key)?)
+}
+
 /// The keys of a unit: its stats, then `count`, `like` and `left_out`.
 pub(crate) fn unit_keys(rules: &Rules) -> Vec<&str> {
     stats(rules, RecordId::UNIT).map(|stat| stat.key).chain(UNIT_KEYS).collect()

@@ -27,6 +27,8 @@ pub(crate) struct Libraries {
     pub rules: Arc<Rules>,
     /// The scenario's own records, and then the items of the libraries that were named, in order.
     pub items: Vec<LibraryItem>,
+    /// The keys, folded, under which a unit can have a price.
+    pub prices: Vec<String>,
     by_name: FxHashMap<(RecordId, String), Vec<usize>>,
     /// The scenario's own units, as templates: each name and table, and whether it is under `summons`. Those come first.
     cast: Vec<(String, Node, bool)>,
@@ -76,7 +78,8 @@ impl<'a> Template<'a> {
 
 impl Libraries {
     pub fn none(rules: Arc<Rules>) -> Self {
-        Self { rules, items: Vec::new(), by_name: FxHashMap::default(), cast: Vec::new(), built_in: Vec::new() }
+        let prices = vec![PRICE.into()];
+        Self { rules, items: Vec::new(), prices, by_name: FxHashMap::default(), cast: Vec::new(), built_in: Vec::new() }
     }
 
     /// Starts with the libraries that come with the rules.

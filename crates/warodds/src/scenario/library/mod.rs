@@ -22,12 +22,14 @@ pub(crate) use tables::{record_called, split_records};
 
 use super::document::Node;
 use crate::common::error::Result;
+use crate::common::text::folded;
 use crate::sources::loader::Loader;
 
 impl Libraries {
     /// `price` is one more key that is the libraries' own business.
     pub fn add(&mut self, loader: &mut Loader, files: Vec<LibraryFile>, price: Option<&str>) -> Result<()> {
         let (prices, mut sheets) = (Vec::from_iter([PRICE].into_iter().chain(price)), Vec::new());
+        self.prices.extend(price.map(folded).filter(|price| price != PRICE));
         for file in files {
             let (is_built_in, first) = (file.is_built_in, self.items.len());
             let (items, doubts) = file.into_items(loader, &self.rules, &prices)?;
