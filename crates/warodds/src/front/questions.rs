@@ -76,7 +76,7 @@ impl Scenario {
     /// # Errors
     /// If a path or its values are wrong, if the grid is too large, or if no point of it is valid.
     pub fn sweep(&self, varied: &[impl AsRef<str>], options: &Options) -> Result<Sweep> {
-        sweep::sweep(self, varied, &options.plan()?)
+        sweep::sweep(&self.ready_to_vary(varied)?, varied, &options.plan()?)
     }
 
     /// Searches `varied` for the values that come nearest to `goals`, such as `["heroes=75%"]`.
@@ -93,7 +93,7 @@ impl Scenario {
     /// # Errors
     /// If a path, its values or a goal is wrong, or if no point that is tried is valid.
     pub fn tune(&self, varied: &[impl AsRef<str>], goals: &[impl AsRef<str>], options: &Options) -> Result<Tuning> {
-        tune::tune(self, varied, goals, &options.plan()?)
+        tune::tune(&self.ready_to_vary(varied)?, varied, goals, &options.plan()?)
     }
 
     /// Ranks every change of one `step` (by default 1), up and down, by what it does for the side or measure `name`.

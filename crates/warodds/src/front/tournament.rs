@@ -49,7 +49,7 @@ impl Tournament {
     /// # Errors
     /// As for [`Scenario::set`].
     pub fn set(&mut self, setting: &str) -> Result<()> {
-        self.all.set(setting)
+        self.all.change(setting)
     }
 
     /// Fights every match.

@@ -1,5 +1,6 @@
 //! A scenario as one text that holds every file it was read from, so that reading it again needs no disk.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -18,17 +19,43 @@ struct Parcel {
     source: Source,
     files: Vec<File>,
     settings: Vec<String>,
+    under_other_rules: BTreeMap<String, Parcel>,
+}
+
+impl Parcel {
+    fn of(scenario: &Scenario) -> Self {
+        let others = scenario.under_other_rules.iter().map(|(rules, other)| (rules.clone(), Self::of(other)));
+        Self {
+            name: scenario.name.clone(),
+            source: scenario.source.clone(),
+            files: scenario.sources.packed(),
+            settings: scenario.settings.clone(),
+            under_other_rules: others.collect(),
+        }
+    }
+
+    fn open(self) -> Result<Scenario> {
+        let Self { name, source, files, settings, under_other_rules } = self;
+        let (loader, name) = (Loader::new(Packed(files.into())), Path::new(&name));
+        let mut scenario = match &source {
+            Source::Scenario { rules, .. } => {
+                Scenario { source: source.clone(), ..read::open(loader, name, rules.as_deref())? }
+            }
+            Source::Library { rules, budget, columns, .. } => {
+                armies::open(loader, name, rules.as_deref().map(Path::new), budget.as_deref(), columns)?
+            }
+        };
+        for (rules, other) in under_other_rules {
+            scenario.under_other_rules.insert(rules, other.open()?.into());
+        }
+        let scenario = scenario.with(&settings)?;
+        Ok(if let Source::Library { pair: Some(pair), .. } = source { armies::duel(&scenario, pair) } else { scenario })
+    }
 }
 
 /// A text from which [`unpack`] makes the same scenario, in the same version of warodds.
 pub fn pack(scenario: &Scenario) -> String {
-    let parcel = Parcel {
-        name: scenario.name.clone(),
-        source: scenario.source.clone(),
-        files: scenario.sources.packed(),
-        settings: scenario.settings.clone(),
-    };
-    format!("{VERSION} {}", encode(&parcel))
+    format!("{VERSION} {}", encode(&Parcel::of(scenario)))
 }
 
 /// Reads what [`pack`] wrote.
@@ -41,14 +68,5 @@ pub fn unpack(text: &str) -> Result<Scenario> {
         return Err(Error::input(format!("this scenario comes from warodds {version}, and this is warodds {VERSION}"))
             .hint("install the same version everywhere".to_owned()));
     }
-    let Parcel { name, source, files, settings } = decode(parcel)?;
-    let (loader, name) = (Loader::new(Packed(files.into())), Path::new(&name));
-    let scenario = match &source {
-        Source::Scenario => read::open(loader, name)?,
-        Source::Library { rules, budget, columns, .. } => {
-            armies::open(loader, name, rules.as_deref().map(Path::new), budget.as_deref(), columns)?
-        }
-    };
-    let scenario = scenario.with(&settings)?;
-    Ok(if let Source::Library { pair: Some(pair), .. } = source { armies::duel(&scenario, pair) } else { scenario })
+    decode::<Parcel>(parcel)?.open()
 }

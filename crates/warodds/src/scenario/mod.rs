@@ -27,6 +27,7 @@ mod update;
 pub(crate) mod values;
 pub(crate) mod writing;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -73,19 +74,21 @@ pub struct Scenario {
     /// The changes made since it was read, as `--set` takes them.
     pub(crate) settings: Vec<String>,
     pub(crate) file_warnings: Vec<String>,
+    /// Its file as read under each of the other rules that a setting may name.
+    pub(crate) under_other_rules: BTreeMap<String, Arc<Scenario>>,
 }
 
 /// What kind of file a scenario was made from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Source {
-    Scenario,
-    /// All the armies of a matrix, or just the two of `pair`.
-    Library {
+    Scenario {
+        /// Where the files that it names are looked for.
+        folder: String,
+        /// The rules that a caller gives in place of its own.
         rules: Option<String>,
-        budget: Option<String>,
-        columns: Vec<String>,
-        pair: Option<[usize; 2]>,
     },
+    /// All the armies of a matrix, or just the two of `pair`.
+    Library { rules: Option<String>, budget: Option<String>, columns: Vec<String>, pair: Option<[usize; 2]> },
 }
 
 #[derive(Clone, Debug)]
@@ -133,7 +136,7 @@ impl Scenario {
         Self {
             sources,
             origin,
-            source: Source::Scenario,
+            source: Source::Scenario { folder: String::new(), rules: None },
             name,
             title: None,
             rules: catalog.libraries.rules.clone(),
@@ -144,6 +147,7 @@ impl Scenario {
             moves: Arc::default(),
             settings: Vec::new(),
             file_warnings,
+            under_other_rules: BTreeMap::new(),
         }
     }
 

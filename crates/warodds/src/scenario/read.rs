@@ -1,5 +1,6 @@
 //! Reads a scenario file.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,21 +15,40 @@ use super::moves::Moves;
 use super::reader::Reader;
 use super::{MOST_UNITS, Scenario, Side, Source, check_name, unit, values};
 use crate::common::error::Result;
+use crate::sources::files::{Files, Kept};
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
-use crate::sources::shipped;
+use crate::sources::shipped::{self, Shipped};
 
 const KEYS: [&str; 9] = ["format", "title", "rules", "library", "params", "sides", "measures", "moves", "summons"];
 const MOST_SIDES: usize = 1000;
 const MOST_MEASURES: usize = 1000;
 
 /// Reads the file or the built-in example that a caller names.
-pub(crate) fn open(mut loader: Loader, path: &Path) -> Result<Scenario> {
+pub(crate) fn open(mut loader: Loader, path: &Path, other_rules: Option<&str>) -> Result<Scenario> {
     let opened = loader.open(path, Path::new(""), shipped::EXAMPLES, None)?;
-    scenario(loader, &opened, path.display().to_string())
+    scenario_under(loader, &opened, path.display().to_string(), other_rules)
 }
 
-pub(crate) fn scenario(mut loader: Loader, opened: &Opened, name: String) -> Result<Scenario> {
+/// Reads a scenario's texts again, under other rules. Only the files that it has not read yet come from `more`.
+pub(crate) fn again(scenario: &Scenario, more: impl Files + 'static, rules: &str) -> Result<Scenario> {
+    let (files, name) = (scenario.sources.packed(), scenario.name.clone());
+    let own = files.first().filter(|file| file.name == scenario.sources.name(scenario.origin.file)).cloned();
+    let mut loader = Loader::new(Kept { files, more });
+    let opened = match (own, &scenario.source) {
+        (Some(file), Source::Scenario { folder, .. }) => {
+            Opened { span: loader.sources.add_file(file), folder: folder.into(), shipped: None }
+        }
+        _ => loader.open_shipped(Shipped::find(shipped::EXAMPLES, &name)?),
+    };
+    scenario_under(loader, &opened, name, Some(rules))
+}
+
+pub(crate) fn scenario(loader: Loader, opened: &Opened, name: String) -> Result<Scenario> {
+    scenario_under(loader, opened, name, None)
+}
+
+fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules: Option<&str>) -> Result<Scenario> {
     let document = loader.check(Node::document(loader.sources.text(opened.span.file), opened.span))?;
     let (rest, records) = library::split_records(&document, &KEYS);
     let given = loader.check(rest.keyed(&KEYS, "a scenario").map_err(|error| misplaced(error, &document)))?;
@@ -39,7 +59,10 @@ pub(crate) fn scenario(mut loader: Loader, opened: &Opened, name: String) -> Res
     let rules =
         loader.check(rules.ok_or_else(|| lacks("rules", "name them above any [table], as in rules = \"d20\"")))?;
     let rules_name = loader.check(rules.text())?;
-    let rulebook = Rulebook::load(&mut loader, rules_name.as_ref(), &opened.folder, Some(rules.span))?;
+    let rulebook = match other_rules {
+        Some(other) => Rulebook::load(&mut loader, other.as_ref(), Path::new(""), None)?,
+        None => Rulebook::load(&mut loader, rules_name.as_ref(), &opened.folder, Some(rules.span))?,
+    };
     let (mut libraries, rules_span) = (Libraries::new(&mut loader, &rulebook), rules.span);
     loader.check(libraries.add_own(&records, &KEYS, summons, sides).map_err(|error| misplaced(error, &document)))?;
     let files = LibraryFile::all_named(&mut loader, library, &opened.folder, true)?;
@@ -57,7 +80,7 @@ pub(crate) fn scenario(mut loader: Loader, opened: &Opened, name: String) -> Res
     let sides = errors.note(sides);
     let mut scenario = Scenario {
         origin: opened.span,
-        source: Source::Scenario,
+        source: Source::Scenario { folder: opened.folder.display().to_string(), rules: other_rules.map(Into::into) },
         name,
         title: errors.note(title.map(|title| title.text().map(str::to_owned)).transpose()).flatten(),
         params: errors.note(read_params(&libraries, params, document.span)).unwrap_or(Datum::None),
@@ -69,6 +92,7 @@ pub(crate) fn scenario(mut loader: Loader, opened: &Opened, name: String) -> Res
         settings: Vec::new(),
         sources: loader.sources,
         file_warnings: loader.warnings,
+        under_other_rules: BTreeMap::new(),
     };
     errors.note(scenario.look_up_names(rules_span));
     // Names are otherwise checked for each fight, since a setting can change them.

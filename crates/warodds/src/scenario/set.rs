@@ -1,24 +1,52 @@
 //! `--set PATH=VALUE`.
 
 use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::types::RecordId;
 
 use super::document::Node;
 use super::edit::{Edit, Shift};
-use super::{Scenario, numbers, path};
+use super::{Scenario, numbers, path, values};
 use crate::common::error::Result;
+use crate::common::text::folded;
 
 /// Whether a value after `=` changes what is there by a share of it, as `+10%` does.
 pub(crate) fn is_signed_share(value: &str) -> bool {
     value.starts_with(['+', '-']) && value.ends_with('%')
 }
 
+/// Splits at the commas that are outside brackets and quotes.
+pub(crate) fn split(list: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut quoted) = (0, false);
+    let separates = move |c: char| {
+        quoted ^= c == '"';
+        depth += if quoted { 0 } else { i32::from("([{".contains(c)) - i32::from(")]}".contains(c)) };
+        c == ',' && depth == 0 && !quoted
+    };
+    list.split(separates).map(str::trim)
+}
+
+pub(crate) fn unquoted(value: &str) -> &str {
+    let inside = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
+    inside.unwrap_or(value)
+}
+
 impl Scenario {
-    /// Changes a value, as `--set` does: `kill_heal=5`, `Pirate[2].health=30`, `pirates.*.health=+10%` or
-    /// `Timmy.armour+=1`.
-    ///
-    /// # Errors
-    /// If the path leads nowhere, or the value does not fit there. The scenario is then unchanged.
-    pub fn set(&mut self, setting: &str) -> Result<()> {
+    /// What follows `rules=`, if the setting starts so and no param has that name.
+    pub(crate) fn rules_named<'a>(&self, setting: &'a str) -> Option<&'a str> {
+        let (path, value) = setting.split_once('=')?;
+        let is_param = values::stats(&self.rules, RecordId::PARAMS).any(|param| folded(param.key) == "rules");
+        (folded(path) == "rules" && !is_param).then(|| value.trim())
+    }
+
+    /// Applies a setting, or on an error leaves the scenario as it is. Rules that it names must have been read.
+    pub(crate) fn change(&mut self, setting: &str) -> Result<()> {
+        if let Some(other) = self.rules_named(setting).and_then(|name| self.under_other_rules.get(unquoted(name))) {
+            let earlier = self.settings.iter().filter(|earlier| self.rules_named(earlier).is_none());
+            let changed = other.with(&earlier.cloned().collect::<Vec<_>>())?;
+            let settings = [&self.settings[..], &[setting.into()]].concat();
+            *self = Self { settings, under_other_rules: self.under_other_rules.clone(), ..changed };
+            return Ok(());
+        }
         let mut changed = self.clone();
         let span = changed.sources.add_input("set", setting);
         let applied = changed.apply(setting, span);
@@ -31,7 +59,7 @@ impl Scenario {
     pub(crate) fn with(&self, settings: &[String]) -> Result<Self> {
         let mut changed = self.clone();
         for setting in settings {
-            changed.set(setting)?;
+            changed.change(setting)?;
         }
         Ok(changed)
     }

@@ -57,3 +57,28 @@ impl Files for Packed {
         self.0.pop_front().ok_or_else(|| Error::input(format!("{} was not packed", name.display())))
     }
 }
+
+/// The files of an earlier load as they were then, and any `more`.
+pub(crate) struct Kept<F> {
+    pub files: Vec<File>,
+    pub more: F,
+}
+
+impl<F> Kept<F> {
+    fn find(&self, folder: &Path, name: &Path) -> Option<&File> {
+        self.files.iter().find(|file| file.name == folder.join(name).to_string_lossy())
+    }
+}
+
+impl<F: Files> Files for Kept<F> {
+    fn presence(&self, folder: &Path, name: &Path) -> Presence {
+        self.find(folder, name).map_or_else(|| self.more.presence(folder, name), |_| Presence::Plain)
+    }
+
+    fn read(&mut self, folder: &Path, name: &Path, limit: u64) -> Result<File> {
+        match self.find(folder, name) {
+            Some(file) => Ok(File { written: name.display().to_string(), ..file.clone() }),
+            None => self.more.read(folder, name, limit),
+        }
+    }
+}

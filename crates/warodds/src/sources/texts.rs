@@ -85,8 +85,13 @@ impl Sources {
     pub fn packed(&self) -> Vec<File> {
         let mut files = Vec::new();
         for source in &self.0 {
-            if let Source { name, text, origin: Origin::File { written, .. } } = &**source {
-                files.push(File { written: written.clone(), name: name.clone(), text: text.clone(), path: None });
+            if let Source { name, text, origin: Origin::File { written, path } } = &**source {
+                files.push(File {
+                    written: written.clone(),
+                    name: name.clone(),
+                    text: text.clone(),
+                    path: path.clone(),
+                });
             }
         }
         files

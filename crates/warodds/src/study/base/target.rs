@@ -81,7 +81,8 @@ impl Target {
     pub fn of(&self, odds: &Odds) -> Option<Mean> {
         match self.kind {
             Kind::Side(side) => Some(odds.wins[side].estimate()),
-            Kind::Measure(measure) => Some(odds.measures[measure].as_ref()?.estimate()),
+            // Other rules may have other measures.
+            Kind::Measure(_) => Some(odds.measures.get(&self.name)?.as_ref()?.estimate()),
             Kind::Draw => Some(odds.draw.estimate()),
             Kind::Unfinished => Some(odds.unfinished.estimate()),
             Kind::Rounds => Some(odds.rounds.as_ref()?.estimate()),

@@ -82,7 +82,7 @@ impl Grid {
             }
             for (end, value) in ends.iter_mut().zip([axis.values.first(), axis.values.last()].into_iter().flatten()) {
                 // A value that does not fit is reported at its own point.
-                _ = end.set(&format!("{}={value}", axis.path));
+                _ = end.change(&format!("{}={value}", axis.path));
             }
         }
         None
@@ -145,7 +145,7 @@ impl Axis {
             .update(&general, span, &mut |_, old| Ok(old.clone()))
             .or_else(|_| scenario.update(&steps, span, &mut |_, old| Ok(old.clone())))?;
         let mut values = Vec::new();
-        for item in split(list) {
+        for item in set::split(list) {
             values.extend(
                 expand(item, MOST_VALUES - values.len() as i64)
                     .map_err(|why| Span::new(span.file, at + 1..text.len()).error(why))?,
@@ -173,17 +173,6 @@ impl Axis {
         });
         found
     }
-}
-
-/// Splits at the commas that are outside brackets and quotes.
-fn split(list: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut quoted) = (0, false);
-    let separates = move |c: char| {
-        quoted ^= c == '"';
-        depth += if quoted { 0 } else { i32::from("([{".contains(c)) - i32::from(")]}".contains(c)) };
-        c == ',' && depth == 0 && !quoted
-    };
-    list.split(separates).map(str::trim)
 }
 
 /// `5..15` and `10..100:10` stand for many values. Anything else is one.

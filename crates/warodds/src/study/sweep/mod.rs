@@ -52,10 +52,12 @@ pub(crate) fn sweep(scenario: &Scenario, varied: &[impl AsRef<str>], plan: &Plan
         .filter_map(|point| Some(format!("{}: {}", assignments(&point.set).join(", "), point.error.as_ref()?)))
         .collect();
     let all_odds = || points.iter().filter_map(|point| point.odds.as_ref());
-    let is_yes_no = |measure: usize| all_odds().any(|odds| matches!(odds.measures[measure], Some(Measure::Chance(_))));
+    let is_yes_no = |(name, _): &(String, _)| {
+        all_odds().any(|odds| matches!(odds.measures.get(name), Some(Some(Measure::Chance(_)))))
+    };
     let is_sampled = !failures.is_empty() || all_odds().any(|odds| odds.runs.is_some());
     let inputs: Vec<_> = varied.iter().map(|vary| ("vary", vary.as_ref())).collect();
-    let mut targets = Target::all(scenario, &(0..scenario.measures.len()).map(is_yes_no).collect::<Vec<_>>());
+    let mut targets = Target::all(scenario, &scenario.measures.iter().map(is_yes_no).collect::<Vec<_>>());
     targets.push(Target::unfinished());
     let play = Play::of_all(all_odds().filter_map(|odds| odds.play.as_ref()));
     Ok(Sweep {
