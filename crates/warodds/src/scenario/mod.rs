@@ -20,11 +20,13 @@ mod parts;
 pub(crate) mod path;
 pub(crate) mod read;
 pub(crate) mod reader;
+pub(crate) mod selection;
 pub(crate) mod set;
 pub(crate) mod tables;
 pub(crate) mod unit;
 mod update;
 pub(crate) mod values;
+pub(crate) mod wanted;
 pub(crate) mod writing;
 
 use std::collections::BTreeMap;

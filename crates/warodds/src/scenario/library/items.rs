@@ -53,6 +53,8 @@ pub(crate) struct LibraryItem {
     pub known: Node,
     /// All that the library says.
     pub whole: Node,
+    /// If it is a row, every filled cell by its column's title.
+    pub cells: Node,
     /// That of its sheet, if it is a row.
     pub header: Option<Arc<Header>>,
     /// Why it cannot be used.
@@ -130,6 +132,16 @@ impl Libraries {
     /// Those of the libraries that were named.
     pub fn units(&self) -> impl Iterator<Item = &LibraryItem> {
         self.items.iter().filter(|item| item.of == RecordId::UNIT)
+    }
+
+    /// The items that a bare name can mean, the likeliest first. A built-in item's second name is not among them.
+    pub fn choices(&self, of: RecordId, with_built_in: bool) -> impl Iterator<Item = &LibraryItem> {
+        let is_alias = |item: &LibraryItem| {
+            item.whole.get("like").is_some() && item.whole.pairs().is_ok_and(|pairs| pairs.len() == 2)
+        };
+        let built_in = self.built_in(of).filter(move |item| !is_alias(item) && item.whole.get(ONLY_WITH).is_none());
+        let named = self.items.iter().filter(move |item| item.of == of && !item.name.is_empty());
+        named.chain(with_built_in.then_some(built_in).into_iter().flatten())
     }
 
     fn built_in(&self, of: RecordId) -> impl Iterator<Item = &LibraryItem> {
@@ -256,7 +268,7 @@ impl LibraryItem {
     }
 
     pub(super) fn new(
-        Written { of, whole, fault, header }: Written,
+        Written { of, whole, cells, fault, header }: Written,
         rules: &Rules,
         prices: &[&str],
         rank: Rank,
@@ -271,6 +283,16 @@ impl LibraryItem {
         let name = whole.pairs().and_then(|_| whole.get("name").ok_or_else(lacking)?.text()).map(str::to_owned);
         let pairs = whole.pairs().unwrap_or_default().iter().filter(|pair| !is_own_key(&pair.key));
         let known = Node { value: Value::Table(pairs.cloned().collect()), span: whole.span };
-        Self { of, fault: fault.or(name.clone().err()), name: name.unwrap_or_default(), known, whole, header, rank }
+        let cells = Node { value: Value::Table(cells), span: whole.span };
+        Self {
+            of,
+            fault: fault.or(name.clone().err()),
+            name: name.unwrap_or_default(),
+            known,
+            whole,
+            cells,
+            header,
+            rank,
+        }
     }
 }

@@ -37,7 +37,8 @@ pub(super) fn items(
     let mut units = Vec::new();
     for Row { span, cells, mut fault } in sheet.rows {
         let mut whole = Node { value: Value::Table(Vec::new()), span };
-        for (number, cell) in cells {
+        for (number, cell) in &cells {
+            let number = *number;
             let is_blank = cell.text().is_ok_and(|text| BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text)));
             for (column, _) in by_number[number].iter().filter(|(_, needs_text)| !is_blank || *needs_text) {
                 if insert(&mut whole, &column.steps, cell.clone(), sheet.header).is_none() {
@@ -49,7 +50,18 @@ pub(super) fn items(
         }
         close_gaps(&mut whole);
         if !is_gap(&whole) || fault.is_some() {
-            units.push(Written { of, whole, fault, header: Some(header.clone()) });
+            let titled = |(number, node): (usize, Node)| Pair {
+                key: sheet.titles[number].clone(),
+                key_span: sheet.header,
+                node,
+            };
+            units.push(Written {
+                of,
+                whole,
+                cells: cells.into_iter().map(titled).collect(),
+                fault,
+                header: Some(header.clone()),
+            });
         }
     }
     if let Some(sums) = units.pop_if(|last| is_total(&last.whole)) {

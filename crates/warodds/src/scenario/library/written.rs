@@ -8,19 +8,21 @@ use warodds_lang::types::RecordId;
 
 use crate::common::command::how_to_map;
 use crate::common::text::listed;
-use crate::scenario::document::Node;
+use crate::scenario::document::{Node, Pair};
 
 /// A unit or a record as its library gives it.
 pub(super) struct Written {
     pub of: RecordId,
     pub whole: Node,
+    /// Every filled cell of a row, by its column's title.
+    pub cells: Vec<Pair>,
     pub fault: Option<Diagnostic>,
     pub header: Option<Arc<Header>>,
 }
 
 impl Written {
     pub fn table(of: RecordId, whole: Node) -> Self {
-        Self { of, whole, fault: None, header: None }
+        Self { of, whole, cells: Vec::new(), fault: None, header: None }
     }
 }
 

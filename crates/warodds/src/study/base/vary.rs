@@ -6,10 +6,13 @@ use serde_json::Value;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Span};
 use warodds_lang::number::{self, Fraction};
+use warodds_lang::types::{RecordId, Type};
 
 use crate::common::command;
 use crate::common::error::{Error, Result};
-use crate::scenario::{Scenario, numbers, path, set};
+use crate::common::text::{folded, toml_string};
+use crate::scenario::selection::{Selection, is_selection};
+use crate::scenario::{Scenario, Source, numbers, path, set};
 
 const MOST_VALUES: i64 = 1_000_000;
 
@@ -21,6 +24,8 @@ pub(crate) struct Axis {
     pub path: String,
     steps: path::Path,
     pub values: Vec<String>,
+    /// Whether its values name units, records or rules, and so have no order.
+    pub is_choice: bool,
 }
 
 pub(crate) struct Grid {
@@ -49,7 +54,7 @@ impl Grid {
         let (mut scratch, mut axes) = (scenario.clone(), Vec::<Axis>::new());
         for text in varied.iter().map(AsRef::as_ref) {
             let span = scratch.sources.add_input("vary", text);
-            let axis = Axis::new(text, span, &mut scratch).and_then(|axis| {
+            let axis = Axis::new(text, span, &scratch, &axes).and_then(|axis| {
                 match axes.iter().any(|other| other.path == axis.path) {
                     true => Err(span.error(format!("`{}` is varied twice", axis.path))),
                     false => Ok(axis),
@@ -69,15 +74,15 @@ impl Grid {
     /// An axis whose every value the later ones replace. Their two ends cannot both be the value that was there.
     fn overwritten(&self, base: &Scenario) -> Option<&Axis> {
         let mut ends = [base.clone(), base.clone()];
-        for axis in self.axes.iter().rev() {
+        for (place, axis) in self.axes.iter().enumerate().rev() {
             let (old, new) = (axis.read(base), ends.each_ref().map(|end| axis.read(end)));
             let is_same_shape = !old.is_empty() && new.iter().all(|new| new.len() == old.len());
             let is_replaced =
                 |(place, old): (usize, &Datum)| old.parts().is_empty() && new.iter().any(|new| new[place] != *old);
-            if is_same_shape && old.iter().enumerate().all(is_replaced) {
+            if is_same_shape && old.iter().enumerate().all(is_replaced) && !self.outlasts_later_axes(place, base) {
                 return Some(axis);
             }
-            if axis.is_relative() {
+            if axis.is_relative() || axis.ends_with("like") {
                 continue;
             }
             for (end, value) in ends.iter_mut().zip([axis.values.first(), axis.values.last()].into_iter().flatten()) {
@@ -86,6 +91,16 @@ impl Grid {
             }
         }
         None
+    }
+
+    /// A later axis may move a value only through a formula or the rules, and a setting wins over those.
+    fn outlasts_later_axes(&self, place: usize, base: &Scenario) -> bool {
+        let [first, last] = [0, self.axes[place].values.len() - 1].map(|value| {
+            let mut point = vec![0; self.axes.len()];
+            point[place] = value;
+            base.with(&self.assignments(&point)[place..]).ok().map(|changed| self.axes[place].read(&changed))
+        });
+        first.zip(last).is_some_and(|(first, last)| first != last)
     }
 
     pub fn size(&self) -> u128 {
@@ -124,40 +139,39 @@ impl Grid {
 }
 
 impl Axis {
-    fn new(text: &str, span: Span, scenario: &mut Scenario) -> diagnostic::Result<Self> {
+    fn new(text: &str, span: Span, scenario: &Scenario, earlier: &[Self]) -> diagnostic::Result<Self> {
         let (steps, at) = path::parse(text, span)?;
         // The sign of `+=` stays with the path, so that each point is a setting as it stands.
         let at = at + usize::from(text[at..].starts_with(['+', '-']));
         let list = text[at..]
             .strip_prefix('=')
             .ok_or_else(|| span.error("expected PATH=VALUES, as in `Hero.health=20..40`"))?;
-        // A unit of an entry whose count is varied too may exist only at some points.
-        let mut general = steps.clone();
-        if let Some(place) = general
-            .iter()
-            .take(3)
-            .position(|(step, _)| matches!(step, path::Step::Index(_)))
-            .filter(|&place| place == 1)
-        {
-            general.remove(place);
-        }
-        scenario
-            .update(&general, span, &mut |_, old| Ok(old.clone()))
-            .or_else(|_| scenario.update(&steps, span, &mut |_, old| Ok(old.clone())))?;
+        let (list_span, is_rules) = (Span::new(span.file, at + 1..text.len()), scenario.rules_named(text).is_some());
+        let ty = if is_rules { None } else { type_at(&steps, span, scenario, earlier)? };
         let mut values = Vec::new();
         for item in set::split(list) {
-            values.extend(
-                expand(item, MOST_VALUES - values.len() as i64)
-                    .map_err(|why| Span::new(span.file, at + 1..text.len()).error(why))?,
-            );
+            // Text can be a star, or have one in front.
+            if is_selection(item) && ty.as_ref().is_none_or(|ty| *ty.innermost() != Type::Text) {
+                values.extend(choices(item, list_span, scenario, ty.as_ref())?);
+            } else if is_rules || ty == Some(Type::UNIT) {
+                values.push(item.into());
+            } else {
+                values.extend(expand(item, MOST_VALUES - values.len() as i64).map_err(|why| list_span.error(why))?);
+            }
         }
         let mut seen = rustc_hash::FxHashSet::default();
         values.retain(|value| seen.insert(value.clone()));
-        Ok(Self { path: text[..at].trim().into(), steps, values })
+        let is_choice = is_rules || ty.as_ref().and_then(named_kind).is_some();
+        Ok(Self { path: text[..at].trim().into(), steps, values, is_choice })
+    }
+
+    /// Whether its path ends with this key.
+    pub fn ends_with(&self, key: &str) -> bool {
+        matches!(self.steps.last(), Some((path::Step::Name(name), _)) if folded(name) == folded(key))
     }
 
     pub fn is_count(&self) -> bool {
-        matches!(self.steps.last(), Some((path::Step::Name(name), _)) if name.eq_ignore_ascii_case("count"))
+        self.ends_with("count")
     }
 
     fn is_relative(&self) -> bool {
@@ -165,6 +179,11 @@ impl Axis {
     }
 
     fn read(&self, scenario: &Scenario) -> Vec<Datum> {
+        if let (Some(_), Source::Scenario { rules, .. }) =
+            (scenario.rules_named(&format!("{}=", self.path)), &scenario.source)
+        {
+            return vec![Datum::Text(rules.as_deref().unwrap_or_default().into())];
+        }
         let mut found = Vec::new();
         // A path that leads nowhere in this scenario has no values.
         _ = scenario.clone().update(&self.steps, Span::default(), &mut |_, old| {
@@ -173,6 +192,56 @@ impl Axis {
         });
         found
     }
+}
+
+/// The type of the values that a path leads to, if it leads to any. It may do so only after one of the `earlier` choices.
+fn type_at(steps: &path::Path, span: Span, scenario: &Scenario, earlier: &[Axis]) -> diagnostic::Result<Option<Type>> {
+    const MOST_TRIED: usize = 500;
+    // A unit of an entry whose count is varied too may exist only at some points.
+    let mut general = steps.clone();
+    if let Some(place @ (1 | 2)) = general.iter().position(|(step, _)| matches!(step, path::Step::Index(_))) {
+        general.remove(place);
+    }
+    let type_in = |scenario: &Scenario| {
+        let mut found = None;
+        let mut note = |ty: &Type, old: &Datum| {
+            found = Some(ty.clone());
+            Ok(old.clone())
+        };
+        let reached = scenario.clone().update(steps, span, &mut note);
+        reached.or_else(|error| scenario.clone().update(&general, span, &mut note).map_err(|_| error)).map(|()| found)
+    };
+    type_in(scenario).or_else(|error| {
+        let choices = earlier.iter().filter(|axis| axis.is_choice);
+        let settings = choices.flat_map(|axis| axis.values.iter().map(|value| format!("{}={value}", axis.path)));
+        settings.take(MOST_TRIED).find_map(|setting| type_in(&scenario.with(&[setting]).ok()?).ok()).ok_or(error)
+    })
+}
+
+/// What the libraries have that a value of this type can name.
+fn named_kind(ty: &Type) -> Option<RecordId> {
+    match *ty.innermost() {
+        Type::Record(id) => Some(id),
+        Type::Template => Some(RecordId::UNIT),
+        _ => None,
+    }
+}
+
+/// The values that `*` stands for.
+fn choices(text: &str, span: Span, scenario: &Scenario, ty: Option<&Type>) -> diagnostic::Result<Vec<String>> {
+    let Some(of) = ty.and_then(named_kind) else {
+        return match ty.map(Type::present).filter(|_| text == "*") {
+            Some(Type::Bool) => Ok(vec!["false".into(), "true".into()]),
+            Some(&Type::Enum(id)) => Ok(scenario.rules.variant_keys(id).to_vec()),
+            _ => Err(span.error("`*` stands for the units or the records of the libraries, and this takes neither")),
+        };
+    };
+    let items = Selection::parse(text, span)?.among(&scenario.catalog.libraries, &scenario.sources, of, true)?;
+    let written = |name: &str| match name.starts_with(['[', '{', '"', '\'', '+', '-']) {
+        true => toml_string(name),
+        false => name.to_owned(),
+    };
+    Ok(items.into_iter().map(|item| written(&item.name)).collect())
 }
 
 /// `5..15` and `10..100:10` stand for many values. Anything else is one.
