@@ -90,11 +90,20 @@ pub enum Command {
         fight: Fight,
         #[command(flatten)]
         varied: Varied,
-        /// A side's chance or a measure to aim for: heroes=75%, "Left standing=2"
+        /// A side's chance or a measure to aim for: heroes=75%, party=60%..80%, "TPK<3%", rounds=min
         #[arg(long = "goal", value_name = "NAME=VALUE", required = true)]
         goals: Vec<String>,
+        /// Keep what a side's units come to within this: attacker.cost=29
+        #[arg(long = "budget", value_name = "SIDE.cost=N")]
+        budgets: Vec<String>,
+        /// List this many of the best
+        #[arg(long, value_name = "N", default_value = "1")]
+        top: usize,
         #[command(flatten)]
         forms: Forms,
+        /// Also write tidy CSV to this file
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
         #[command(flatten)]
         method: Method,
     },
@@ -236,7 +245,7 @@ pub struct Columns {
 
 #[derive(Args)]
 pub struct Varied {
-    /// A path and its values: Pirate.count=5..15, Timmy.health=10..100:10, Ogre.attacks[1].damage=1d6,1d8
+    /// A path and its values: Pirate.count=5..15, Ogre.health=10..90:10, "Ogre.like=* where creature=undead"
     #[arg(long = "vary", value_name = "PATH=VALUES", required = true)]
     pub paths: Vec<String>,
 }

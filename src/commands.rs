@@ -53,10 +53,12 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let saved = save(csv.as_deref(), || sweep.to_csv());
             saved.and(show(&sweep, &forms)).and(unless_partial(sweep.partial))
         }
-        Command::Tune { fight, varied, goals, forms, method } => {
+        Command::Tune { fight, varied, goals, budgets, top, forms, csv, method } => {
             let scenario = load(&fight)?;
-            let tuning = watched(method.options(), |options| scenario.tune(&varied.paths, &goals, options))?;
-            show(&tuning, &forms).and(unless_partial(tuning.partial))
+            let search = |options: &_| scenario.shortlist(&varied.paths, &goals, &budgets, top, options);
+            let tuning = watched(method.options(), search)?;
+            let saved = save(csv.as_deref(), || tuning.to_csv());
+            saved.and(show(&tuning, &forms)).and(unless_partial(tuning.partial))
         }
         Command::Advise { fight, name, step, forms, method } => {
             let scenario = load(&fight)?;
@@ -111,13 +113,11 @@ pub fn run(command: Command) -> Result<(), Failure> {
 /// The files that a command writes.
 fn outputs(command: &Command) -> Vec<PathBuf> {
     let (output, forms) = match command {
-        Command::Replay { forms, .. }
-        | Command::Tune { forms, .. }
-        | Command::Advise { forms, .. }
-        | Command::Plan { forms, .. } => (&None, forms),
+        Command::Replay { forms, .. } | Command::Advise { forms, .. } | Command::Plan { forms, .. } => (&None, forms),
         Command::War { output, forms, .. }
         | Command::Odds { csv: output, forms, .. }
         | Command::Roll { csv: output, forms, .. }
+        | Command::Tune { csv: output, forms, .. }
         | Command::Sweep { csv: output, forms, .. }
         | Command::Matrix { csv: output, forms, .. } => (output, forms),
         _ => return Vec::new(),

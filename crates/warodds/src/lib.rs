@@ -53,5 +53,5 @@ pub use study::base::vary::Settings;
 pub use study::matrix::result::{Match, Matrix, Standing};
 pub use study::plan::result::{Decision, GamePlan, Mistake, OptionUse, SideScore};
 pub use study::sweep::result::{Point, Sweep};
-pub use study::tune::goal::Goal;
+pub use study::tune::goal::{Goal, GoalKind};
 pub use study::tune::result::{Best, Trial, Tuning};

@@ -15,6 +15,10 @@ use crate::study::plan::{self, result::GamePlan};
 use crate::study::sweep::{self, result::Sweep};
 use crate::study::tune::{self, result::Tuning};
 
+fn texts(texts: &[impl AsRef<str>]) -> Vec<&str> {
+    texts.iter().map(AsRef::as_ref).collect()
+}
+
 impl Scenario {
     /// Works out who wins, and how often.
     ///
@@ -79,7 +83,8 @@ impl Scenario {
         sweep::sweep(&self.ready_to_vary(varied)?, varied, &options.plan()?)
     }
 
-    /// Searches `varied` for the values that come nearest to `goals`, such as `["heroes=75%"]`.
+    /// Searches `varied` for the values that come nearest to `goals`, such as `["heroes=75%"]`,
+    /// `["party=60%..80%", "TPK<3%"]` or `["rounds=min", "party>90%"]`.
     ///
     /// ```
     /// # use warodds::{Options, Scenario};
@@ -93,7 +98,32 @@ impl Scenario {
     /// # Errors
     /// If a path, its values or a goal is wrong, or if no point that is tried is valid.
     pub fn tune(&self, varied: &[impl AsRef<str>], goals: &[impl AsRef<str>], options: &Options) -> Result<Tuning> {
-        tune::tune(&self.ready_to_vary(varied)?, varied, goals, &options.plan()?)
+        self.shortlist(varied, goals, &[""; 0], 1, options)
+    }
+
+    /// As [`tune`](Self::tune), for the `top` best points that keep within `budgets`, such as `["attacker.cost=29"]`.
+    ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let varied = ["Ogre.like=* where creature=undead and challenge<=2", "Ogre.count=1..4"];
+    /// let (goals, budgets) = (["party>70%"], ["monsters.cost=1000"]);
+    /// let found = Scenario::load("party")?.shortlist(&varied, &goals, &budgets, 3, &Options::new().runs(50))?;
+    /// assert!(found.top.iter().all(|fight| fight.spent["monsters.cost"] <= 1000.0));
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `tune`, or if a budget is wrong or buys nothing.
+    pub fn shortlist(
+        &self,
+        varied: &[impl AsRef<str>],
+        goals: &[impl AsRef<str>],
+        budgets: &[impl AsRef<str>],
+        top: usize,
+        options: &Options,
+    ) -> Result<Tuning> {
+        let asked = tune::Asked { varied: texts(varied), goals: texts(goals), budgets: texts(budgets), top };
+        tune::tune(&self.ready_to_vary(varied)?, &asked, &options.plan()?)
     }
 
     /// Ranks every change of one `step` (by default 1), up and down, by what it does for the side or measure `name`.

@@ -4,9 +4,11 @@ use super::bins;
 use crate::common::text::visible;
 use crate::odds::figures::{Distribution, Mean, Measure, Method, Odds, Probability};
 use crate::roll::result::{Roll, Rolls};
-use crate::study::base::vary::to_text;
+use crate::study::base::target::Target;
+use crate::study::base::vary::{Settings, to_text};
 use crate::study::matrix::result::Matrix;
 use crate::study::sweep::result::Sweep;
+use crate::study::tune::result::Tuning;
 
 /// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
 fn as_text(text: &str) -> String {
@@ -137,48 +139,53 @@ impl Rolls {
     }
 }
 
+const FIGURE_TITLES: [&str; 7] = ["kind", "name", "value", "low", "high", "method", "runs"];
+
+fn kind(target: &Target) -> &str {
+    match (target.is_side(), target.is_measure()) {
+        (true, _) => "win",
+        (_, true) => "measure",
+        _ => &target.name,
+    }
+}
+
+/// The cells under [`FIGURE_TITLES`].
+fn figure_cells(target: &Target, odds: &Odds) -> Vec<String> {
+    let names = [kind(target).into(), as_text(&target.name)];
+    [&names[..], &estimate(target.of(odds)), &method(odds.method, odds.runs)].concat()
+}
+
+fn value_cells(set: &Settings) -> Vec<String> {
+    set.values().map(|value| if value.is_number() { value.to_string() } else { as_text(&to_text(value)) }).collect()
+}
+
 impl Sweep {
     /// A row for each point and figure: the varied values, then `kind, name, value, low, high, method, runs, error`.
     pub fn to_csv(&self) -> String {
-        let titles = ["kind", "name", "value", "low", "high", "method", "runs", "error"];
-        let mut rows =
-            vec![self.axes.iter().map(|(path, _)| as_text(path)).chain(titles.map(String::from)).collect::<Vec<_>>()];
+        let paths = self.axes.iter().map(|(path, _)| as_text(path));
+        let mut rows = vec![paths.chain(FIGURE_TITLES.into_iter().chain(["error"]).map(String::from)).collect()];
         for point in &self.points {
-            let values = || {
-                point
-                    .set
-                    .values()
-                    .map(|value| if value.is_number() { value.to_string() } else { as_text(&to_text(value)) })
-            };
+            let (values, error) = (value_cells(&point.set), [point.error.as_deref().map(as_text).unwrap_or_default()]);
             let Some(odds) = &point.odds else {
-                rows.push(
-                    values()
-                        .chain(vec![String::new(); titles.len() - 1])
-                        .chain(point.error.as_deref().map(as_text))
-                        .collect(),
-                );
+                rows.push([&values[..], &FIGURE_TITLES.map(|_| String::new()), &error].concat());
                 continue;
             };
-            let figures = self.targets.iter().map(|target| {
-                let kind = if target.is_side() {
-                    "win"
-                } else if target.is_measure() {
-                    "measure"
-                } else {
-                    &target.name
-                };
-                (kind, target.name.as_str(), target.of(odds))
-            });
-            for (kind, name, figure) in figures {
-                rows.push(
-                    values()
-                        .chain([kind.into(), as_text(name)])
-                        .chain(estimate(figure))
-                        .chain(method(odds.method, odds.runs))
-                        .chain([String::new()])
-                        .collect(),
-                );
-            }
+            rows.extend(self.targets.iter().map(|target| [&values[..], &figure_cells(target, odds), &error].concat()));
+        }
+        write(rows.into_iter())
+    }
+}
+
+impl Tuning {
+    /// A row for each of the top points and each figure: `rank`, the varied values, what is spent, `reached`, then `kind,
+    /// name, value, low, high, method, runs`.
+    pub fn to_csv(&self) -> String {
+        let titles = ["rank"].into_iter().chain(self.label_titles().map(String::as_str)).chain(["reached"]);
+        let mut rows = vec![titles.chain(FIGURE_TITLES).map(as_text).collect()];
+        for (rank, best) in (1..).zip(&self.top) {
+            let mut start = [vec![format!("{rank}")], value_cells(&best.set)].concat();
+            start.extend(best.spent.values().map(f64::to_string).chain([best.reached.to_string()]));
+            rows.extend(self.targets.iter().map(|target| [&start[..], &figure_cells(target, &best.odds)].concat()));
         }
         write(rows.into_iter())
     }

@@ -16,6 +16,7 @@ mod plan;
 mod selection;
 mod tables;
 pub(crate) mod terminal;
+mod tune;
 mod unfinished;
 pub(crate) mod war;
 mod wording;

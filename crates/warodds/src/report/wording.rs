@@ -7,14 +7,13 @@ use crate::common::text::{counted, grouped};
 use crate::odds::figures::{Mean, Measure, Method, Odds};
 use crate::replay::story::{Outcome, Replay};
 use crate::run::result::Play;
+use crate::scenario::wanted::{Band, Wanted};
 use crate::study::advise::result::{Advice, Change};
-use crate::study::base::vary::{assignments, to_text};
+use crate::study::base::vary::to_text;
 use crate::study::matrix::result::{Matrix, Standing};
 use crate::study::sweep::result::Sweep;
-use crate::study::tune::goal::Goal;
-use crate::study::tune::result::Tuning;
 
-fn partial(is_partial: bool) -> &'static str {
+pub(super) fn partial(is_partial: bool) -> &'static str {
     if is_partial { "PARTIAL, " } else { "" }
 }
 
@@ -28,6 +27,25 @@ fn mixed_method(runs: impl Iterator<Item = Option<u64>> + Clone, noun: &str, see
     match sampled.max() {
         Some(most) => format!("{all}, {share} with up to {}, seed {seed}", counted(most, "run")),
         None => format!("{all}, exact"),
+    }
+}
+
+/// A bound or a wanted value of a figure, with all the digits that it was given with.
+pub(super) fn limit(value: f64, is_chance: bool) -> String {
+    if is_chance { format!("{}%", significant(100.0 * value, 6)) } else { significant(value, 6) }
+}
+
+pub(super) fn wanted(wanted: Wanted, is_chance: bool) -> String {
+    let shown = |value| limit(value, is_chance);
+    match wanted {
+        Wanted::Near(value) => shown(value),
+        Wanted::Most => "highest".into(),
+        Wanted::Least => "lowest".into(),
+        Wanted::Within(Band { low, high, is_strict }) => match (low.is_finite(), high.is_finite()) {
+            (true, true) => format!("{} to {}", shown(low), shown(high)),
+            (true, false) => format!("{} {}", if is_strict { "over" } else { "at least" }, shown(low)),
+            (false, _) => format!("{} {}", if is_strict { "under" } else { "at most" }, shown(high)),
+        },
     }
 }
 
@@ -109,47 +127,6 @@ impl Sweep {
     pub(super) fn method(&self) -> String {
         partial(self.partial).to_owned()
             + &mixed_method(self.points.iter().filter_map(|point| Some(point.odds.as_ref()?.runs)), "point", self.seed)
-    }
-}
-
-impl Tuning {
-    pub(super) fn method(&self) -> String {
-        let runs = if self.total_runs == 0 {
-            "exact".into()
-        } else {
-            format!("{}, seed {}", counted(self.total_runs, "run"), self.seed)
-        };
-        format!(
-            "{}tried {} of {} points, {runs}",
-            partial(self.partial),
-            grouped(self.tried.len()),
-            significant(self.space, 15)
-        )
-    }
-
-    pub(super) fn verdict(&self) -> &'static str {
-        match (self.reached, self.goals.len(), self.tried.len() as f64 == self.space) {
-            (true, 1, _) => "These values reach the goal",
-            (true, ..) => "These values reach every goal",
-            (false, 1, true) => "No values reach the goal. These come nearest",
-            (false, _, true) => "No values reach every goal. These come nearest",
-            (false, ..) => "None of the values tried is near enough. These come nearest",
-        }
-    }
-
-    pub(super) fn flags(&self) -> String {
-        let inputs: Vec<_> = assignments(&self.best.set).into_iter().map(|setting| ("set", Some(setting))).collect();
-        command::flags(&inputs)
-    }
-}
-
-impl Goal {
-    pub(super) fn wanted(&self) -> String {
-        if self.figure.is_chance {
-            format!("{}%", significant(100.0 * self.target, 6))
-        } else {
-            significant(self.target, 6)
-        }
     }
 }
 

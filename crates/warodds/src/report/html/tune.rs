@@ -8,16 +8,21 @@ use super::charts::plot::plot;
 use super::charts::scale::Scale;
 use super::{odds, short, summarised, table_view};
 use crate::odds::figures::Mean;
-use crate::report::numbers::{Digits, significant};
+use crate::report::numbers::significant;
 use crate::study::base::vary::{assignments, to_json, to_text};
 use crate::study::tune::goal::Goal;
 use crate::study::tune::result::Tuning;
 
 pub fn page(tuning: &Tuning) -> String {
     const MOST_CHARTS: usize = 12;
-    let digits = Digits::of(&tuning.best.odds);
+    /// An axis has no room for more names than this.
+    const MOST_NAMES: usize = 30;
+    let has_room = |(_, values): &&(String, Vec<String>)| {
+        values.iter().filter(|value| !value.ends_with(|c: char| c.is_ascii_digit() || c == '%')).count() <= MOST_NAMES
+    };
+    let axes: Vec<_> = tuning.axes.iter().filter(has_room).collect();
     let pairs: Vec<_> =
-        tuning.goals.iter().enumerate().flat_map(|goal| tuning.axes.iter().map(move |axis| (goal, axis))).collect();
+        tuning.goals.iter().enumerate().flat_map(|goal| axes.iter().map(move |&axis| (goal, axis))).collect();
     let titles: Vec<&str> = tuning
         .best
         .set
@@ -40,14 +45,16 @@ pub fn page(tuning: &Tuning) -> String {
         section {
             p.verdict { b #headline { (tuning.verdict()) } ":" }
             pre #flags { (tuning.flags()) }
+            @if let Some(spending) = tuning.spending() { p.quiet #spent { (spending) } }
             ul.key { @for goal in &tuning.goals { li {
-                (short(&goal.name)) " " b { (goal.value.map_or("–".into(), |value| digits.figure(value, goal.figure.is_chance).join(" "))) }
-                span.quiet { " wanted " (goal.wanted()) @if goal.is_reached() { ", reached" } @else { ", missed" } (tuning.scope(goal)) }
+                (short(&goal.name)) " " b { (tuning.best.figure(goal).join(" ")) }
+                span.quiet { " wanted " (goal.aim()) @if !goal.outcome().is_empty() { ", " (goal.outcome()) } (tuning.scope(goal)) }
             } } }
         }
+        @if tuning.top.len() > 1 { (shortlist(tuning)) }
         section {
             h2 { "The answer among what was tried" }
-            p.quiet { "Each dot is a point that was tried. The ring is the answer, and the dashed line the goal." }
+            @if !pairs.is_empty() { p.quiet { "Each dot is a point that was tried. The ring is the answer, and a dashed line a goal." } }
             div.cards { @for &(goal, axis) in pairs.iter().take(MOST_CHARTS) { figure { (scatter(tuning, goal, axis)) } } }
             @if pairs.len() > MOST_CHARTS { (summarised("these are the first 12 charts.")) }
             (table_view(&titles, rows))
@@ -56,6 +63,26 @@ pub fn page(tuning: &Tuning) -> String {
         (odds::measures(&tuning.best.odds))
     };
     super::page(&tuning.about, "tune", &tuning.method(), &tuning.warnings, odds::colours(&tuning.best.odds), body)
+}
+
+fn shortlist(tuning: &Tuning) -> Markup {
+    let goals = tuning.shortlist_goals();
+    html! { section #top {
+        h2 { "The best " (tuning.top.len()) }
+        div.scroll.tall tabindex="0" { table {
+            thead { tr {
+                th scope="col" { "Rank" }
+                @for title in tuning.label_titles().chain(goals.iter().map(|goal| &goal.name)) { th scope="col" { (short(title)) } }
+                th scope="col" { "Goals" }
+            } }
+            tbody { @for (place, best) in (1..).zip(&tuning.top) { tr {
+                td { (place) }
+                @for label in best.labels() { td { (short(&label)) } }
+                @for [value, margin] in goals.iter().map(|goal| best.figure(goal)) { td { b { (value) } " " span.quiet { (margin) } } }
+                td { @match tuning.remark(best) { "" => "reached", remark => (remark) } }
+            } } }
+        } }
+    } }
 }
 
 fn shown(goal: &Goal, value: f64) -> String {
@@ -70,13 +97,13 @@ fn scatter(tuning: &Tuning, (number, goal): (usize, &Goal), (path, given): &(Str
     let (x, places) = Scale::of_values(&values.iter().cloned().collect::<Vec<_>>());
     let at = |value: &serde_json::Value| x.x(values.get_index_of(&to_text(value)).map_or(0.0, |place| places[place]));
     let heights = tuning.tried.iter().map(|trial| trial.values[number]);
-    let heights = heights.chain([goal.target]).chain(goal.value.map(|value| value.mean));
+    let heights = heights.chain(goal.wanted.limits()).chain(goal.value.map(|value| value.mean));
     let y = Scale::fitting(heights.map(|mean| Mean { mean, low: mean, high: mean }), goal.figure.is_chance);
     let marks = html! {
         @for trial in tuning.tried.iter().step_by(tuning.tried.len().div_ceil(MOST_DOTS)).filter(|trial| trial.values[number].is_finite()) {
             circle.dot.s0 cx=(at(&trial.set[path])) cy=(y.y(trial.values[number])) r="3" { title { (assignments(&trial.set).join(", ")) ": " (shown(goal, trial.values[number])) } }
         }
-        line.goal x1="0" x2="100%" y1=(y.y(goal.target)) y2=(y.y(goal.target)) { title { "Goal: " (goal.wanted()) } }
+        @for limit in goal.wanted.limits() { line.goal x1="0" x2="100%" y1=(y.y(limit)) y2=(y.y(limit)) { title { "Goal: " (goal.aim()) } } }
         @if let Some(value) = goal.value { circle.answer cx=(at(&tuning.best.set[path])) cy=(y.y(value.mean)) r="7" { title { "The answer: " (shown(goal, value.mean)) } } }
     };
     plot(180, (&x, path), (&y, &(short(&goal.name) + tuning.scope(goal))), marks)

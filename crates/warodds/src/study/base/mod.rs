@@ -1,8 +1,9 @@
 //! What every study is built on.
 //!
 //! A [`Study`] shares the points out, and words the warnings about them. [`vary`] makes a grid of points, and a
-//! [`target`] picks one figure from the odds at each.
+//! [`target`] picks one figure from the odds at each [`point`].
 
+pub(super) mod point;
 pub(crate) mod target;
 pub(crate) mod vary;
 
@@ -11,9 +12,6 @@ use std::cell::Cell;
 use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::common::text::{counted, grouped, visible};
-use crate::odds;
-use crate::odds::effort::Effort;
-use crate::odds::figures::Odds;
 use crate::odds::sampled::WIDEST_MARGIN;
 use crate::run::plan::{Plan, Progress, Request};
 use crate::run::question::Question;
@@ -111,12 +109,6 @@ impl Study {
         }
         warnings
     }
-}
-
-/// The odds of one of a study's `points` points.
-pub(super) fn point_odds(scenario: &Scenario, points: usize, plan: &Plan) -> Result<Odds> {
-    let odds = odds::odds_with(scenario, Effort::in_study(points), plan)?;
-    if odds.partial { Err(Error::interrupted()) } else { Ok(odds) }
 }
 
 /// An error if no point at all came out: the first point's own, or the interruption.

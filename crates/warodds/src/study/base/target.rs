@@ -5,9 +5,12 @@ use warodds_engine::{Ending, Program};
 
 use crate::common::error::{Error, Result};
 use crate::odds::figures::{Mean, Odds};
+use crate::odds::sampled::WIDEST_MARGIN;
+use crate::run::plan::Request;
 use crate::scenario::Scenario;
 use crate::scenario::document::position;
 use crate::scenario::fight::Fight;
+use crate::scenario::wanted::Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Kind {
@@ -46,13 +49,31 @@ impl Target {
     pub fn find(name: &str, all: &[Self]) -> Result<Self> {
         let (name, names) =
             (name.trim().trim_matches('"'), all.iter().map(|target| target.name.as_str()).collect::<Vec<_>>());
-        if names[..names.len() - 2].iter().filter(|&&other| other == name).count() > 1 {
+        if all.iter().filter(|target| target.name == name && (target.is_side() || target.is_measure())).count() > 1 {
             return Err(
                 Error::input(format!("`{name}` is both a side and a measure")).hint("rename the measure".to_owned())
             );
         }
         let found = position(&names, name).map(|place| all[place].clone());
         found.ok_or_else(|| Error::input(format!("no side or measure is called `{name}`")).suggest(name, names))
+    }
+
+    /// Refuses a chance that is not from 0 to 1.
+    pub fn allows(&self, wanted: Wanted) -> std::result::Result<Wanted, String> {
+        match wanted.limits().into_iter().find(|limit| self.is_chance && !(0.0..=1.0).contains(limit)) {
+            Some(limit) => Err(format!("`{}` is a chance, so its goal is from 0% to 100%, not {limit}", self.name)),
+            None => Ok(wanted),
+        }
+    }
+
+    /// How near to one wanted value counts as being at it.
+    pub fn tolerance(&self, wanted: f64, request: Request) -> f64 {
+        let share = if let Request::Within(margin) = request { margin } else { WIDEST_MARGIN };
+        if self.is_chance {
+            share.min((wanted.min(1.0 - wanted) / 5.0).max(share / 10.0))
+        } else {
+            share * wanted.abs().max(1.0)
+        }
     }
 
     pub fn is_side(&self) -> bool {

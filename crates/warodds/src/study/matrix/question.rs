@@ -9,7 +9,7 @@ use crate::run::plan::Plan;
 use crate::run::question::Question;
 use crate::scenario::Scenario;
 use crate::scenario::armies::duel;
-use crate::study::base::point_odds;
+use crate::study::base::point::point_odds;
 
 /// The match of a pair of armies, and whether some of its fights were cut off.
 #[derive(Serialize, Deserialize)]

@@ -1,8 +1,7 @@
 //! The odds over a grid of values.
 //!
-//! Every point of the grid is asked the same [`question`], and the [`result`] keeps all the odds.
+//! Every point of the grid is asked for its full odds, and the [`result`] keeps all the odds.
 
-mod question;
 pub(crate) mod result;
 
 use crate::common::error::{Error, Result};
@@ -12,10 +11,10 @@ use crate::run::plan::Plan;
 use crate::run::result::Play;
 use crate::run::worker::{Known, known};
 use crate::scenario::{MOST_UNITS, Scenario};
+use crate::study::base::point::FullOdds;
 use crate::study::base::target::Target;
 use crate::study::base::vary::{Grid, assignments};
 use crate::study::base::{Study, unless_all_failed};
-use question::FullOdds;
 use result::{Point, Sweep};
 
 pub(super) const QUESTIONS: &[Known] = &[known::<FullOdds>()];

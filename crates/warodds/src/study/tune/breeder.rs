@@ -57,6 +57,16 @@ impl Breeder {
         child.iter().zip(&self.sizes).map(|(&place, size)| place.min(size - 1)).collect()
     }
 
+    /// Lowers a point along some `axes`, a little at a time, until it `is_allowed`.
+    pub fn trimmed(&mut self, mut point: Place, axes: &[usize], is_allowed: impl Fn(&Place) -> bool) -> Option<Place> {
+        while !is_allowed(&point) {
+            let open: Vec<usize> = axes.iter().copied().filter(|&axis| point[axis] > 0).collect();
+            let axis = *open.get(self.below(open.len().max(1)))?;
+            point[axis] -= 1 + self.below(point[axis].div_ceil(4));
+        }
+        Some(point)
+    }
+
     /// The points one step away along one axis.
     pub fn neighbours(&self, point: &Place) -> Vec<Place> {
         let steps = (0..point.len()).flat_map(|axis| [-1, 1].map(|step| (axis, point[axis].checked_add_signed(step))));

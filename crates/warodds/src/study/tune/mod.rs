@@ -1,30 +1,39 @@
 //! The values that come nearest to some goals.
 //!
-//! A [`search`] asks the [`question`] at every point of a small grid, or at those that the [`breeder`] picks from a large
-//! one. The point that misses each [`goal`] least is the [`result`].
+//! A [`search`] asks the [`question`] at the points that a [`budget`] allows: at all of a small grid, in [`heats`] for a list
+//! of candidates, and otherwise in a [`race`] among those that the [`breeder`] picks. Each [`goal`] goes into a point's
+//! [`rank`], and the best points are the [`result`].
 
 mod breeder;
+mod budget;
 pub(crate) mod goal;
+mod heats;
 mod question;
+mod race;
+mod rank;
 pub(crate) mod result;
 mod search;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::common::command;
 use crate::common::error::{Error, Result};
+use crate::common::text::grouped;
 use crate::odds::figures::Method;
 use crate::run::about::About;
 use crate::run::plan::{Monitor, Plan, Request};
+use crate::run::result::Play;
 use crate::run::worker::{Known, known};
 use crate::scenario::Scenario;
+use crate::study::base::point::FullOdds;
 use crate::study::base::target::Target;
 use crate::study::base::vary::Grid;
-use crate::study::base::{Study, point_odds, unless_all_failed};
+use crate::study::base::{Study, unless_all_failed};
 use breeder::Place;
+use budget::Budgets;
 use goal::Goal;
 use question::GoalValues;
 use result::{Best, Tuning};
@@ -34,85 +43,180 @@ pub(super) const QUESTIONS: &[Known] = &[known::<GoalValues>()];
 
 /// A space of at most this many points is searched in full.
 const LARGEST_SMALL: usize = 512;
-pub(crate) fn tune(
-    scenario: &Scenario,
-    varied: &[impl AsRef<str>],
-    goals: &[impl AsRef<str>],
-    plan: &Plan,
-) -> Result<Tuning> {
-    let (study, grid) = (Study::new(plan), Grid::new(scenario, varied)?);
-    let targets = Target::all(scenario, &plan.fight(scenario)?.yes_no);
-    let mut inputs: Vec<_> = varied.iter().map(|vary| ("vary", vary.as_ref())).collect();
-    inputs.extend(goals.iter().map(|goal| ("goal", goal.as_ref())));
-    let about = About::new(scenario, "tune", &inputs, Some(plan.seed), plan);
-    let mut goals =
-        goals.iter().map(|goal| Goal::new(goal.as_ref(), &targets, plan.request)).collect::<Result<Vec<_>>>()?;
-    if goals.is_empty() {
-        return Err(Error::input(command::GIVE_A_GOAL));
-    }
-    let is_small = grid.size() <= LARGEST_SMALL as u128;
-    let points = if is_small { grid.size() } else { (grid.size() / 25).clamp(300, 3000) } as usize;
-    study.refuse_if_too_large(points as u128, u128::MAX, "points to try", "")?;
+/// A choice among more points than this goes in heats, up to the most.
+const FEWEST_IN_HEATS: usize = 24;
+const MOST_IN_HEATS: usize = 10_000;
+/// The most points that are each held against the budgets.
+const MOST_LISTED: u128 = 100_000;
+const MOST_ON_TOP: usize = 1000;
+
+/// What a caller asks of a search, as it was written.
+pub(crate) struct Asked<'a> {
+    pub varied: Vec<&'a str>,
+    pub goals: Vec<&'a str>,
+    pub budgets: Vec<&'a str>,
+    pub top: usize,
+}
+
+pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tuning> {
+    let (study, grid) = (Study::new(plan), Grid::new(scenario, &asked.varied)?);
+    let mut targets = Target::all(scenario, &yes_no(scenario, &grid, plan)?);
+    let (mut goals, budgets) = (asked.goals(&targets, plan)?, Budgets::new(&asked.budgets, scenario, &grid)?);
     let mut search = Search {
         base: scenario,
         study: &study,
         grid: &grid,
         goals: &goals,
+        budgets: &budgets,
+        first_side: &targets[0],
+        top: asked.top,
         tried: IndexMap::new(),
         failures: Vec::new(),
         total_runs: 0,
-        points,
+        points: 0,
     };
-    let finalists = if is_small {
-        let all: Vec<Place> = (0..points).map(|point| grid.point(point)).collect();
-        search.try_all(&all, None);
-        all
-    } else {
-        search.race()
-    };
+    let listed = listed(&grid, &budgets, plan)?;
+    let affordable = listed.as_ref().map(Vec::len).filter(|_| budgets.any());
+    let (finalists, is_thorough) = find_finalists(&mut search, listed)?;
+    if search.failures.is_empty() && !study.is_partial() {
+        return Err(Error::input("none of these values is within the budget"));
+    }
     unless_all_failed(&search.failures)?;
-    let best = search
-        .best(&finalists, 1)
-        .pop()
-        .or_else(|| search.best(search.tried.keys(), 1).pop())
-        .ok_or_else(Error::interrupted)?;
+    let mut places = IndexSet::<Place>::from_iter(search.best(&finalists, asked.top));
+    places.extend(search.best(search.tried.keys(), asked.top));
+    places.truncate(asked.top);
+    let top = afresh(&search, &Vec::from_iter(places))?;
+    let is_partial = study.is_partial() || top.len() < asked.top.min(search.tried.values().flatten().count());
 
-    // The winner was picked partly for its luck, so its figures come from runs that had no part in that.
+    let Search { tried, failures, total_runs, .. } = search;
+    for goal in &mut goals {
+        goal.value = goal.figure.of(&top[0].odds);
+        if let Some(value) = goal.value.filter(|_| goal.is_objective()) {
+            goal.target = value.mean;
+        }
+    }
+    let failures = failures.into_iter().flatten().filter_map(Result::err);
+    let failures: Vec<String> = failures
+        .map(|error| format!("{} ({})", error.message(), error.hints().last().map_or("", |hint| hint)))
+        .collect();
+    let all_odds = || top.iter().map(|best| &best.odds);
+    let warnings = all_odds().filter_map(|odds| odds.about.scenario.as_ref()).flat_map(Scenario::warnings);
+    let cut_off = all_odds().filter(|odds| odds.method == Method::Sampled && odds.cut_off.p > 0.0).count();
+    let play = Play::of_all(all_odds().filter_map(|odds| odds.play.as_ref()));
+    targets.push(Target::unfinished());
+    Ok(Tuning {
+        seed: plan.seed,
+        reached: top[0].reached,
+        goals,
+        space: grid.size() as f64,
+        affordable,
+        tried: tried.into_values().flatten().collect(),
+        total_runs: total_runs + all_odds().filter_map(|odds| odds.runs).sum::<u64>(),
+        partial: is_partial,
+        warnings: study.warnings(Vec::from_iter(IndexSet::<_>::from_iter(warnings)), play.as_ref(), &failures, cut_off),
+        about: asked.about(scenario, plan).with(play).into(),
+        best: top[0].clone(),
+        top,
+        is_thorough: is_thorough && !is_partial,
+        targets,
+        axes: grid.axes.iter().map(|axis| (axis.path.clone(), axis.values.clone())).collect(),
+    })
+}
+
+impl Asked<'_> {
+    fn goals(&self, targets: &[Target], plan: &Plan) -> Result<Vec<Goal>> {
+        let goals = self.goals.iter().map(|goal| Goal::new(goal, targets, plan.request)).collect::<Result<Vec<_>>>()?;
+        if goals.is_empty() {
+            return Err(Error::input(command::GIVE_A_GOAL));
+        }
+        if goals.iter().filter(|goal| goal.is_objective()).count() > 1 {
+            let error = Error::input("only one goal can be `max` or `min`");
+            return Err(error.hint("give the others bounds, as in `rounds<6`".to_owned()));
+        }
+        if !(1..=MOST_ON_TOP).contains(&self.top) {
+            return Err(Error::input(format!("a search lists from 1 to {} of the best", grouped(MOST_ON_TOP))));
+        }
+        Ok(goals)
+    }
+
+    fn about(&self, scenario: &Scenario, plan: &Plan) -> About {
+        let (top, mut inputs) = (self.top.to_string(), Vec::new());
+        for (name, texts) in [("vary", &self.varied), ("goal", &self.goals), ("budget", &self.budgets)] {
+            inputs.extend(texts.iter().map(|&text| (name, text)));
+        }
+        inputs.extend((self.top > 1).then_some(("top", top.as_str())));
+        About::new(scenario, "tune", &inputs, Some(plan.seed), plan)
+    }
+}
+
+/// For each measure, whether it is a chance. A list of what can be bought may have no unit until a count is varied.
+fn yes_no(scenario: &Scenario, grid: &Grid, plan: &Plan) -> Result<Vec<bool>> {
+    plan.fight(scenario).map(|fight| fight.yes_no).or_else(|error| {
+        let last: Place = grid.axes.iter().map(|axis| axis.values.len() - 1).collect();
+        let changed =
+            scenario.with(&grid.assignments(&last)).ok().filter(|changed| changed.measures == scenario.measures);
+        changed.and_then(|changed| plan.fight(&changed).ok().map(|fight| fight.yes_no)).ok_or(error)
+    })
+}
+
+/// Every point that is within the budgets, unless there are too many to go through.
+fn listed(grid: &Grid, budgets: &Budgets, plan: &Plan) -> Result<Option<Vec<Place>>> {
+    if grid.size() > MOST_LISTED {
+        return Ok(None);
+    }
+    let mut places = Vec::new();
+    for point in 0..grid.size() as usize {
+        if budgets.any() && point % 256 == 0 && !plan.report("points", 0, None) {
+            return Err(Error::interrupted());
+        }
+        places.extend(Some(grid.point(point)).filter(|place| budgets.allow(place)));
+    }
+    Ok(Some(places))
+}
+
+/// The points that had the study's own method, and whether every other was tried or ruled out.
+fn find_finalists(search: &mut Search, listed: Option<Vec<Place>>) -> Result<(Vec<Place>, bool)> {
+    let has_choice = search.grid.axes.iter().any(|axis| axis.is_choice);
+    let most_in_full = if has_choice { FEWEST_IN_HEATS.max(2 * search.top) } else { LARGEST_SMALL };
+    let most_in_heats = if has_choice || search.budgets.any() { MOST_IN_HEATS } else { 0 };
+    let listed = listed.filter(|places| places.len() <= most_in_full.max(most_in_heats));
+    search.points = listed.as_ref().map_or((search.grid.size() / 25).clamp(300, 3000) as usize, Vec::len);
+    search.study.refuse_if_too_large(search.points as u128, u128::MAX, "points to try", "")?;
+    Ok(match listed {
+        Some(places) if places.len() <= most_in_full => {
+            search.try_all(&places, None);
+            (places, true)
+        }
+        Some(places) => {
+            // Few reach the final.
+            search.points = most_in_full.min(64.max(2 * search.top));
+            (search.heats(places), true)
+        }
+        None => (search.race(), false),
+    })
+}
+
+/// The winners were picked partly for their luck, so their figures come from runs that had no part in that.
+fn afresh(search: &Search, places: &[Place]) -> Result<Vec<Best>> {
+    let plan = &search.study.plan;
     let mut fresh = Plan { seed: plan.seed.wrapping_add(1), ..plan.clone() };
-    if study.is_partial() {
+    if search.study.is_partial() {
         // The caller has asked to stop, so this gets a second or so: a monitor hears about once a millisecond.
         let heard = AtomicU32::new(0);
         let monitor: Monitor = Arc::new(move |_| heard.fetch_add(1, Relaxed) < 1000);
-        fresh =
-            Plan { request: Request::Runs(study.runs().min(10_000)), monitor: Some(monitor), cluster: None, ..fresh };
+        let request = Request::Runs(search.study.runs().min(10_000));
+        fresh = Plan { request, monitor: Some(monitor), cluster: None, ..fresh };
     }
-    let odds = point_odds(&scenario.with(&grid.assignments(&best))?, 4, &fresh)?;
-    let Search { tried, failures, total_runs, .. } = search;
-    for goal in &mut goals {
-        goal.value = goal.figure.of(&odds);
+    let settings: Vec<_> = places.iter().map(|place| search.grid.assignments(place)).collect();
+    let answers = Study::new(&fresh).ask(search.base, &FullOdds { points: places.len().max(4) }, &settings);
+    let mut top = Vec::new();
+    for ((place, settings), answer) in places.iter().zip(&settings).zip(answers) {
+        let Some(answer) = answer else { break };
+        let changed = search.base.with(settings)?;
+        let odds = answer?.of(&changed, &fresh);
+        let reached = search.goals.iter().all(|goal| goal.is_reached_by(goal.figure.of(&odds)));
+        top.push(Best { set: search.grid.settings(place), odds, reached, spent: search.budgets.spent(&changed)? });
     }
-    let failures: Vec<String> = failures
-        .into_iter()
-        .flatten()
-        .filter_map(Result::err)
-        .map(|error| format!("{} ({})", error.message(), error.hints().last().map_or("", |hint| hint)))
-        .collect();
-    Ok(Tuning {
-        seed: plan.seed,
-        reached: goals.iter().all(Goal::is_reached),
-        goals,
-        space: grid.size() as f64,
-        tried: tried.into_values().flatten().collect(),
-        total_runs: total_runs + odds.runs.unwrap_or(0),
-        partial: study.is_partial(),
-        warnings: study.warnings(
-            scenario.warnings(),
-            odds.play.as_ref(),
-            &failures,
-            usize::from(odds.method == Method::Sampled && odds.cut_off.p > 0.0),
-        ),
-        about: about.with(odds.play.clone()).into(),
-        best: Best { set: grid.settings(&best), odds },
-        axes: grid.axes.into_iter().map(|axis| (axis.path, axis.values)).collect(),
-    })
+    top.sort_by_key(|best| !best.reached);
+    if top.is_empty() { Err(Error::interrupted()) } else { Ok(top) }
 }

@@ -7,7 +7,7 @@ use crate::odds::figures::Mean;
 use crate::run::plan::{Plan, Request};
 use crate::run::question::Question;
 use crate::scenario::Scenario;
-use crate::study::base::point_odds;
+use crate::study::base::point::point_odds;
 use crate::study::base::target::Target;
 
 /// The value of each goal's figure with some settings, and the runs behind them.

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::goal::Goal;
-use crate::odds::figures::Odds;
+use super::rank::Rank;
+use crate::odds::figures::{Mean, Odds};
 use crate::run::about::About;
+use crate::study::base::target::Target;
 use crate::study::base::vary::Settings;
 
 /// The answer of a search for values.
@@ -17,12 +20,16 @@ pub struct Tuning {
     pub seed: u64,
     /// The values that come nearest.
     pub best: Best,
-    /// Whether they meet every goal.
+    /// As many of the best as were asked for, with `best` first.
+    pub top: Vec<Best>,
+    /// Whether `best` meets every goal.
     pub reached: bool,
     /// Each goal, and how near the answer comes.
     pub goals: Vec<Goal>,
     /// How many points the space has.
     pub space: f64,
+    /// How many of those are within the budgets, if there are any and the space is small enough to count them.
+    pub affordable: Option<usize>,
     /// The points that were tried, in order.
     pub tried: Vec<Trial>,
     /// The fights sampled in all.
@@ -31,6 +38,11 @@ pub struct Tuning {
     pub partial: bool,
     /// What to know before trusting it.
     pub warnings: Vec<String>,
+    /// Whether every point was tried or ruled out.
+    #[serde(skip)]
+    pub(crate) is_thorough: bool,
+    #[serde(skip)]
+    pub(crate) targets: Vec<Target>,
     /// Each path and its values.
     #[serde(skip)]
     pub(crate) axes: Vec<(String, Vec<String>)>,
@@ -47,6 +59,10 @@ pub struct Best {
     /// The odds with those values.
     #[serde(serialize_with = "crate::common::format::numbered")]
     pub odds: Odds,
+    /// Whether those meet every goal.
+    pub reached: bool,
+    /// What is spent of each budget, by names such as `attacker.cost`.
+    pub spent: IndexMap<String, f64>,
 }
 
 /// A point that a search tried.
@@ -60,7 +76,10 @@ pub struct Trial {
     /// The fights behind that estimate, unless it is exact.
     pub runs: Option<u64>,
     #[serde(skip)]
-    pub(super) miss: f64,
+    pub(super) rank: Rank,
     #[serde(skip)]
-    pub(super) distance: f64,
+    pub(super) hope: Rank,
+    /// The figure of each goal, and then the first side's chance.
+    #[serde(skip)]
+    pub(super) figures: Vec<Option<Mean>>,
 }

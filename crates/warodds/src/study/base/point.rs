@@ -1,26 +1,32 @@
-//! The odds at one point of a sweep.
+//! The odds at one point of a study.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::common::error::Result;
+use crate::common::error::{Error, Result};
 use crate::odds::figures::{Condition, Distribution, Measure, Method, Odds, Probability, SummonOdds, UnitOdds};
+use crate::odds::{self, effort::Effort};
 use crate::run::about::About;
 use crate::run::plan::Plan;
 use crate::run::question::Question;
 use crate::run::result::Play;
 use crate::scenario::Scenario;
-use crate::study::base::point_odds;
+
+/// The odds of one of a study's `points` points.
+pub(crate) fn point_odds(scenario: &Scenario, points: usize, plan: &Plan) -> Result<Odds> {
+    let odds = odds::odds_with(scenario, Effort::in_study(points), plan)?;
+    if odds.partial { Err(Error::interrupted()) } else { Ok(odds) }
+}
 
 /// All the odds, with some settings.
 #[derive(Serialize, Deserialize)]
-pub(super) struct FullOdds {
+pub(crate) struct FullOdds {
     pub points: usize,
 }
 
 /// [`Odds`] without the scenario behind them, so that they can travel.
 #[derive(Serialize, Deserialize)]
-pub(super) struct BareOdds {
+pub(crate) struct BareOdds {
     method: Method,
     runs: Option<u64>,
     seed: Option<u64>,
@@ -36,7 +42,7 @@ pub(super) struct BareOdds {
 }
 
 impl Question for FullOdds {
-    const NAME: &str = "sweep";
+    const NAME: &str = "odds";
     const SPREADS_RUNS: bool = true;
     type Point = Vec<String>;
     type Answer = BareOdds;
@@ -77,7 +83,7 @@ impl Question for FullOdds {
 }
 
 impl BareOdds {
-    pub(super) fn of(self, scenario: &Scenario, plan: &Plan) -> Odds {
+    pub(crate) fn of(self, scenario: &Scenario, plan: &Plan) -> Odds {
         let Self {
             method,
             runs,
