@@ -138,7 +138,13 @@ pub enum Command {
         /// Built-in rules, or a rules file [default: those that the library names]
         #[arg(long)]
         rules: Option<PathBuf>,
-        /// Field armies of equal cost, in place of single units
+        /// Take only these: names or a filter, as in Ogre,Troll or "creature=undead and challenge<=3"
+        #[arg(long, value_name = "LIST")]
+        units: Option<String>,
+        /// Match them against these, and not against each other
+        #[arg(long, value_name = "LIST")]
+        against: Option<String>,
+        /// Field armies of equal cost in place of single units, and find each unit's fair cost
         #[arg(long, value_name = "COLUMN=AMOUNT")]
         budget: Option<String>,
         #[command(flatten)]

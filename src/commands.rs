@@ -70,9 +70,10 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let plan = watched(method.options(), |options| scenario.plan(options))?;
             show(&plan, &forms).and(unless_partial(plan.partial))
         }
-        Command::Matrix { library, rules, budget, columns, settings, forms, csv, method } => {
+        Command::Matrix { library, rules, units, against, budget, columns, settings, forms, csv, method } => {
+            let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
             let mut tournament =
-                Tournament::load_with_columns(library, rules.as_deref(), budget.as_deref(), &columns.titles)?;
+                Tournament::load_some(library, rules.as_deref(), budget, &columns.titles, units, against)?;
             output::refuse_to_overwrite(tournament.files(), &outputs)?;
             for setting in &settings.values {
                 tournament.set(setting)?;

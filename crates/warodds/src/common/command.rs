@@ -49,6 +49,8 @@ pub(crate) const CHECK_LISTS_ALL: &str = "`warodds check` lists every error";
 pub(crate) const ADD_MOVES: &str =
     "add moves, or predict the war with `warodds import war --no-moves` and `warodds odds`";
 pub(crate) const VARY_SOMETHING: &str = "this study needs something to vary, as in --vary Hero.health=20..40";
+pub(crate) const FEWER_UNITS: &str =
+    "a matrix takes up to 500 units: pick some with --units, by name or as in --units \"cost<=100\"";
 pub(crate) const GIVE_A_GOAL: &str = "`tune` needs a goal, as in --goal heroes=75%";
 
 pub(crate) fn how_to_replay(seed: u64, run: u64) -> String {

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::host::Disk;
 use super::options::Options;
 use crate::common::error::Result;
+use crate::scenario::lineup::Lineup;
 use crate::scenario::{Scenario, armies};
 use crate::sources::loader::Loader;
 use crate::study::matrix::{self, result::Matrix};
@@ -20,7 +21,7 @@ impl Tournament {
     /// comes in as large an army as that buys.
     ///
     /// # Errors
-    /// If the library, the rules or the budget is wrong, or fewer than two units can take part.
+    /// If the library, the rules or the budget is wrong, or fewer than two units are valid.
     pub fn load(library: impl AsRef<Path>, rules: Option<&Path>, budget: Option<&str>) -> Result<Self> {
         Self::load_with_columns(library, rules, budget, &[])
     }
@@ -36,7 +37,33 @@ impl Tournament {
         budget: Option<&str>,
         columns: &[String],
     ) -> Result<Self> {
-        Ok(Self { all: armies::open(Loader::new(Disk), library.as_ref(), rules, budget, columns)? })
+        Self::load_some(library, rules, budget, columns, None, None)
+    }
+
+    /// As [`Tournament::load_with_columns`], for only some `units`, which may meet only those that they are `against`.
+    /// Each is a list of names and filters, such as `Ogre,Troll` or `creature=undead and challenge<=3`.
+    ///
+    /// ```
+    /// # use warodds::{Options, Tournament};
+    /// let tournament = Tournament::load_some("d20/monsters", None, None, &[], Some("Ogre"), Some("name=*zombie"))?;
+    /// assert_eq!(tournament.matrix(&Options::new().runs(20))?.ranking.len(), 3);
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `load_with_columns`, or if a name or a filter finds no unit.
+    pub fn load_some(
+        library: impl AsRef<Path>,
+        rules: Option<&Path>,
+        budget: Option<&str>,
+        columns: &[String],
+        units: Option<&str>,
+        against: Option<&str>,
+    ) -> Result<Self> {
+        let [budget, units, against] = [budget, units, against].map(|text| text.map(str::to_owned));
+        let rules = rules.map(|rules| rules.display().to_string());
+        let lineup = Lineup { rules, budget, columns: columns.into(), units, against };
+        Ok(Self { all: armies::open(Loader::new(Disk), library.as_ref(), &lineup)? })
     }
 
     /// The files that it was read from, with those of its rules.
@@ -44,12 +71,12 @@ impl Tournament {
         self.all.files()
     }
 
-    /// Changes a param or a unit, as [`Scenario::set`] does.
+    /// Changes a param or a unit, as [`Scenario::set`] does. A unit with a new price is bought again.
     ///
     /// # Errors
     /// As for [`Scenario::set`].
     pub fn set(&mut self, setting: &str) -> Result<()> {
-        self.all.change(setting)
+        armies::change(&mut self.all, setting)
     }
 
     /// Fights every match.
@@ -62,7 +89,7 @@ impl Tournament {
     /// ```
     ///
     /// # Errors
-    /// If there are too many, or none is valid.
+    /// If there are too many, if none is valid, or if the budget buys fewer than two armies.
     pub fn matrix(&self, options: &Options) -> Result<Matrix> {
         matrix::matrix(&self.all, &options.plan()?)
     }

@@ -1,12 +1,14 @@
 //! Results as tidy CSV: a row for each figure.
 
+use rustc_hash::FxHashMap;
+
 use super::bins;
 use crate::common::text::visible;
 use crate::odds::figures::{Distribution, Mean, Measure, Method, Odds, Probability};
 use crate::roll::result::{Roll, Rolls};
 use crate::study::base::target::Target;
 use crate::study::base::vary::{Settings, to_text};
-use crate::study::matrix::result::Matrix;
+use crate::study::matrix::result::{Matrix, Standing};
 use crate::study::sweep::result::Sweep;
 use crate::study::tune::result::Tuning;
 
@@ -192,19 +194,27 @@ impl Tuning {
 }
 
 impl Matrix {
-    /// A row for each match: `first, second, first_wins, second_wins, draw, unfinished, method, runs`.
+    /// A row for each match: `first, second, first_wins, second_wins, draw, unfinished, method, runs`, and then the first
+    /// unit's `count, score, share, dominated_by, cost, spent, fair_cost`.
     pub fn to_csv(&self) -> String {
-        let titles =
-            ["first", "second", "first_wins", "second_wins", "draw", "unfinished", "method", "runs"].map(String::from);
+        let titles = "first second first_wins second_wins draw unfinished method runs \
+                      count score share dominated_by cost spent fair_cost";
+        let standings: FxHashMap<&str, &Standing> =
+            self.ranking.iter().map(|unit| (unit.name.as_str(), unit)).collect();
+        let number = |number: Option<f64>| number.map(|number| number.to_string()).unwrap_or_default();
         let rows = self.matches.iter().map(|played| {
-            let chances = [played.first_wins, played.second_wins, played.draw, played.unfinished]
-                .map(|chance| chance.p.to_string());
-            [as_text(&played.first), as_text(&played.second)]
-                .into_iter()
-                .chain(chances)
-                .chain(method(played.method, played.runs))
-                .collect()
+            let (unit, mut row) =
+                (standings[played.first.as_str()], vec![as_text(&played.first), as_text(&played.second)]);
+            row.extend(
+                [played.first_wins, played.second_wins, played.draw, played.unfinished]
+                    .map(|chance| chance.p.to_string()),
+            );
+            row.extend(method(played.method, played.runs));
+            row.extend([Some(unit.count as f64), Some(unit.score), unit.share].map(number));
+            row.push(unit.dominated_by.as_deref().map(as_text).unwrap_or_default());
+            row.extend([unit.cost, unit.spent, unit.fair_cost].map(number));
+            row
         });
-        write([titles.into()].into_iter().chain(rows))
+        write([titles.split(' ').map(String::from).collect()].into_iter().chain(rows))
     }
 }

@@ -10,6 +10,7 @@ mod conditions;
 mod csv;
 pub(crate) mod html;
 pub(crate) mod json;
+mod matrix;
 mod names;
 mod numbers;
 mod plan;

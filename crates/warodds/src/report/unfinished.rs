@@ -79,7 +79,8 @@ impl Sweep {
 pub(super) struct Stalls {
     /// By the two ranks, over both sides of the table. Pairs whose fights all finish are left out.
     pairs: FxHashMap<[usize; 2], f64>,
-    units: usize,
+    /// For each unit, how many it meets.
+    opponents: Vec<usize>,
 }
 
 impl Stalls {
@@ -92,7 +93,7 @@ impl Stalls {
                 *pairs.entry(pair).or_default() += played.unfinished.p / 2.0;
             }
         }
-        Self { pairs, units: matrix.ranking.len() }
+        Self { pairs, opponents: matrix.ranking.iter().map(|unit| unit.against.iter().flatten().count()).collect() }
     }
 
     pub fn any(&self) -> bool {
@@ -104,8 +105,8 @@ impl Stalls {
     }
 
     pub fn overall(&self, unit: usize) -> Option<f64> {
-        let sum = (0..self.units).filter_map(|other| self.between(unit, other)).reduce(|a, b| a + b)?;
-        Some(sum / (self.units - 1) as f64)
+        let sum = (0..self.opponents.len()).filter_map(|other| self.between(unit, other)).reduce(|a, b| a + b)?;
+        Some(sum / self.opponents[unit] as f64)
     }
 }
 

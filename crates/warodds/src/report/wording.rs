@@ -10,7 +10,6 @@ use crate::run::result::Play;
 use crate::scenario::wanted::{Band, Wanted};
 use crate::study::advise::result::{Advice, Change};
 use crate::study::base::vary::to_text;
-use crate::study::matrix::result::{Matrix, Standing};
 use crate::study::sweep::result::Sweep;
 
 pub(super) fn partial(is_partial: bool) -> &'static str {
@@ -18,7 +17,7 @@ pub(super) fn partial(is_partial: bool) -> &'static str {
 }
 
 /// How a study's points were worked out, from the runs at each.
-fn mixed_method(runs: impl Iterator<Item = Option<u64>> + Clone, noun: &str, seed: u64) -> String {
+pub(super) fn mixed_method(runs: impl Iterator<Item = Option<u64>> + Clone, noun: &str, seed: u64) -> String {
     let (all, sampled) = (counted(runs.clone().count(), noun), runs.clone().flatten());
     let share = match sampled.clone().count() {
         count if count == runs.count() => "sampled".to_owned(),
@@ -180,31 +179,5 @@ impl Change {
     pub(super) fn is_unclear(&self) -> bool {
         let Mean { low, high, .. } = self.delta.estimate();
         low < 0.0 && high > 0.0
-    }
-}
-
-impl Matrix {
-    pub(super) fn method(&self) -> String {
-        partial(self.partial).to_owned()
-            + &mixed_method(self.matches.iter().map(|played| played.runs), "pairing", self.seed)
-    }
-
-    pub(super) fn short_names(&self, most: usize) -> ShortNames<'_> {
-        ShortNames::new(self.ranking.iter().map(|unit| unit.name.as_str()), most)
-    }
-
-    pub(super) fn notes(&self) -> Vec<String> {
-        let notes = self.ranking.iter().filter(|unit| unit.beats_all || unit.loses_to_all);
-        notes
-            .map(|unit| {
-                format!("{} {} every other unit.", unit.name, if unit.beats_all { "beats" } else { "loses to" })
-            })
-            .collect()
-    }
-}
-
-impl Standing {
-    pub(super) fn shown_score(&self) -> String {
-        Digits::ROUGH.percent(self.score)
     }
 }

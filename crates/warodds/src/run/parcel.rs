@@ -41,14 +41,14 @@ impl Parcel {
             Source::Scenario { rules, .. } => {
                 Scenario { source: source.clone(), ..read::open(loader, name, rules.as_deref())? }
             }
-            Source::Library { rules, budget, columns, .. } => {
-                armies::open(loader, name, rules.as_deref().map(Path::new), budget.as_deref(), columns)?
-            }
+            Source::Library { lineup, .. } => armies::open(loader, name, lineup)?,
         };
         for (rules, other) in under_other_rules {
             scenario.under_other_rules.insert(rules, other.open()?.into());
         }
-        let scenario = scenario.with(&settings)?;
+        for setting in &settings {
+            armies::change(&mut scenario, setting)?;
+        }
         Ok(if let Source::Library { pair: Some(pair), .. } = source { armies::duel(&scenario, pair) } else { scenario })
     }
 }

@@ -2,111 +2,218 @@
 
 use std::path::Path;
 
-use warodds_lang::diagnostic::{self, Span};
+use warodds_lang::diagnostic::{self, Diagnostic, Span};
 use warodds_lang::number::{self, Fraction};
 use warodds_lang::types::RecordId;
 
 use super::catalog::Catalog;
 use super::library::{Libraries, LibraryFile, LibraryItem};
-use super::{Entry, MOST_UNITS, Scenario, Side, Source, numbers, read, unit};
+use super::lineup::{Army, Lineup};
+use super::selection::{Selection, is_selection};
+use super::wanted::split_column;
+use super::{Entry, MOST_UNITS, Scenario, Side, Source, read, set, unit};
 use crate::common::command;
 use crate::common::error::{Error, Result};
-use crate::common::text::{counted, folded, grouped};
+use crate::common::text::{counted, grouped};
 use crate::sources::loader::Loader;
 use crate::sources::shipped;
+use crate::sources::texts::Sources;
 
 /// Counting those that take no part.
 const LARGEST_LIBRARY: usize = 2000;
 /// How many of those get a warning of their own.
 const MOST_NAMED: usize = 10;
+pub(crate) const LARGEST_ARMY: usize = MOST_UNITS / 2;
+const SIDES: [&str; 2] = ["first", "second"];
 
-pub(crate) const FEWER_UNITS: &str =
-    "a matrix takes up to 500 units: copy those that you want to compare to a smaller library";
-
-/// A scenario with every army on its one side, so that a setting can reach any of them.
-pub(crate) fn open(
-    mut loader: Loader,
-    library: &Path,
-    rules: Option<&Path>,
-    budget: Option<&str>,
-    columns: &[String],
-) -> Result<Scenario> {
-    let spending = budget.map(parse_budget).transpose()?;
+/// A scenario with a side for each list of armies, so that a setting can reach any of them.
+///
+/// One that the budget does not buy has a count of 0, since a setting may yet change its price.
+pub(crate) fn open(mut loader: Loader, library: &Path, lineup: &Lineup) -> Result<Scenario> {
+    let budget = lineup.budget.as_deref().map(Budget::parse).transpose()?;
     let opened = loader.open(library, Path::new(""), shipped::LIBRARIES, None)?;
-    let files = LibraryFile::read_for_caller(&mut loader, &opened, columns)?;
-    let units: usize = files.iter().map(LibraryFile::unit_count).sum();
-    if units > LARGEST_LIBRARY {
-        let (units, most) = (grouped(units), grouped(LARGEST_LIBRARY));
-        let error = Error::input(format!("this library has {units} units, and a matrix reads at most {most}"));
-        return Err(error.hint(FEWER_UNITS.to_owned()));
+    let files = LibraryFile::read_for_caller(&mut loader, &opened, &lineup.columns)?;
+    if lineup.units.is_none() {
+        refuse_if_too_many(files.iter().map(LibraryFile::unit_count).sum())?;
     }
-    let rulebook =
-        files[0].rulebook(&mut loader, &opened, rules)?.ok_or_else(|| Error::input(command::NAME_THE_RULES))?;
+    let rulebook = files[0].rulebook(&mut loader, &opened, lineup.rules.as_deref().map(Path::new))?;
+    let rulebook = rulebook.ok_or_else(|| Error::input(command::NAME_THE_RULES))?;
     if rulebook.rules.roles.len() > 2 {
         return Err(Error::input("a matrix needs rules that take two sides"));
     }
     let mut libraries = Libraries::new(&mut loader, &rulebook);
-    libraries.add(&mut loader, files, spending.map(|(key, _)| key))?;
+    libraries.add(&mut loader, files, budget.map(|budget| budget.key))?;
     let mut catalog = Catalog::new(libraries);
-    let (libraries, mut entries, mut faults) = (catalog.libraries.clone(), Vec::new(), Vec::new());
-    for unit in libraries.units() {
-        let army = unit::of_library(&libraries, unit).and_then(|entry| army(entry, unit, spending));
-        match army.and_then(|army| catalog.add_for(RecordId::UNIT, &army.variants(), army.span).map(|()| army)) {
-            Ok(army) => entries.push(army),
-            Err(fault) => faults.push(fault),
+    let (libraries, start) = (catalog.libraries.clone(), Span { end: 0, ..opened.span });
+    let lists = lists(&libraries, &mut loader.sources, lineup);
+    let lists = loader.check(lists)?;
+    refuse_if_too_many(lists.iter().map(Vec::len).sum())?;
+    let (mut sides, mut faults) = (Vec::new(), Vec::new());
+    for (name, list) in SIDES.into_iter().zip(&lists) {
+        let mut entries = Vec::new();
+        for unit in list {
+            let entry = unit::of_library(&libraries, unit);
+            match entry.and_then(|entry| catalog.add_for(RecordId::UNIT, &entry.variants(), entry.span).map(|()| entry))
+            {
+                Ok(entry) => {
+                    let count = budget.map_or(1, |budget| budget.buys(&libraries, &entry).unwrap_or(0));
+                    entries.push(Entry { count, ..entry });
+                }
+                Err(fault) => faults.push(fault),
+            }
         }
+        sides.push(Side { name: name.into(), span: opened.span, entries });
     }
-    if entries.len() < 2 {
-        let too_few = || Span { end: 0, ..opened.span }.error("a matrix needs at least two units");
-        return loader.check(Err(faults.into_iter().next().unwrap_or_else(too_few)));
+    loader.check(refuse_if_too_few(&sides, |_| true, &faults, start))?;
+    for warning in absences(&faults) {
+        loader.warn(warning);
     }
-    for fault in faults.iter().take(MOST_NAMED) {
-        loader.warn(fault.clone().help("this unit takes no part"));
-    }
-    if let Some(next) = faults.get(MOST_NAMED) {
-        let more = counted(faults.len() - MOST_NAMED, "more unit");
-        loader.warn(next.span.error(format!("{more} cannot take part, from here on")).help(command::CHECK_LISTS_ALL));
-    }
-    let mut counts = libraries.units().filter_map(|unit| unit.known.get("count"));
+    let mut counts = lists.iter().flatten().filter_map(|unit| unit.known.get("count"));
     if let Some(count) = counts.find(|count| count.text().is_ok_and(|count| count != "1")) {
         loader.warn(
             count.span.error("`count` is ignored: a matrix fields one of each unit, or as many as the budget buys"),
         );
     }
-    let sides = vec![Side { name: "first".into(), span: opened.span, entries }];
     let params = loader.check(read::read_params(&libraries, None, opened.span))?;
-    loader.check(catalog.add_common(&params, Span { end: 0, ..opened.span }))?;
+    loader.check(catalog.add_common(&params, start))?;
     let all = Scenario::bare(loader, opened.span, library.display().to_string(), catalog, params, sides);
-    let (rules, budget) = (rules.map(|rules| rules.display().to_string()), budget.map(str::to_owned));
-    Ok(Scenario { source: Source::Library { rules, budget, columns: columns.into(), pair: None }, ..all })
+    Ok(Scenario { source: Source::Library { lineup: lineup.clone(), pair: None }, ..all })
 }
 
-fn parse_budget(text: &str) -> Result<(&str, Fraction)> {
-    let parsed = text
-        .split_once('=')
-        .and_then(|(key, amount)| Some((key.trim(), number::parse(amount).ok().filter(|amount| *amount > 0.into())?)));
-    parsed.ok_or_else(|| {
-        Error::input(format!("a budget is a column and an amount above 0, as in cost=1000, and not `{text}`"))
-    })
+/// One list, or two. A unit that both name is in the first, unless that is only the rest of the library.
+fn lists<'a>(
+    libraries: &'a Libraries,
+    sources: &mut Sources,
+    lineup: &Lineup,
+) -> diagnostic::Result<Vec<Vec<&'a LibraryItem>>> {
+    let is_in = |list: &[&LibraryItem], unit: &LibraryItem| list.iter().any(|&other| std::ptr::eq(other, unit));
+    let mut read = |flag: &str, text: &str| {
+        let (span, mut list) = (sources.add_input(flag, text), Vec::new());
+        for item in set::split(text) {
+            let found = match libraries.find(RecordId::UNIT, set::unquoted(item), span, None) {
+                Err(_) if is_selection(item) || split_column(item).is_some() => {
+                    let selection = Selection::parse(item, span)?;
+                    selection.among(libraries, sources, RecordId::UNIT, selection.names_a_library())?
+                }
+                named => vec![named?],
+            };
+            for unit in found.into_iter().take(LARGEST_LIBRARY + 1) {
+                if list.len() <= LARGEST_LIBRARY && !is_in(&list, unit) {
+                    list.push(unit);
+                }
+            }
+        }
+        Ok(list)
+    };
+    let units = lineup.units.as_deref().map(|text| read("units", text)).transpose()?;
+    let against = lineup.against.as_deref().map(|text| read("against", text)).transpose()?;
+    let rest = || libraries.units().filter(|unit| !is_in(against.as_deref().unwrap_or_default(), unit)).collect();
+    let units: Vec<&LibraryItem> = units.unwrap_or_else(rest);
+    let against = against.map(|against| against.into_iter().filter(|unit| !is_in(&units, unit)).collect());
+    Ok([units].into_iter().chain(against).collect())
 }
 
-/// One of a unit, or as many as a budget buys.
-fn army(entry: Entry, unit: &LibraryItem, spending: Option<(&str, Fraction)>) -> diagnostic::Result<Entry> {
-    let Some((key, amount)) = spending else { return Ok(Entry { count: 1, ..entry }) };
-    let cost =
-        unit.whole.get(&folded(key)).ok_or_else(|| entry.span.error(format!("`{}` has no `{key}`", unit.name)))?;
-    let count = (number::to_float(amount) / number::to_float(numbers::exact_number(cost)?) + 1e-9).floor();
-    if !(1.0..=(MOST_UNITS / 2) as f64).contains(&count) {
-        return Err(cost.span.error(format!("the budget does not buy from 1 to 5,000 of `{}`", unit.name)));
+fn refuse_if_too_many(units: usize) -> Result<()> {
+    if units <= LARGEST_LIBRARY {
+        return Ok(());
     }
-    Ok(Entry { count: count as usize, ..entry })
+    let (units, most) = (grouped(units), grouped(LARGEST_LIBRARY));
+    let error = Error::input(format!("this library has {units} units, and a matrix reads at most {most}"));
+    Err(error.hint(command::FEWER_UNITS.to_owned()))
+}
+
+fn refuse_if_too_few(
+    sides: &[Side],
+    takes_part: fn(&Entry) -> bool,
+    faults: &[Diagnostic],
+    start: Span,
+) -> diagnostic::Result<()> {
+    let (fewest, message) = match sides.len() {
+        1 => (2, "a matrix needs at least two units"),
+        _ => (1, "each list of a matrix needs a unit that the other lacks"),
+    };
+    if sides.iter().all(|side| side.entries.iter().filter(|entry| takes_part(entry)).count() >= fewest) {
+        return Ok(());
+    }
+    Err(faults.first().cloned().unwrap_or_else(|| start.error(message)))
+}
+
+fn absences(faults: &[Diagnostic]) -> Vec<Diagnostic> {
+    let named = faults.iter().take(MOST_NAMED).map(|fault| fault.clone().help("this unit takes no part"));
+    let more = faults.get(MOST_NAMED).map(|next| {
+        let more = counted(faults.len() - MOST_NAMED, "more unit");
+        next.span.error(format!("{more} cannot take part, from here on")).help(command::CHECK_LISTS_ALL)
+    });
+    named.chain(more).collect()
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget<'a> {
+    pub key: &'a str,
+    pub amount: f64,
+}
+
+impl<'a> Budget<'a> {
+    fn parse(text: &'a str) -> Result<Self> {
+        let parsed = text.split_once('=').and_then(|(key, amount)| {
+            let amount = number::parse(amount).ok().filter(|amount| *amount > 0.into())?;
+            Some(Self { key: key.trim(), amount: number::to_float(amount) })
+        });
+        parsed.ok_or_else(|| {
+            Error::input(format!("a budget is a column and an amount above 0, as in cost=1000, and not `{text}`"))
+        })
+    }
+
+    pub fn of(all: &'a Scenario) -> Option<Self> {
+        let Source::Library { lineup, .. } = &all.source else { return None };
+        Self::parse(lineup.budget.as_deref()?).ok()
+    }
+
+    pub fn price(self, libraries: &Libraries, entry: &Entry) -> diagnostic::Result<Fraction> {
+        entry.price(&libraries.rules, self.key, 0)
+    }
+
+    fn buys(self, libraries: &Libraries, entry: &Entry) -> diagnostic::Result<usize> {
+        let count = (self.amount / number::to_float(self.price(libraries, entry)?) + 1e-9).floor();
+        if !(1.0..=LARGEST_ARMY as f64).contains(&count) {
+            return Err(entry.span.error(format!("the budget does not buy from 1 to 5,000 of `{}`", entry.name())));
+        }
+        Ok(count as usize)
+    }
+}
+
+/// Applies a setting to `all`. An army whose price it changes is bought again.
+pub(crate) fn change(all: &mut Scenario, setting: &str) -> Result<()> {
+    let old = all.clone();
+    all.change(setting)?;
+    let (Some(budget), libraries) = (Budget::of(&old), &old.catalog.libraries) else { return Ok(()) };
+    for (new, old) in all.sides.iter_mut().flat_map(|side| &mut side.entries).zip(old.entries()) {
+        if budget.price(libraries, new).ok() != budget.price(libraries, old).ok() {
+            new.count = budget.buys(libraries, new).unwrap_or(0);
+        }
+    }
+    Ok(())
+}
+
+/// Warnings about the armies of `all` that its budget does not buy.
+///
+/// # Errors
+/// If that leaves too few.
+pub(crate) fn unbought(all: &Scenario) -> Result<Vec<String>> {
+    let absent = all.entries().filter(|entry| entry.count == 0);
+    let faults = absent.filter_map(|entry| Budget::of(all)?.buys(&all.catalog.libraries, entry).err());
+    let faults: Vec<Diagnostic> = faults.collect();
+    all.check(refuse_if_too_few(&all.sides, |entry| entry.count > 0, &faults, Span { end: 0, ..all.origin }))?;
+    Ok(absences(&faults).into_iter().map(|warning| all.sources.error(warning).summary()).collect())
 }
 
 /// Two armies of `all`, as a fight.
-pub(crate) fn duel(all: &Scenario, pair: [usize; 2]) -> Scenario {
-    let sides = ["first", "second"].into_iter().zip(pair).map(|(name, army)| {
-        let army = &all.sides[0].entries[army];
-        Side { name: name.into(), span: army.span, entries: vec![army.clone()] }
+pub(crate) fn duel(all: &Scenario, pair: [Army; 2]) -> Scenario {
+    let entries: Vec<&Entry> = all.entries().collect();
+    let sides = SIDES.into_iter().zip(pair).map(|(name, Army { unit, count })| Side {
+        name: name.into(),
+        span: entries[unit].span,
+        entries: vec![Entry { count, ..entries[unit].clone() }],
     });
     let mut duel = Scenario { sides: sides.collect(), ..all.clone() };
     if let Source::Library { pair: chosen, .. } = &mut duel.source {

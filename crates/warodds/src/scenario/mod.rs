@@ -14,6 +14,7 @@ pub(crate) mod edit;
 mod entry;
 pub(crate) mod fight;
 pub(crate) mod library;
+pub(crate) mod lineup;
 pub(crate) mod moves;
 pub(crate) mod numbers;
 mod parts;
@@ -46,6 +47,7 @@ use crate::sources::texts::Sources;
 use catalog::Catalog;
 use entry::check_name;
 pub(crate) use entry::{Entry, MOST_UNITS, name_of};
+use lineup::{Army, Lineup};
 use moves::Moves;
 
 /// A fight to ask about: its rules, its sides and what to measure.
@@ -90,7 +92,7 @@ pub(crate) enum Source {
         rules: Option<String>,
     },
     /// All the armies of a matrix, or just the two of `pair`.
-    Library { rules: Option<String>, budget: Option<String>, columns: Vec<String>, pair: Option<[usize; 2]> },
+    Library { lineup: Lineup, pair: Option<[Army; 2]> },
 }
 
 #[derive(Clone, Debug)]

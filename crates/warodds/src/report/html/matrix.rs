@@ -25,22 +25,27 @@ pub fn page(matrix: &Matrix) -> String {
             (matches(matrix, &names, &stalls))
         }
         (ranking(matrix, &names, &stalls))
+        (worth(matrix, &names))
     };
     super::page(&matrix.about, "matrix", &matrix.method(), &matrix.warnings, 2, body)
 }
 
 fn map(matrix: &Matrix, stalls: &Stalls) -> Markup {
-    let (ranking, stride) = (&matrix.ranking, matrix.ranking.len().div_ceil(MOST_MAPPED));
-    let ranks: Vec<usize> = (0..ranking.len()).step_by(stride).collect();
+    let (ranking, lists) = (&matrix.ranking, matrix.rows_and_columns());
+    let strides = lists.clone().map(|list| list.len().div_ceil(MOST_MAPPED));
+    let [ranks, others]: [Vec<usize>; 2] = [0, 1].map(|list| lists[list].clone().step_by(strides[list]).collect());
+    let stride = strides[0].max(strides[1]);
     // The longest label sets the height of every row.
     let names = matrix.short_names(if ranks.len() <= 20 { 30 } else { 24 });
     let name = |rank: usize| names.of(&ranking[rank].name);
-    let columns: Vec<String> = ranks.iter().map(|rank| (rank + 1).to_string()).collect();
+    let is_named = matrix.has_two_lists() && others.len() <= 30;
+    let columns: Vec<String> =
+        others.iter().map(|&rank| if is_named { name(rank) } else { (rank + 1).to_string() }).collect();
     let rows: Vec<Markup> =
         ranks.iter().map(|&rank| html! { span title=(ranking[rank].name) { (name(rank)) } b { (rank + 1) } }).collect();
     let mut tiles = Vec::new();
     for (row, &unit) in ranks.iter().enumerate() {
-        for (column, &other) in ranks.iter().enumerate() {
+        for (column, &other) in others.iter().enumerate() {
             let Some(score) = ranking[unit].against[other] else { continue };
             let mut hover = format!("{} against {}: {:.1}%", name(unit), name(other), 100.0 * score);
             let stall = stalls.between(unit, other);
@@ -51,7 +56,7 @@ fn map(matrix: &Matrix, stalls: &Stalls) -> Markup {
     }
     let across = Scale::categories(&columns, false);
     html! {
-        (heat_map((&across, "Against the unit of this rank"), (&rows, "Score of"), &tiles, Palette::Chances))
+        (heat_map((&across, if is_named { "Against" } else { "Against the unit of this rank" }), (&rows, "Score of"), &tiles, Palette::Chances))
         (ramp(Palette::Chances, ["loses", "wins"]))
         @if stalls.any() { p.legend { "A dot marks a pair with fights that do not finish." } }
         @if stride > 1 { (summarised(&format!("the map has one rank in every {stride}."))) }
@@ -79,6 +84,7 @@ fn ranking(matrix: &Matrix, names: &ShortNames, stalls: &Stalls) -> Markup {
         h2 { "Ranking" }
         @for (rank, unit) in matrix.ranking.iter().enumerate() {
             @let (score, class) = (unit.shown_score(), if unit.score < 0.5 { "s1" } else { "s0" });
+            @if rank > 0 && unit.list != matrix.ranking[rank - 1].list { h3 { "Against" } }
             div.row.long {
                 span.name title=(unit.name) {
                     span.quiet { (rank + 1) } " " (names.of(&unit.name)) @if unit.count > 1 { " ×" (unit.count) }
@@ -89,5 +95,20 @@ fn ranking(matrix: &Matrix, names: &ShortNames, stalls: &Stalls) -> Markup {
             }
         }
         div.long { (bars::axis(&scale, "Score: blue from 50%, orange below")) }
+    } }
+}
+
+fn worth(matrix: &Matrix, names: &ShortNames) -> Markup {
+    html! { section #worth {
+        h2 { "What each is worth" }
+        p.quiet { (matrix.key().join(" ")) }
+        div.scroll tabindex="0" { table {
+            thead { tr { @for title in ["Unit"].iter().chain(matrix.worth_titles()).chain(&["dominated by"]) { th scope="col" { (title) } } } }
+            tbody { @for unit in &matrix.ranking { tr {
+                td { (names.of(&unit.name)) }
+                @for cell in unit.worth(matrix) { td { (cell) } }
+                td { @if let Some(better) = &unit.dominated_by { (names.of(better)) } }
+            } } }
+        } }
     } }
 }

@@ -1,19 +1,28 @@
-//! Every unit of a library against every other.
+//! Every unit of a library against every other, or one list against another.
 //!
-//! Each ordered pair of armies is a point of the [`question`], and the [`result`] ranks the units by their scores.
+//! Each ordered pair of armies is a point of the [`question`]. Their [`scores`] give the ranking of the [`result`], the
+//! dominated units and the equilibrium. With a budget, more matches find each unit's [`fair`] price.
 
+mod fair;
 mod question;
 pub(crate) mod result;
+mod scores;
 
+use warodds_lang::number;
+
+use crate::common::command;
 use crate::common::error::Result;
 use crate::run::about::About;
 use crate::run::plan::Plan;
 use crate::run::result::Play;
 use crate::run::worker::{Known, known};
-use crate::scenario::{Entry, Scenario, Source, armies};
+use crate::scenario::armies::{self, Budget};
+use crate::scenario::lineup::Army;
+use crate::scenario::{Entry, Scenario, Source};
 use crate::study::base::{Study, unless_all_failed};
 use question::Duels;
 use result::{Matrix, Standing};
+use scores::{Scores, TIE};
 
 pub(super) const QUESTIONS: &[Known] = &[known::<Duels>()];
 
@@ -21,73 +30,108 @@ const MOST_MATCHES: u128 = 250_000;
 
 /// Fights every match among the armies of `all`.
 pub(crate) fn matrix(all: &Scenario, plan: &Plan) -> Result<Matrix> {
-    let (study, armies) = (Study::new(plan), &all.sides[0].entries);
-    study.refuse_if_too_large(
-        (armies.len() as u128).pow(2) - armies.len() as u128,
-        MOST_MATCHES,
-        "matches",
-        armies::FEWER_UNITS,
-    )?;
-    let pairs: Vec<[usize; 2]> =
-        (0..armies.len()).flat_map(|a| (0..armies.len()).filter(move |&b| b != a).map(move |b| [a, b])).collect();
-    let results = study.ask(all, &Duels { matches: pairs.len() }, &pairs);
+    let (study, warnings) = (Study::new(plan), [armies::unbought(all)?, all.warnings()].concat());
+    let listed =
+        all.sides.iter().enumerate().flat_map(|(list, side)| side.entries.iter().map(move |entry| (list, entry)));
+    let (mut armies, mut entries, mut lists) = (Vec::new(), Vec::new(), Vec::new());
+    for (unit, (list, entry)) in listed.enumerate().filter(|(_, (_, entry))| entry.count > 0) {
+        armies.push(Army { unit, count: entry.count });
+        entries.push(entry);
+        lists.push(list);
+    }
+    let mut scores = Scores::new(lists);
+    let pairs: Vec<[usize; 2]> = (0..armies.len()).flat_map(|a| scores.field(a).map(move |b| [a, b])).collect();
+    study.refuse_if_too_large(pairs.len() as u128, MOST_MATCHES, "matches", command::FEWER_UNITS)?;
+    let (duels, points) = (Duels { matches: pairs.len() }, pairs.iter().map(|pair| pair.map(|army| armies[army])));
+    let results = study.ask(all, &duels, &points.collect::<Vec<_>>());
     unless_all_failed(&results)?;
-    let (mut scores, mut matches, mut failures, mut cut_off) =
-        (vec![vec![Vec::new(); armies.len()]; armies.len()], Vec::new(), Vec::new(), 0);
+    let (mut matches, mut failures, mut cut_off) = (Vec::new(), Vec::new(), 0);
     for (&[a, b], result) in pairs.iter().zip(results) {
         match result {
             Some(Ok((played, was_cut_off))) => {
-                let score = (1.0 + played.first_wins.p - played.second_wins.p) / 2.0;
-                scores[a][b].push(score);
-                scores[b][a].push(1.0 - score);
+                scores.add([a, b], &played);
                 matches.push(played);
                 cut_off += usize::from(was_cut_off);
             }
             Some(Err(error)) => {
-                failures.push(format!("{} against {}: {}", armies[a].name(), armies[b].name(), error.summary()))
+                failures.push(format!("{} against {}: {}", entries[a].name(), entries[b].name(), error.summary()))
             }
             None => {}
         }
     }
-    let mut inputs = Vec::new();
-    if let Source::Library { rules, budget, columns, .. } = &all.source {
-        inputs.extend(rules.as_deref().map(|rules| ("rules", rules)));
-        inputs.extend(budget.as_deref().map(|budget| ("budget", budget)));
-        inputs.extend(columns.iter().map(|column| ("column", column.as_str())));
+    let (order, mut ranking) = ranking(&entries, &scores);
+    let budget = Budget::of(all);
+    if let Some(budget) = budget {
+        let sizes = fair::even_sizes(all, &study, &armies, &scores, &order, &duels);
+        for (standing, &army) in ranking.iter_mut().zip(&order) {
+            standing.cost = budget.price(&all.catalog.libraries, entries[army]).ok().map(number::to_float);
+            standing.spent = standing.cost.map(|cost| cost * standing.count as f64);
+            standing.fair_cost = sizes[army].map(|size| budget.amount / size);
+        }
     }
     let play = Play::of_all(matches.iter().filter_map(|played| played.play.as_ref()));
     Ok(Matrix {
         seed: plan.seed,
-        ranking: ranking(armies, &scores),
+        budget: budget.map(|budget| budget.amount),
+        ranking,
         matches,
         partial: study.is_partial(),
-        warnings: study.warnings(all.warnings(), play.as_ref(), &failures, cut_off),
-        about: About::new(all, "matrix", &inputs, Some(plan.seed), plan).with(play).into(),
+        warnings: study.warnings(warnings, play.as_ref(), &failures, cut_off),
+        about: about(all, plan).with(play).into(),
     })
 }
 
-fn mean(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+fn about(all: &Scenario, plan: &Plan) -> About {
+    let mut inputs = Vec::new();
+    if let Source::Library { lineup, .. } = &all.source {
+        for (name, text) in [
+            ("rules", &lineup.rules),
+            ("budget", &lineup.budget),
+            ("units", &lineup.units),
+            ("against", &lineup.against),
+        ] {
+            inputs.extend(text.as_deref().map(|text| (name, text)));
+        }
+        inputs.extend(lineup.columns.iter().map(|column| ("column", column.as_str())));
+    }
+    About::new(all, "matrix", &inputs, Some(plan.seed), plan)
 }
 
-fn ranking(armies: &[Entry], scores: &[Vec<Vec<f64>>]) -> Vec<Standing> {
-    let overall =
-        |army: usize| mean(&scores[army].iter().filter_map(|seats| mean(seats)).collect::<Vec<_>>()).unwrap_or(0.0);
-    let mut order: Vec<(usize, f64)> = (0..armies.len()).map(|army| (army, overall(army))).collect();
-    order.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let standings = order.iter().map(|&(army, score)| {
-        let against: Vec<Option<f64>> = order.iter().map(|&(other, _)| mean(&scores[army][other])).collect();
+/// The armies list by list, best first, and their standings.
+fn ranking(entries: &[&Entry], scores: &Scores) -> (Vec<usize>, Vec<Standing>) {
+    let overall: Vec<f64> =
+        (0..entries.len()).map(|army| scores.against(army, scores.field(army)).unwrap_or(0.0)).collect();
+    let mut order: Vec<usize> = (0..entries.len()).collect();
+    order.sort_by(|&a, &b| scores.lists[a].cmp(&scores.lists[b]).then(overall[b].total_cmp(&overall[a])));
+    let (is_whole, mut ranking) = (scores.is_whole(), Vec::new());
+    for (rank, &army) in order.iter().enumerate() {
         let always =
-            |test: fn(f64) -> bool| against.iter().flatten().filter(|&&score| test(score)).count() == armies.len() - 1;
-        let (beats_all, loses_to_all) = (always(|score| score > 0.5 + 1e-9), always(|score| score < 0.5 - 1e-9));
-        Standing {
-            name: armies[army].name().into(),
-            count: armies[army].count,
-            score,
-            against,
-            beats_all,
-            loses_to_all,
+            |test: fn(f64) -> bool| scores.field(army).all(|other| scores.between(army, other).is_some_and(test));
+        // The nearest in rank is the most alike, and so the most telling.
+        let better = order[..rank].iter().rev().find(|&&better| is_whole && scores.dominates(better, army));
+        ranking.push(Standing {
+            name: entries[army].name().into(),
+            list: scores.lists[army],
+            count: entries[army].count,
+            score: overall[army],
+            against: order.iter().map(|&other| scores.between(army, other)).collect(),
+            beats_all: always(|score| score > 0.5 + TIE),
+            loses_to_all: always(|score| score < 0.5 - TIE),
+            dominated: better.is_some(),
+            dominated_by: better.map(|&better| entries[better].name().into()),
+            share: is_whole.then_some(0.0),
+            cost: None,
+            spent: None,
+            fair_cost: None,
+        });
+    }
+    for list in (0..2).filter(|_| is_whole) {
+        let ranks: Vec<usize> =
+            (0..order.len()).filter(|&rank| ranking[rank].list == list && !ranking[rank].dominated).collect();
+        let shares = scores.equilibrium(&ranks.iter().map(|&rank| order[rank]).collect::<Vec<_>>());
+        for (place, &rank) in ranks.iter().enumerate() {
+            ranking[rank].share = shares.as_ref().map(|shares| shares[place]);
         }
-    });
-    standings.collect()
+    }
+    (order, ranking)
 }
