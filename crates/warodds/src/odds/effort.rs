@@ -74,3 +74,9 @@ pub(crate) fn affordable_runs(program: &Program, best: &Best, points: usize) -> 
     let playout = (run as f64 + choices * FOR_EACH_CHOICE) / 2.0;
     ((SEARCHING / points as f64 / (choices * think * playout)) as u64).clamp(FEWEST, runs_for(0.5, WIDEST_MARGIN))
 }
+
+/// The runs that so many times the usual work buys, within the widest margin and the usual one.
+pub(crate) fn runs_in(shares: f64, program: &Program) -> u64 {
+    let run = Forecast::new(program).map_or(LONG_RUN, |forecast| forecast.run()).max(1);
+    ((shares * ALLOWED as f64) as u64 / run).clamp(runs_for(0.5, WIDEST_MARGIN), runs_for(0.5, Effort::SINGLE.margin))
+}

@@ -45,25 +45,38 @@ pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Res
 fn with_default_play(fight: &Fight, effort: Effort, plan: &Plan) -> Result<Odds> {
     let program = fight.draft.program(Purpose::Sample);
     let Course { attempt, sample } = effort.course(fight, &program);
-    match attempt.map(|work| exact::solve(fight, Some(work), plan)) {
-        Some(Err(error)) if error.kind() == ErrorKind::TooLarge => {}
-        Some(solved) => return solved,
-        None => {}
-    }
-    sampled::sample(fight, &program, None, sample, plan)
+    solve_within(fight, attempt, plan)?.map_or_else(|| sampled::sample(fight, &program, None, sample, plan), Ok)
 }
 
 /// Solves if that is quick, and otherwise searches in as many fights as can be afforded.
 fn with_best_play(fight: &Fight, points: usize, plan: &Plan) -> Result<Odds> {
-    match plan.think.is_none().then(|| exact::solve(fight, Some(best::ATTEMPT), plan)) {
-        Some(Err(error)) if error.kind() == ErrorKind::TooLarge => {}
-        Some(solved) => return solved,
-        None => {}
+    if let Some(odds) = solve_unless_sampled(fight, plan)? {
+        return Ok(odds);
     }
     let plan = &Plan { think: plan.think.or(Some(best::USUAL_THINK)), ..plan.clone() };
     let best = Best::with_ban(fight.scenario, None, plan)?;
     let program = fight.draft.program(Purpose::Sample);
     sampled::sample(fight, &program, Some(&best), Size::Runs(affordable_runs(&program, &best, points)), plan)
+}
+
+/// The exact odds, if the plan asks for them, or names no method and they are quick.
+pub(crate) fn solve_unless_sampled(fight: &Fight, plan: &Plan) -> Result<Option<Odds>> {
+    let attempt = match plan.request {
+        Request::Exact => return solve(fight, plan).map(Some),
+        Request::Runs(_) | Request::Within(_) => None,
+        Request::Auto if fight.best.is_empty() => {
+            Effort::in_study(1).course(fight, &fight.draft.program(Purpose::Sample)).attempt
+        }
+        Request::Auto => plan.think.is_none().then_some(best::ATTEMPT),
+    };
+    solve_within(fight, attempt, plan)
+}
+
+fn solve_within(fight: &Fight, work: Option<u64>, plan: &Plan) -> Result<Option<Odds>> {
+    match work.map(|work| exact::solve(fight, Some(work), plan)) {
+        Some(Err(error)) if error.kind() == ErrorKind::TooLarge => Ok(None),
+        solved => solved.transpose(),
+    }
 }
 
 /// What a table remembers of a fight can multiply its states, and must not cost a fight its exact odds.

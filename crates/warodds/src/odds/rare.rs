@@ -1,5 +1,6 @@
 //! Means that rest on few events. Student's interval is then too narrow, and has no width at all if there were none.
 
+use serde::{Deserialize, Serialize};
 use warodds_engine::sample::Counts;
 
 use super::figures::Mean;
@@ -9,11 +10,11 @@ use super::statistics::Z;
 pub(crate) const HANDFUL: f64 = 10.0;
 
 /// The runs in which a figure was below its usual value, and those in which it was above.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Events([Departures; 2]);
 
 /// The sum of some distances, and of their squares.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Departures {
     sum: f64,
     squares: f64,
@@ -32,6 +33,13 @@ impl Events {
         let side = &mut self.0[usize::from(distance > 0.0)];
         side.sum += distance.abs() * times as f64;
         side.squares += distance * distance * times as f64;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for (side, other) in self.0.iter_mut().zip(other.0) {
+            side.sum += other.sum;
+            side.squares += other.squares;
+        }
     }
 
     /// A figure's usual value, which is its most common one, and its events.

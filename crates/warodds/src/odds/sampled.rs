@@ -170,7 +170,14 @@ fn runs_needed(fight: &Fight, program: &Program, pilot: &Totals, margin: f64, ca
     needed
 }
 
-fn report(fight: &Fight, program: &Program, totals: &Totals, stop: Stop, best: Option<&Best>, plan: &Plan) -> Odds {
+pub(crate) fn report(
+    fight: &Fight,
+    program: &Program,
+    totals: &Totals,
+    stop: Stop,
+    best: Option<&Best>,
+    plan: &Plan,
+) -> Odds {
     let sample = Sample::new(totals, program);
     let mut odds = assemble(fight, program, &sample, Some(plan.seed), best.map(|best| best.play.clone()), plan);
     (odds.runs, odds.partial) = (Some(totals.runs), stop == Stop::Interrupted);

@@ -36,16 +36,7 @@ impl About {
     ) -> Self {
         let mut inputs: Vec<Input> = own.iter().map(|&(name, value)| (name, Some(value.into()))).collect();
         inputs.extend(scenario.settings.iter().map(|setting| ("set", Some(setting.clone()))));
-        match plan.request {
-            Request::Auto => {}
-            Request::Exact => inputs.push(("exact", None)),
-            Request::Runs(runs) => inputs.push(("runs", Some(runs.to_string()))),
-            Request::Within(margin) => inputs.push(("within", Some(format!("{}%", (margin * 100.0) as f32)))),
-        }
-        inputs.extend(plan.best.iter().map(|side| ("best", Some(side.clone()))));
-        inputs.extend(plan.think.map(|think| ("think", Some(think.to_string()))));
-        inputs.extend(seed.map(|seed| ("seed", Some(seed.to_string()))));
-        inputs.extend(plan.max_steps.map(|steps| ("max-steps", Some(steps.to_string()))));
+        inputs.extend(method_inputs(seed, plan));
         Self {
             title: scenario.title().into(),
             settings: scenario.settings.clone(),
@@ -70,7 +61,7 @@ impl About {
 
     /// The command that repeats it.
     pub fn command(&self) -> String {
-        command::line(self.verb, &self.name, &self.inputs)
+        command::line(self.verb, &[&self.name], &self.inputs)
     }
 }
 
@@ -78,4 +69,20 @@ impl std::fmt::Debug for About {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str(&self.command())
     }
+}
+
+/// What it takes to ask for the same method again.
+pub(crate) fn method_inputs(seed: Option<u64>, plan: &Plan) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    match plan.request {
+        Request::Auto => {}
+        Request::Exact => inputs.push(("exact", None)),
+        Request::Runs(runs) => inputs.push(("runs", Some(runs.to_string()))),
+        Request::Within(margin) => inputs.push(("within", Some(format!("{}%", (margin * 100.0) as f32)))),
+    }
+    inputs.extend(plan.best.iter().map(|side| ("best", Some(side.clone()))));
+    inputs.extend(plan.think.map(|think| ("think", Some(think.to_string()))));
+    inputs.extend(seed.map(|seed| ("seed", Some(seed.to_string()))));
+    inputs.extend(plan.max_steps.map(|steps| ("max-steps", Some(steps.to_string()))));
+    inputs
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::cluster::{decode, encode};
 use crate::common::error::{Error, Result};
@@ -69,4 +69,19 @@ pub fn unpack(text: &str) -> Result<Scenario> {
             .hint("install the same version everywhere".to_owned()));
     }
     decode::<Parcel>(parcel)?.open()
+}
+
+/// A further scenario that a question takes along to a cluster.
+pub(crate) struct Companion(pub Scenario);
+
+impl Serialize for Companion {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        Parcel::of(&self.0).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Companion {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        Parcel::deserialize(deserializer)?.open().map(Self).map_err(serde::de::Error::custom)
+    }
 }
