@@ -23,10 +23,7 @@ pub enum Command {
         #[arg(long = "histogram", value_name = "NAME")]
         histograms: Vec<String>,
         #[command(flatten)]
-        forms: Forms,
-        /// Also write tidy CSV to this file
-        #[arg(long, value_name = "FILE")]
-        csv: Option<PathBuf>,
+        forms: TableForms,
         #[command(flatten)]
         method: Method,
     },
@@ -36,10 +33,7 @@ pub enum Command {
         #[arg(required = true)]
         dice: Vec<String>,
         #[command(flatten)]
-        forms: Forms,
-        /// Also write tidy CSV to this file
-        #[arg(long, value_name = "FILE")]
-        csv: Option<PathBuf>,
+        forms: TableForms,
     },
     /// One fight, round by round
     Replay {
@@ -70,6 +64,34 @@ pub enum Command {
         #[command(flatten)]
         forms: Forms,
     },
+    /// Scenarios side by side on the same luck, and which differences are real
+    Compare {
+        /// Files or built-in examples. Each is compared with the first
+        #[arg(required = true, value_name = "SCENARIO")]
+        scenarios: Vec<PathBuf>,
+        /// Change the others and not the first, or a copy if there is only one: Ogre.count=3, rules=house.rules
+        #[arg(long, value_name = "PATH=VALUE")]
+        with: Vec<String>,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        forms: TableForms,
+        #[command(flatten)]
+        method: Method,
+    },
+    /// Hold scenarios against their [expect], and exit 1 if any fails
+    #[command(mut_arg("seed", |seed| seed.help("Fix the random streams [default: 1]")))]
+    Test {
+        /// Scenario files, or folders of them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        forms: TableForms,
+        #[command(flatten)]
+        method: Method,
+    },
     /// The odds over one or more varied values
     Sweep {
         #[command(flatten)]
@@ -77,14 +99,11 @@ pub enum Command {
         #[command(flatten)]
         varied: Varied,
         #[command(flatten)]
-        forms: Forms,
-        /// Also write tidy CSV to this file
-        #[arg(long, value_name = "FILE")]
-        csv: Option<PathBuf>,
+        forms: TableForms,
         #[command(flatten)]
         method: Method,
     },
-    /// Find the values that come nearest to some goals
+    /// Find the values, the monster or the army that meets some goals
     Tune {
         #[command(flatten)]
         fight: Fight,
@@ -100,10 +119,7 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value = "1")]
         top: usize,
         #[command(flatten)]
-        forms: Forms,
-        /// Also write tidy CSV to this file
-        #[arg(long, value_name = "FILE")]
-        csv: Option<PathBuf>,
+        forms: TableForms,
         #[command(flatten)]
         method: Method,
     },
@@ -131,7 +147,7 @@ pub enum Command {
         #[command(flatten)]
         method: Method,
     },
-    /// Every unit of a library against every other
+    /// Every unit of a library against every other, and what each is worth
     Matrix {
         /// A library in TOML or CSV, or a built-in one
         library: PathBuf,
@@ -152,10 +168,7 @@ pub enum Command {
         #[command(flatten)]
         settings: Settings,
         #[command(flatten)]
-        forms: Forms,
-        /// Also write tidy CSV to this file
-        #[arg(long, value_name = "FILE")]
-        csv: Option<PathBuf>,
+        forms: TableForms,
         #[command(flatten)]
         method: Method,
     },
@@ -264,6 +277,15 @@ pub struct Forms {
     /// Also write a page with charts to this file
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct TableForms {
+    #[command(flatten)]
+    pub forms: Forms,
+    /// Also write tidy CSV to this file
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
 }
 
 #[derive(Args)]

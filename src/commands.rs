@@ -5,32 +5,24 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use warodds::{Options, Report, Scenario, Shipped, Tournament, War};
 
-use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings};
+use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings, TableForms};
 use crate::output::{self, Failure};
 use crate::progress::watched;
 
 pub fn run(command: Command) -> Result<(), Failure> {
     let outputs = outputs(&command);
     output::refuse_unwritable(&outputs)?;
-    let load = |fight: &Fight| -> Result<Scenario, Failure> {
-        let mut scenario = Scenario::load(&fight.scenario)?;
-        output::refuse_to_overwrite(scenario.files(), &outputs)?;
-        for setting in &fight.settings.values {
-            scenario.set(setting)?;
-        }
-        Ok(scenario)
-    };
+    let load = |fight: &Fight| load_scenario(&fight.scenario, &fight.settings.values, &outputs);
     match command {
-        Command::Odds { fight, histograms, forms, csv, method } => {
+        Command::Odds { fight, histograms, forms, method } => {
             let scenario = load(&fight)?;
             let odds = watched(method.options(), |options| scenario.odds_with_histograms(&histograms, options))?;
-            let saved = save(csv.as_deref(), || odds.to_csv());
-            saved.and(show(&odds, &forms)).and(unless_partial(odds.partial))
+            show_table(&odds, || odds.to_csv(), &forms).and(unless_partial(odds.partial))
         }
-        Command::Roll { dice, forms, csv } => {
+        Command::Roll { dice, forms } => {
             output::refuse_to_overwrite([], &outputs)?;
             let rolls = warodds::roll(&dice)?;
-            save(csv.as_deref(), || rolls.to_csv()).and(show(&rolls, &forms))
+            show_table(&rolls, || rolls.to_csv(), &forms)
         }
         Command::Replay { fight, run, wanted, exact, running, forms } => {
             let scenario = load(&fight)?;
@@ -47,18 +39,42 @@ pub fn run(command: Command) -> Result<(), Failure> {
             output::refuse_to_overwrite([input.as_path()], &outputs)?;
             war(&load_war(&input, &settings)?, output.as_deref(), &forms)
         }
-        Command::Sweep { fight, varied, forms, csv, method } => {
+        Command::Compare { mut scenarios, with, settings, forms, method } => {
+            if scenarios.len() == 1 && !with.is_empty() {
+                scenarios.push(scenarios[0].clone());
+            }
+            let mut loaded = vec![load_scenario(&scenarios[0], &settings.values, &outputs)?];
+            for path in &scenarios[1..] {
+                loaded.push(load_scenario(path, &[&settings.values[..], &with].concat(), &outputs)?);
+            }
+            let comparison = watched(method.options(), |options| warodds::compare(&loaded, options))?;
+            show_table(&comparison, || comparison.to_csv(), &forms).and(unless_partial(comparison.partial))
+        }
+        Command::Test { paths, settings, forms, method } => {
+            output::refuse_to_overwrite(paths.iter().map(PathBuf::as_path), &outputs)?;
+            let run = watched(method.options(), |options| warodds::test(&paths, &settings.values, options))?;
+            output::refuse_to_overwrite(run.sources(), &outputs)?;
+            let shown = show_table(&run, || run.to_csv(), &forms);
+            let has_error = run.files.iter().any(|file| file.error.is_some());
+            // A closed pipe must not turn a failure into a success.
+            match run.passed {
+                true => shown,
+                false => {
+                    shown.err().map(Failure::report);
+                    Err(Failure::Reported(if has_error { output::BAD_INPUT } else { output::OTHER_FAILURE }))
+                }
+            }
+        }
+        Command::Sweep { fight, varied, forms, method } => {
             let scenario = load(&fight)?;
             let sweep = watched(method.options(), |options| scenario.sweep(&varied.paths, options))?;
-            let saved = save(csv.as_deref(), || sweep.to_csv());
-            saved.and(show(&sweep, &forms)).and(unless_partial(sweep.partial))
+            show_table(&sweep, || sweep.to_csv(), &forms).and(unless_partial(sweep.partial))
         }
-        Command::Tune { fight, varied, goals, budgets, top, forms, csv, method } => {
+        Command::Tune { fight, varied, goals, budgets, top, forms, method } => {
             let scenario = load(&fight)?;
             let search = |options: &_| scenario.shortlist(&varied.paths, &goals, &budgets, top, options);
             let tuning = watched(method.options(), search)?;
-            let saved = save(csv.as_deref(), || tuning.to_csv());
-            saved.and(show(&tuning, &forms)).and(unless_partial(tuning.partial))
+            show_table(&tuning, || tuning.to_csv(), &forms).and(unless_partial(tuning.partial))
         }
         Command::Advise { fight, name, step, forms, method } => {
             let scenario = load(&fight)?;
@@ -70,7 +86,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let plan = watched(method.options(), |options| scenario.plan(options))?;
             show(&plan, &forms).and(unless_partial(plan.partial))
         }
-        Command::Matrix { library, rules, units, against, budget, columns, settings, forms, csv, method } => {
+        Command::Matrix { library, rules, units, against, budget, columns, settings, forms, method } => {
             let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
             let mut tournament =
                 Tournament::load_some(library, rules.as_deref(), budget, &columns.titles, units, against)?;
@@ -79,8 +95,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
                 tournament.set(setting)?;
             }
             let matrix = watched(method.options(), |options| tournament.matrix(options))?;
-            let saved = save(csv.as_deref(), || matrix.to_csv());
-            saved.and(show(&matrix, &forms)).and(unless_partial(matrix.partial))
+            show_table(&matrix, || matrix.to_csv(), &forms).and(unless_partial(matrix.partial))
         }
         Command::Import(Import::Monsters { file }) => output::print(&warodds::import_monsters(file)?),
         Command::Libraries { name: Some(name), named, creature, rating }
@@ -115,15 +130,27 @@ pub fn run(command: Command) -> Result<(), Failure> {
 fn outputs(command: &Command) -> Vec<PathBuf> {
     let (output, forms) = match command {
         Command::Replay { forms, .. } | Command::Advise { forms, .. } | Command::Plan { forms, .. } => (&None, forms),
-        Command::War { output, forms, .. }
-        | Command::Odds { csv: output, forms, .. }
-        | Command::Roll { csv: output, forms, .. }
-        | Command::Tune { csv: output, forms, .. }
-        | Command::Sweep { csv: output, forms, .. }
-        | Command::Matrix { csv: output, forms, .. } => (output, forms),
+        Command::War { output, forms, .. } => (output, forms),
+        Command::Odds { forms, .. }
+        | Command::Roll { forms, .. }
+        | Command::Compare { forms, .. }
+        | Command::Test { forms, .. }
+        | Command::Tune { forms, .. }
+        | Command::Sweep { forms, .. }
+        | Command::Matrix { forms, .. } => (&forms.csv, &forms.forms),
         _ => return Vec::new(),
     };
     output.iter().chain(&forms.html).cloned().collect()
+}
+
+fn load_scenario(path: &Path, settings: &[String], outputs: &[PathBuf]) -> Result<Scenario, Failure> {
+    let mut scenario = Scenario::load(path)?;
+    output::refuse_to_overwrite(scenario.files(), outputs)?;
+    for setting in settings {
+        scenario.set(setting)?;
+    }
+    // A setting may name other rules.
+    output::refuse_to_overwrite(scenario.files(), outputs).map(|()| scenario)
 }
 
 fn load_war(path: &Path, settings: &Settings) -> warodds::Result<War> {
@@ -144,6 +171,10 @@ fn show(result: &impl Report, forms: &Forms) -> Result<(), Failure> {
         if forms.json { output::print(&(result.to_json() + "\n")) } else { output::print_styled(&result.to_ansi()) };
     output::warn(result.warnings());
     save(forms.html.as_deref(), || result.to_html()).and(printed)
+}
+
+fn show_table(result: &impl Report, csv: impl FnOnce() -> String, forms: &TableForms) -> Result<(), Failure> {
+    save(forms.csv.as_deref(), csv).and(show(result, &forms.forms))
 }
 
 /// A script must not take an interrupted job for a whole one.

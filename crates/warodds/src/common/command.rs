@@ -19,8 +19,8 @@ pub(crate) fn flags(inputs: &[Input]) -> String {
     words.join(" ")
 }
 
-pub(crate) fn line(verb: &str, file: &str, inputs: &[Input]) -> String {
-    let start = format!("warodds {verb} {}", shell_word(file));
+pub(crate) fn line(verb: &str, files: &[&str], inputs: &[Input]) -> String {
+    let start = format!("warodds {verb} {}", files.iter().map(|file| shell_word(file)).collect::<Vec<_>>().join(" "));
     if inputs.is_empty() { start } else { format!("{start} {}", flags(inputs)) }
 }
 
@@ -51,6 +51,8 @@ pub(crate) const ADD_MOVES: &str =
 pub(crate) const VARY_SOMETHING: &str = "this study needs something to vary, as in --vary Hero.health=20..40";
 pub(crate) const FEWER_UNITS: &str =
     "a matrix takes up to 500 units: pick some with --units, by name or as in --units \"cost<=100\"";
+pub(crate) const COMPARE_WITH_SOMETHING: &str =
+    "`compare` needs a second scenario, or a change to the first, as in --with Hero.health=40";
 pub(crate) const GIVE_A_GOAL: &str = "`tune` needs a goal, as in --goal heroes=75%";
 
 pub(crate) fn how_to_replay(seed: u64, run: u64) -> String {

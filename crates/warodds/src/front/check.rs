@@ -19,6 +19,7 @@ use crate::scenario::{read, unit, values};
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped;
+use crate::study::expect;
 
 /// What [`check`] found in a sound file.
 #[derive(Clone, Debug)]
@@ -70,6 +71,9 @@ pub fn check_with_columns(path: impl AsRef<Path>, rules: Option<&Path>, columns:
         return check_library(loader, &opened, rules, columns);
     }
     let scenario = read::scenario(loader, &opened, path.display().to_string())?;
+    if !scenario.expectations.is_empty() {
+        expect::targets(&scenario.fight(None)?)?;
+    }
     let odds = scenario.odds(&Options::new().runs(if scenario.moves.rounds > 0 { 1 } else { 4 }).seed(1))?;
     Ok(Checked {
         summary: format!(

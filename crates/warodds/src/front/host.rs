@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::common::error::{Error, Result};
 use crate::sources::files::{File, Files, Presence};
@@ -33,6 +33,25 @@ impl Files for Disk {
         let text = read_text(&path, limit)?;
         Ok(File { written: name.display().to_string(), name: path.display().to_string(), text, path: Some(path) })
     }
+}
+
+pub(super) fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
+/// The files with this extension at any depth, by name. Hidden files and folders are left out, as are links to folders.
+pub(super) fn files_below(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let is_shown =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let path =
+            entry.map_err(|cause| Error::input(format!("cannot read {}: {cause}", folder.display())))?.into_path();
+        if path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) && path.is_file() {
+            files.push(path);
+        }
+    }
+    Ok(files)
 }
 
 pub(super) const STANDARD_INPUT: &str = "standard input";

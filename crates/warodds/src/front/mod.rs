@@ -1,7 +1,7 @@
 //! The public face of the layers, and their one edge with the system.
 //!
 //! [`host`] has the disk, the entropy and the number of cores. [`load`] reads scenarios through it, and [`options`] are
-//! completed by it. [`questions`], [`tournament`], [`war`], [`check`], [`show`] and [`starter`] hand those to the
+//! completed by it. [`questions`], [`testing`], [`tournament`], [`war`], [`check`], [`show`] and [`starter`] hand those to the
 //! layers beneath, and [`reports`] joins each result to its forms. [`cluster`] is for the Python package.
 
 pub(crate) mod check;
@@ -10,9 +10,10 @@ mod host;
 pub(crate) mod listing;
 pub(crate) mod load;
 pub(crate) mod options;
-mod questions;
+pub(crate) mod questions;
 pub(crate) mod reports;
 pub(crate) mod show;
 pub(crate) mod starter;
+pub(crate) mod testing;
 pub(crate) mod tournament;
 pub(crate) mod war;

@@ -111,6 +111,10 @@ impl Options {
         Self { monitor: Some(Arc::new(monitor)), ..self }
     }
 
+    pub(super) fn with_usual_seed(&self) -> Self {
+        self.clone().seed(self.seed.unwrap_or(1))
+    }
+
     /// Checks the options, and asks the system for what they leave open.
     pub(super) fn plan(&self) -> Result<Plan> {
         self.check()?;

@@ -11,9 +11,28 @@ use crate::replay::{search, tell};
 use crate::run::plan::Plan;
 use crate::scenario::Scenario;
 use crate::study::advise::{self, result::Advice};
+use crate::study::compare::{self, result::Comparison};
 use crate::study::plan::{self, result::GamePlan};
 use crate::study::sweep::{self, result::Sweep};
 use crate::study::tune::{self, result::Tuning};
+
+/// Sets `scenarios` side by side, with how each differs from the first. Sampled ones fight the same runs, so that luck
+/// cancels out of their differences.
+///
+/// ```
+/// # use warodds::{Options, Scenario, Trend};
+/// let first = Scenario::load("risk")?;
+/// let mut second = first.clone();
+/// second.set("Red.health+=1")?;
+/// assert_eq!(warodds::compare(&[first, second], &Options::new())?.differences[0].verdict, Trend::Higher);
+/// # Ok::<(), warodds::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are fewer than 2 or more than 26, or as for [`Scenario::odds`].
+pub fn compare(scenarios: &[Scenario], options: &Options) -> Result<Comparison> {
+    compare::compare(scenarios, &options.plan()?)
+}
 
 fn texts(texts: &[impl AsRef<str>]) -> Vec<&str> {
     texts.iter().map(AsRef::as_ref).collect()

@@ -7,6 +7,8 @@ use crate::replay::story::Replay;
 use crate::report::{html, json, terminal};
 use crate::roll::result::Rolls;
 use crate::study::advise::result::Advice;
+use crate::study::compare::result::Comparison;
+use crate::study::expect::result::TestRun;
 use crate::study::matrix::result::Matrix;
 use crate::study::plan::result::GamePlan;
 use crate::study::sweep::result::Sweep;
@@ -68,6 +70,8 @@ reports! {
     Advice => terminal::advise::render, html::advise::page;
     Matrix => terminal::matrix::render, html::matrix::page;
     GamePlan => terminal::plan::render, html::plan::page;
+    Comparison => terminal::compare::render, html::compare::page;
+    TestRun => terminal::expect::render, html::expect::page;
     Rolls => terminal::roll::render, html::roll::page;
 }
 

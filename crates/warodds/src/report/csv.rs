@@ -1,5 +1,6 @@
 //! Results as tidy CSV: a row for each figure.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::bins;
@@ -8,6 +9,8 @@ use crate::odds::figures::{Distribution, Mean, Measure, Method, Odds, Probabilit
 use crate::roll::result::{Roll, Rolls};
 use crate::study::base::target::Target;
 use crate::study::base::vary::{Settings, to_text};
+use crate::study::compare::result::{Comparison, Difference};
+use crate::study::expect::result::TestRun;
 use crate::study::matrix::result::{Matrix, Standing};
 use crate::study::sweep::result::Sweep;
 use crate::study::tune::result::Tuning;
@@ -216,5 +219,46 @@ impl Matrix {
             row
         });
         write([titles.split(' ').map(String::from).collect()].into_iter().chain(rows))
+    }
+}
+
+impl Comparison {
+    /// A row for each scenario and shared figure: `scenario, title`, then `kind, name, value, low, high, method, runs`, then
+    /// `delta, delta_low, delta_high, verdict`, which the first scenario leaves empty.
+    pub fn to_csv(&self) -> String {
+        let titles =
+            [&["scenario", "title"][..], &FIGURE_TITLES, &["delta", "delta_low", "delta_high", "verdict"]].concat();
+        let row = |number: usize, figure: &Target, difference: Option<&Difference>| {
+            let (scenario, verdict) = (&self.scenarios[number], difference.map_or("", |it| it.verdict.word()));
+            let (start, delta) =
+                ([number.to_string(), as_text(&scenario.title)], estimate(difference.map(|it| it.delta.estimate())));
+            [&start[..], &figure_cells(figure, &scenario.odds), &delta, &[verdict.into()]].concat()
+        };
+        let firsts: IndexSet<_> = self.differences.iter().map(|it| row(0, &it.base, None)).collect();
+        let others = self.differences.iter().map(|it| row(it.scenario, &it.figure, Some(it)));
+        write([titles.into_iter().map(String::from).collect()].into_iter().chain(firsts).chain(others))
+    }
+}
+
+impl TestRun {
+    /// A row for each expectation, or for a file with an error: `file, name, expected, value, low, high, method, runs,
+    /// verdict, error`.
+    pub fn to_csv(&self) -> String {
+        let titles = ["file", "name", "expected", "value", "low", "high", "method", "runs", "verdict", "error"];
+        let mut rows = vec![titles.map(String::from).to_vec()];
+        for file in &self.files {
+            let (path, how) = ([as_text(&file.path)], file.method.map(|it| method(it, file.runs)).unwrap_or_default());
+            for test in &file.expectations {
+                let (names, end) =
+                    ([as_text(&test.name), as_text(&test.expected)], [test.verdict.word().into(), String::new()]);
+                rows.push([&path[..], &names, &estimate(test.value), &how, &end].concat());
+            }
+            rows.extend(
+                file.error
+                    .as_deref()
+                    .map(|error| [&path[..], &vec![String::new(); 7], &["error".into(), as_text(error)]].concat()),
+            );
+        }
+        write(rows.into_iter())
     }
 }

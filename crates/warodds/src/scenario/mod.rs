@@ -2,9 +2,10 @@
 //!
 //! TOML and spreadsheets both become a [`document`], whose [`values`] a [`reader`] gives the types that the rules declare.
 //! [`read`] makes a [`Scenario`] of one, with an [`entry`] for each [`unit`], built on a [`library`], a [`catalog`] of what
-//! those name, and scripted [`moves`]. [`set`] has [`update`] make an [`edit`] at a [`path`], and [`fight`] lowers it for
-//! the engines, with the cells of its [`tables`]. [`armies`] makes a scenario of a whole library, and [`writing`] turns
-//! values back into text.
+//! those name, scripted [`moves`], and [`expectations`] of what is [`wanted`]. [`set`] has [`update`] find a [`path`], where an
+//! [`edit`] can [`alter`] an entry or the [`parts`] of a value. [`fight`] lowers it for the engines, with the cells of its
+//! [`tables`]. [`armies`] makes a scenario of a library's [`lineup`], a [`selection`] picks items by their columns, and
+//! [`writing`] turns values back into text.
 
 mod alter;
 pub(crate) mod armies;
@@ -12,6 +13,7 @@ pub(crate) mod catalog;
 pub(crate) mod document;
 pub(crate) mod edit;
 mod entry;
+pub(crate) mod expectations;
 pub(crate) mod fight;
 pub(crate) mod library;
 pub(crate) mod lineup;
@@ -47,6 +49,7 @@ use crate::sources::texts::Sources;
 use catalog::Catalog;
 use entry::check_name;
 pub(crate) use entry::{Entry, MOST_UNITS, name_of};
+use expectations::Expected;
 use lineup::{Army, Lineup};
 use moves::Moves;
 
@@ -75,6 +78,7 @@ pub struct Scenario {
     /// Each name, and where its formula is, unless these are the rules' own measures.
     pub(crate) measures: Vec<(String, Option<Span>)>,
     pub(crate) moves: Arc<Moves>,
+    pub(crate) expectations: Arc<Vec<Expected>>,
     /// The changes made since it was read, as `--set` takes them.
     pub(crate) settings: Vec<String>,
     pub(crate) file_warnings: Vec<String>,
@@ -149,6 +153,7 @@ impl Scenario {
             catalog,
             measures: Vec::new(),
             moves: Arc::default(),
+            expectations: Arc::default(),
             settings: Vec::new(),
             file_warnings,
             under_other_rules: BTreeMap::new(),

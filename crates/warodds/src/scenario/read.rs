@@ -13,14 +13,17 @@ use super::document::{Node, Value};
 use super::library::{self, Libraries, LibraryFile};
 use super::moves::Moves;
 use super::reader::Reader;
-use super::{MOST_UNITS, Scenario, Side, Source, check_name, unit, values};
+use super::{MOST_UNITS, Scenario, Side, Source, check_name, expectations, unit, values};
 use crate::common::error::Result;
 use crate::sources::files::{Files, Kept};
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped::{self, Shipped};
 
-const KEYS: [&str; 9] = ["format", "title", "rules", "library", "params", "sides", "measures", "moves", "summons"];
+const KEYS: [&str; 10] =
+    ["format", "title", "rules", "library", "params", "sides", "measures", "moves", "summons", "expect"];
+/// Beside these, a list of tables is of records. The rules may have one that is called `expect`.
+const KEYS_OF_NO_RECORD: &[&str] = KEYS.split_at(9).0;
 const MOST_SIDES: usize = 1000;
 const MOST_MEASURES: usize = 1000;
 
@@ -50,9 +53,9 @@ pub(crate) fn scenario(loader: Loader, opened: &Opened, name: String) -> Result<
 
 fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules: Option<&str>) -> Result<Scenario> {
     let document = loader.check(Node::document(loader.sources.text(opened.span.file), opened.span))?;
-    let (rest, records) = library::split_records(&document, &KEYS);
+    let (rest, records) = library::split_records(&document, KEYS_OF_NO_RECORD);
     let given = loader.check(rest.keyed(&KEYS, "a scenario").map_err(|error| misplaced(error, &document)))?;
-    let [_, title, rules, library, params, sides, measures, moves, summons] = given[..] else {
+    let [_, title, rules, library, params, sides, measures, moves, summons, expect] = given[..] else {
         unreachable!("there is a value for each key")
     };
     let lacks = |key: &str, help: &str| document.span.error(format!("this scenario lacks `{key}`")).help(help);
@@ -87,6 +90,7 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
         sides: sides.unwrap_or_default(),
         measures: measures.unwrap_or_default(),
         moves: Arc::new(moves.unwrap_or_default()),
+        expectations: errors.note(expect.map(expectations::read).transpose()).flatten().unwrap_or_default().into(),
         catalog: Catalog::new(libraries),
         rules: rulebook.rules,
         settings: Vec::new(),

@@ -2,10 +2,12 @@
 //!
 //! Each has a folder, and uses [`base`] but no other study. In the folder, `mod.rs` chooses the points and gathers their
 //! answers, `question.rs` answers one point, here or on a worker, and `result.rs` has what a caller gets.
-//! [`plan`] has no points to share out, and so no question.
+//! [`plan`] and [`expect`] have no points to share out, and so no question.
 
 pub(crate) mod advise;
 pub(crate) mod base;
+pub(crate) mod compare;
+pub(crate) mod expect;
 pub(crate) mod matrix;
 pub(crate) mod plan;
 pub(crate) mod sweep;
@@ -14,4 +16,5 @@ pub(crate) mod tune;
 use crate::run::worker::Known;
 
 /// What each study can ask of a cluster.
-pub(crate) const QUESTIONS: &[&[Known]] = &[advise::QUESTIONS, matrix::QUESTIONS, sweep::QUESTIONS, tune::QUESTIONS];
+pub(crate) const QUESTIONS: &[&[Known]] =
+    &[advise::QUESTIONS, compare::QUESTIONS, matrix::QUESTIONS, sweep::QUESTIONS, tune::QUESTIONS];

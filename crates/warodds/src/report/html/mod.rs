@@ -5,6 +5,8 @@
 pub(crate) mod advise;
 mod charts;
 mod colours;
+pub(crate) mod compare;
+pub(crate) mod expect;
 pub(crate) mod matrix;
 pub(crate) mod odds;
 pub(crate) mod plan;
@@ -52,8 +54,8 @@ fn page(about: &About, kind: &str, method: &str, warnings: &[String], series: us
 fn how_made(method: &str, command: &str, input: Markup) -> Markup {
     html! { section {
         h2 { "How this was made" }
-        p { "By warodds " (env!("CARGO_PKG_VERSION")) " (" (method) "). This command repeats it:" }
-        pre #command { (command) }
+        p { "By warodds " (env!("CARGO_PKG_VERSION")) " (" (method) ")." @if !command.is_empty() { " This command repeats it:" } }
+        @if !command.is_empty() { pre #command { (command) } }
         (input)
     } }
 }

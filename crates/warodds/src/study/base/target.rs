@@ -76,6 +76,12 @@ impl Target {
         }
     }
 
+    /// Whether it is the same figure as one of another scenario.
+    pub fn matches(&self, other: &Self) -> bool {
+        let kinds = [self, other].map(|target| std::mem::discriminant(&target.kind));
+        self.name == other.name && self.is_chance == other.is_chance && kinds[0] == kinds[1]
+    }
+
     pub fn is_side(&self) -> bool {
         matches!(self.kind, Kind::Side(_))
     }

@@ -1,0 +1,73 @@
+//! The words of a test run.
+
+use super::numbers::Digits;
+use super::wording::{self, partial};
+use crate::common::text::{counted, grouped};
+use crate::study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
+
+impl TestRun {
+    pub(super) fn method(&self) -> String {
+        let seed = self.files.iter().any(|file| file.runs.is_some()).then(|| format!(", seed {}", self.seed));
+        format!("{}{}{}", partial(self.partial), counted(self.files.len(), "scenario"), seed.unwrap_or_default())
+    }
+
+    pub(super) fn tally(&self) -> String {
+        let all = || self.files.iter().flat_map(|file| &file.expectations);
+        let with = |verdict| all().filter(|it| it.verdict == verdict).count();
+        let errors = self.files.iter().filter(|file| file.error.is_some()).count();
+        let idle = self.files.iter().filter(|file| file.expectations.is_empty()).count() - errors;
+        let mut parts = vec![
+            format!("{} passed", grouped(with(Verdict::Pass))),
+            format!("{} failed", grouped(with(Verdict::Fail))),
+        ];
+        let others = [
+            (with(Verdict::Unclear), format!("{} too near to tell", grouped(with(Verdict::Unclear)))),
+            (errors, format!("{} with an error", counted(errors, "file"))),
+            (idle, format!("{} with no [expect]", counted(idle, "scenario"))),
+        ];
+        parts.extend(others.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
+        parts.join(", ")
+    }
+
+    pub(super) fn note(&self) -> Option<String> {
+        let is_any = self.files.iter().flat_map(|file| &file.expectations).any(|it| it.verdict == Verdict::Unclear);
+        is_any.then(|| "An unclear figure does not fail the test. Widen its bounds, or take more runs.".into())
+    }
+}
+
+impl TestedFile {
+    pub(super) fn method(&self) -> String {
+        let play = self.play.as_ref().map(|play| format!(", best play by {}", play.best.join(" and ")));
+        self.runs.map_or("exact".into(), |runs| counted(runs, "run")) + &play.unwrap_or_default()
+    }
+
+    /// An expectation's value, and its margin.
+    pub(super) fn found(&self, expectation: &Expectation) -> [String; 2] {
+        let shown = |value| Digits::for_runs(self.runs).figure(value, expectation.is_chance);
+        expectation.value.map_or(["–".into(), String::new()], shown)
+    }
+}
+
+impl Expectation {
+    pub(super) fn aim(&self) -> String {
+        format!("expected {}", wording::wanted(self.wanted, self.is_chance))
+    }
+
+    pub(super) fn remark(&self) -> &'static str {
+        match (self.value, self.verdict) {
+            (None, _) => "no fight counts for it",
+            (_, Verdict::Unclear) => "too near its bound to tell",
+            _ => "",
+        }
+    }
+}
+
+impl Verdict {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Unclear => "unclear",
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! A line for each expectation, for a terminal.
+
+use super::*;
+use crate::study::expect::result::{TestRun, Verdict};
+
+pub fn render(run: &TestRun) -> String {
+    let (red, mut rows) = (AnsiColor::Red.on_default().bold(), Vec::new());
+    for file in &run.files {
+        // A row of one cell takes no part in the columns.
+        rows.extend(file.error.as_ref().map(|error| vec![left(format!("ERROR  {}  {error}", file.path), red)]));
+        for expectation in &file.expectations {
+            let verdict = match expectation.verdict {
+                Verdict::Pass => left("pass", AnsiColor::Green.on_default()),
+                Verdict::Fail => left("FAIL", red),
+                Verdict::Unclear => left("unclear", AnsiColor::Yellow.on_default()),
+            };
+            let ([value, margin], name) = (file.found(expectation), shortened(&expectation.name, LONGEST_NAME));
+            let figure = [left(&file.path, PLAIN), left(name, PLAIN), right(value, BOLD), left(margin, DIM)];
+            let rest = [left(expectation.aim(), PLAIN), left(file.method(), DIM), left(expectation.remark(), PLAIN)];
+            rows.push([verdict].into_iter().chain(figure).chain(rest).collect());
+        }
+    }
+    let (tally, method) = (styled(&run.tally(), if run.passed { BOLD } else { red }), format!("({})", run.method()));
+    let note = run.note().map(|note| styled(&note, DIM) + "\n").unwrap_or_default();
+    format!("{}\n{tally}  {}\n{note}", table(&rows), styled(&method, DIM))
+}

@@ -1,0 +1,50 @@
+//! Whether one figure is surely within its bounds, or surely not.
+
+use super::result::{Expectation, Verdict};
+use crate::odds::figures::{Mean, Odds};
+use crate::odds::statistics::{Z, wilson};
+use crate::run::plan::Request;
+use crate::scenario::expectations::Expected;
+use crate::scenario::wanted::{Band, Wanted};
+use crate::study::base::target::Target;
+
+/// In standard errors. A figure that is just at its bound strays this far past it in 1 look of 290,000.
+const SURE: f64 = 4.5;
+
+pub(super) fn judge(expected: &Expected, target: &Target, odds: &Odds, request: Request) -> Expectation {
+    let band = match expected.wanted {
+        Wanted::Within(band) => band,
+        Wanted::Near(value) => Band::around(value, target.tolerance(value, request)),
+        Wanted::Most | Wanted::Least => unreachable!("an expectation has bounds"),
+    };
+    let value = target.of(odds);
+    let verdict = match (value, odds.runs) {
+        (Some(value), None) if band.holds(value.mean) => Verdict::Pass,
+        (_, None) => Verdict::Fail,
+        (None, Some(_)) => Verdict::Unclear,
+        (Some(value), Some(runs)) => match sure_interval(value, target, counted(target, odds, runs)) {
+            (low, high) if band.holds(low) && band.holds(high) => Verdict::Pass,
+            (low, high) if high < band.low || low > band.high => Verdict::Fail,
+            _ => Verdict::Unclear,
+        },
+    };
+    let (name, is_chance) = (target.name.clone(), target.is_chance);
+    Expectation { name, expected: expected.written.clone(), value, verdict, wanted: expected.wanted, is_chance }
+}
+
+/// The runs that count for a figure.
+fn counted(target: &Target, odds: &Odds, runs: u64) -> f64 {
+    match odds.conditions.get(&target.name).and_then(|condition| condition.runs) {
+        _ if target.is_outcome() => runs as f64,
+        Some(met) if target.is_measure() => met as f64,
+        _ => runs as f64 * (1.0 - odds.unfinished.p),
+    }
+}
+
+fn sure_interval(Mean { mean, low, high }: Mean, target: &Target, runs: f64) -> (f64, f64) {
+    if target.is_chance {
+        let interval = wilson(mean, runs, SURE);
+        return (interval.low, interval.high);
+    }
+    (mean - (mean - low) * SURE / Z, mean + (high - mean) * SURE / Z)
+}
