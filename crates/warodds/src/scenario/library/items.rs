@@ -134,12 +134,17 @@ impl Libraries {
         self.items.iter().filter(|item| item.of == RecordId::UNIT)
     }
 
-    /// The items that a bare name can mean, the likeliest first. A built-in item's second name is not among them.
+    /// The items that a bare name can mean, the likeliest first. Built-in second names and mere models are left out.
     pub fn choices(&self, of: RecordId, with_built_in: bool) -> impl Iterator<Item = &LibraryItem> {
         let is_alias = |item: &LibraryItem| {
             item.whole.get("like").is_some() && item.whole.pairs().is_ok_and(|pairs| pairs.len() == 2)
         };
-        let built_in = self.built_in(of).filter(move |item| !is_alias(item) && item.whole.get(ONLY_WITH).is_none());
+        let is_whole = move |item: &LibraryItem| {
+            of != RecordId::UNIT || item.whole.get("health").or(item.whole.get("like")).is_some()
+        };
+        let built_in = self
+            .built_in(of)
+            .filter(move |item| !is_alias(item) && is_whole(item) && item.whole.get(ONLY_WITH).is_none());
         let named = self.items.iter().filter(move |item| item.of == of && !item.name.is_empty());
         named.chain(with_built_in.then_some(built_in).into_iter().flatten())
     }

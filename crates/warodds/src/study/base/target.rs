@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use warodds_engine::{Ending, Program};
 
 use crate::common::error::{Error, Result};
+use crate::common::text::words;
 use crate::odds::figures::{Mean, Odds};
 use crate::odds::sampled::WIDEST_MARGIN;
 use crate::run::plan::Request;
@@ -46,6 +47,7 @@ impl Target {
         Self { name: "unfinished".into(), is_chance: true, kind: Kind::Unfinished }
     }
 
+    /// A name of several words also goes by its initials, unless another has the same.
     pub fn find(name: &str, all: &[Self]) -> Result<Self> {
         let (name, names) =
             (name.trim().trim_matches('"'), all.iter().map(|target| target.name.as_str()).collect::<Vec<_>>());
@@ -54,7 +56,11 @@ impl Target {
                 Error::input(format!("`{name}` is both a side and a measure")).hint("rename the measure".to_owned())
             );
         }
-        let found = position(&names, name).map(|place| all[place].clone());
+        let initials = |whole: &str| words(whole).iter().filter_map(|word| word.chars().next()).collect::<String>();
+        let mut abbreviated =
+            (0..all.len()).filter(|&place| name.len() > 1 && initials(names[place]) == name.to_lowercase());
+        let only = abbreviated.next().filter(|_| abbreviated.next().is_none());
+        let found = position(&names, name).or(only).map(|place| all[place].clone());
         found.ok_or_else(|| Error::input(format!("no side or measure is called `{name}`")).suggest(name, names))
     }
 

@@ -1,13 +1,14 @@
 //! The values that come nearest to some goals.
 //!
-//! A [`search`] asks the [`question`] at the points that a [`budget`] allows: at all of a small grid, in [`heats`] for a list
-//! of candidates, and otherwise in a [`race`] among those that the [`breeder`] picks. Each [`goal`] goes into a point's
+//! A [`search`] asks the [`question`] at the points that a [`budget`] allows: at all of a small grid, in [`heats`] for
+//! [`lines`] of candidates, and otherwise in a [`race`] among those that the [`breeder`] picks. Each [`goal`] goes into a point's
 //! [`rank`], and the best points are the [`result`].
 
 mod breeder;
 mod budget;
 pub(crate) mod goal;
 mod heats;
+mod lines;
 mod question;
 mod race;
 mod rank;
@@ -217,6 +218,9 @@ fn afresh(search: &Search, places: &[Place]) -> Result<Vec<Best>> {
         let reached = search.goals.iter().all(|goal| goal.is_reached_by(goal.figure.of(&odds)));
         top.push(Best { set: search.grid.settings(place), odds, reached, spent: search.budgets.spent(&changed)? });
     }
-    top.sort_by_key(|best| !best.reached);
+    let is_unclear = |best: &Best| {
+        search.goals.iter().any(|goal| goal.figure.of(&best.odds).is_some_and(|value| goal.is_unclear(value)))
+    };
+    top.sort_by_key(|best| (!best.reached, best.reached && is_unclear(best)));
     if top.is_empty() { Err(Error::interrupted()) } else { Ok(top) }
 }

@@ -46,10 +46,9 @@ impl Rank {
         rank
     }
 
-    /// The best that more runs could make of a sampled point.
-    pub fn hope(goals: &[Goal], values: &[Option<Mean>], change: f64) -> Self {
-        let best = goals.iter().zip(values).map(|(goal, &value)| {
-            let (low, high) = plausible(goal, value);
+    /// The best that a point could rank whose figures lie within these ranges.
+    pub fn hope(goals: &[Goal], ranges: impl Iterator<Item = (f64, f64)>, change: f64) -> Self {
+        let best = goals.iter().zip(ranges).map(|(goal, (low, high))| {
             let mean = goal.ideal().clamp(low, high);
             Some(Mean { mean, low: mean, high: mean })
         });

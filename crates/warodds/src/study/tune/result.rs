@@ -77,8 +77,11 @@ pub struct Trial {
     pub runs: Option<u64>,
     #[serde(skip)]
     pub(super) rank: Rank,
+    /// The best that more runs could make of it.
     #[serde(skip)]
     pub(super) hope: Rank,
+    #[serde(skip)]
+    pub(super) change: f64,
     /// The figure of each goal, and then the first side's chance.
     #[serde(skip)]
     pub(super) figures: Vec<Option<Mean>>,

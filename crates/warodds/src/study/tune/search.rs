@@ -6,7 +6,7 @@ use super::breeder::Place;
 use super::budget::Budgets;
 use super::goal::Goal;
 use super::question::GoalValues;
-use super::rank::Rank;
+use super::rank::{Rank, plausible};
 use super::result::Trial;
 use crate::common::error::{Error, Result};
 use crate::scenario::Scenario;
@@ -43,9 +43,10 @@ impl Search<'_> {
                 let changed = self.base.with(&settings)?;
                 self.budgets.spent(&changed)?;
                 let (own, change) = (&figures[..self.goals.len()], self.grid.distance(self.base, &changed));
-                let (rank, hope) = (Rank::new(self.goals, own, change), Rank::hope(self.goals, own, change));
+                let ranges = self.goals.iter().zip(own).map(|(goal, &value)| plausible(goal, value));
+                let (rank, hope) = (Rank::new(self.goals, own, change), Rank::hope(self.goals, ranges, change));
                 let values = own.iter().map(|figure| figure.map_or(f64::INFINITY, |value| value.mean)).collect();
-                Ok(Trial { set: self.grid.settings(place), values, runs, rank, hope, figures })
+                Ok(Trial { set: self.grid.settings(place), values, runs, rank, hope, change, figures })
             });
             let result = trial.map_err(|error| error.hint(format!("this is with {}", settings.join(", "))));
             self.total_runs += result.as_ref().ok().and_then(|trial| trial.runs).unwrap_or(0);
