@@ -47,6 +47,10 @@ QUESTIONS = {
     "a search": lambda fight, **on: fight.tune(
         ["Knight.health=1..40", "Wolf.health=1..20"], "town=70%", runs=2000, seed=1, **on
     ),
+    "a shortlist": lambda fight, **on: fight.tune(
+        ["Wolf.like=*", "Wolf.count=1..12"], "town>50%", budget="wild.cost=20", top=3, runs=2500, seed=1, **on
+    ),
+    "a comparison": lambda fight, **on: warodds.compare(fight, changes="Wolf.like=Bear", runs=90_001, seed=1, **on),
     "exact advice": lambda fight, **on: fight.advise("town", **on),
     "sampled advice": lambda fight, **on: fight.advise("Left", runs=5000, seed=1, **on),
 }
@@ -136,3 +140,14 @@ def test_workers_that_keep_dying_raise_our_own_error():
         doomed.register_plugin(Doom())
         with pytest.raises(warodds.Error, match="kept dying"):
             RESCUE.odds(runs=10, client=doomed)
+
+
+def test_other_rules_expectations_and_prices_travel(client, house):
+    house.write_text(house.read_text() + "[expect]\ntown = '>10%'")
+    fight, folder, sampled = warodds.load(house), house.parent, {"runs": 2000, "seed": 1}
+    rules = [str(folder / name) for name in ["house.rules", "base.rules"]]
+    assert_same(client, lambda **on: fight.sweep({"Wolf.count": [1, 2], "rules": rules}, **sampled, **on))
+    assert_same(client, lambda **on: warodds.compare(fight, changes={"rules": rules[1]}, **sampled, **on))
+    assert_same(client, lambda **on: warodds.run_tests(folder, **sampled, **on))
+    lineup = {"budget": "cost=6", "against": "Wolf", "set": "Bear.cost=3"}
+    assert_same(client, lambda **on: warodds.matrix(folder / "units.csv", rules[0], **lineup, **sampled, **on))

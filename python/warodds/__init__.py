@@ -6,7 +6,9 @@
 """
 
 from . import _native
+from ._comparison import Compared, Comparison, Difference
 from ._errors import Error, InputError, Interrupted, NotFoundError, ResultWarning, TooLargeError
+from ._expectations import Expectation, TestedFile, TestRun
 from ._figures import (
     Condition,
     Distribution,
@@ -25,7 +27,7 @@ from ._plan import Decision, GamePlan, Mistake, OptionUse, SideScore
 from ._replay import Choice, ChoiceOption, Line, Replay, UnitStory
 from ._result import Result
 from ._rolls import RollChance, Rolls, RollTotal, roll
-from ._scenario import Scenario, load, matrix
+from ._scenario import Scenario, compare, load, matrix, run_tests
 from ._studies import Advice, Best, Change, Goal, Match, Matrix, Point, Standing, Sweep, Trial, Tuning
 
 __version__: str = _native.VERSION
@@ -36,10 +38,14 @@ __all__ = [
     "Change",
     "Choice",
     "ChoiceOption",
+    "Compared",
+    "Comparison",
     "Condition",
     "Decision",
+    "Difference",
     "Distribution",
     "Error",
+    "Expectation",
     "Figures",
     "GamePlan",
     "Goal",
@@ -72,12 +78,16 @@ __all__ = [
     "Sweep",
     "Table",
     "TableRow",
+    "TestRun",
+    "TestedFile",
     "TooLargeError",
     "Trial",
     "Tuning",
     "UnitOdds",
     "UnitStory",
+    "compare",
     "load",
     "matrix",
     "roll",
+    "run_tests",
 ]

@@ -5,13 +5,15 @@ from os import PathLike
 from typing import Self, Unpack, cast
 
 from . import _native
+from ._comparison import Comparison
+from ._expectations import TestRun
 from ._figures import Odds
 from ._options import Assignments, Options, ReplayOptions, refuse_unknown, whole
 from ._plan import GamePlan
 from ._replay import Replay
 from ._running import run_job
 from ._studies import Advice, Matrix, Sweep, Tuning
-from ._writing import assignments, document, value, values
+from ._writing import assignments, document, goal, names, value, values
 
 Path = str | PathLike[str]
 
@@ -49,8 +51,8 @@ class Scenario:
 
     def odds(self, *, histogram: str | Iterable[str] = (), **options: Unpack[Options]) -> Odds:
         """Who wins, and how often. Its text ends with each `histogram`: a measure, `"rounds"` or a unit's health."""
-        scenario, names = self._with(options.get("set")), [histogram] if isinstance(histogram, str) else list(histogram)
-        return run_job(Odds, lambda method: scenario.odds(names, method), options)
+        scenario, drawn = self._with(options.get("set")), [histogram] if isinstance(histogram, str) else list(histogram)
+        return run_job(Odds, lambda method: scenario.odds(drawn, method), options)
 
     def replay(self, run: int = 1, *, where: str | None = None, **options: Unpack[ReplayOptions]) -> Replay:
         """The fight that the sampler counts as `run`, or the first from there that ends with `where` true."""
@@ -63,10 +65,26 @@ class Scenario:
         scenario = self._with(options.get("set"))
         return run_job(Sweep, lambda method: scenario.sweep(assignments(vary, values), method), options)
 
-    def tune(self, vary: Assignments, goals: Assignments, **options: Unpack[Options]) -> Tuning:
-        """The values among `vary` that come nearest to `goals`: `{"heroes": 0.75}` or `"heroes=75%"`."""
-        scenario, varied, aims = self._with(options.get("set")), assignments(vary, values), assignments(goals, value)
-        return run_job(Tuning, lambda method: scenario.tune(varied, aims, method), options)
+    def tune(
+        self,
+        vary: Assignments,
+        goals: Assignments,
+        *,
+        budget: Assignments | None = None,
+        top: int = 1,
+        **options: Unpack[Options],
+    ) -> Tuning:
+        """The `top` values among `vary` for `goals`: `{"heroes": 0.75}`, `{"party": (0.6, 0.8)}` or `"TPK<3%"`.
+
+        A `budget` such as `{"attacker.cost": 29}` limits what a side's units come to.
+        """
+        scenario, varied, aims = self._with(options.get("set")), assignments(vary, values), assignments(goals, goal)
+        limits, count = assignments(budget, value), whole("top", top)
+        return run_job(Tuning, lambda method: scenario.tune(varied, aims, limits, count, method), options)
+
+    def test(self, **options: Unpack[Options]) -> TestRun:
+        """Whether its figures are as its `expect` says."""
+        return run_job(TestRun, self._with(options.get("set")).test, options)
 
     def advise(self, name: str, *, step: float | str | None = None, **options: Unpack[Options]) -> Advice:
         """Every change of one `step` (1, or such as `"5%"`), ranked by what it does for the side or measure `name`."""
@@ -96,19 +114,48 @@ def load(source: Path | Mapping[str, object], *, folder: Path = "") -> Scenario:
     return Scenario(source, folder=folder)
 
 
+def compare(
+    *scenarios: Scenario | Path | Mapping[str, object],
+    changes: Assignments | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Scenarios side by side on the same luck, and how each differs from the first.
+
+    `changes` are made to all but the first, or to a copy if there is only one. `set` is for all.
+    """
+    loaded = [given if isinstance(given, Scenario) else Scenario(given) for given in scenarios]
+    loaded = [scenario.set(assignments(options.get("set"), value)) for scenario in loaded]
+    settings = assignments(changes, value)
+    others = loaded if settings and len(loaded) == 1 else loaded[1:]
+    natives = [scenario._native for scenario in loaded[:1]] + [other._with(settings) for other in others]
+    return run_job(Comparison, lambda method: _native.compare(natives, method), options)
+
+
+def run_tests(*paths: Path, **options: Unpack[Options]) -> TestRun:
+    """Holds scenario files, or folders of them, against their `[expect]`. Without a `seed`, it is 1."""
+    settings = assignments(options.get("set"), value)
+    return run_job(TestRun, lambda method: _native.test(list(paths), settings, method), options)
+
+
 def matrix(
     library: Path,
     rules: Path | None = None,
     *,
     budget: str | Mapping[str, float] | None = None,
     columns: Mapping[str, str] | None = None,
+    units: str | Iterable[str] | None = None,
+    against: str | Iterable[str] | None = None,
     **options: Unpack[Options],
 ) -> Matrix:
     """Every unit of a library against every other.
 
     A `budget` such as `{"cost": 1000}` buys armies of equal cost. `columns` such as `{"strength": "Sp. Atk"}` says
-    which column of a sheet has a stat.
+    which column of a sheet has a stat. `units` picks some by name or by a filter such as `"creature=undead"`, and
+    `against` gives them opponents.
     """
     spending = None if budget is None else ", ".join(assignments(budget, value))
     titles, settings = assignments(columns, str), assignments(options.get("set"), value)
-    return run_job(Matrix, lambda method: _native.matrix(library, rules, spending, titles, settings, method), options)
+    lists = names(units), names(against)
+    return run_job(
+        Matrix, lambda method: _native.matrix(library, rules, spending, titles, lists, settings, method), options
+    )

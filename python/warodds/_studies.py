@@ -1,7 +1,7 @@
-"""The answers of the four studies."""
+"""The answers of `sweep`, `tune`, `advise` and `matrix`."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ._figures import ROW, Figures, Mean, Method, Play, Probability, rows
 from ._result import Result, Tabular, Value, frame
@@ -40,11 +40,12 @@ class Sweep(Tabular):
                     else [[*values, *[None] * (len(ROW) + 2), point.error]]
                 )
             return frame(table, [*paths, *ROW, "method", "runs", "error"])
-        names = [name for _, name, *_ in rows(next(point.odds for point in self.points if point.odds))]
+        # Other rules may have other measures.
+        keys = list(dict.fromkeys(row[:2] for point in self.points if point.odds for row in rows(point.odds)))
         for point in self.points:
-            figures = [row[2] for row in rows(point.odds)] if point.odds else [None] * len(names)
-            table.append([*point.set.values(), *figures])
-        return frame(table, paths + names)
+            figures = {row[:2]: row[2] for row in rows(point.odds)} if point.odds else {}
+            table.append([*point.set.values(), *map(figures.get, keys)])
+        return frame(table, paths + [name for _, name in keys])
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ class Best:
 
     set: dict[str, Value]
     odds: Figures
+    reached: bool = field(default=False, kw_only=True)
+    spent: dict[str, float] = field(default_factory=dict, kw_only=True)
+    """Of each budget, by names such as `attacker.cost`."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,9 @@ class Goal:
     target: float
     tolerance: float
     value: Mean | None
+    kind: Literal["near", "within", "max", "min"] = field(default="near", kw_only=True)
+    low: float | None = field(default=None, kw_only=True)
+    high: float | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,7 @@ class Trial:
 
 
 @dataclass(frozen=True, repr=False)
-class Tuning(Result):
+class Tuning(Tabular):
     """The answer of `Scenario.tune`."""
 
     seed: int
@@ -87,9 +94,22 @@ class Tuning(Result):
     total_runs: int
     partial: bool
     warnings: list[str]
+    top: list[Best] = field(default_factory=list, kw_only=True)
+    affordable: int | None = field(default=None, kw_only=True)
 
-    def to_pandas(self) -> "DataFrame":
-        """A row for each point that was tried: its values, each goal's figure, and the `runs` behind those."""
+    def to_pandas(self, table: Literal["tried", "top"] = "tried") -> "DataFrame":
+        """A row for each point that was tried: its values, each goal's figure, and the `runs` behind those.
+
+        With `"top"`, a row for each of the best: its values, what it spends, `reached`, and every figure.
+        """
+        if table == "top":
+            keys = [row[:2] for row in rows(self.best.odds)]
+            figures = [{row[:2]: row[2] for row in rows(best.odds)} for best in self.top]
+            top = (
+                [*best.set.values(), *best.spent.values(), best.reached, *map(own.get, keys)]
+                for best, own in zip(self.top, figures, strict=True)
+            )
+            return frame(top, [*self.best.set, *self.best.spent, "reached", *(name for _, name in keys)])
         trials = ([*trial.set.values(), *trial.values, trial.runs] for trial in self.tried)
         return frame(trials, [*self.best.set, *(goal.name for goal in self.goals), "runs"])
 
@@ -137,6 +157,14 @@ class Standing:
     against: list[float | None] = field(repr=False)
     beats_all: bool
     loses_to_all: bool
+    group: int = field(default=0, kw_only=True, metadata={"key": "list"})
+    """0, or 1 if it is among those that the others were set `against`."""
+    dominated: bool = field(default=False, kw_only=True)
+    dominated_by: str | None = field(default=None, kw_only=True)
+    share: float | None = field(default=None, kw_only=True)
+    cost: float | None = field(default=None, kw_only=True)
+    spent: float | None = field(default=None, kw_only=True)
+    fair_cost: float | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -163,9 +191,13 @@ class Matrix(Tabular):
     matches: list[Match]
     partial: bool
     warnings: list[str]
+    budget: float | None = field(default=None, kw_only=True)
 
-    def to_pandas(self, *, tidy: bool = False) -> "DataFrame":
-        """Each row's score against each column, or if `tidy` the CSV's row for each match."""
+    def to_pandas(self, table: Literal["scores", "units"] = "scores", *, tidy: bool = False) -> "DataFrame":
+        """Each row's score against each column, or if `tidy` a row for each match. `"units"` has each one's worth."""
+        if table == "units":
+            columns = ["name", "count", "score", "share", "dominated_by", "cost", "spent", "fair_cost"]
+            return frame(([getattr(unit, column) for column in columns] for unit in self.ranking), columns)
         if tidy:
             chances = ("first_wins", "second_wins", "draw", "unfinished")
             matches = (

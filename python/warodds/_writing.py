@@ -40,6 +40,20 @@ def value(given: object) -> str:
     return _number(given) if isinstance(given, Real | Decimal) and not isinstance(given, bool) else _toml(given, 0)
 
 
+def goal(given: object) -> str:
+    """One value of `--goal`. A pair is a range, either end of which may be `None`."""
+    if isinstance(given, tuple) and len(given) == 2:
+        return "..".join("" if end is None else value(end) for end in given)
+    return value(given)
+
+
+def names(given: str | Iterable[str] | None) -> str | None:
+    """The list of `--units`. A string is taken as it would be typed."""
+    if given is None or isinstance(given, str):
+        return given
+    return ",".join(f'"{name}"' if "," in str(name) else str(name) for name in _ordered(given))
+
+
 def values(given: object) -> str:
     """The values of `--vary`."""
     if isinstance(given, range) and given.step > 0 and given:

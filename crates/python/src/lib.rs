@@ -24,7 +24,7 @@ mod _native {
     #[pymodule_export]
     use crate::report::{Report, roll};
     #[pymodule_export]
-    use crate::scenario::{Scenario, matrix};
+    use crate::scenario::{Scenario, compare, matrix, test};
     #[pymodule_export]
     use crate::worker::Worker;
 

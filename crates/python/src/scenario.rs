@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use warodds::{Matrix, Odds, Options, Sweep, Tournament, cluster};
+use warodds::{Comparison, Matrix, Odds, Options, Sweep, TestRun, Tournament, Tuning, cluster};
 
 use crate::job::{Job, Method};
 use crate::report::Report;
@@ -89,8 +89,21 @@ impl Scenario {
         })
     }
 
-    fn tune(&self, varied: Vec<String>, goals: Vec<String>, method: Method) -> PyResult<Job> {
-        self.start(&method, move |scenario, options| scenario.tune(&varied, &goals, options).map(Report::of))
+    fn tune(
+        &self,
+        varied: Vec<String>,
+        goals: Vec<String>,
+        budgets: Vec<String>,
+        top: usize,
+        method: Method,
+    ) -> PyResult<Job> {
+        self.start(&method, move |scenario, options| {
+            Ok(Report::with_csv(scenario.shortlist(&varied, &goals, &budgets, top, options)?, Tuning::to_csv))
+        })
+    }
+
+    fn test(&self, method: Method) -> PyResult<Job> {
+        self.start(&method, |scenario, options| Ok(Report::with_csv(scenario.test(options)?, TestRun::to_csv)))
     }
 
     fn advise(&self, name: String, step: Option<String>, method: Method) -> PyResult<Job> {
@@ -103,16 +116,33 @@ impl Scenario {
 }
 
 #[pyfunction]
+pub fn compare(scenarios: Vec<PyRef<Scenario>>, method: Method) -> PyResult<Job> {
+    let scenarios: Vec<warodds::Scenario> = scenarios.iter().map(|scenario| (*scenario.0).clone()).collect();
+    Job::start(&method, move |options| {
+        Ok(Report::with_csv(warodds::compare(&scenarios, options)?, Comparison::to_csv).into())
+    })
+}
+
+#[pyfunction]
+pub fn test(paths: Vec<PathBuf>, settings: Vec<String>, method: Method) -> PyResult<Job> {
+    Job::start(&method, move |options| {
+        Ok(Report::with_csv(warodds::test(&paths, &settings, options)?, TestRun::to_csv).into())
+    })
+}
+
+#[pyfunction]
 pub fn matrix(
     library: PathBuf,
     rules: Option<PathBuf>,
     budget: Option<String>,
     columns: Vec<String>,
+    lists: (Option<String>, Option<String>),
     settings: Vec<String>,
     method: Method,
 ) -> PyResult<Job> {
     Job::start(&method, move |options| {
-        let mut tournament = Tournament::load_with_columns(library, rules.as_deref(), budget.as_deref(), &columns)?;
+        let [budget, units, against] = [&budget, &lists.0, &lists.1].map(Option::as_deref);
+        let mut tournament = Tournament::load_some(library, rules.as_deref(), budget, &columns, units, against)?;
         for setting in &settings {
             tournament.set(setting)?;
         }
