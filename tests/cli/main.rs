@@ -81,3 +81,19 @@ fn a_war_prints_no_control_character_of_a_name() {
     std::fs::write(path("s.toml"), scenario).unwrap();
     assert!(output(&["odds", &path("s.toml"), "--json"]).contains(r#"A\u001b[2J\u009b\"\u202e"#));
 }
+
+#[test]
+fn test_exits_1_for_a_failure_and_2_for_a_file_with_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.toml"), output(&["examples", "risk"]) + "[expect]\nattacker = '70%..75%'")
+        .unwrap();
+    for (call, code) in [
+        ("test .", 0),
+        ("test a.toml --runs 10", 0),
+        ("test . --set Red.health=1", 1),
+        ("test . b.toml", 2),
+        ("test . --csv a.toml", 2),
+    ] {
+        warodds().current_dir(&folder).args(call.split(' ')).assert().code(code);
+    }
+}

@@ -313,7 +313,7 @@ fn an_action_that_would_lose_a_part_is_refused() {
 
 #[test]
 fn a_party_that_is_turned_to_stone_is_wiped_out() {
-    let gaze = "attacks = [{ save = 'con', dc = 11, condition = 'petrified', duration = 100 }]";
+    let gaze = "attacks = [{ save = 'con', dc = 11, condition = 'petrified' }]";
     let odds = fight(1, &["death_saves = true"], &[gaze]);
     assert_near(odds.wins["them"].p, 0.5);
     assert_near(measure(&odds, "Total party kill"), 0.5);

@@ -74,7 +74,7 @@ fn a_limit_is_named_for_what_passes_it() {
     let rows: String = (0..501).map(|unit| format!("U{unit},1\n")).collect();
     std::fs::write(folder.path().join("l.csv"), format!("name,health\n{rows}")).unwrap();
     let tournament = warodds::Tournament::load(folder.path().join("l.csv"), Some("risk".as_ref()), None).unwrap();
-    assert!(tournament.matrix(&Options::new()).unwrap_err().hints()[0].contains("smaller library"));
+    assert!(tournament.matrix(&Options::new()).unwrap_err().hints()[0].contains("--units"));
 }
 
 #[test]

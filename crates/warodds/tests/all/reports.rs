@@ -47,7 +47,7 @@ fn a_matrix_marks_the_pairs_whose_fights_do_not_finish() {
     std::fs::write(&library, "name,health,strength,armour\nWall,5,1,9\nRock,5,1,9\nGiant,50,20,0").unwrap();
     let tournament = Tournament::load(library, Some("gauntlet".as_ref()), None).unwrap();
     let matrix = tournament.matrix(&Options::new().exact()).unwrap();
-    assert_says(&matrix, "2 Wall 25.0% 50.0% 0 – *50\n");
+    assert_says(&matrix, "2 Wall 25.0% – Giant 50.0% 0 – *50\n");
     let note = "In 2 of 6 pairings, up to 100.0% of fights do not finish. They count as draws.";
     assert_says(&matrix, note);
     assert!(matrix.to_html().contains(note));
