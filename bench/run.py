@@ -107,6 +107,12 @@ def waiting(bench: Bench) -> Iterator[str]:
     matrix = bench.ours("matrix", bench.file("monsters.toml", imported.decode()), "--threads=2")
     yield job("Matrix of 60 monsters", matrix, "≤ 4", 1)
 
+    crypt = str(ROOT / "docs/tutorial/crypt.toml")
+    for name, monsters in [("undead", "creature=undead"), ("monster", "challenge>=0")]:
+        search = [f"--vary=Foe.like=* where {monsters}", "--vary=Foe.count=1..8"]
+        goals = ["--goal=TPK<3%", "--goal=Somebody drops>50%", "--top=5"]
+        yield job(f"Which {name}", bench.ours("tune", crypt, *search, *goals, "--threads=2"), "", 1)
+
     def side(name: str) -> str:
         units = (f"{{ name = '{name}{n}', health = {10 + 7 * n % 31}, strength = {3 + n % 7} }}" for n in range(500))
         return f"{name} = [{', '.join(units)}]"

@@ -143,7 +143,7 @@ impl<'a> Row<'a> {
     }
 
     fn columns(&self) -> impl Iterator<Item = &str> {
-        let tables = self.chain.iter().flat_map(|item| [&item.whole, &item.cells]);
+        let tables = self.chain.iter().flat_map(|item| [&item.cells, &item.whole]);
         tables.flat_map(|table| table.pairs().unwrap_or_default()).map(|pair| pair.key.as_str())
     }
 }

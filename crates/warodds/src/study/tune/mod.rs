@@ -37,6 +37,7 @@ use breeder::Place;
 use budget::Budgets;
 use goal::Goal;
 use question::GoalValues;
+use rank::Rank;
 use result::{Best, Tuning};
 use search::Search;
 
@@ -215,12 +216,14 @@ fn afresh(search: &Search, places: &[Place]) -> Result<Vec<Best>> {
         let Some(answer) = answer else { break };
         let changed = search.base.with(settings)?;
         let odds = answer?.of(&changed, &fresh);
-        let reached = search.goals.iter().all(|goal| goal.is_reached_by(goal.figure.of(&odds)));
-        top.push(Best { set: search.grid.settings(place), odds, reached, spent: search.budgets.spent(&changed)? });
+        let values: Vec<_> = search.goals.iter().map(|goal| goal.figure.of(&odds)).collect();
+        let reached = search.goals.iter().zip(&values).all(|(goal, &value)| goal.is_reached_by(value));
+        let rank = Rank::new(search.goals, &values, search.grid.distance(search.base, &changed));
+        top.push((
+            rank,
+            Best { set: search.grid.settings(place), odds, reached, spent: search.budgets.spent(&changed)? },
+        ));
     }
-    let is_unclear = |best: &Best| {
-        search.goals.iter().any(|goal| goal.figure.of(&best.odds).is_some_and(|value| goal.is_unclear(value)))
-    };
-    top.sort_by_key(|best| (!best.reached, best.reached && is_unclear(best)));
-    if top.is_empty() { Err(Error::interrupted()) } else { Ok(top) }
+    top.sort_by_key(|(rank, best)| (!best.reached, *rank));
+    if top.is_empty() { Err(Error::interrupted()) } else { Ok(top.into_iter().map(|(_, best)| best).collect()) }
 }
