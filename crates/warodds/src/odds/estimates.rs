@@ -7,7 +7,7 @@ use warodds_engine::sample::{Counts, Figures, Swings, Totals};
 
 use super::figures::{Distribution, Mean, Probability};
 use super::findings::Findings;
-use super::rare::{Events, HANDFUL};
+use super::rare::{Events, FEW_EVENTS, HANDFUL};
 use super::statistics;
 use crate::common::text::{counted, listed, visible};
 use crate::scenario::fight::Fight;
@@ -62,7 +62,7 @@ impl<'a> Sample<'a> {
         }
         let verb = if rare.len() == 1 { "rests" } else { "rest" };
         let warning = format!(
-            "{} {verb} on a handful of events in {}: more runs would be surer",
+            "{} {verb} on {FEW_EVENTS} in {}: more runs would be surer",
             listed(&rare, 5),
             counted(runs, "run")
         );

@@ -8,6 +8,7 @@ use super::statistics::Z;
 
 /// A figure with fewer events than this gets a warning.
 pub(crate) const HANDFUL: f64 = 10.0;
+pub(crate) const FEW_EVENTS: &str = "a handful of events";
 
 /// The runs in which a figure was below its usual value, and those in which it was above.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

@@ -54,6 +54,11 @@ impl Matrix {
     /// What the columns mean.
     pub(super) fn key(&self) -> Vec<String> {
         let mut key = vec!["Share is how often to pick a unit, in the mix that no opponent can exploit.".to_owned()];
+        if self.matches.iter().any(|played| played.runs.is_some()) {
+            key.push(
+                "Where units are nearly even, luck can move their shares a long way. More runs would be surer.".into(),
+            );
+        }
         if self.ranking.iter().any(|unit| unit.dominated) {
             key.push("A dominated unit does no better than the one named, against any opponent.".into());
         }

@@ -25,6 +25,7 @@ impl Tuning {
         let has_objective = self.goals.iter().any(Goal::is_objective);
         let is_unclear = self.goals.iter().any(|goal| goal.value.is_some_and(|value| goal.is_unclear(value)));
         match (self.reached, self.goals.len(), self.is_thorough) {
+            (true, ..) if is_unclear => "These values do best, but are too near a bound to be sure of",
             (true, 1, _) if has_objective => "These values do best",
             (true, ..) if has_objective => "These values do best, of those that reach the other goals",
             (true, 1, _) => "These values reach the goal",

@@ -9,7 +9,7 @@ use warodds_lang::types::RecordId;
 use super::catalog::Catalog;
 use super::library::{Libraries, LibraryFile, LibraryItem};
 use super::lineup::{Army, Lineup};
-use super::selection::{Selection, is_selection};
+use super::selection::{Selection, is_selection, refuse_stray_condition};
 use super::wanted::split_column;
 use super::{Entry, MOST_UNITS, Scenario, Side, Source, read, set, unit};
 use crate::common::command;
@@ -89,9 +89,13 @@ fn lists<'a>(
     let is_in = |list: &[&LibraryItem], unit: &LibraryItem| list.iter().any(|&other| std::ptr::eq(other, unit));
     let mut read = |flag: &str, text: &str| {
         let (span, mut list) = (sources.add_input(flag, text), Vec::new());
+        let mut follows_filter = false;
         for item in set::split(text) {
             let found = match libraries.find(RecordId::UNIT, set::unquoted(item), span, None) {
                 Err(_) if is_selection(item) || split_column(item).is_some() => {
+                    if std::mem::replace(&mut follows_filter, true) && !is_selection(item) {
+                        refuse_stray_condition(item, span)?;
+                    }
                     let selection = Selection::parse(item, span)?;
                     selection.among(libraries, sources, RecordId::UNIT, selection.names_a_library())?
                 }
@@ -135,7 +139,9 @@ fn refuse_if_too_few(
     if sides.iter().all(|side| side.entries.iter().filter(|entry| takes_part(entry)).count() >= fewest) {
         return Ok(());
     }
-    Err(faults.first().cloned().unwrap_or_else(|| start.error(message)))
+    let with_reason =
+        |fault: &Diagnostic| if fault.help.is_some() { fault.clone() } else { fault.clone().help(message) };
+    Err(faults.first().map_or_else(|| start.error(message), with_reason))
 }
 
 fn absences(faults: &[Diagnostic]) -> Vec<Diagnostic> {
@@ -175,10 +181,12 @@ impl<'a> Budget<'a> {
 
     fn buys(self, libraries: &Libraries, entry: &Entry) -> diagnostic::Result<usize> {
         let count = (self.amount / number::to_float(self.price(libraries, entry)?) + 1e-9).floor();
-        if !(1.0..=LARGEST_ARMY as f64).contains(&count) {
-            return Err(entry.span.error(format!("the budget does not buy from 1 to 5,000 of `{}`", entry.name())));
-        }
-        Ok(count as usize)
+        let how_many = match count {
+            ..1.0 => "no".into(),
+            _ if count > LARGEST_ARMY as f64 => format!("more than {} of", grouped(LARGEST_ARMY)),
+            _ => return Ok(count as usize),
+        };
+        Err(entry.span.error(format!("the budget buys {how_many} `{}`", entry.name())))
     }
 }
 

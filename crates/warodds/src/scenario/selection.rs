@@ -27,6 +27,14 @@ pub(crate) fn is_selection(text: &str) -> bool {
     text.starts_with('*')
 }
 
+/// The error for a name that is most likely one more condition, after a comma.
+pub(crate) fn refuse_stray_condition(text: &str, span: Span) -> Result<()> {
+    match split_column(text) {
+        Some(_) => Err(span.error(format!("a comma ends a filter, so `{text}` is not a part of it")).help(HOW)),
+        None => Ok(()),
+    }
+}
+
 pub(crate) struct Selection {
     conditions: Vec<Condition>,
     span: Span,
@@ -48,9 +56,15 @@ enum Pattern {
 impl Selection {
     /// `* where` may be left out.
     pub fn parse(text: &str, span: Span) -> Result<Self> {
-        let words: Vec<&str> = text.trim().trim_start_matches('*').split_whitespace().collect();
-        let words =
-            if words.first().is_some_and(|word| word.eq_ignore_ascii_case("where")) { &words[1..] } else { &words[..] };
+        let mut is_quoted = false;
+        let words = text.trim().trim_start_matches('*').split(|c: char| {
+            is_quoted ^= c == '"';
+            c.is_whitespace() && !is_quoted
+        });
+        let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        if words.first().is_some_and(|word| word.eq_ignore_ascii_case("where")) {
+            words.remove(0);
+        }
         let parts: Vec<String> =
             words.split(|word| word.eq_ignore_ascii_case("and")).map(|part| part.join(" ")).collect();
         if parts.len() > MOST_CONDITIONS {
@@ -87,6 +101,7 @@ impl Selection {
         let mut left = all.clone();
         for condition in &self.conditions {
             condition.check_column(&all, self.span)?;
+            condition.check_words(&all, self.span)?;
             left.retain(|row| condition.holds(row));
             if left.is_empty() {
                 return Err(self
@@ -136,6 +151,8 @@ impl<'a> Row<'a> {
             item.cells.get(column).or_else(inside)
         });
         match own {
+            // A decimal comma parts no items.
+            Some(cell) if exact_number(cell).is_ok() => vec![cell.clone()],
             Some(cell) => [std::slice::from_ref(cell), &cell.items()].concat(),
             None if column == LIBRARY => self.libraries.clone(),
             None => Vec::new(),
@@ -162,14 +179,27 @@ impl Condition {
         if rows.iter().any(|row| !row.cells(&self.column).is_empty()) {
             return Ok(());
         }
-        let columns: IndexSet<&str> = rows.iter().flat_map(|row| row.columns()).chain([LIBRARY]).collect();
+        let mut uses = IndexMap::from([(LIBRARY, 0)]);
+        for column in rows.iter().flat_map(|row| row.columns()) {
+            *uses.entry(column).or_default() += 1;
+        }
+        let columns: Vec<&str> = uses.sorted_by(|_, a, _, b| b.cmp(a)).map(|(column, _)| column).collect();
         let error = span.error(format!("the libraries have no column `{}`", self.column));
         let error = error.suggest(&self.column, columns.iter().copied());
-        Err(if error.help.is_some() {
-            error
-        } else {
-            error.help(format!("they have {}", listed(&Vec::from_iter(columns), 16)))
-        })
+        Err(if error.help.is_some() { error } else { error.help(format!("they have {}", listed(&columns, 16))) })
+    }
+
+    /// A word that no item has is most likely a slip, which `!=` or `|` would hide.
+    fn check_words(&self, rows: &[&Row], span: Span) -> Result<()> {
+        let cells: Vec<Node> = rows.iter().flat_map(|row| row.cells(&self.column)).collect();
+        for option in &self.options {
+            if let (Pattern::Text(parts), false) = (option, cells.iter().any(|cell| option.matches(cell))) {
+                let values = IndexSet::<&str>::from_iter(cells.iter().filter_map(text_of));
+                let error = span.error(format!("nothing has `{}` as its `{}`", parts.join("*"), self.column));
+                return Err(error.help(format!("the libraries have {}", listed(&Vec::from_iter(values), 16))));
+            }
+        }
+        Ok(())
     }
 
     fn holds(&self, row: &Row) -> bool {
@@ -186,7 +216,11 @@ impl Condition {
         }
         let cells: Vec<Node> = rows.iter().flat_map(|row| row.cells(&self.column)).collect();
         let values: IndexSet<&str> = cells.iter().filter_map(text_of).collect();
-        format!("`{}` has {}", self.column, listed(&Vec::from_iter(values), 16))
+        format!(
+            "defaults do not count, and the items that give `{}` have {}",
+            self.column,
+            listed(&Vec::from_iter(values), 16)
+        )
     }
 }
 

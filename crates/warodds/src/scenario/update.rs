@@ -10,6 +10,7 @@ use super::edit::Edit;
 use super::parts::{Change, updated};
 use super::path::{PlacedStep, Step, quoted};
 use super::{Entry, Scenario, library, values};
+use crate::common::text::counted;
 
 /// What a path calls the templates, as if they were one more side.
 const SUMMONS: &str = "summons";
@@ -83,6 +84,13 @@ impl Scenario {
             }
             return Ok(());
         };
+        if key.is_some() {
+            let (name, count) =
+                (if let Step::Name(name) = field { name } else { "" }, counted(entries.len(), "such line"));
+            let error = field_span.error(format!("`{name}` belongs to a whole entry, so its index counts entries"));
+            let entry = entries.get_mut(number - 1).ok_or_else(|| error.help(format!("the scenario has {count}")))?;
+            return alter(catalog, entry, (None, rest), span, change, edit);
+        }
         let members: Vec<_> = entries
             .iter()
             .enumerate()
@@ -91,16 +99,7 @@ impl Scenario {
         let &(place, member) = members
             .get(number - 1)
             .ok_or_else(|| number_span.error(format!("there are only {} of these", members.len())))?;
-        match (key, field) {
-            (None, _) => alter(catalog, entries[place], (Some(member), rest), span, change, edit),
-            (Some(Key::Like | Key::Price(_)), _) if entries[place].count == 1 => {
-                alter(catalog, entries[place], (None, rest), span, change, edit)
-            }
-            (Some(_), field) => {
-                let key = if let Step::Name(key) = field { key } else { "" };
-                Err(field_span.error(format!("`{key}` belongs to a whole entry, so it takes no index")))
-            }
-        }
+        alter(catalog, entries[place], (Some(member), rest), span, change, edit)
     }
 
     /// `None` if the path does not start with units.

@@ -102,3 +102,15 @@ fn a_fair_cost_buys_as_much_might_as_an_even_field_has() {
     let weak = matrix(CROWDS, sheet, budget, &["Ant.might=0"]).unwrap();
     assert_eq!(unit(&weak, "Ant").fair_cost, None);
 }
+
+#[test]
+fn a_unit_that_wins_their_match_is_not_dominated_by_luck() {
+    let tournament =
+        Tournament::load_some("wargame", None, Some("cost=100"), &[], Some("Conscript,Legionary,Automaton"), None)
+            .unwrap();
+    let matrix = tournament.matrix(&Options::new().runs(500).seed(1)).unwrap();
+    assert!(
+        matrix.ranking.iter().any(|unit| unit.beats_all)
+            && !matrix.ranking.iter().any(|unit| unit.beats_all && unit.dominated)
+    );
+}

@@ -51,6 +51,10 @@ fn a_filter_reads_any_column() {
         ("Foe.like=* where creature type=ooze", "`Undead`, `fey`, `beast`"),
         ("Foe.like=* where undead", "does not compare"),
         ("Foe.like=* where might=1 or might=2", "expected one value"),
+        ("Foe.like=* where might<9, cost>2", "a comma ends a filter"),
+        ("Foe.like=* where creature type!=beasts", "nothing has `beasts`"),
+        ("Foe.like=* where name=\"this and that\"", "nothing has `this_and_that`"),
+        ("Foe.like=M1,N22", "no library has a unit called `N22`"),
         ("Foe.might=*", "takes neither"),
     ] {
         assert!(values(&scenario, vary).unwrap_err().contains(message), "{vary}");
@@ -117,6 +121,7 @@ fn bounds_choose_the_smallest_change_and_an_objective_the_most_that_they_allow()
     assert_eq!(best(&["them<10%", "them>14%"]), (6, false));
     let refusal = bestiary().tune(&["Foe.might=1,2"], &["us=max", "Length=min"], &Options::new()).unwrap_err();
     assert!(refusal.message().contains("only one goal"));
+    assert!(bestiary().tune(&["Foe.might=1,2"], &["them<1"], &Options::new()).unwrap_err().message().contains("`1%`"));
 }
 
 #[test]
@@ -186,4 +191,22 @@ fn a_budget_buys_the_best_army_that_it_can() {
         let error = shop.shortlist(&["T.count=1,2"], &["them=max"], &[budget], 1, &Options::new()).unwrap_err();
         assert!(error.message().contains(message), "{error}");
     }
+}
+
+#[test]
+fn a_decimal_comma_is_no_list_to_a_filter() {
+    let sheet = "Name;HP;CR\nM5;1;1,5\nM6;1;5\nM7;1;1".as_bytes();
+    let scenario =
+        load(&[("fight.toml", FIGHT.as_bytes()), ("game.rules", RULES.as_bytes()), ("units.csv", sheet)]).unwrap();
+    for (filter, expected) in [("cr=5", "M6"), ("cr<=1", "M7"), ("cr=1.5", "M5")] {
+        assert_eq!(values(&scenario, &format!("Foe.like=* where {filter}")).as_deref(), Ok(expected));
+    }
+}
+
+#[test]
+fn entries_of_one_name_are_varied_apart() {
+    let entries = "{ name = 'B', health = 1, might = 1, count = 3 }, { name = 'B', health = 1, might = 10 }";
+    let scenario = custom(RULES, &format!("[sides]\nus = [{{ name = 'A', health = 1 }}]\nthem = [{entries}]")).unwrap();
+    let tuning = scenario.tune(&["B[1].count=0..9", "B[2].count=1..9"], &["them=47%"], &Options::new()).unwrap();
+    assert!(tuning.best.set["B[1].count"] == 7 && tuning.best.set["B[2].count"] == 4);
 }

@@ -7,7 +7,10 @@ pub fn render(run: &TestRun) -> String {
     let (red, mut rows) = (AnsiColor::Red.on_default().bold(), Vec::new());
     for file in &run.files {
         // A row of one cell takes no part in the columns.
-        rows.extend(file.error.as_ref().map(|error| vec![left(format!("ERROR  {}  {error}", file.path), red)]));
+        let placed = |error: &String| {
+            if error.starts_with(&file.path) { error.clone() } else { format!("{}: {error}", file.path) }
+        };
+        rows.extend(file.error.as_ref().map(|error| vec![left(format!("ERROR  {}", placed(error)), red)]));
         for expectation in &file.expectations {
             let verdict = match expectation.verdict {
                 Verdict::Pass => left("pass", AnsiColor::Green.on_default()),

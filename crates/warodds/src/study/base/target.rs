@@ -42,7 +42,7 @@ impl Target {
         sides.chain(measures).chain([target("draw", true, Kind::Draw), target("rounds", false, Kind::Rounds)]).collect()
     }
 
-    /// A sweep shows this beside the others, but no study aims for it.
+    /// A sweep shows this beside the others, but `advise` does not take it.
     pub fn unfinished() -> Self {
         Self { name: "unfinished".into(), is_chance: true, kind: Kind::Unfinished }
     }
@@ -57,19 +57,25 @@ impl Target {
             );
         }
         let initials = |whole: &str| words(whole).iter().filter_map(|word| word.chars().next()).collect::<String>();
-        let mut abbreviated =
-            (0..all.len()).filter(|&place| name.len() > 1 && initials(names[place]) == name.to_lowercase());
-        let only = abbreviated.next().filter(|_| abbreviated.next().is_none());
-        let found = position(&names, name).or(only).map(|place| all[place].clone());
+        let abbreviated: Vec<usize> =
+            (0..all.len()).filter(|&place| name.len() > 1 && initials(names[place]) == name.to_lowercase()).collect();
+        if let ([first, second, ..], None) = (&abbreviated[..], position(&names, name)) {
+            return Err(Error::input(format!("`{name}` could be `{}` or `{}`", names[*first], names[*second])));
+        }
+        let found = position(&names, name).or(abbreviated.first().copied()).map(|place| all[place].clone());
         found.ok_or_else(|| Error::input(format!("no side or measure is called `{name}`")).suggest(name, names))
     }
 
-    /// Refuses a chance that is not from 0 to 1.
-    pub fn allows(&self, wanted: Wanted) -> std::result::Result<Wanted, String> {
-        match wanted.limits().into_iter().find(|limit| self.is_chance && !(0.0..=1.0).contains(limit)) {
-            Some(limit) => Err(format!("`{}` is a chance, so its goal is from 0% to 100%, not {limit}", self.name)),
-            None => Ok(wanted),
+    /// Refuses a chance that is not from 0 to 1, and a bound of `1`, which was most likely meant for 1%.
+    pub fn allows(&self, wanted: Wanted, written: &str) -> std::result::Result<Wanted, String> {
+        let (name, limits) = (&self.name, if self.is_chance { wanted.limits() } else { Vec::new() });
+        if let Some(limit) = limits.iter().find(|limit| !(0.0..=1.0).contains(*limit)) {
+            return Err(format!("`{name}` is a chance, so its goal is from 0% to 100%, not {limit}"));
         }
+        if limits == [1.0] && matches!(wanted, Wanted::Within(_)) && !written.contains('%') {
+            return Err(format!("`{name}` is a chance, so a bound of 1 is ambiguous: write `1%` or `100%`"));
+        }
+        Ok(wanted)
     }
 
     /// How near to one wanted value counts as being at it.

@@ -11,7 +11,7 @@ use warodds_lang::types::{RecordId, Type};
 use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::common::text::{folded, toml_string};
-use crate::scenario::selection::{Selection, is_selection};
+use crate::scenario::selection::{Selection, is_selection, refuse_stray_condition};
 use crate::scenario::{Scenario, Source, numbers, path, set};
 
 const MOST_VALUES: i64 = 1_000_000;
@@ -153,9 +153,19 @@ impl Axis {
             // Text can be a star, or have one in front.
             if is_selection(item) && ty.as_ref().is_none_or(|ty| *ty.innermost() != Type::Text) {
                 values.extend(choices(item, list_span, scenario, ty.as_ref())?);
-            } else if is_rules || ty == Some(Type::UNIT) {
+            } else if is_rules {
                 values.push(item.into());
+            } else if ty == Some(Type::UNIT) {
+                let found = scenario.catalog.libraries.find(RecordId::UNIT, set::unquoted(item), list_span, None);
+                let unit = found.or_else(|error| refuse_stray_condition(item, list_span).and(Err(error)))?;
+                values.push(written(&unit.name));
             } else {
+                if set::split(list).any(is_selection)
+                    && ty.as_ref().and_then(named_kind).is_some()
+                    && !item.starts_with(['[', '{', '"'])
+                {
+                    refuse_stray_condition(item, list_span)?;
+                }
                 values.extend(expand(item, MOST_VALUES - values.len() as i64).map_err(|why| list_span.error(why))?);
             }
         }
@@ -237,11 +247,12 @@ fn choices(text: &str, span: Span, scenario: &Scenario, ty: Option<&Type>) -> di
         };
     };
     let items = Selection::parse(text, span)?.among(&scenario.catalog.libraries, &scenario.sources, of, true)?;
-    let written = |name: &str| match name.starts_with(['[', '{', '"', '\'', '+', '-']) {
-        true => toml_string(name),
-        false => name.to_owned(),
-    };
     Ok(items.into_iter().map(|item| written(&item.name)).collect())
+}
+
+/// A name as a setting takes it.
+fn written(name: &str) -> String {
+    if name.starts_with(['[', '{', '"', '\'', '+', '-']) { toml_string(name) } else { name.to_owned() }
 }
 
 /// `5..15` and `10..100:10` stand for many values. Anything else is one.

@@ -15,6 +15,7 @@ use crate::common::error::{Error, Result};
 use crate::common::text::{listed, visible};
 use crate::odds;
 use crate::odds::figures::{Mean, Odds, Probability};
+use crate::odds::rare::FEW_EVENTS;
 use crate::run::about;
 use crate::run::parcel::Companion;
 use crate::run::plan::Plan;
@@ -150,7 +151,9 @@ fn titles(scenarios: &[Scenario]) -> Vec<String> {
 /// One that is about some of the scenarios starts with their letters.
 fn warnings(scenarios: &[Scenario], titles: &[String], targets: &[Vec<Target>], all_odds: &[Odds]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for warning in IndexSet::<&String>::from_iter(all_odds.iter().flat_map(|odds| &odds.warnings)) {
+    // A difference's own interval allows for rare events.
+    let all = all_odds.iter().flat_map(|odds| &odds.warnings).filter(|warning| !warning.contains(FEW_EVENTS));
+    for warning in IndexSet::<&String>::from_iter(all) {
         let whose = ('A'..='Z').zip(all_odds).filter(|(_, odds)| odds.warnings.contains(warning));
         let letters: Vec<String> = whose.map(|(letter, _)| letter.into()).collect();
         warnings.push(if letters.len() == all_odds.len() {

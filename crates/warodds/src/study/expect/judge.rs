@@ -10,6 +10,8 @@ use crate::study::base::target::Target;
 
 /// In standard errors. A figure that is just at its bound strays this far past it in 1 look of 290,000.
 const SURE: f64 = 4.5;
+/// With fewer, a standard error is itself too uncertain.
+const FEWEST_RUNS: f64 = 30.0;
 
 pub(super) fn judge(expected: &Expected, target: &Target, odds: &Odds, request: Request) -> Expectation {
     let band = match expected.wanted {
@@ -22,6 +24,7 @@ pub(super) fn judge(expected: &Expected, target: &Target, odds: &Odds, request: 
         (Some(value), None) if band.holds(value.mean) => Verdict::Pass,
         (_, None) => Verdict::Fail,
         (None, Some(_)) => Verdict::Unclear,
+        (_, Some(runs)) if counted(target, odds, runs) < FEWEST_RUNS => Verdict::Unclear,
         (Some(value), Some(runs)) => match sure_interval(value, target, counted(target, odds, runs)) {
             (low, high) if band.holds(low) && band.holds(high) => Verdict::Pass,
             (low, high) if high < band.low || low > band.high => Verdict::Fail,

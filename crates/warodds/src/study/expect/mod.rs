@@ -83,7 +83,7 @@ pub(crate) fn targets(fight: &Fight) -> Result<Vec<Target>> {
             let help = error.hints().first().map_or("a formula needs a name under [measures] first", String::as_str);
             expected.name_span.error(error.message()).help(help)
         })?;
-        target.allows(expected.wanted).map_err(|why| expected.span.error(why)).map(|_| target)
+        target.allows(expected.wanted, &expected.written).map_err(|why| expected.span.error(why)).map(|_| target)
     };
     scenario.check(collect_all(scenario.expectations.iter().map(find)))
 }

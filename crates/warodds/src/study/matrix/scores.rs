@@ -7,6 +7,9 @@ use super::result::Match;
 /// Exact scores that differ by less than this are equal.
 pub(super) const TIE: f64 = 1e-9;
 
+/// A sampled unit may fall this far behind one that it dominates, if its margin allows.
+const MOST_FORGIVEN: f64 = 0.005;
+
 #[derive(Clone, Copy, Default)]
 struct Cell {
     sum: f64,
@@ -75,11 +78,12 @@ impl Scores {
         })
     }
 
-    /// Whether `better` does as well as `army` against every pick, to within their margins, and clearly better against one.
+    /// Whether `better` does as well as `army` against every pick, and clearly better against one.
     pub fn dominates(&self, better: usize, army: usize) -> bool {
         let mut leads = self.row(better).zip(self.row(army)).map(|(a, b)| (a.0 - b.0, a.1.hypot(b.1) + TIE));
         self.lists[better] == self.lists[army]
-            && leads.clone().all(|(lead, margin)| lead >= -margin)
+            && self.between(better, army).is_none_or(|score| score >= 0.5 - TIE)
+            && leads.clone().all(|(lead, margin)| lead >= -margin.min(MOST_FORGIVEN))
             && leads.any(|(lead, margin)| lead > margin)
     }
 

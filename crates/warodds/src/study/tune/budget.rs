@@ -75,6 +75,11 @@ impl<'a> Budgets<'a> {
             };
             axis.is_count() || axis.is_choice || all.iter().any(is_price)
         };
+        for budget in
+            all.iter().filter(|budget| !grid.axes.iter().any(|axis| axis.is_choice || axis.ends_with(&budget.key)))
+        {
+            budget.spent(base)?;
+        }
         let axes = (0..grid.axes.len()).filter(matters).collect();
         Ok(Self { all, base, grid, axes, known: RefCell::default() })
     }

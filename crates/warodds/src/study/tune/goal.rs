@@ -60,7 +60,7 @@ impl Goal {
             )
         })?;
         let figure = if name.is_empty() { targets[0].clone() } else { Target::find(name, targets)? };
-        let wanted = Wanted::parse(written).and_then(|wanted| figure.allows(wanted)).map_err(Error::input)?;
+        let wanted = Wanted::parse(written).and_then(|wanted| figure.allows(wanted, written)).map_err(Error::input)?;
         let finite = |end: f64| end.is_finite().then_some(end);
         let (kind, low, high) = match wanted {
             Wanted::Near(_) => (GoalKind::Near, None, None),

@@ -62,7 +62,7 @@ pub(crate) struct Asked<'a> {
 
 pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tuning> {
     let (study, grid) = (Study::new(plan), Grid::new(scenario, &asked.varied)?);
-    let mut targets = Target::all(scenario, &yes_no(scenario, &grid, plan)?);
+    let targets = [Target::all(scenario, &yes_no(scenario, &grid, plan)?), vec![Target::unfinished()]].concat();
     let (mut goals, budgets) = (asked.goals(&targets, plan)?, Budgets::new(&asked.budgets, scenario, &grid)?);
     let mut search = Search {
         base: scenario,
@@ -105,7 +105,6 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
     let warnings = all_odds().filter_map(|odds| odds.about.scenario.as_ref()).flat_map(Scenario::warnings);
     let cut_off = all_odds().filter(|odds| odds.method == Method::Sampled && odds.cut_off.p > 0.0).count();
     let play = Play::of_all(all_odds().filter_map(|odds| odds.play.as_ref()));
-    targets.push(Target::unfinished());
     Ok(Tuning {
         seed: plan.seed,
         reached: top[0].reached,
