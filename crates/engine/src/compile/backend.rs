@@ -85,6 +85,8 @@ pub trait Backend {
     fn get(&mut self, variable: Self::Variable) -> Self::Value;
     fn set(&mut self, variable: Self::Variable, value: Self::Value);
 
+    /// A hint that no value made so far will be used again.
+    fn forget_values(&mut self) {}
     fn constant(&mut self, value: i64) -> Self::Value;
     fn unary(&mut self, operator: Unary, value: Self::Value) -> Self::Value;
     fn binary(&mut self, operator: Binary, left: Self::Value, right: Self::Value) -> Self::Value;

@@ -2,7 +2,7 @@
 //!
 //! `generate` makes a `case` from a seed, and the `oracle` runs its checked rules down every path of chance. Those
 //! paths add up to the `odds`, which the solver must match in `solved`, and the other two engines in `sampled`.
-//! Where a side plays `best`, the paths fork at its choices too.
+//! The code for `wasm` must fight the same runs. Where a side plays `best`, the paths fork at its choices too.
 //! `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
 //!
 //! A new part of the language needs its meaning in `oracle`, its name in `coverage` and its forms in `generate`.
@@ -16,6 +16,8 @@ mod odds;
 mod oracle;
 mod sampled;
 mod solved;
+#[cfg(feature = "native")]
+mod wasm;
 
 use case::Case;
 use generate::Style;

@@ -77,3 +77,6 @@ pub fn row_of_ending(ending: Ending) -> Row {
     row.extend((0..units).map(|unit| i64::from(ending.health(unit) > 0 || ending.is_out(unit))));
     row
 }
+
+/// `None` is a run that was cut off.
+pub type Fought = Result<Option<Row>, Diagnostic>;

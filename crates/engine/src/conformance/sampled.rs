@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use warodds_lang::diagnostic::Diagnostic;
 
-use super::odds::{End, Odds, Row, row_of_ending};
+use super::odds::{End, Fought, Odds, Row, row_of_ending};
 use super::oracle::Line;
 use crate::replay::{Event, Interpreter};
 use crate::sample::{Figures, Sampler, Totals};
@@ -20,9 +19,6 @@ const COUNTED: u64 = 2000;
 const COUNTED_STEPS: u64 = 10_000_000;
 /// How often one count of a sound sampler may be refused.
 const FALSE_ALARMS: f64 = 1e-12;
-
-/// `None` is a run that was cut off.
-pub type Fought = Result<Option<Row>, Diagnostic>;
 
 /// Gives the runs. With no `odds`, the engines are held only to each other.
 pub fn check(draft: &Draft, odds: Option<&Odds>, seed: u64) -> Vec<Fought> {
@@ -40,6 +36,8 @@ pub fn check(draft: &Draft, odds: Option<&Odds>, seed: u64) -> Vec<Fought> {
     let mut fight = |run| fighter.fight(seed, run).map(|end| end.map(row_of_ending)).map_err(|error| error.diagnostic);
     let runs: Vec<Fought> = (0..count).map(&mut fight).collect();
     check_totals(&sampler, &fighter.finish(), &runs, seed);
+    #[cfg(feature = "native")]
+    super::wasm::check(&program, &runs, seed, max_steps);
 
     for (program, keeps_log) in
         [(&draft.unoptimised(), true), (&draft.program(Purpose::Replay), true), (&program, false)]

@@ -1,50 +1,16 @@
-//! What compiled code calls in place of long inline code. Each does just what the interpreter does.
+//! The host's helpers, as functions that machine code can call.
 
-use crate::fuel::Tank;
-use crate::program::Program;
-use crate::program::op::{Op, Operator};
-use crate::random::Stream;
-use crate::sorting;
-
-/// What compiled code hands back to these.
-pub struct Host<'a> {
-    pub program: &'a Program,
-    pub called_out: &'a [Op],
-    pub tank: &'a Tank<'a>,
-}
+use crate::compile::host::Host;
+pub use crate::compile::host::{gcd, ratio, root};
 
 pub extern "C" fn refill(host: &Host, fuel: i64, _: i64) -> i64 {
     host.tank.refill(fuel)
 }
 
-pub extern "C" fn gcd(left: i64, right: i64) -> i64 {
-    Operator::Gcd.apply(left, right).unwrap_or(1)
-}
-
-pub extern "C" fn root(left: i64, right: i64) -> i64 {
-    Operator::Root.apply(left, right).unwrap_or(0)
-}
-
-pub extern "C" fn ratio(left: i64, right: i64) -> i64 {
-    Operator::Ratio.apply(left, right).unwrap_or(i64::MIN)
-}
-
 /// # Safety
 /// `memory` is the memory of a running fight of the host's program, and nothing else uses it during the call.
 pub unsafe extern "C" fn run_op(host: &Host, memory: *mut i64, number: usize, first: i64, second: i64) -> i64 {
-    let program = host.program;
     // SAFETY: by the caller's promise, and since a fight's memory is as long as its program's.
-    let memory = unsafe { std::slice::from_raw_parts_mut(memory, program.memory.len()) };
-    match host.called_out[number] {
-        Op::Query { ask, .. } => {
-            program.frame.roster.present(first, &memory[program.active_cells()]).answer(ask, second)
-        }
-        Op::Lead(lead) => lead.recall(first, program, memory),
-        Op::Sort(how) => {
-            let mut stream = Stream(second as u64);
-            sorting::sort(how, first, program, memory, &mut stream);
-            stream.0 as i64
-        }
-        _ => unreachable!("no other operation is called out"),
-    }
+    let memory = unsafe { std::slice::from_raw_parts_mut(memory, host.program.memory.len()) };
+    host.run_op(memory, number, first, second)
 }

@@ -1,4 +1,4 @@
-//! The back end for this processor, by Cranelift. All of the project's `unsafe` is in this folder.
+//! The back end for this processor, by Cranelift.
 //!
 //! `emit` builds Cranelift's functions, `code` turns them into machine code, and that calls back into `helpers`.
 #![allow(unsafe_code)]
@@ -7,69 +7,19 @@ mod code;
 mod emit;
 mod helpers;
 
-use std::ops::Deref;
 use std::sync::Arc;
 
-use super::translate::{self, Exit, Translation};
-use crate::fuel::Tank;
-use crate::position::Position;
-use crate::program::op::Op;
-use crate::program::windows::Windows;
-use crate::program::{Program, cell};
-use crate::random::Stream;
-use code::{Care, Code};
-use helpers::Host;
+use super::translate::Translation;
+use crate::program::Program;
+use code::Care;
+pub use code::Code;
 
-/// Takes the memory, the data, the host and the counters, and gives a status.
-type Fight = unsafe extern "C" fn(*mut i64, *const i64, *const Host, *mut u64) -> i64;
-
-pub struct Native<P> {
-    program: P,
-    called_out: Vec<Op>,
-    counters: usize,
-    fight: Fight,
-    _code: Arc<Code>,
-}
-
-impl<P: Deref<Target = Program>> Native<P> {
-    /// `None` if Cranelift lacks this processor, or the system allows no new code. Unless the code `refills`, a fight
-    /// is cut off after its first slice of fuel. `runs` is about how many fights it is for.
-    pub fn compile(program: P, windows: &Windows, refills: bool, runs: u64) -> Option<Self> {
-        let care = Care::for_program(program.listing.len(), runs);
-        let (target, mut translation) = (care.target()?, Translation::new(&program, windows, refills));
-        let functions = (0..program.functions.len())
-            .map(|function| emit::function(target, |emitter| translation.write(function, emitter)));
-        let code = Code::of(functions.collect(), care)?;
-        // SAFETY: `emit` makes functions of this signature, in the platform's C convention.
-        let fight = unsafe { std::mem::transmute::<usize, Fight>(code.address) };
-        let called_out = translation.called_out;
-        Some(Self { program, called_out, counters: windows.counters(), fight, _code: code })
-    }
-
-    /// Runs one fight in `memory`, and leaves its final state there.
-    #[inline(always)]
-    pub fn run(&self, memory: &mut [i64], counters: &mut [u64], mut stream: Stream, tank: &Tank) -> Exit {
-        let program = &*self.program;
-        let host = Host { program, called_out: &self.called_out, tank };
-        memory.copy_from_slice(&program.memory);
-        if !translate::rolls_stats(program) {
-            program.roll_stats(memory, &mut stream);
-        }
-        (memory[cell::FUEL], memory[cell::STREAM]) = (tank.take_slice(), stream.0 as i64);
-        let counters = &mut counters[..self.counters];
-        // SAFETY: `memory` and `counters` have just been held to their lengths, and `memory` filled as it was checked.
-        // The code was made from this program, and `safety` keeps its indexes within those and its data.
-        Exit::of(unsafe { (self.fight)(memory.as_mut_ptr(), program.data.as_ptr(), &host, counters.as_mut_ptr()) })
-    }
-
-    /// Runs a fight on from where it is, to its next choice or its end.
-    #[inline]
-    pub fn resume(&self, position: &mut Position, tank: &Tank) -> Exit {
-        let (program, memory) = position.parts();
-        assert!(std::ptr::eq(program, &*self.program) && program.pauses.is_some());
-        let host = Host { program, called_out: &self.called_out, tank };
-        // SAFETY: a position's memory starts as its program's, and then has only what this code wrote and answers within
-        // their bounds. So it is within the claims that `safety` relies on. Code that can pause has no counters.
-        Exit::of(unsafe { (self.fight)(memory.as_mut_ptr(), program.data.as_ptr(), &host, std::ptr::null_mut()) })
-    }
+/// `runs` is about how many fights it is for.
+pub fn compile(program: &Program, translation: &mut Translation, runs: u64) -> Option<Arc<Code>> {
+    let care = Care::for_program(program.listing.len(), runs);
+    let (target, functions) = (care.target()?, 0..program.functions.len());
+    Code::of(
+        functions.map(|function| emit::function(target, |emitter| translation.write(function, emitter))).collect(),
+        care,
+    )
 }

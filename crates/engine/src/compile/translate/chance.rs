@@ -18,6 +18,7 @@ impl<B: Backend> Translator<'_, '_, B> {
             for &cell in &roll.cells[..1 + usize::from(roll.cells[0] != roll.cells[1])] {
                 self.backend.store(self.cell(cell), value);
             }
+            self.backend.forget_values();
         }
     }
 

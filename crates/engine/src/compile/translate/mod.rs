@@ -34,7 +34,7 @@ mod status {
 }
 
 /// How a compiled fight ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     /// Finished, with every figure counted.
     Finished,
@@ -261,10 +261,12 @@ impl<B: Backend> Visitor for Translator<'_, '_, B> {
     fn leave_if(&mut self, condition: Reg, when: bool, depth: usize) {
         let condition = self.get(condition);
         self.backend.leave_if(condition, when, depth);
+        self.backend.forget_values();
     }
 
     fn op(&mut self, op: Op) {
         self.operation(op);
+        self.backend.forget_values();
     }
 
     fn call(&mut self, function: FunctionId) {
@@ -273,5 +275,6 @@ impl<B: Backend> Visitor for Translator<'_, '_, B> {
         let stopped = self.binary_with(Binary::Unequal, status, status::FINISHED);
         self.backend.exit_if(stopped, status);
         self.restore_counts();
+        self.backend.forget_values();
     }
 }
