@@ -15,6 +15,6 @@ pub mod rules;
 mod syntax;
 pub mod types;
 
-pub use check::{Cast, Named, Surroundings, check, check_formula, work_out};
+pub use check::{Cast, Named, Surroundings, USAGE, check, check_formula, work_out};
 pub use parser::{FORMAT, parse};
 pub use syntax::{Import, Module};

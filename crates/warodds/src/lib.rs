@@ -40,6 +40,8 @@ pub use front::starter::starter;
 pub use front::testing::test;
 pub use front::tournament::Tournament;
 pub use front::war::War;
+#[doc(hidden)]
+pub use front::workbench;
 pub use odds::figures::{
     Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, UnitOdds,
 };

@@ -39,6 +39,7 @@ use rustc_hash::FxHashMap;
 
 pub use declarations::check;
 pub use figures::{Surroundings, work_out};
+pub use scope::USAGE;
 
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Result, Span};

@@ -7,8 +7,8 @@ use crate::rules::names::{Declared, ModuleId, Origin, Symbol};
 use crate::syntax::Name;
 use crate::types::{EnumId, RecordId, Type};
 
-/// How each built-in function is called, for the message when it is called otherwise.
-pub(super) const USAGE: [(&str, &str); 19] = [
+/// How each built-in function is called, for an editor and for the message when it is called otherwise.
+pub const USAGE: [(&str, &str); 19] = [
     ("roll", "`roll(2d6)`, `roll(1..6)`, `roll(count, d6)` or `roll(count, d6, highest = 3)`"),
     ("draw", "`draw(bag)` or `draw(bag, count)`"),
     ("take", "`take(bag)`, `take(list)` or `take(list, number)`"),

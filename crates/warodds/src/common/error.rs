@@ -112,6 +112,11 @@ impl Error {
         self.0.place.as_ref().map(|place| (place.file.as_str(), place.line, place.column))
     }
 
+    /// The text at its place.
+    pub(crate) fn marked(&self) -> &str {
+        self.0.place.as_ref().map_or("", |place| &place.excerpt[place.marked.clone()])
+    }
+
     /// What to do about it.
     pub fn hints(&self) -> &[String] {
         &self.0.hints

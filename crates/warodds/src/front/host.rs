@@ -4,9 +4,12 @@ use std::hash::BuildHasher;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::desk;
 use crate::common::error::{Error, Result};
 use crate::sources::files::{File, Files, Presence};
 use crate::sources::texts;
+
+const HAS_NO_DISK: bool = cfg!(all(target_arch = "wasm32", target_os = "unknown"));
 
 /// A drawn seed is short enough to type.
 pub(super) fn draw_seed() -> u64 {
@@ -21,6 +24,9 @@ pub(super) struct Disk;
 
 impl Files for Disk {
     fn presence(&self, folder: &Path, name: &Path) -> Presence {
+        if HAS_NO_DISK {
+            return desk::file(&folder.join(name)).map_or(Presence::Missing, |_| Presence::Plain);
+        }
         match std::fs::metadata(folder.join(name)) {
             Ok(found) if found.is_file() => Presence::Plain,
             Ok(_) => Presence::Special,
@@ -58,6 +64,9 @@ pub(super) const STANDARD_INPUT: &str = "standard input";
 
 /// Reads at most `limit` bytes of text from standard input.
 pub(super) fn read_input(limit: u64) -> Result<String> {
+    if HAS_NO_DISK {
+        return Err(Error::input(format!("there is no {STANDARD_INPUT} here")));
+    }
     let mut bytes = Vec::new();
     let read = std::io::stdin().take(limit + 1).read_to_end(&mut bytes);
     if read.map_err(|cause| Error::input(format!("cannot read {STANDARD_INPUT}: {cause}")))? as u64 > limit {
@@ -69,6 +78,9 @@ pub(super) fn read_input(limit: u64) -> Result<String> {
 /// Reads a text file of at most `limit` bytes.
 pub(super) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let name = path.display().to_string();
+    if HAS_NO_DISK {
+        return desk::file(path).ok_or_else(|| Error::input(format!("there is no file called {name}")));
+    }
     let unreadable = |cause| Error::input(format!("cannot read {name}: {cause}"));
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();

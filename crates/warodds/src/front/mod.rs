@@ -2,10 +2,12 @@
 //!
 //! [`host`] has the disk, the entropy and the number of cores. [`load`] reads scenarios through it, and [`options`] are
 //! completed by it. [`questions`], [`testing`], [`tournament`], [`war`], [`check`], [`show`] and [`starter`] hand those to the
-//! layers beneath, and [`reports`] joins each result to its forms. [`cluster`] is for the Python package.
+//! layers beneath, and [`reports`] joins each result to its forms. [`cluster`] is for the Python package, and [`workbench`] for
+//! the browser, whose files lie on a [`desk`].
 
 pub(crate) mod check;
 pub mod cluster;
+mod desk;
 mod host;
 pub(crate) mod listing;
 pub(crate) mod load;
@@ -17,3 +19,4 @@ pub(crate) mod starter;
 pub(crate) mod testing;
 pub(crate) mod tournament;
 pub(crate) mod war;
+pub mod workbench;

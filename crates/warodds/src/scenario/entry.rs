@@ -10,7 +10,7 @@ use warodds_lang::rules::{Rules, unit_field};
 
 use super::document::Node;
 use super::edit::Edit;
-use super::path::Path;
+use super::path::{Path, Step};
 use super::reader::Layers;
 use super::values;
 use crate::common::text::folded;
@@ -57,6 +57,13 @@ impl Entry {
 
     pub fn member(&self, member: usize) -> &Datum {
         self.exceptions.get(&member).unwrap_or(&self.stats)
+    }
+
+    /// The stats and prices that settings have changed.
+    pub fn edited_keys(&self) -> impl Iterator<Item = &str> {
+        self.edits
+            .iter()
+            .filter_map(|(_, path, _)| if let Step::Name(key) = &path.first()?.0 { Some(key.as_str()) } else { None })
     }
 
     /// What one member comes to under `key`, which is a price or a stat.

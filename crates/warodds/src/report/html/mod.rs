@@ -80,7 +80,7 @@ fn frame(title: &str, kind: &str, below_title: Markup, warnings: &[String], seri
                 }
                 @if !warnings.is_empty() { (warned(warnings)) }
                 (body)
-                script { (PreEscaped(include_str!("player.js"))) }
+                script type="module" { (PreEscaped(include_str!("player.js"))) }
             } }
         }
     };

@@ -1,6 +1,5 @@
-"use strict";
 // Without this script, each player shows the end of its fight.
-for (const player of document.querySelectorAll(".player")) {
+export function startPlayer(player) {
   const rounds = player.dataset.rounds.split(",");
   const last = rounds.length - 1;
   const [slider, label, play, now] = ["input", "output", ".play", ".now"].map((part) => player.querySelector(part));
@@ -78,10 +77,12 @@ for (const player of document.querySelectorAll(".player")) {
   for (const part of player.querySelectorAll("[hidden]")) part.hidden = false;
   show(last);
   fit();
-  // A phone resizes as its address bar slides away, which must not scroll the box back.
-  let width = innerWidth;
-  addEventListener("resize", () => {
-    if (width !== innerWidth) fit();
-    width = innerWidth;
-  });
+  // A change of height alone must not scroll the box back.
+  let width = player.clientWidth;
+  new ResizeObserver(() => {
+    if (width !== player.clientWidth) requestAnimationFrame(fit);
+    width = player.clientWidth;
+  }).observe(player);
 }
+
+document.querySelectorAll(".player").forEach(startPlayer);

@@ -149,6 +149,11 @@ impl Libraries {
         named.chain(with_built_in.then_some(built_in).into_iter().flatten())
     }
 
+    /// The built-in units that a name means only beside some stat.
+    pub fn with_a_stat(&self) -> impl Iterator<Item = &LibraryItem> {
+        self.built_in(RecordId::UNIT).filter(|item| item.whole.get(ONLY_WITH).is_some())
+    }
+
     fn built_in(&self, of: RecordId) -> impl Iterator<Item = &LibraryItem> {
         let files = self.built_in.iter().filter(move |file| file.may_hold(of));
         let make = |written| LibraryItem::new(written, &self.rules, &[PRICE], Rank::BuiltIn).for_rules(&self.rules);
