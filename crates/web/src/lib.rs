@@ -1,0 +1,42 @@
+//! The engine of the workbench: the library, as a web worker needs it. `web/src/engine/protocol.ts` has the types.
+//!
+//! A worker is asked one [`request`] at a time, in JSON. It changes a scenario's text through [`document`], and runs a
+//! [`question`]. A study goes through a [`relay`], so that other workers can share its tasks.
+
+mod document;
+mod question;
+mod relay;
+mod request;
+
+use std::cell::RefCell;
+
+use serde_json::json;
+use warodds::cluster::Worker;
+use warodds::{Options, workbench};
+use wasm_bindgen::prelude::*;
+
+/// Gives `{ "answer": … }` or `{ "faults": […] }`.
+#[wasm_bindgen]
+pub fn ask(request: &str) -> Result<String, JsError> {
+    let reply = match request::answer(serde_json::from_str(request)?) {
+        Ok(answer) => json!({ "answer": answer }),
+        Err(request::Refusal::Library(error)) => json!({ "faults": workbench::faults(&error) }),
+        Err(request::Refusal::Plain(message)) => json!({ "faults": [{ "message": message, "hints": [] }] }),
+    };
+    Ok(reply.to_string())
+}
+
+/// Answers one task of another worker's study.
+#[wasm_bindgen]
+pub fn serve(job: &str, task: &str) -> Result<String, JsError> {
+    thread_local! {
+        static LAST: RefCell<Option<(String, Worker)>> = const { RefCell::new(None) };
+    }
+    LAST.with_borrow_mut(|last| {
+        let (_, worker) = match last {
+            Some(same) if same.0 == job => same,
+            _ => last.insert((job.into(), Worker::new(job)?)),
+        };
+        Ok(worker.serve(task, &Options::new())?)
+    })
+}

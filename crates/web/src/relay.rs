@@ -1,0 +1,89 @@
+//! Tells the page how a job is going, and lets other workers share a study.
+//!
+//! Without shared memory, a worker cannot wait for another. So it works through each batch of tasks from the front, and
+//! tells the page of every answer. The page has other workers start from the back. Where they meet, it starts the study
+//! again with all the answers so far, and the study takes the same course in next to no time.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use warodds::Options;
+use warodds::cluster::{self, Cluster, Worker};
+use wasm_bindgen::prelude::*;
+
+const MILLISECONDS_BETWEEN_NEWS: u64 = 100;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = postMessage)]
+    fn post_message(message: &JsValue);
+}
+
+fn tell(news: &Value) {
+    post_message(&js_sys::JSON::parse(&news.to_string()).unwrap_or_default());
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Relay {
+    slots: usize,
+    /// For each batch, by the number of the task.
+    answers: Vec<BTreeMap<String, String>>,
+    /// Whether to report what those come to, and do no more.
+    is_stopped: bool,
+    #[serde(skip)]
+    batches: AtomicUsize,
+    #[serde(skip)]
+    has_run_out: Arc<AtomicBool>,
+}
+
+pub fn watched(options: Options, relay: Option<Relay>) -> Options {
+    let (has_run_out, last) =
+        (relay.as_ref().map(|relay| relay.has_run_out.clone()).unwrap_or_default(), AtomicU64::new(0));
+    let options = options.monitor(move |progress| {
+        let now = js_sys::Date::now() as u64;
+        if now.abs_diff(last.load(Relaxed)) >= MILLISECONDS_BETWEEN_NEWS {
+            last.store(now, Relaxed);
+            tell(&json!({ "news": "progress", "unit": progress.unit, "done": progress.done, "total": progress.total }));
+        }
+        !has_run_out.load(Relaxed)
+    });
+    relay.into_iter().fold(options, cluster::on)
+}
+
+impl Cluster for Relay {
+    fn slots(&self) -> usize {
+        self.slots
+    }
+
+    fn run(&self, job: String, tasks: Vec<String>, hear: &mut dyn FnMut(Option<(usize, String)>) -> bool) {
+        let (batch, mut open) = (self.batches.fetch_add(1, Relaxed), Vec::new());
+        for task in 0..tasks.len() {
+            match self.answers.get(batch).and_then(|answers| answers.get(&task.to_string())) {
+                Some(answer) if !hear(Some((task, answer.clone()))) => return,
+                Some(_) => {}
+                None => open.push(task),
+            }
+        }
+        if open.is_empty() {
+            return;
+        }
+        if self.is_stopped {
+            self.has_run_out.store(true, Relaxed);
+            hear(None);
+            return;
+        }
+        tell(&json!({ "news": "batch", "batch": batch, "job": job, "tasks": tasks }));
+        let worker = Worker::new(&job).expect("a job that was just made can be read");
+        for task in open {
+            let answer = worker.serve(&tasks[task], &Options::new()).expect("nothing stops a task");
+            tell(&json!({ "news": "task", "batch": batch, "task": task, "answer": answer }));
+            if !hear(Some((task, answer))) {
+                return;
+            }
+        }
+    }
+}

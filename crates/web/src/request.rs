@@ -1,0 +1,69 @@
+//! All that a worker can be asked.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use warodds::{Shipped, workbench};
+
+use crate::document::{self, Edit};
+use crate::question::{self, Method, Question};
+
+#[derive(Deserialize)]
+pub struct Request {
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+    #[serde(flatten)]
+    kind: Kind,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum Kind {
+    Catalogue,
+    BuiltInRules { name: String },
+    Settings { path: String, settings: Vec<String> },
+    Edit { text: String, edits: Vec<Edit> },
+    Outline { path: String, rules: String },
+    Check { path: String, rules: Option<String> },
+    Monsters { path: String },
+    Study { question: Question, method: Method },
+}
+
+pub enum Refusal {
+    Library(warodds::Error),
+    Plain(String),
+}
+
+impl From<warodds::Error> for Refusal {
+    fn from(error: warodds::Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+pub fn answer(Request { files, kind }: Request) -> Result<Value, Refusal> {
+    workbench::lay_out(files);
+    Ok(match kind {
+        Kind::Catalogue => catalogue(),
+        Kind::BuiltInRules { name } => Shipped::find(warodds::RULES, &name)?.standalone().into(),
+        Kind::Settings { path, settings } => workbench::edits_for(&path, &settings)?.into(),
+        Kind::Edit { text, edits } => document::edit(&text, &edits).map_err(Refusal::Plain)?,
+        Kind::Outline { path, rules } => workbench::outline(&path, &rules)?,
+        Kind::Check { path, rules } => warodds::check(path, rules.as_deref().map(AsRef::as_ref))?.warnings.into(),
+        Kind::Monsters { path } => {
+            let library = warodds::import_monsters(path)?;
+            document::edit(&library, &[]).map_err(Refusal::Plain)?
+        }
+        Kind::Study { question, method } => question::answer(question, method)?,
+    })
+}
+
+fn catalogue() -> Value {
+    let listed =
+        |all: &[Shipped]| Vec::from_iter(all.iter().map(|it| json!({ "name": it.name, "summary": it.summary() })));
+    let examples = warodds::EXAMPLES.iter().map(|example| {
+        let rules = document::edit(example.text, &[]).map(|read| read["document"]["rules"].clone()).unwrap_or_default();
+        json!({ "name": example.name, "summary": example.summary(), "text": example.text, "rules": rules })
+    });
+    json!({ "examples": Vec::from_iter(examples), "rules": listed(warodds::RULES), "libraries": listed(warodds::LIBRARIES) })
+}
