@@ -114,7 +114,7 @@ impl Habit {
     ) {
         let scale = 1.0 / (slots.len() as f32).sqrt();
         nudge(&mut self.critic, slots, surprise, CRITIC_RATE * scale);
-        let information = |chance: f32| if chance > 0.0 { chance * chance.ln() } else { 0.0 };
+        let information = |chance: f32| if chance > 0.0 { chance * libm::logf(chance) } else { 0.0 };
         let expected: f32 = chances.iter().map(|&chance| information(chance)).sum();
         for (place, (&key, &chance)) in keys.iter().zip(chances).enumerate() {
             let gradient =
@@ -155,7 +155,7 @@ pub fn favourite(likings: &[f32]) -> usize {
 /// Chances in proportion to e^liking.
 pub fn chances(likings: &[f32]) -> Likings {
     let highest = likings[favourite(likings)];
-    let mut chances: Likings = likings.iter().map(|liking| (liking - highest).exp()).collect();
+    let mut chances: Likings = likings.iter().map(|liking| libm::expf(liking - highest)).collect();
     let total: f32 = chances.iter().sum();
     for chance in &mut chances {
         *chance /= total;

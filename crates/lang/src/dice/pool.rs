@@ -86,15 +86,15 @@ impl Die {
     /// The chance of m is C(count + m - 1, m) q^m (1 - q)^count. Past its peak, it falls faster than a geometric series.
     fn most_explosions(&self, count: usize, effort: &mut Effort) -> Result<(usize, f64), String> {
         let q = self.chance_to_explode();
-        let (mut most, mut log_chance) = (0, count as f64 * (-q).ln_1p());
+        let (mut most, mut log_chance) = (0, count as f64 * libm::log1p(-q));
         loop {
             effort.spend(&[100])?;
             let ratio = q * (count + most) as f64 / (most + 1) as f64;
-            let beyond = log_chance.exp() * ratio / (1.0 - ratio);
+            let beyond = libm::exp(log_chance) * ratio / (1.0 - ratio);
             if ratio < 1.0 && beyond < NEGLIGIBLE {
                 return Ok((most, beyond));
             }
-            (most, log_chance) = (most + 1, log_chance + ratio.ln());
+            (most, log_chance) = (most + 1, log_chance + libm::log(ratio));
         }
     }
 

@@ -78,7 +78,7 @@ impl Events {
             let (these, others) = (self.0[side], self.0[1 - side]);
             let towards = per_size * (these.sum + swings[side]) / (these.count() + 1.0);
             let away = per_size * others.sum / others.count().max(1.0);
-            ((high - mean).hypot(towards).hypot(away) + towards - away).max(2.0 * towards)
+            (libm::hypot(libm::hypot(high - mean, towards), away) + towards - away).max(2.0 * towards)
         });
         Mean { mean, low: mean - down, high: mean + up }
     }

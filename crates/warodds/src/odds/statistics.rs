@@ -41,7 +41,7 @@ fn student(freedom: f64) -> f64 {
         1 => 12.706_204_736,
         2 => 4.302_652_730,
         _ => {
-            let z = |power| Z.powi(power);
+            let z = |power| std::iter::repeat_n(Z, power).product::<f64>();
             let terms = [
                 (z(3) + Z) / 4.0,
                 (5.0 * z(5) + 16.0 * z(3) + 3.0 * Z) / 96.0,

@@ -80,7 +80,7 @@ impl Scores {
 
     /// Whether `better` does as well as `army` against every pick, and clearly better against one.
     pub fn dominates(&self, better: usize, army: usize) -> bool {
-        let mut leads = self.row(better).zip(self.row(army)).map(|(a, b)| (a.0 - b.0, a.1.hypot(b.1) + TIE));
+        let mut leads = self.row(better).zip(self.row(army)).map(|(a, b)| (a.0 - b.0, libm::hypot(a.1, b.1) + TIE));
         self.lists[better] == self.lists[army]
             && self.between(better, army).is_none_or(|score| score >= 0.5 - TIE)
             && leads.clone().all(|(lead, margin)| lead >= -margin.min(MOST_FORGIVEN))

@@ -118,7 +118,7 @@ impl Analysis<'_> {
             let around =
                 |mean: f64, margin: f64| Mean { mean, low: (mean - margin).max(0.0), high: (mean + margin).min(1.0) };
             let best = if self.is_hero(side) { score.mean } else { 1.0 - score.mean };
-            let (gain, doubt) = (best - wins.p - halves, margin.hypot(score.margin()));
+            let (gain, doubt) = (best - wins.p - halves, libm::hypot(margin, score.margin()));
             SideScore {
                 side: self.side_name(side),
                 default: around(wins.p + halves, margin),
