@@ -1,0 +1,81 @@
+/** The workers. One that is busy cannot hear anything, so to cancel its order is to end it. */
+import engineUrl from "../../generated/engine_bg.wasm?url";
+import { Refusal, type Fault, type News, type Order, type Reply, type Requests } from "./protocol";
+
+export const SLOTS = Math.min(Math.max(navigator.hardwareConcurrency || 2, 2), 8);
+/** An order that is cancelled gets this long to finish, so that its worker and its compiled code can be used again. */
+const GRACE_MS = 300;
+/** A worker's memory never shrinks. */
+const MOST_BYTES_KEPT = 256 << 20;
+
+const idle: Worker[] = [];
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+async function compile(): Promise<WebAssembly.Module> {
+  try {
+    // Not every static host gives WebAssembly the type that streaming needs.
+    return await WebAssembly.compile(await (await fetch(engineUrl)).arrayBuffer());
+  } catch (error) {
+    compiled = undefined;
+    throw new Refusal([{ message: "The engine could not be loaded.", hints: [String(error)] }]);
+  }
+}
+
+function hire(engine: WebAssembly.Module): Worker {
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  worker.postMessage(engine);
+  return worker;
+}
+
+function death(why: string): Refusal {
+  const hints = ["It may have run out of memory. Try a smaller fight, or sample it in place of solving it.", why];
+  return new Refusal([{ message: "The engine stopped before it had an answer. Your work is safe.", hints }]);
+}
+
+export async function order(given: Order, signal?: AbortSignal, hear?: (news: News) => void): Promise<string> {
+  const engine = await (compiled ??= compile());
+  signal?.throwIfAborted();
+  const worker = idle.pop() ?? hire(engine);
+  return new Promise((resolve, reject) => {
+    let timer: number | undefined;
+    const release = (isSound: boolean) => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
+      worker.onmessage = worker.onerror = null;
+      if (isSound && idle.length <= SLOTS) idle.push(worker);
+      else worker.terminate();
+    };
+    const cancel = () => {
+      timer = setTimeout(() => release(false), GRACE_MS);
+      reject(signal?.reason as Error);
+    };
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if (data.news === "done") {
+        release(data.bytes <= MOST_BYTES_KEPT);
+        resolve(data.text);
+      } else if (data.news === "died") {
+        release(false);
+        reject(death(data.why));
+      } else if (!signal?.aborted) hear?.(data);
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      release(false);
+      reject(death(event.message || "A worker could not start."));
+    };
+    signal?.addEventListener("abort", cancel);
+    worker.postMessage(given);
+  });
+}
+
+export async function ask<Kind extends keyof Requests>(
+  kind: Kind,
+  given: Requests[Kind][0],
+  signal?: AbortSignal,
+  hear?: (news: News) => void,
+): Promise<Requests[Kind][1]> {
+  const text = await order({ request: JSON.stringify({ kind, ...given }) }, signal, hear);
+  const reply = JSON.parse(text) as { answer: Requests[Kind][1] } | { faults: Fault[] };
+  if ("faults" in reply) throw new Refusal(reply.faults);
+  return reply.answer;
+}

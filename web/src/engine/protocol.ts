@@ -1,0 +1,139 @@
+/** What the engine is asked and answers. `crates/web` is the other end. */
+
+export type Toml = string | number | boolean | Toml[] | Table;
+export interface Table {
+  [key: string]: Toml;
+}
+export type Path = (string | number)[];
+export type Edit = { path: Path; value: Toml | null } | { path: Path; name: string };
+export type Files = Record<string, string>;
+
+export interface Parsed {
+  text: string;
+  document: Table;
+  sides: string[];
+}
+
+export type Shape =
+  | { kind: "int" | "number" | "bool" | "dice" | "text" }
+  | { kind: "enum"; options: string[] }
+  | { kind: "record"; name: string }
+  | { kind: "list" | "bag" | "optional"; item: Shape }
+  | { kind: "table"; keys: string[]; item: Shape };
+
+export interface Field {
+  key: string;
+  doc: string;
+  type: Shape;
+  isRequired: boolean;
+  default: Toml | null;
+  least: number | null;
+  most: number | null;
+}
+
+export interface Word {
+  label: string;
+  type: string;
+  detail: string;
+  info: string;
+}
+
+export interface Outline {
+  rules: {
+    doc: string;
+    roles: string[];
+    params: Field[];
+    unit: Field[];
+    records: Record<string, Field[]>;
+    hasDecisions: boolean;
+    words: Word[];
+  };
+  library: { units: Record<string, string>[]; names: Record<string, string[]> };
+  /** A scenario with a fault has none. */
+  fight: { sides: { stats: Table; leftOut: string[] }[][]; measures: string[] } | null;
+}
+
+export interface Listed {
+  name: string;
+  summary: string;
+}
+
+export interface Catalogue {
+  examples: (Listed & { text: string; rules: string })[];
+  rules: Listed[];
+  libraries: Listed[];
+}
+
+export type Question =
+  | { ask: "odds"; path: string; withFights: boolean }
+  | { ask: "typical"; path: string }
+  | { ask: "replay"; path: string; run: number; wanted?: string }
+  | { ask: "compare"; paths: string[] }
+  | { ask: "sweep"; path: string; varied: string[] }
+  | { ask: "tune"; path: string; varied: string[]; goals: string[]; budgets: string[]; top: number }
+  | { ask: "advise"; path: string; name: string; step?: string }
+  | { ask: "matrix"; path: string; rules: string; budget?: string; columns: string[]; units?: string; against?: string }
+  | { ask: "roll"; dice: string[] };
+
+export interface Method {
+  seed?: number;
+  exact?: boolean;
+  runs?: number;
+  within?: number;
+  best?: string[];
+  relay?: { slots: number; answers: Record<number, string>[]; isStopped: boolean };
+}
+
+/** A result in the command's own forms. */
+export interface Forms {
+  json: string;
+  html: string;
+  csv: string | null;
+}
+
+/** Each kind of request, with what it takes and what it gives. */
+export interface Requests {
+  catalogue: [object, Catalogue];
+  builtInRules: [{ name: string }, string];
+  edit: [{ text: string; edits: Edit[] }, Parsed];
+  outline: [{ files: Files; path: string; rules: string }, Outline];
+  check: [{ files: Files; path: string; rules?: string }, string[]];
+  monsters: [{ files: Files; path: string }, Parsed];
+  settings: [{ files: Files; path: string; settings: string[] }, Edit[]];
+  study: [{ files: Files; question: Question; method: Method }, Forms];
+}
+
+export interface Fault {
+  message: string;
+  hints: string[];
+  file?: string | null;
+  /** The line and the column from 1, and the length. */
+  place?: [number, number, number] | null;
+}
+
+export interface Progress {
+  unit: string;
+  done: number;
+  total: number | null;
+}
+
+export type Order = { request: string } | { job: string; task: string };
+
+export type News =
+  | ({ news: "progress" } & Progress)
+  | { news: "batch"; batch: number; job: string; tasks: string[] }
+  | { news: "task"; batch: number; task: number; answer: string };
+
+export type Reply = News | { news: "done"; text: string; bytes: number } | { news: "died"; why: string };
+
+/** What the engine says is wrong, or why it could not say. */
+export class Refusal extends Error {
+  constructor(readonly faults: Fault[]) {
+    super(faults[0]?.message);
+  }
+}
+
+export function faultsOf(error: unknown): Fault[] {
+  if (error instanceof Refusal) return error.faults;
+  return [{ message: error instanceof Error ? error.message : String(error), hints: [] }];
+}
