@@ -1,0 +1,44 @@
+/** Looks into a scenario as the engine does: keys in any case, and a single value for a list of one. */
+import type { Table, Toml } from "../engine/protocol";
+
+export const folded = (key: string): string => key.trim().toLowerCase().replace(/[ -]/g, "_");
+
+export function isTable(value: Toml | null | undefined): value is Table {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function get(table: Toml | null | undefined, key: string): Toml | undefined {
+  if (!isTable(table)) return undefined;
+  return Object.hasOwn(table, key)
+    ? table[key]
+    : Object.entries(table).find(([other]) => folded(other) === folded(key))?.[1];
+}
+
+/** A copy with one key changed, or gone if `value` is `null`. */
+export function withKey(table: Table, key: string, value: Toml | null): Table {
+  const spelt = Object.keys(table).find((other) => folded(other) === folded(key)) ?? key;
+  if (value !== null) return { ...table, [spelt]: value };
+  return Object.fromEntries(Object.entries(table).filter(([other]) => other !== spelt));
+}
+
+export function items(value: Toml | null | undefined): Toml[] {
+  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+}
+
+export function textOf(value: Toml | null | undefined): string {
+  return typeof value === "object" || value === undefined ? "" : String(value);
+}
+
+export const nameOf = (unit: Toml): string => textOf(get(unit, "name") ?? get(unit, "like") ?? unit);
+
+/** A name as a path of a setting has it. */
+export function quoted(name: string): string {
+  if (/^[\p{L}\p{N}_]+$/u.test(name)) return name;
+  return name.includes('"') ? `'${name}'` : `"${name}"`;
+}
+
+/** A key of two letters is most likely their initials. */
+export function spoken(key: string): string {
+  if (key.length <= 2) return key.toUpperCase();
+  return key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
+}

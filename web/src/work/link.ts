@@ -1,0 +1,38 @@
+/** A link's fragment is `work=` and the work's text, deflated and in URL-safe base 64. */
+import { fromText, MOST_BYTES, toText, type Work } from "./work";
+
+const START = "#work=";
+
+export function hasWork(fragment: string): boolean {
+  return fragment.startsWith(START);
+}
+
+export async function toFragment(work: Work): Promise<string> {
+  const text = new Blob([toText(work)]);
+  if (text.size > MOST_BYTES)
+    throw new Error(`This work is too large for a link: the limit is ${MOST_BYTES >> 20} MB.`);
+  const packed = await new Response(text.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const binary = Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join("");
+  return START + btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export async function fromFragment(fragment: string): Promise<Work> {
+  let size = 0;
+  let text: string;
+  // A few bytes can inflate to gigabytes, so they are counted as they come.
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, next) {
+      size += chunk.length;
+      if (size > MOST_BYTES) throw new RangeError();
+      next.enqueue(chunk);
+    },
+  });
+  try {
+    const binary = atob(fragment.slice(START.length).replaceAll("-", "+").replaceAll("_", "/"));
+    const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]).stream();
+    text = await new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(counter)).text();
+  } catch {
+    throw new Error(size > MOST_BYTES ? `it holds more than ${MOST_BYTES >> 20} MB` : "it is damaged or cut short");
+  }
+  return fromText(text);
+}
