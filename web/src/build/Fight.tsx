@@ -1,0 +1,143 @@
+/** The whole scenario as forms: each `Side` with its `Unit`s, and `Fields` for whatever the rules declare. */
+import type { JSX } from "preact";
+
+import { catalogue, edit, outline, parsed, rulesName, sides, unreadable } from "../fight/current";
+import { get, isTable, textOf } from "../fight/toml";
+import { Faults } from "../parts/Faults";
+import { Fold } from "../parts/Fold";
+import { NameInput, Remove, Select, TextInput } from "../parts/inputs";
+import { files } from "../work/current";
+import { Fields, firstRecord } from "./Fields";
+import { Side } from "./Side";
+
+const MOST_SIDES_SHOWN = 30;
+const FIRST_PARAMS = 6;
+
+export function Fight(): JSX.Element {
+  const [rules, document] = [outline.value?.rules, parsed.value?.document];
+  if (unreadable.value.length > 0) {
+    return (
+      <>
+        <Faults faults={unreadable.value} />
+        <p class="note">The forms come back once that is mended, under Text or Rules and libraries.</p>
+      </>
+    );
+  }
+  if (!rules || !document)
+    return (
+      <p class="note" role="status">
+        Reading the fight…
+      </p>
+    );
+  const own = Object.keys(files.value ?? {}).filter((path) => path.endsWith(".rules"));
+  const addSide = () =>
+    void edit([
+      {
+        path: [
+          "sides",
+          unused(
+            "side",
+            sides.value.map(({ name }) => name),
+          ),
+        ],
+        value: [firstRecord(rules.unit)],
+      },
+    ]);
+  return (
+    <>
+      {sides.value.slice(0, MOST_SIDES_SHOWN).map((side, number) => (
+        <Side key={number} {...side} number={number} />
+      ))}
+      {sides.value.length > MOST_SIDES_SHOWN && <p class="note">Further sides are only in the text.</p>}
+      {(rules.roles.length === 0 || sides.value.length < rules.roles.length) && (
+        <p>
+          <button type="button" class="link" onClick={addSide}>
+            + Add a side
+          </button>
+        </p>
+      )}
+      <div class="card">
+        <Fold title="Rules and their options">
+          {() => (
+            <>
+              <Select
+                label="Rules"
+                value={rulesName.value}
+                options={[...own, ...(catalogue.value?.rules ?? []).map(({ name }) => name)].map((name) => [
+                  name,
+                  name,
+                ])}
+                onChange={(value) => void edit([{ path: ["rules"], value }])}
+              />
+              <p class="note">{rules.doc}</p>
+              <Fields
+                fields={rules.params}
+                own={get(document, "params")}
+                common={(field) => field.isRequired || rules.params.indexOf(field) < FIRST_PARAMS}
+                onChange={(key, value) => void edit([{ path: ["params", key], value }], true)}
+              />
+            </>
+          )}
+        </Fold>
+      </div>
+      <div class="card">
+        <Fold title="What to measure">{() => <Measures />}</Fold>
+      </div>
+    </>
+  );
+}
+
+function unused(stem: string, taken: string[]): string {
+  let number = taken.length + 1;
+  while (taken.includes(`${stem} ${number}`)) number++;
+  return `${stem} ${number}`;
+}
+
+function Measures(): JSX.Element {
+  const table = get(parsed.value?.document, "measures");
+  const measures = Object.entries(isTable(table) ? table : {});
+  const usual = table === undefined ? (outline.value?.fight?.measures ?? []) : [];
+  const add = () =>
+    void edit([
+      {
+        path: [
+          "measures",
+          unused(
+            "Measure",
+            measures.map(([name]) => name),
+          ),
+        ],
+        value: "rounds <= 3",
+      },
+    ]);
+  return (
+    <div class="list">
+      {usual.length > 0 && (
+        <p class="note">The rules measure: {usual.join(", ")}. Measures of your own take their place.</p>
+      )}
+      {measures.map(([name, formula]) => (
+        <div class="item" key={name}>
+          <NameInput
+            label="Name of the measure"
+            value={name}
+            onChange={(next) => void edit([{ path: ["measures", name], name: next }])}
+          />
+          <TextInput
+            label={`Formula of ${name}`}
+            value={textOf(formula)}
+            onChange={(value) => void edit([{ path: ["measures", name], value }], true)}
+          />
+          <Remove
+            label={name}
+            onClick={() => void edit([{ path: measures.length > 1 ? ["measures", name] : ["measures"], value: null }])}
+          />
+        </div>
+      ))}
+      <div class="bar">
+        <button type="button" class="link" onClick={add}>
+          + Add a measure
+        </button>
+      </div>
+    </div>
+  );
+}

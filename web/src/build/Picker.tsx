@@ -1,0 +1,154 @@
+/** Finds a unit to add: in the libraries, from a stat block, or made anew. */
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { ask } from "../engine/pool";
+import { faultsOf, type Fault, type Table } from "../engine/protocol";
+import { layout, outline, sides } from "../fight/current";
+import { folded, get, isTable, items, spoken } from "../fight/toml";
+import { Dialog } from "../parts/Dialog";
+import { Faults } from "../parts/Faults";
+import { Fold } from "../parts/Fold";
+import { Captioned, NumberInput, Select, TextInput } from "../parts/inputs";
+import { firstRecord } from "./Fields";
+
+const MOST_SHOWN = 60;
+const COLUMNS_WITHOUT_A_LAYOUT = 3;
+
+type Row = Record<string, string>;
+type Add = (units: Table[]) => void;
+
+/** A rating may be a fraction such as 1/4. */
+const size = (rating: string): number =>
+  rating
+    .split("/")
+    .map(Number)
+    .reduce((top, bottom) => top / bottom);
+const followsLevel = (row: Row): boolean => row.health?.startsWith("=") ?? false;
+
+export function valuesIn(column: string): string[] {
+  const values = new Set(outline.value?.library.units.flatMap((row) => row[column] ?? []));
+  return [...values].sort((a, b) => size(a) - size(b) || a.localeCompare(b));
+}
+
+export function Picker({ side, onAdd, onClose }: { side: string; onAdd: Add; onClose: () => void }): JSX.Element {
+  const add: Add = (units) => {
+    onAdd(units);
+    onClose();
+  };
+  const rows = (outline.value?.library.units ?? []).toSorted((a, b) => (a.name ?? "").localeCompare(b.name ?? ""));
+  return (
+    <Dialog title={`Add to ${side}`} onClose={onClose}>
+      {rows.length > 0 && <Library rows={rows.filter((row) => !layout.value || !followsLevel(row))} add={add} />}
+      {layout.value && <Levelled {...layout.value.levels} rows={rows.filter(followsLevel)} add={add} />}
+      {layout.value?.takesStatBlocks && <Fold title="Paste a stat block">{() => <StatBlock add={add} />}</Fold>}
+      <p>
+        <button type="button" onClick={() => add([firstRecord(outline.value?.rules.unit ?? [])])}>
+          Make a unit of your own
+        </button>
+      </p>
+    </Dialog>
+  );
+}
+
+function Levelled({ stat, title, rows, add }: { stat: string; title: string; rows: Row[]; add: Add }): JSX.Element {
+  const usual = sides.value
+    .flatMap((side) => side.units)
+    .map((unit) => get(unit, stat))
+    .find((level) => typeof level === "number");
+  const [level, setLevel] = useState(String(usual ?? 1));
+  const most = outline.value?.rules.unit.find((field) => field.key === stat)?.most;
+  return (
+    <>
+      <div class="bar">
+        <h3>{title}</h3>
+        <span class="stepper">
+          <span aria-hidden="true">{spoken(stat)}</span>
+          <NumberInput label={spoken(stat)} value={level} least={1} most={most} onChange={setLevel} />
+        </span>
+      </div>
+      <div class="chips">
+        {rows.map(({ name = "" }) => (
+          <button key={name} type="button" onClick={() => add([{ like: name, [stat]: Number(level) || 1 }])}>
+            {name}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Library({ rows, add }: { rows: Row[]; add: Add }): JSX.Element {
+  const [[search, setSearch], [wanted, setWanted]] = [useState(""), useState<Row>({})];
+  const filters = layout.value ? [layout.value.category, layout.value.rating] : [];
+  const plain = Object.keys(rows[0] ?? {}).filter((key) => !["name", "like", "notes"].includes(key));
+  const columns = layout.value
+    ? [...filters.map(({ column }) => column), ...layout.value.figures]
+    : plain.slice(0, COLUMNS_WITHOUT_A_LAYOUT);
+  const passes = (row: Row) => Object.entries(wanted).every(([column, value]) => value === "" || row[column] === value);
+  const found = rows.filter((row) => folded(row.name ?? "").includes(folded(search)) && passes(row));
+  return (
+    <>
+      <div class="bar wrap">
+        <Captioned caption="Name">
+          <TextInput label="Search by name" value={search} onChange={setSearch} />
+        </Captioned>
+        {filters.map(({ column, title }) => (
+          <Captioned key={column} caption={title}>
+            <Select
+              label={title}
+              value={wanted[column] ?? ""}
+              options={[["", "any"], ...valuesIn(column)]}
+              onChange={(value) => setWanted({ ...wanted, [column]: value })}
+            />
+          </Captioned>
+        ))}
+      </div>
+      <ul class="choices" aria-label="Units of the libraries">
+        {found.slice(0, MOST_SHOWN).map((row) => (
+          <li key={row.name}>
+            <button type="button" onClick={() => add([{ like: row.name ?? "" }])}>
+              <b>{row.name}</b>{" "}
+              <small>
+                {columns
+                  .flatMap((key) => (row[key] ? (key === filters[0]?.column ? row[key] : `${key} ${row[key]}`) : []))
+                  .join(" · ")}
+              </small>
+            </button>
+          </li>
+        ))}
+      </ul>
+      <p class="note" role="status">
+        {found.length > MOST_SHOWN ? `The first ${MOST_SHOWN} of ${found.length}.` : `${found.length} found.`}
+      </p>
+    </>
+  );
+}
+
+function StatBlock({ add }: { add: Add }): JSX.Element {
+  const [[text, setText], [faults, setFaults]] = [useState(""), useState<Fault[]>([])];
+  const read = async () => {
+    const library = await ask("monsters", { files: { "stat block": text }, path: "stat block" });
+    add(items(get(library.document, "units")).filter(isTable));
+  };
+  return (
+    <>
+      <textarea
+        aria-label="Stat block"
+        rows={8}
+        value={text}
+        placeholder="From a book, a website or a JSON file"
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <Faults faults={faults} />
+      <button
+        type="button"
+        class="primary"
+        disabled={text.trim() === ""}
+        onClick={() => void read().catch((error) => setFaults(faultsOf(error)))}
+      >
+        Add it
+      </button>
+    </>
+  );
+}
