@@ -37,7 +37,7 @@ def test_space_plays_after_a_click_on_next_and_the_keys_are_named(visit):
     page, _ = visit(PARTY)
     expect(page.locator(".keys")).to_contain_text("Space plays", use_inner_text=True)
     page.locator(".player").press("Home")
-    page.get_by_label("On a round").click()
+    page.get_by_label("Next round").click()
     page.keyboard.press(" ")
     expect(page.locator(".play")).to_have_text("Pause")
 
@@ -63,7 +63,7 @@ def test_the_round_box_is_by_its_buttons_and_shows_a_round_from_its_start(visit,
     assert 0 <= box["y"] - controls["y"] - controls["height"] < 60 and box["height"] > 400
     page.locator("input[type=range]").fill("1")
     assert page.locator(".now").evaluate("box => { box.scrollTop = 50; return box.scrollTop }") == 50
-    page.get_by_label("On a round").click()
+    page.get_by_label("Next round").click()
     expect(page.locator(".now")).to_have_js_property("scrollTop", 0)
 
 

@@ -72,7 +72,7 @@ pub(super) fn player(replay: &Replay, sharing: usize) -> Markup {
         div.controls hidden {
             button data-step="-1" aria-label="Back a round" { "Back" }
             button.play { "Play" }
-            button data-step="1" aria-label="On a round" { "Next" }
+            button data-step="1" aria-label="Next round" { "Next" }
             input type="range" min="0" max=(steps) value=(steps) aria-label="Round";
             output { "Round " (replay.rounds) }
         }

@@ -1,0 +1,108 @@
+import type { JSX } from "preact";
+
+import { ask } from "../engine/pool";
+import { complain } from "../fight/current";
+import { Faults } from "../parts/Faults";
+import { NumberInput } from "../parts/inputs";
+import { change as changeWork, files, notice, work } from "../work/current";
+import { download } from "../work/transfer";
+import { SCENARIO } from "../work/work";
+import { BestPlay } from "./BestPlay";
+import { Busy } from "./Job";
+import { change, method, odds, pinned, workOutOdds } from "./live";
+import { Downloads, partOf, Report } from "./Report";
+
+const TIGHT = 0.001;
+
+export function Odds(): JSX.Element {
+  const forms = odds.forms.value;
+  const runs = forms && (JSON.parse(forms.json) as { runs: number | null }).runs;
+  const savePage = async () => {
+    notice.value = "Making the report page…";
+    const asked = {
+      question: { ask: "odds", path: SCENARIO, withFights: true },
+      method: { ...method.value, ...(runs ? { runs } : { exact: true }) },
+    } as const;
+    download(`${work.value?.name}.html`, (await ask("study", { files: files.value ?? {}, ...asked })).html);
+    notice.value = "";
+  };
+  const isSettled = forms && !odds.isBusy.value && odds.faults.value.length === 0;
+  return (
+    <>
+      <div class="bar wrap tools">
+        <span class="method">
+          {forms && !odds.isStale.value ? (runs ? `Sampled: ${runs.toLocaleString("en")} fights` : "Exact") : ""}
+        </span>
+        <Busy job={odds} />
+        {isSettled && runs && (
+          <button type="button" onClick={() => workOutOdds([{ within: TIGHT }])}>
+            Tighten
+          </button>
+        )}
+        {isSettled && runs && (
+          <button type="button" onClick={() => workOutOdds([{ exact: true }])}>
+            Solve exactly
+          </button>
+        )}
+        <button
+          type="button"
+          aria-pressed={pinned.value !== null}
+          onClick={() => (pinned.value = pinned.value ? null : (files.value ?? null))}
+        >
+          Pin
+        </button>
+      </div>
+      <BestPlay />
+      <Faults faults={odds.faults.value} />
+      {pinned.value && <Change />}
+      {forms && (
+        <div class={odds.isStale.value ? "stale" : ""} data-state={isSettled ? "settled" : "working"} id="odds">
+          <Report html={forms.html} />
+          <div class="bar wrap">
+            <Downloads forms={forms} kind="odds" page={() => void savePage().catch(complain)} />
+            <span class="stepper">
+              <span aria-hidden="true">Seed</span>
+              <NumberInput
+                label="Seed"
+                least={0}
+                value={String(work.value?.seed)}
+                onChange={(text) => /^\d{1,15}$/.test(text) && changeWork({ seed: Number(text) }, "seed")}
+              />
+            </span>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Change(): JSX.Element {
+  const forms = change.forms.value;
+  return (
+    <div class={change.isStale.value ? "pinned stale" : "pinned"} id="change">
+      <p class="note">
+        {forms
+          ? "A is the pinned fight, and B is the fight as it is now."
+          : "Pinned. Change the fight, and see here what that does."}
+      </p>
+      {odds.faults.value.length === 0 && <Faults faults={change.faults.value} />}
+      {forms && <Report html={forms.html} />}
+    </div>
+  );
+}
+
+/** It stays in view on a phone, and is read out once the odds settle. */
+export function Headline(): JSX.Element {
+  const [forms, fault] = [odds.forms.value, odds.faults.value[0]];
+  const text = fault?.message ?? (forms ? partOf(forms.html, ".verdict") : "Working out the odds…");
+  return (
+    <>
+      <button type="button" class="headline" onClick={() => document.getElementById("results")?.scrollIntoView()}>
+        {text}
+      </button>
+      <p class="unseen" role="status">
+        {odds.isBusy.value || fault ? "" : text}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,3 @@
+declare module "*/player.js" {
+  export function startPlayer(player: Element): void;
+}
