@@ -1,0 +1,57 @@
+/** The project's own manual. */
+import { signal } from "@preact/signals";
+import { Marked } from "marked";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+import { Select } from "../parts/inputs";
+
+const texts = import.meta.glob<string>(["../../../docs/*.md", "!**/{architecture,performance,python}.md"], {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+const pages = new Map(Object.entries(texts).map(([path, text]) => [path.slice(path.lastIndexOf("/") + 1), text]));
+const titles = [...pages].map(([name, text]): [string, string] => [name, /^# (.*)/.exec(text)?.[1] ?? name]);
+const markdown = new Marked({ renderer: { image: () => "" } });
+const place = signal({ page: "language.md", heading: "" });
+
+const slug = (heading: string): string =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, "")
+    .replaceAll(" ", "-");
+
+export default function Manual(): JSX.Element {
+  const [article, { page, heading }] = [useRef<HTMLElement>(null), place.value];
+  useLayoutEffect(() => {
+    const all = (selector: string) => [...(article.current?.querySelectorAll<HTMLElement>(selector) ?? [])];
+    for (const link of all("a")) {
+      const [name, section = ""] = (link.getAttribute("href") ?? "").split("#");
+      if (name && !pages.has(name)) link.replaceWith(...link.childNodes);
+      link.onclick = (event) => {
+        event.preventDefault();
+        place.value = { page: name || page, heading: section };
+      };
+    }
+    for (const wide of all("pre, table")) wide.tabIndex = 0;
+    all("h1, h2, h3")
+      .find((it) => slug(it.textContent) === heading)
+      ?.scrollIntoView();
+  });
+  return (
+    <>
+      <Select
+        label="Page of the manual"
+        value={page}
+        options={titles}
+        onChange={(next) => (place.value = { page: next, heading: "" })}
+      />
+      <article
+        class="card manual"
+        ref={article}
+        dangerouslySetInnerHTML={{ __html: markdown.parse(pages.get(page) ?? "", { async: false }) }}
+      />
+    </>
+  );
+}
