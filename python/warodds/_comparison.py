@@ -43,7 +43,15 @@ class Comparison(Tabular):
     def to_pandas(self) -> "DataFrame":
         """A row for each difference."""
         differences = (
-            (it.scenario, self.scenarios[it.scenario].title, it.name, it.delta.p, it.delta.low, it.delta.high, it.verdict)
+            (
+                it.scenario,
+                self.scenarios[it.scenario].title,
+                it.name,
+                it.delta.p,
+                it.delta.low,
+                it.delta.high,
+                it.verdict,
+            )
             for it in self.differences
         )
         return frame(differences, ("scenario", "title", "name", "delta", "low", "high", "verdict"))

@@ -35,7 +35,9 @@ def test_a_test_run_draws_each_bound(visit):
 
 def test_a_shortlist_has_a_row_for_each_of_the_top(visit):
     page, found = visit("tune risk --vary Red.health=5..20 --goal 'attacker>70%' --top 4")
-    assert page.locator("#top td:nth-child(2)").all_inner_texts() == [str(it["set"]["Red.health"]) for it in found["top"]]
+    assert page.locator("#top td:nth-child(2)").all_inner_texts() == [
+        str(it["set"]["Red.health"]) for it in found["top"]
+    ]
     wins = [it["odds"]["wins"]["attacker"]["p"] for it in found["top"]]
     assert percentages(page.locator("#top td:nth-child(3)")) == pytest.approx(wins, abs=1e-5)
 
