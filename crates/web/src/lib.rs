@@ -1,9 +1,10 @@
 //! The engine of the workbench: the library, as a web worker needs it. `web/src/engine/protocol.ts` has the types.
 //!
-//! A worker is asked one [`request`] at a time, in JSON. It changes a scenario's text through [`document`], and runs a
-//! [`question`]. A study goes through a [`relay`], so that other workers can share its tasks.
+//! A worker is asked one [`request`] at a time, in JSON. It sorts files for [`opening`], changes a scenario's text through
+//! [`document`], and runs a [`question`]. A study goes through a [`relay`], so that other workers can share its tasks.
 
 mod document;
+mod opening;
 mod question;
 mod relay;
 mod request;

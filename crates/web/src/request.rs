@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use warodds::{Shipped, workbench};
+use warodds::{Options, Scenario, Shipped, War, workbench};
 
 use crate::document::{self, Edit};
+use crate::opening;
 use crate::question::{self, Method, Question};
 
 #[derive(Deserialize)]
@@ -18,16 +19,19 @@ pub struct Request {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Kind {
     Catalogue,
     BuiltInRules { name: String },
+    Scenarios { is_folder: bool },
+    Needs { path: String },
+    WarResult { path: String, run: u64, seed: u64 },
     Settings { path: String, settings: Vec<String> },
     Edit { text: String, edits: Vec<Edit> },
     Outline { path: String, rules: String },
     Check { path: String, rules: Option<String> },
     Monsters { path: String },
-    Study { question: Question, method: Method },
+    Study { question: Box<Question>, method: Method },
 }
 
 pub enum Refusal {
@@ -42,10 +46,17 @@ impl From<warodds::Error> for Refusal {
 }
 
 pub fn answer(Request { files, kind }: Request) -> Result<Value, Refusal> {
-    workbench::lay_out(files);
+    workbench::lay_out(&files);
     Ok(match kind {
         Kind::Catalogue => catalogue(),
         Kind::BuiltInRules { name } => Shipped::find(warodds::RULES, &name)?.standalone().into(),
+        Kind::Scenarios { is_folder } => opening::scenarios(&files, is_folder)?,
+        Kind::Needs { path } => opening::needs(&path)?,
+        Kind::WarResult { path, run, seed } => {
+            let (replay, mut lines) = (Scenario::load(path)?.replay(run, &Options::new().seed(seed))?, Vec::new());
+            War::write_result(&replay, &mut lines).expect("memory can be written to");
+            String::from_utf8_lossy(&lines).into()
+        }
         Kind::Settings { path, settings } => workbench::edits_for(&path, &settings)?.into(),
         Kind::Edit { text, edits } => document::edit(&text, &edits).map_err(Refusal::Plain)?,
         Kind::Outline { path, rules } => workbench::outline(&path, &rules)?,
@@ -54,7 +65,7 @@ pub fn answer(Request { files, kind }: Request) -> Result<Value, Refusal> {
             let library = warodds::import_monsters(path)?;
             document::edit(&library, &[]).map_err(Refusal::Plain)?
         }
-        Kind::Study { question, method } => question::answer(question, method)?,
+        Kind::Study { question, method } => question::answer(*question, method)?,
     })
 }
 

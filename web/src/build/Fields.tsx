@@ -7,6 +7,7 @@ import { outline } from "../fight/current";
 import { folded, get, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
 import { Fold } from "../parts/Fold";
 import { Check, NumberInput, Remove, Select, TextInput } from "../parts/inputs";
+import { firstRecord, firstValue } from "./starting";
 
 interface FieldsProps {
   fields: Field[];
@@ -156,40 +157,6 @@ function Value(props: ValueProps): JSX.Element {
     default:
       return <TextInput {...typed} onChange={fromText} />;
   }
-}
-
-/** Something to start from, which the user then changes. */
-export function firstValue(shape: Shape, field?: Field): Toml {
-  switch (shape.kind) {
-    case "int":
-    case "number":
-      return Math.min(field?.most ?? Infinity, Math.max(field?.least ?? 1, field?.key === "health" ? 10 : 1));
-    case "dice":
-      return "1d6";
-    case "bool":
-      return false;
-    case "enum":
-      return shape.options[0] ?? "";
-    case "list":
-    case "bag":
-      return [];
-    case "table":
-    case "optional":
-      return firstValue(shape.item, field);
-    case "record": {
-      const fields = outline.value?.rules.records[shape.name];
-      return outline.value?.library.names[shape.name]?.[0] ?? (fields ? firstRecord(fields) : "");
-    }
-    default:
-      return "New";
-  }
-}
-
-export function firstRecord(fields: Field[]): Table {
-  const required = fields.filter((field) => field.isRequired);
-  return Object.fromEntries(
-    required.map((field) => [field.key, field.type.kind === "record" ? {} : firstValue(field.type, field)]),
-  );
 }
 
 function List({ shape, field, label, values, onChange }: ValueProps & { values: Toml[] }): JSX.Element {

@@ -7,8 +7,9 @@ import { Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
 import { NameInput, Remove, Select, TextInput } from "../parts/inputs";
 import { files } from "../work/current";
-import { Fields, firstRecord } from "./Fields";
+import { Fields } from "./Fields";
 import { Side } from "./Side";
+import { firstRecord } from "./starting";
 
 const MOST_SIDES_SHOWN = 30;
 const FIRST_PARAMS = 6;

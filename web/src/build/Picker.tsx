@@ -10,7 +10,7 @@ import { Dialog } from "../parts/Dialog";
 import { Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
 import { Captioned, NumberInput, Select, TextInput } from "../parts/inputs";
-import { firstRecord } from "./Fields";
+import { firstRecord } from "./starting";
 
 const MOST_SHOWN = 60;
 const COLUMNS_WITHOUT_A_LAYOUT = 3;

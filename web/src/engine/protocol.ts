@@ -64,6 +64,13 @@ export interface Catalogue {
   libraries: Listed[];
 }
 
+/** A scenario among some files. */
+export interface Found {
+  path: string;
+  title: string | null;
+  text: string;
+}
+
 export type Question =
   | { ask: "odds"; path: string; withFights: boolean }
   | { ask: "typical"; path: string }
@@ -95,6 +102,9 @@ export interface Forms {
 export interface Requests {
   catalogue: [object, Catalogue];
   builtInRules: [{ name: string }, string];
+  scenarios: [{ files: Files; isFolder: boolean }, Found[]];
+  needs: [{ files: Files; path: string }, string[]];
+  warResult: [{ files: Files; path: string; run: number; seed: number }, string];
   edit: [{ text: string; edits: Edit[] }, Parsed];
   outline: [{ files: Files; path: string; rules: string }, Outline];
   check: [{ files: Files; path: string; rules?: string }, string[]];

@@ -94,5 +94,6 @@ export async function applySettings(settings: string[]): Promise<void> {
 
 export function complain(error: unknown): void {
   const [fault] = faultsOf(error);
-  notice.value = [fault?.message, fault?.hints[0]].filter(Boolean).join(". ");
+  const place = fault?.place && !fault.file?.startsWith("--") ? `${fault.file}, line ${fault.place[0]}: ` : "";
+  notice.value = place + [fault?.message, fault?.hints[0]].filter(Boolean).join(". ");
 }

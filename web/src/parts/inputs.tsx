@@ -192,8 +192,13 @@ export function Remove(props: { label: string; onClick: () => void; disabled?: b
   );
 }
 
-export function FileButton(props: { onFiles: (files: File[]) => void; children: ComponentChildren }): JSX.Element {
+export function FileButton(props: {
+  onFiles: (files: File[]) => void;
+  isForFolder?: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
+  useEffect(() => void input.current?.toggleAttribute("webkitdirectory", props.isForFolder ?? false));
   const take = (chosen: HTMLInputElement) => {
     props.onFiles([...(chosen.files ?? [])]);
     chosen.value = "";

@@ -1,5 +1,5 @@
 /** Shows the sections of a page that the engine wrote, in its own styles. The engine has escaped all users' text in it. */
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { startPlayer } from "../../../crates/warodds/src/report/html/player.js";
@@ -35,11 +35,18 @@ export function partOf(html: string, selector: string): string {
   return new DOMParser().parseFromString(html, "text/html").querySelector(selector)?.textContent ?? "";
 }
 
-/** `page` gives a fuller page than the one in view. */
-export function Downloads({ forms, kind, page }: { forms: Forms; kind: string; page?: () => void }): JSX.Element {
+interface DownloadsProps {
+  forms: Forms;
+  kind: string;
+  /** Gives a fuller page than the one in view. */
+  page?: () => void;
+  children?: ComponentChildren;
+}
+
+export function Downloads({ forms, kind, page, children }: DownloadsProps): JSX.Element {
   const save = (extension: string, text: string) => download(`${work.value?.name} ${kind}.${extension}`, text);
   return (
-    <div class="bar downloads" role="group" aria-label="Download">
+    <div class="bar wrap downloads" role="group" aria-label="Download">
       <span aria-hidden="true">Download</span>
       <button type="button" onClick={page ?? (() => save("html", forms.html))}>
         Report page
@@ -52,6 +59,7 @@ export function Downloads({ forms, kind, page }: { forms: Forms; kind: string; p
       <button type="button" onClick={() => save("json", `${forms.json}\n`)}>
         JSON
       </button>
+      {children}
     </div>
   );
 }

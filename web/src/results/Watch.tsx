@@ -4,11 +4,12 @@ import { useEffect } from "preact/hooks";
 
 import { ask } from "../engine/pool";
 import type { Question } from "../engine/protocol";
-import { sides } from "../fight/current";
-import { quoted } from "../fight/toml";
+import { complain, parsed, sides } from "../fight/current";
+import { get, quoted } from "../fight/toml";
 import { Faults } from "../parts/Faults";
 import { Captioned, Select, TextInput } from "../parts/inputs";
-import { files, opened } from "../work/current";
+import { files, opened, work } from "../work/current";
+import { download } from "../work/transfer";
 import { SCENARIO } from "../work/work";
 import { BestPlay } from "./BestPlay";
 import { Busy, Job } from "./Job";
@@ -57,8 +58,13 @@ export function Watch(): JSX.Element {
     ),
     [OWN, "A formula…"],
   ];
+  const runInView = () => (JSON.parse(job.forms.value?.json ?? "{}") as { run: number }).run;
+  const saveResult = async () => {
+    const asked = { files: files.value ?? {}, path: SCENARIO, run: runInView(), seed: method.value.seed ?? 0 };
+    download(`${work.value?.name}.out`, await ask("warResult", asked));
+  };
   const another = () => {
-    firstRun.value = (JSON.parse(job.forms.value?.json ?? "{}") as { run: number }).run + 1;
+    firstRun.value = runInView() + 1;
     if (ending.value === TYPICAL) ending.value = ANY;
   };
   return (
@@ -93,7 +99,13 @@ export function Watch(): JSX.Element {
         <div class={job.isStale.value ? "stale" : ""} id="fight">
           <h2 class="unseen">One fight</h2>
           <Report html={job.forms.value.html} />
-          <Downloads forms={job.forms.value} kind="replay" />
+          <Downloads forms={job.forms.value} kind="replay">
+            {get(parsed.value?.document, "moves") !== undefined && (
+              <button type="button" onClick={() => void saveResult().catch(complain)}>
+                Output of the war
+              </button>
+            )}
+          </Downloads>
         </div>
       )}
     </>

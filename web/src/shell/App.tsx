@@ -12,7 +12,7 @@ import { Headline, Odds } from "../results/Odds";
 import { Watch } from "../results/Watch";
 import { change, files, future, notice, opened, past, redo, saving, undo, work } from "../work/current";
 import { OwnFiles, ScenarioText } from "../write/Files";
-import { Gallery, Saved, Share } from "./dialogs";
+import { Gallery, Saved, Share, WhichScenario } from "./dialogs";
 import { openFiles } from "./opening";
 
 const Manual = lazy(() => import("../write/Manual"));
@@ -138,6 +138,7 @@ function Header(): JSX.Element {
         )}
       </div>
       {Shown && <Shown onClose={() => show(null)} />}
+      <WhichScenario />
     </header>
   );
 }

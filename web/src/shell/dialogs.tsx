@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
+import type { Found } from "../engine/protocol";
 import { catalogue, complain } from "../fight/current";
 import { Dialog } from "../parts/Dialog";
 import { FileButton } from "../parts/inputs";
@@ -8,7 +9,7 @@ import { change, forget, leaveLink, notice, open, work } from "../work/current";
 import { toFragment } from "../work/link";
 import { allSaved } from "../work/storage";
 import { newWork, type Work } from "../work/work";
-import { openFiles } from "./opening";
+import { openFiles, startOn, undecided } from "./opening";
 
 interface Props {
   onClose: () => void;
@@ -84,10 +85,35 @@ export function Saved({ onClose }: Props): JSX.Element {
       </ul>
       <div class="bar wrap">
         <FileButton onFiles={take}>Open files…</FileButton>
+        <FileButton onFiles={take} isForFolder>
+          Open a folder…
+        </FileButton>
         <button type="button" onClick={() => work.value && choose(work.value)}>
           Go on in a copy
         </button>
       </div>
+    </Dialog>
+  );
+}
+
+export function WhichScenario(): JSX.Element | null {
+  const [opened, close] = [undecided.value, () => (undecided.value = null)];
+  if (!opened) return null;
+  const choose = (found: Found) => {
+    close();
+    startOn(found, opened).catch(complain);
+  };
+  return (
+    <Dialog title="Which scenario?" onClose={close}>
+      <ul class="choices tall">
+        {opened.scenarios.map((found) => (
+          <li key={found.path}>
+            <button type="button" onClick={() => choose(found)}>
+              <b>{found.title ?? found.path}</b> <small>{found.title && found.path}</small>
+            </button>
+          </li>
+        ))}
+      </ul>
     </Dialog>
   );
 }

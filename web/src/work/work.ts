@@ -3,8 +3,8 @@ import type { Files } from "../engine/protocol";
 
 export const SCENARIO = "fight.toml";
 export const MOST_BYTES = 8 << 20;
+export const MOST_FILES = 300;
 const VERSION = 1;
-const MOST_FILES = 300;
 
 export interface Work {
   name: string;
@@ -18,6 +18,9 @@ export interface Work {
 export function newWork(name: string, scenario: string): Work {
   return { name, files: { [SCENARIO]: scenario }, best: [], seed: 1 };
 }
+
+/** The path for a file that is not the scenario, whatever it is called. */
+export const besideScenario = (path: string): string => (path === SCENARIO ? `units ${path}` : path);
 
 export function toText(work: Work): string {
   return JSON.stringify({ version: VERSION, ...work });

@@ -16,7 +16,7 @@ const Editor = lazy(() => import("./Editor"));
 
 function Download({ path }: { path: string }): JSX.Element {
   return (
-    <button type="button" onClick={() => download(path, files.value?.[path] ?? "")}>
+    <button type="button" onClick={() => download(path.slice(path.lastIndexOf("/") + 1), files.value?.[path] ?? "")}>
       Download {path}
     </button>
   );

@@ -45,6 +45,7 @@ pub enum Overflowing {
 #[derive(Clone, Copy)]
 pub enum Region {
     /// An array in the fight's memory.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only Cranelift tells arrays apart"))]
     Array(ArrayId),
     /// The rest of that memory.
     Engine,

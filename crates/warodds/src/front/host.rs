@@ -79,7 +79,8 @@ pub(super) fn read_input(limit: u64) -> Result<String> {
 pub(super) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let name = path.display().to_string();
     if HAS_NO_DISK {
-        return desk::file(path).ok_or_else(|| Error::input(format!("there is no file called {name}")));
+        let missing = || Error::input(format!("this work has no file called {name}: open it too, or its whole folder"));
+        return desk::file(path).ok_or_else(missing);
     }
     let unreadable = |cause| Error::input(format!("cannot read {name}: {cause}"));
     let file = std::fs::File::open(path).map_err(unreadable)?;

@@ -1,7 +1,7 @@
 //! Where files come from: a disk, or the texts of an earlier load.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -81,4 +81,17 @@ impl<F: Files> Files for Kept<F> {
             None => self.more.read(folder, name, limit),
         }
     }
+}
+
+/// A path without `.` and `..`. The disk is not asked, since a worker on a cluster has only the names.
+pub fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
 }

@@ -1,6 +1,6 @@
 //! Reads a rules file and all that it builds on, with `extends` and `use`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,6 +8,7 @@ use warodds_lang::diagnostic::Span;
 use warodds_lang::rules::Rules;
 use warodds_lang::{Import, Module};
 
+use super::files::plain;
 use super::loader::{Loader, Opened};
 use super::shipped::{self, Shipped};
 use crate::common::error::Result;
@@ -137,17 +138,4 @@ impl Reader<'_> {
 fn beside(importer: &Identity, name: &str) -> Identity {
     let folder = if let Identity::File(path) = importer { path.parent() } else { None };
     Identity::File(plain(&folder.unwrap_or(Path::new("")).join(name)))
-}
-
-/// A path without `.` and `..`. The disk is not asked, since a worker on a cluster has only the names.
-fn plain(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            _ => plain.push(part),
-        }
-    }
-    plain
 }

@@ -9,7 +9,7 @@ import { Captioned, FileButton, Select, TextInput } from "../../parts/inputs";
 import { Tabs } from "../../parts/Tabs";
 import { files, setFile } from "../../work/current";
 import { textOf } from "../../work/transfer";
-import { SCENARIO } from "../../work/work";
+import { besideScenario, SCENARIO } from "../../work/work";
 import { firstGoal, firstVaried, flags, Goals, Varied, type Pair } from "./rows";
 import { StudyForm } from "./StudyForm";
 
@@ -152,7 +152,7 @@ function Matrix(): JSX.Element {
   const library = libraries.includes(form.library) ? form.library : (libraries[0] ?? "");
   const take = async ([file]: File[]) => {
     if (!file) return;
-    const name = file.name === SCENARIO ? `units ${file.name}` : file.name;
+    const name = besideScenario(file.name);
     setFile(name, await textOf(file));
     setForm({ ...form, library: name });
   };

@@ -16,6 +16,7 @@ use crate::odds::figures::Odds;
 use crate::replay::examples;
 use crate::replay::story::Replay;
 use crate::report::html;
+pub use crate::sources::files::plain as plain_path;
 pub use outline::outline;
 pub use settings::edits_for;
 
