@@ -1,0 +1,81 @@
+"""The page gives what the command gives, byte for byte."""
+
+import gzip
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from steps import DUEL, button, downloaded, drop, field, link, settled, shows, tab
+
+SHEET = "Name;HP;Cost\nScout;1;10\nRaider;2;25\nHorde;4;51\n"
+
+
+def command(program, folder, *words):
+    return subprocess.run([program, *words, "--seed=1"], cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize("example", ["party", "dragon-rescue", "autobattler", "deckbuilder", "wargame", "middle-earth"])
+def test_a_seed_gives_the_commands_odds(visit, program, tmp_path, example):
+    text = subprocess.check_output([program, "examples", example], text=True)
+    (tmp_path / "fight.toml").write_text(text)
+    page = visit(link(text))
+    settled(page)
+    assert downloaded(page, "JSON") == command(program, tmp_path, "odds", "fight.toml", "--json", "--csv=odds.csv")
+    assert downloaded(page, "CSV") == (tmp_path / "odds.csv").read_text()
+
+
+def test_a_crowd_and_a_search_for_best_play_give_the_commands_odds(visit, program, tmp_path):
+    crowd = "rules = 'd20'\n[sides]\na = [{ like = 'Fighter 1', count = 40 }]\nb = [{ like = 'Orc', count = 45 }]"
+    counter = "var n = 0\nbattle { for i in 1..6 { n = n * 99 + roll(d99)\n"
+    counter += "if choose stop in bool for first(sides[1]) else false { break } }\nwin sides[1 + n mod 2] }"
+    duel = DUEL.replace("risk", "count.rules")
+    (tmp_path / "count.rules").write_text(counter)
+    for text, best in [(crowd, []), (duel, ["attacker"])]:
+        (tmp_path / "fight.toml").write_text(text)
+        page = visit(link(text, {"count.rules": counter}, best=best))
+        settled(page)
+        flags = [f"--best={side}" for side in best]
+        assert downloaded(page, "JSON") == command(program, tmp_path, "odds", "fight.toml", "--json", *flags)
+
+
+def test_a_study_that_workers_share_gives_the_commands_answer_and_one_that_is_stopped_a_part(visit, program, tmp_path):
+    text = subprocess.check_output([program, "examples", "party"], text=True)
+    (tmp_path / "fight.toml").write_text(text)
+    page = visit(link(text))
+    settled(page)
+    tab(page, "Balance")
+    field(page, "Values 1").fill("1..6")
+    field(page, "Effort").select_option("100000")
+    button(page, "Sweep").click()
+    expect(page.locator(".study")).to_be_visible(timeout=120_000)
+    flags = ["--vary=Orc.count=1..6", "--runs=100000", "--json"]
+    assert downloaded(page, "JSON") == command(program, tmp_path, "sweep", "fight.toml", *flags)
+
+    field(page, "Values 1").fill("1..60")
+    button(page, "Sweep").click()
+    expect(page.locator(".busy small")).to_contain_text("of 60 parts")
+    button(page, "Stop").click()
+    expect(page.locator(".study .warnings")).to_contain_text("interrupted")
+    stopped = json.loads(downloaded(page, "JSON"))
+    assert stopped["partial"] and 0 < len(stopped["points"]) < 60
+
+
+def test_a_dropped_spreadsheet_gives_the_commands_matrix(visit, program, tmp_path):
+    (tmp_path / "units.csv").write_text(SHEET)
+    page = visit(link(DUEL))
+    shows(page, "52.975%")
+    tab(page, "Balance")
+    tab(page, "Matrix")
+    drop(page, page.locator(".drop"), "units.csv", SHEET)
+    expect(field(page, "Library")).to_have_value("units.csv")
+    button(page, "Match them").click()
+    expect(page.locator(".study #headline")).to_have_text("Horde")
+    assert downloaded(page, "JSON") == command(program, tmp_path, "matrix", "units.csv", "--rules=risk", "--json")
+
+
+def test_the_first_load_is_under_two_megabytes():
+    files = [path for path in (Path(__file__).parents[2] / "web/dist").rglob("*") if path.is_file()]
+    assert any(path.suffix == ".wasm" for path in files)
+    assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) < 2_000_000
