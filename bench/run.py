@@ -6,6 +6,7 @@ process. A peer's is its own timer, which leaves out its start-up.
 """
 
 import argparse
+import functools
 import json
 import os
 import re
@@ -216,9 +217,26 @@ def spreading(bench: Bench) -> Iterator[str]:
             yield bench.ratio(f"{name}: local cluster / threads", timed(ask, client), timed(ask, None), "≤ 1.25", 3)
 
 
+def browsing(bench: Bench) -> Iterator[str]:
+    """The workbench's engine against the command. It needs Playwright, Chromium and the built site."""
+    import browser
+
+    fights = [
+        ("Even party", bench.peers / "party-even.toml", 1_000_000, "≥ 0.5"),
+        ("Casters", Path(CASTERS), 30_000, ""),
+    ]
+    with browser.sampler() as seconds:
+        for name, path, runs, target in fights:
+            native, text = bench.ours("odds", str(path), f"--runs={runs}", "--threads=1"), path.read_text("utf-8")
+            yield bench.ratio(
+                f"{name}: one thread / one worker", native, functools.partial(seconds, text, runs), target, 5
+            )
+
+
 def main() -> None:
     parts = {
-        part.__name__: part for part in (sampling, waiting, crowding, starting, solving, searching, studying, spreading)
+        part.__name__: part
+        for part in (sampling, waiting, crowding, starting, solving, searching, studying, spreading, browsing)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
