@@ -13,7 +13,7 @@ use super::edit::Edit;
 use super::path::{Path, Step};
 use super::reader::Layers;
 use super::values;
-use crate::common::text::folded;
+use crate::common::text::{folded, visible};
 
 pub(crate) const MOST_UNITS: usize = 10_000;
 const LONGEST_NAME: usize = 200;
@@ -48,6 +48,14 @@ pub(super) struct Formulas {
 impl Entry {
     pub fn name(&self) -> &str {
         name_of(&self.stats)
+    }
+
+    /// A unit that is written out in full changes little with its `like`.
+    pub fn model_warning(&self) -> Option<String> {
+        self.new_model.as_ref().and(self.written.get("health"))?;
+        let keys = self.written.pairs().ok()?.iter().map(|pair| pair.key.as_str());
+        let own = Vec::from_iter(keys.filter(|key| !["name", "like", "count"].contains(&folded(key).as_str())));
+        Some(visible(&format!("{} keeps its own {}, whatever it is like", self.name(), own.join(", "))).into_owned())
     }
 
     /// The stats of its members, each different one at least once.

@@ -128,6 +128,7 @@ impl Scenario {
                 warnings.push(warning);
             }
         }
+        warnings.extend(self.entries().filter_map(Entry::model_warning));
         warnings
     }
 

@@ -210,3 +210,13 @@ fn entries_of_one_name_are_varied_apart() {
     let tuning = scenario.tune(&["B[1].count=0..9", "B[2].count=1..9"], &["them=47%"], &Options::new()).unwrap();
     assert!(tuning.best.set["B[1].count"] == 7 && tuning.best.set["B[2].count"] == 4);
 }
+
+#[test]
+fn a_unit_that_is_written_out_is_said_to_keep_its_stats_whatever_it_is_like() {
+    let sides = "a = [{ like = 'Orc', wave = 1 }]\nb = [{ name = 'Foe', health = 9, ac = 9 }]";
+    let mut scenario = Scenario::from_toml(&format!("rules = 'd20'\n[sides]\n{sides}"), "").unwrap();
+    for setting in ["Orc.like=Ogre", "Foe.like=Ogre"] {
+        scenario.set(setting).unwrap();
+    }
+    assert_eq!(scenario.warnings(), ["Foe keeps its own health, ac, whatever it is like"]);
+}
