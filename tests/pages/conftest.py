@@ -35,7 +35,7 @@ def visit(browser, tmp_path):
         page = browser.new_page(viewport={"width": width, "height": 800}, **options)
         pages.append(page)
         page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
         page.goto(path.as_uri())
         return page, json.loads(run.stdout)

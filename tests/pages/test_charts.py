@@ -52,6 +52,7 @@ def test_the_edges_of_a_map_rise(visit):
         ("Blue.health=3,1,2", "falls from 41.667% to 2.702% as Blue.health goes from 1 to 3"),
         ("Red.health=1..2", "rises from 41.667% to 75.424% as Red.health goes from 1 to 2"),
         ("Blue.name=A,B", "is 41.667% at every point"),
+        ("Blue.count=1..3", "is 41.667% at every point that has an answer, which is 1 of 3"),
     ],
 )
 def test_the_headline_of_a_sweep_has_the_direction_of_its_curve(visit, varied, words):

@@ -10,6 +10,8 @@ use crate::report::numbers::extent;
 use crate::study::compare::result::{Comparison, Difference, Trend};
 
 const MOST_BARS: usize = 600;
+/// Those before it stand for sides on other pages.
+const FIRST_COLOUR: usize = 2;
 
 pub fn page(comparison: &Comparison) -> String {
     let (rows, method) = (comparison.rows(), comparison.method());
@@ -24,7 +26,7 @@ pub fn page(comparison: &Comparison) -> String {
         section {
             p.verdict #headline { (comparison.verdicts().join(" ")) }
             @for (number, scenario) in comparison.scenarios.iter().enumerate() {
-                p { span class={ "swatch s" (number) } {} b { (letter(number)) } " " (scenario.title) }
+                p { span class={ "swatch s" (FIRST_COLOUR + number) } {} b { (letter(number)) } " " (scenario.title) }
             }
         }
         section #figures {
@@ -42,7 +44,7 @@ pub fn page(comparison: &Comparison) -> String {
         "compare",
         below_title,
         &comparison.warnings,
-        comparison.scenarios.len(),
+        FIRST_COLOUR + comparison.scenarios.len(),
         body,
     )
 }
@@ -62,7 +64,7 @@ fn figure(comparison: &Comparison, row: &Row) -> Markup {
             div.row.wide {
                 span.name { b { (letter(number)) } @if let Some(difference) = difference { " " (change(comparison, difference)) } }
                 span.value { b { (shown) } " " span.quiet { (margin) } }
-                (bars::bar(&scale, 0.0, value, &format!("s{number}"), &format!("{}: {shown} {margin}", letter(number))))
+                (bars::bar(&scale, 0.0, value, &format!("s{}", FIRST_COLOUR + number), &format!("{}: {shown} {margin}", letter(number))))
             }
         }
     }

@@ -1,5 +1,5 @@
 // Without this script, each player shows the end of its fight.
-export function startPlayer(player) {
+export function startPlayer(player, firstShown = Infinity) {
   const rounds = player.dataset.rounds.split(",");
   const last = rounds.length - 1;
   const [slider, label, play, now] = ["input", "output", ".play", ".now"].map((part) => player.querySelector(part));
@@ -75,7 +75,7 @@ export function startPlayer(player) {
     event.preventDefault();
   });
   for (const part of player.querySelectorAll("[hidden]")) part.hidden = false;
-  show(last);
+  show(firstShown);
   fit();
   // A change of height alone must not scroll the box back.
   let width = player.clientWidth;
@@ -85,4 +85,4 @@ export function startPlayer(player) {
   }).observe(player);
 }
 
-document.querySelectorAll(".player").forEach(startPlayer);
+document.querySelectorAll(".player").forEach((player) => startPlayer(player));

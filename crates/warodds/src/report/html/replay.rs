@@ -80,7 +80,7 @@ pub(super) fn player(replay: &Replay, sharing: usize) -> Markup {
             "Keys, once the player is clicked: " kbd { "←" } " " kbd { "→" } " step, " kbd { "Home" } " " kbd { "End" } " jump, " kbd { "Space" } " plays."
         }
         div.stage {
-            div.now aria-live="polite" hidden {}
+            div.now aria-live="polite" tabindex="0" hidden {}
             div.fighters {
                 ul.key { @for (side, units) in replay.units.chunk_by(|a, b| a.side == b.side).enumerate() {
                     li { span class={ "swatch " (series(side)) } {} (side_names.of(&units[0].side)) }

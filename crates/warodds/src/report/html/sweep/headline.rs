@@ -42,7 +42,8 @@ pub fn of(sweep: &Sweep, side: &Target, digits: Digits) -> Markup {
     html! { p.verdict {
         "The chance of victory for " b { (short(&side.name)) }
         @if chance(lowest) == chance(highest) {
-            " is " b #headline { (chance(first)) } " at every point."
+            " is " b #headline { (chance(first)) } " at every point"
+            @if figures.len() < sweep.points.len() { " that has an answer, which is " (figures.len()) " of " (sweep.points.len()) } "."
         } @else if sizes.is_some() {
             " " (verb) " from " b #headline { (chance(first)) } " to " b { (chance(last)) }
             " as " (short(&sweep.axes[0].0)) " goes from " (to_text(&first.0.set[0])) " to " (to_text(&last.0.set[0])) "."
