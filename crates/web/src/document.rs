@@ -18,6 +18,11 @@ pub enum Edit {
         path: Vec<Step>,
         name: String,
     },
+    /// Two items of the list at `path` change places.
+    Swap {
+        path: Vec<Step>,
+        swap: [usize; 2],
+    },
     /// `null` removes what is there, and an index just past the end of a list adds to it.
     Set {
         path: Vec<Step>,
@@ -30,7 +35,7 @@ pub fn edit(text: &str, edits: &[Edit]) -> Result<Json, String> {
     let mut document: DocumentMut =
         text.parse().map_err(|error: toml_edit::TomlError| format!("this is not valid TOML: {}", error.message()))?;
     for edit in edits {
-        let (Edit::Rename { path, .. } | Edit::Set { path, .. }) = edit;
+        let (Edit::Rename { path, .. } | Edit::Swap { path, .. } | Edit::Set { path, .. }) = edit;
         let applied = path.split_last().and_then(|(last, outer)| {
             let holder = outer
                 .iter()
@@ -38,11 +43,17 @@ pub fn edit(text: &str, edits: &[Edit]) -> Result<Json, String> {
                 .try_fold(document.as_item_mut(), |item, (depth, step)| child(item, step, &path[depth + 1], depth))?;
             match (edit, last) {
                 (Edit::Rename { name, .. }, Step::Key(key)) => rename(holder.as_table_like_mut()?, key, name),
+                (Edit::Swap { swap: places, .. }, _) => {
+                    swap(child(holder, last, &Step::Index(0), outer.len())?, *places)
+                }
                 (Edit::Set { value, .. }, _) => set(holder, last, value),
                 _ => None,
             }
         });
-        applied.ok_or("the text has no place for this change")?;
+        applied.ok_or_else(|| match edit {
+            Edit::Rename { name, .. } => format!("there is already one called {name}"),
+            _ => "the text has no place for this change".into(),
+        })?;
     }
     let text = if edits.is_empty() { text.to_owned() } else { document.to_string() };
     let order = |key| {
@@ -169,6 +180,49 @@ fn push(array: &mut Array, new: Value) {
     array.set_trailing_comma(true);
 }
 
+/// Each takes its comments along.
+fn swap(list: &mut Item, places: [usize; 2]) -> Option<()> {
+    if let Item::ArrayOfTables(tables) = list {
+        let pair = [tables.get(places[0])?.clone(), tables.get(places[1])?.clone()];
+        for (place, mut other) in places.into_iter().zip(pair.into_iter().rev()) {
+            let old = tables.get_mut(place)?;
+            put_at(&mut other, old.position());
+            *old = other;
+        }
+        return Some(());
+    }
+    // The gap before an item starts with the end of the line before it, and goes on with the item's own lines.
+    let array = list.as_array_mut()?;
+    let gaps = array.iter().map(prefix).chain([array.trailing().as_str().unwrap_or("")]);
+    let halves = gaps.map(|gap| gap.split_at(gap.find('\n').unwrap_or(gap.len())));
+    let (mut ends, mut lines): (Vec<String>, Vec<String>) = halves.map(|(end, own)| (end.into(), own.into())).unzip();
+    let pair = [array.get(places[0])?.clone(), array.get(places[1])?.clone()];
+    if lines.iter().all(|own| !own.is_empty()) {
+        lines.swap(places[0], places[1]);
+        ends.swap(places[0] + 1, places[1] + 1);
+    }
+    for (place, other) in places.into_iter().zip(pair.into_iter().rev()) {
+        array.replace(place, other);
+    }
+    for (place, item) in array.iter_mut().enumerate() {
+        item.decor_mut().set_prefix(ends[place].clone() + &lines[place]);
+    }
+    array.set_trailing(ends.pop()? + &lines.pop()?);
+    Some(())
+}
+
+/// Tables are written by their positions, so those within one must move with it.
+fn put_at(table: &mut Table, position: Option<isize>) {
+    table.set_position(position);
+    for (_, item) in table.iter_mut() {
+        match item {
+            Item::Table(inner) => put_at(inner, position),
+            Item::ArrayOfTables(inner) => inner.iter_mut().for_each(|inner| put_at(inner, position)),
+            _ => {}
+        }
+    }
+}
+
 /// Makes `old` hold `new`, and touches only what differs.
 fn merge(old: &mut Item, new: &Json) {
     match (to_json(old), new) {
@@ -266,6 +320,19 @@ mod tests {
             set(json!(["params", "rests"]), json!(["short"])),
             format!("{LINES}\n[params]\nrests = [\"short\"]\n")
         );
+    }
+
+    #[test]
+    fn items_that_change_places_take_their_comments_and_their_tables_along() {
+        let swapped = |text| edited(text, json!([{ "path": ["sides", "us"], "swap": [0, 1] }]));
+        assert_eq!(
+            swapped(LINES),
+            "[sides]\nus = [\n    # The boss.\n    { name = 'B' }, # second\n    { name = 'A', HP = 3 }, # first\n]\n"
+        );
+        assert_eq!(swapped("sides.us = [1, 2, 3]\n"), "sides.us = [2, 1, 3]\n");
+        let [a, b] =
+            ["# A.\n[[sides.us]]\nname = 'A'\n[[sides.us.attacks]]\nhit = 1\n", "[[sides.us]]\nname = 'B' # b\n"];
+        assert_eq!(swapped(&[a, b].concat()), [b, a].concat());
     }
 
     #[test]

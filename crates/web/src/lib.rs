@@ -2,9 +2,11 @@
 //!
 //! A worker is asked one [`request`] at a time, in JSON. It sorts files for [`opening`], changes a scenario's text through
 //! [`document`], and runs a [`question`]. A study goes through a [`relay`], so that other workers can share its tasks.
+//! Faults are given their [`places`] in the forms.
 
 mod document;
 mod opening;
+mod places;
 mod question;
 mod relay;
 mod request;
@@ -19,9 +21,13 @@ use wasm_bindgen::prelude::*;
 /// Gives `{ "answer": … }` or `{ "faults": […] }`.
 #[wasm_bindgen]
 pub fn ask(request: &str) -> Result<String, JsError> {
-    let reply = match request::answer(serde_json::from_str(request)?) {
+    let request::Request { files, kind } = serde_json::from_str(request)?;
+    let placed = |fault: &workbench::Fault| places::placed(fault, &files);
+    let reply = match request::answer(kind, &files) {
         Ok(answer) => json!({ "answer": answer }),
-        Err(request::Refusal::Library(error)) => json!({ "faults": workbench::faults(&error) }),
+        Err(request::Refusal::Library(error)) => {
+            json!({ "faults": Vec::from_iter(workbench::faults(&error).iter().map(placed)) })
+        }
         Err(request::Refusal::Plain(message)) => json!({ "faults": [{ "message": message, "hints": [] }] }),
     };
     Ok(reply.to_string())

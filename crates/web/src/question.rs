@@ -48,6 +48,8 @@ pub enum Question {
     },
     Matrix {
         path: String,
+        /// It gives the params.
+        scenario: String,
         rules: String,
         budget: Option<String>,
         columns: Vec<String>,
@@ -112,10 +114,13 @@ pub fn answer(question: Question, method: Method) -> Result<Value, Refusal> {
         Question::Advise { path, name, step } => {
             forms(&Scenario::load(path)?.advise(&name, step.as_deref(), &options)?, None)
         }
-        Question::Matrix { path, rules, budget, columns, units, against } => {
+        Question::Matrix { path, scenario, rules, budget, columns, units, against } => {
             let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
-            let matrix = Tournament::load_some(path, Some(rules.as_ref()), budget, &columns, units, against)?
-                .matrix(&options)?;
+            let mut tournament = Tournament::load_some(path, Some(rules.as_ref()), budget, &columns, units, against)?;
+            for setting in workbench::params_of(&scenario)? {
+                tournament.set(&setting)?;
+            }
+            let matrix = tournament.matrix(&options)?;
             forms(&matrix, Some(matrix.to_csv()))
         }
         Question::Roll { dice } => {

@@ -13,14 +13,14 @@ use crate::question::{self, Method, Question};
 #[derive(Deserialize)]
 pub struct Request {
     #[serde(default)]
-    files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
     #[serde(flatten)]
-    kind: Kind,
+    pub kind: Kind,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Kind {
+pub enum Kind {
     Catalogue,
     BuiltInRules { name: String },
     Scenarios { is_folder: bool },
@@ -45,12 +45,12 @@ impl From<warodds::Error> for Refusal {
     }
 }
 
-pub fn answer(Request { files, kind }: Request) -> Result<Value, Refusal> {
-    workbench::lay_out(&files);
+pub fn answer(kind: Kind, files: &BTreeMap<String, String>) -> Result<Value, Refusal> {
+    workbench::lay_out(files);
     Ok(match kind {
         Kind::Catalogue => catalogue(),
         Kind::BuiltInRules { name } => Shipped::find(warodds::RULES, &name)?.standalone().into(),
-        Kind::Scenarios { is_folder } => opening::scenarios(&files, is_folder)?,
+        Kind::Scenarios { is_folder } => opening::scenarios(files, is_folder)?,
         Kind::Needs { path } => opening::needs(&path)?,
         Kind::WarResult { path, run, seed } => {
             let (replay, mut lines) = (Scenario::load(path)?.replay(run, &Options::new().seed(seed))?, Vec::new());

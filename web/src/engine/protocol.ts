@@ -5,7 +5,7 @@ export interface Table {
   [key: string]: Toml;
 }
 export type Path = (string | number)[];
-export type Edit = { path: Path; value: Toml | null } | { path: Path; name: string };
+export type Edit = { path: Path } & ({ value: Toml | null } | { name: string } | { swap: [number, number] });
 export type Files = Record<string, string>;
 
 export interface Parsed {
@@ -48,9 +48,16 @@ export interface Outline {
     hasDecisions: boolean;
     words: Word[];
   };
-  library: { units: Record<string, string>[]; names: Record<string, string[]> };
-  /** A scenario with a fault has none. */
-  fight: { sides: { stats: Table; leftOut: string[] }[][]; measures: string[] } | null;
+  /** `names` and `stats` are by record, and `stats` then by name. */
+  library: { units: Record<string, string>[]; names: Record<string, string[]>; stats: Record<string, Table> };
+  /** A scenario with a fault has none. `lists` has the key under which it describes each record. */
+  fight: { sides: Whole[][]; measures: string[]; lists: Record<string, string> } | null;
+}
+
+/** A unit as it will fight. */
+export interface Whole {
+  stats: Table;
+  leftOut: string[];
 }
 
 export interface Listed {
@@ -79,7 +86,16 @@ export type Question =
   | { ask: "sweep"; path: string; varied: string[] }
   | { ask: "tune"; path: string; varied: string[]; goals: string[]; budgets: string[]; top: number }
   | { ask: "advise"; path: string; name: string; step?: string }
-  | { ask: "matrix"; path: string; rules: string; budget?: string; columns: string[]; units?: string; against?: string }
+  | {
+      ask: "matrix";
+      path: string;
+      scenario: string;
+      rules: string;
+      budget?: string;
+      columns: string[];
+      units?: string;
+      against?: string;
+    }
   | { ask: "roll"; dice: string[] };
 
 export interface Method {
@@ -119,6 +135,9 @@ export interface Fault {
   file?: string | null;
   /** The line and the column from 1, and the length. */
   place?: [number, number, number] | null;
+  /** In a TOML file, the way to the value, and what each step is called. */
+  path?: Path;
+  within?: string[];
 }
 
 export interface Progress {

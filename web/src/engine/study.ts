@@ -43,6 +43,7 @@ export class Study {
   /** Makes `run` give what is finished. */
   stop(): void {
     this.isStopped = true;
+    this.report({ unit: "Stopping…", done: 0, total: null });
     this.attempt.abort();
   }
 
@@ -54,7 +55,7 @@ export class Study {
       this.batch = { job: news.job, tasks: news.tasks, answers, started: performance.now(), isShared: false };
     } else if (news.news === "task" && this.batch) {
       this.note(this.batch, news.task, news.answer);
-    } else if (news.news === "progress" && !this.batch) {
+    } else if (news.news === "progress" && !this.batch && !this.isStopped) {
       this.report(news);
     }
   }
@@ -62,7 +63,7 @@ export class Study {
   private note(batch: Batch, task: number, answer: string): void {
     batch.answers[task] = answer;
     const [done, total] = [Object.keys(batch.answers).length, batch.tasks.length];
-    this.report({ unit: this.answers.length > 1 ? `parts of step ${this.answers.length}` : "parts", done, total });
+    this.report({ unit: this.answers.length > 1 ? `parts, in pass ${this.answers.length}` : "parts", done, total });
     if (done === total && batch.isShared) this.attempt.abort();
     const toGo = ((performance.now() - batch.started) / done) * (total - done);
     if (toGo > WORTH_SHARING_MS && !batch.isShared) this.share(batch);

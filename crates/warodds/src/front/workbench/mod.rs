@@ -18,16 +18,17 @@ use crate::replay::story::Replay;
 use crate::report::html;
 pub use crate::sources::files::plain as plain_path;
 pub use outline::outline;
-pub use settings::edits_for;
+pub use settings::{edits_for, params_of};
 
 /// An error, as an editor shows it.
 #[derive(Serialize)]
 pub struct Fault {
     message: String,
     hints: Vec<String>,
-    file: Option<String>,
+    /// The file that it is in.
+    pub file: Option<String>,
     /// The line and the column from 1, and the length, all in characters.
-    place: Option<[usize; 3]>,
+    pub place: Option<[usize; 3]>,
 }
 
 /// An error and the others that it holds.

@@ -7,8 +7,8 @@ use warodds_lang::types::RecordId;
 use super::declarations::written;
 use crate::common::error::{Error, Result};
 use crate::common::text::folded;
-use crate::scenario::document::Node;
-use crate::scenario::{Entry, Scenario, Source, library, values};
+use crate::scenario::document::{Node, Pair};
+use crate::scenario::{Entry, Scenario, Source, library, values, writing};
 
 /// Each has a `path` of keys and indexes, and the `value` to put there.
 ///
@@ -49,6 +49,22 @@ pub fn edits_for(path: &str, settings: &[String]) -> Result<Vec<Value>> {
     Ok(edits)
 }
 
+/// The params of a scenario that differ from the defaults, as settings.
+///
+/// # Errors
+/// If it cannot be read.
+pub fn params_of(path: &str) -> Result<Vec<String>> {
+    let Scenario { rules, params, .. } = &Scenario::load(path)?;
+    let mut settings = Vec::new();
+    for stat in values::stats(rules, RecordId::PARAMS) {
+        let value = &params.parts()[stat.index];
+        if stat.stat.default.as_ref() != Some(value) {
+            settings.push(format!("{}={}", stat.key, writing::to_plain(rules, &stat.field.ty, value)));
+        }
+    }
+    Ok(settings)
+}
+
 fn changed<'a>(scenario: &'a Scenario, id: RecordId, old: &Datum, new: &Datum) -> Vec<(&'a str, Value)> {
     let stats =
         values::stats(&scenario.rules, id).filter(|stat| old.parts().get(stat.index) != new.parts().get(stat.index));
@@ -85,16 +101,21 @@ fn entry_changes(scenario: &Scenario, entry: &Entry, old: &Entry) -> Result<Vec<
     Ok(changes)
 }
 
+/// The scenario's own lists of named records.
+pub(super) fn record_lists(scenario: &Scenario) -> Result<Vec<(RecordId, Pair)>> {
+    let document = scenario.check(Node::document(scenario.sources.text(scenario.origin.file), scenario.origin))?;
+    let lists = library::split_records(&document, &["moves", "summons"]).1.into_iter();
+    Ok(lists.filter_map(|list| Some((library::record_called(&scenario.rules, &list.key)?, list))).collect())
+}
+
 /// A library's record is changed by one of the scenario's own that is like it.
 fn record_edits(old: &Scenario, new: &Scenario) -> Result<Vec<Value>> {
-    let document = old.check(Node::document(old.sources.text(old.origin.file), old.origin))?;
-    let (lists, mut edits, mut added) =
-        (library::split_records(&document, &["moves", "summons"]).1, Vec::new(), Vec::new());
+    let (lists, mut edits, mut added) = (record_lists(old)?, Vec::new(), Vec::new());
     for (mention @ (id, name), record) in &new.catalog.records {
         let changes = old.catalog.records.get(mention).map(|old| changed(new, *id, old, record)).unwrap_or_default();
-        let list = lists.iter().find(|list| library::record_called(&new.rules, &list.key) == Some(*id));
+        let list = lists.iter().find(|(of, _)| of == id);
         let (key, items) =
-            list.map_or((&new.rules.record(*id).name, Default::default()), |list| (&list.key, list.node.items()));
+            list.map_or((&new.rules.record(*id).name, Default::default()), |(_, list)| (&list.key, list.node.items()));
         let is_it = |item: &Node| {
             item.get("name").and_then(|own| own.text().ok()).is_some_and(|own| folded(own) == folded(name))
         };
