@@ -2,11 +2,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Field, Shape, Table, Toml } from "../engine/protocol";
-import { outline } from "../fight/current";
-import { folded, get, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
+import type { Fault, Field, Shape, Table, Toml } from "../engine/protocol";
+import { outline, statsOf } from "../fight/current";
+import { folded, get, gist, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
+import { FaultNote } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { Check, NumberInput, Remove, Select, TextInput } from "../parts/inputs";
+import { Check, LinkButton, Menu, Remove, Select, TextInput } from "../parts/inputs";
+import { NumberInput } from "../parts/NumberInput";
 import { firstRecord, firstValue } from "./starting";
 
 interface FieldsProps {
@@ -16,11 +18,24 @@ interface FieldsProps {
   inherited?: Table;
   /** The keys to show even if it does not give them. */
   common: (field: Field) => boolean;
+  faultOf?: (key: string) => Fault | undefined;
   onChange: (key: string, value: Toml | null) => void;
 }
 
+const NO_FIELDS = ["name", "like", "left_out"];
+
+export const plainField = (key: string, type: Shape, doc: string): Field => ({
+  key,
+  doc,
+  type,
+  isRequired: false,
+  default: null,
+  least: 0,
+  most: null,
+});
+
 /** Those that are common or given come first, and the rest fold away. */
-export function Fields({ fields, own, inherited, common, onChange }: FieldsProps): JSX.Element {
+export function Fields({ fields, own, inherited, common, faultOf, onChange }: FieldsProps): JSX.Element {
   const [search, setSearch] = useState("");
   // A field must not jump out of the fold while it is being typed in.
   const [touched] = useState(new Set<string>());
@@ -36,15 +51,20 @@ export function Fields({ fields, own, inherited, common, onChange }: FieldsProps
         field={field}
         own={get(own, field.key)}
         inherited={get(inherited, field.key) ?? field.default}
+        fault={faultOf?.(field.key)}
         onChange={change}
       />
     );
   };
+  // A key that the rules do not have must be in view, so that it can be taken out.
+  const strays = Object.keys(isTable(own) ? own : {})
+    .filter((key) => !NO_FIELDS.includes(folded(key)) && !fields.some((field) => folded(field.key) === folded(key)))
+    .map((key) => plainField(key, { kind: "text" }, ""));
   const rest = fields.filter((field) => !isFirst(field));
   const isFound = (field: Field) => folded(`${field.key} ${field.doc}`).includes(folded(search));
   return (
     <>
-      <div class="fields">{fields.filter(isFirst).map(row)}</div>
+      <div class="fields">{[...fields.filter(isFirst), ...strays].map(row)}</div>
       {rest.length > 0 && (
         <Fold title={`${rest.length} more`}>
           {() => (
@@ -68,6 +88,7 @@ function Row(props: {
   field: Field;
   own?: Toml;
   inherited: Toml | null;
+  fault?: Fault;
   onChange: (value: Toml | null) => void;
 }): JSX.Element {
   const { field, own, inherited, onChange } = props;
@@ -83,6 +104,7 @@ function Row(props: {
         )}
       </span>
       <Value shape={field.type} field={field} label={label} own={own} inherited={inherited} onChange={onChange} />
+      <FaultNote fault={props.fault} />
       {field.doc && <small>{field.doc.replaceAll("`", "")}</small>}
     </div>
   );
@@ -161,7 +183,7 @@ function Value(props: ValueProps): JSX.Element {
 
 function List({ shape, field, label, values, onChange }: ValueProps & { values: Toml[] }): JSX.Element {
   const fields = shape.kind === "record" ? outline.value?.rules.records[shape.name] : undefined;
-  const hasNames = shape.kind === "record" && (outline.value?.library.names[shape.name]?.length ?? 0) > 0;
+  const names = (shape.kind === "record" && outline.value?.library.names[shape.name]) || [];
   return (
     <div class="list">
       {values.map((value, place) => (
@@ -177,23 +199,24 @@ function List({ shape, field, label, values, onChange }: ValueProps & { values: 
         </div>
       ))}
       <div class="bar">
-        <button
-          type="button"
-          class="link"
-          aria-label={`Add${hasNames && fields ? " by name" : ""} to ${label}`}
-          onClick={() => onChange([...values, firstValue(shape, field)])}
-        >
-          + Add{hasNames && fields && " by name"}
-        </button>
-        {hasNames && fields && (
-          <button
-            type="button"
-            class="link"
-            aria-label={`Add your own to ${label}`}
-            onClick={() => onChange([...values, firstRecord(fields)])}
-          >
-            + Add your own
-          </button>
+        {names.length > 0 && (
+          <Menu
+            label={`Add to ${label}`}
+            prompt="Add…"
+            options={names}
+            onChoose={(name) => onChange([...values, name])}
+          />
+        )}
+        {names.length === 0 ? (
+          <LinkButton label={`Add to ${label}`} onClick={() => onChange([...values, firstValue(shape, field)])}>
+            + Add
+          </LinkButton>
+        ) : (
+          fields && (
+            <LinkButton label={`Add your own to ${label}`} onClick={() => onChange([...values, firstRecord(fields)])}>
+              + Add your own
+            </LinkButton>
+          )
         )}
       </div>
     </div>
@@ -211,7 +234,9 @@ function Bag({ shape, label, copies, onChange }: ValueProps & { copies: Table })
     <div class="list">
       {Object.entries(copies).map(([name, count]) => (
         <div class="item" key={name}>
-          <span class="grow">{name}</span>
+          <span class="grow">
+            {name} <small>{shape.kind === "record" && gist(statsOf(shape.name, name))}</small>
+          </span>
           <NumberInput
             label={`Copies of ${name}`}
             least={0}
@@ -221,11 +246,11 @@ function Bag({ shape, label, copies, onChange }: ValueProps & { copies: Table })
           <Remove label={name} onClick={() => onChange(withKey(copies, name, null))} />
         </div>
       ))}
-      <Select
+      <Menu
         label={`Add to ${label}`}
-        value=""
-        options={[["", "Add…"], ...names.filter((name) => get(copies, name) === undefined)]}
-        onChange={(name) => onChange(withKey(copies, name, 1))}
+        prompt="Add…"
+        options={names.filter((name) => get(copies, name) === undefined)}
+        onChoose={(name) => onChange(withKey(copies, name, 1))}
       />
     </div>
   );
@@ -282,6 +307,12 @@ function Entries({
   );
 }
 
+/** A record shows its first fields, and whichever set it apart. */
+export const isTelling =
+  (fields: Field[], stats?: Table) =>
+  (field: Field): boolean =>
+    field.isRequired || fields.indexOf(field) < 3 || get(stats, field.key) !== undefined;
+
 /** A record is given by its name, or written out. */
 function RecordValue({
   name,
@@ -291,23 +322,20 @@ function RecordValue({
 }: ValueProps & { name: string; value: Toml | undefined }): JSX.Element {
   const fields = outline.value?.rules.records[name];
   if (isTable(value) && fields) {
-    const plain = Object.entries(value).filter(
-      ([key, part]) => typeof part !== "object" && !["name", "like"].includes(key),
-    );
-    const gist = plain.slice(0, 3).map(([key, part]) => `${key.replaceAll("_", " ")} ${textOf(part)}`);
+    const inherited = statsOf(name, textOf(get(value, "like")));
     const title = (
       <>
-        {nameOf(value) || name} <small>{gist.join(", ")}</small>
+        {nameOf(value) || name} <small>{gist({ ...inherited, ...value })}</small>
       </>
     );
-    const common = (field: Field) => field.isRequired || fields.indexOf(field) < 3;
     return (
-      <Fold title={title} isOpen={gist.length === 0}>
+      <Fold title={title} isOpen={gist(value) === ""}>
         {() => (
           <Fields
             fields={fields}
             own={value}
-            common={common}
+            inherited={inherited}
+            common={isTelling(fields, inherited)}
             onChange={(key, part) => onChange(withKey(value, key, part))}
           />
         )}

@@ -1,15 +1,16 @@
 /** The whole scenario as forms: each `Side` with its `Unit`s, and `Fields` for whatever the rules declare. */
 import type { JSX } from "preact";
 
-import { catalogue, edit, outline, parsed, rulesName, sides, unreadable } from "../fight/current";
-import { get, isTable, textOf } from "../fight/toml";
-import { Faults } from "../parts/Faults";
+import { catalogue, edit, faultAt, outline, parsed, rulesName, sides, unreadable } from "../fight/current";
+import { get, isTable, textOf, unused } from "../fight/toml";
+import { FaultNote, Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
 import { NameInput, Remove, Select, TextInput } from "../parts/inputs";
 import { files } from "../work/current";
 import { Fields } from "./Fields";
+import { listOf, Records } from "./Records";
 import { Side } from "./Side";
-import { firstRecord } from "./starting";
+import { newUnit } from "./starting";
 
 const MOST_SIDES_SHOWN = 30;
 const FIRST_PARAMS = 6;
@@ -31,6 +32,9 @@ export function Fight(): JSX.Element {
       </p>
     );
   const own = Object.keys(files.value ?? {}).filter((path) => path.endsWith(".rules"));
+  const isNamed = (record: string) =>
+    Boolean(outline.value?.library.names[record]?.length) ||
+    rules.unit.some(({ type }) => type.kind === "bag" && type.item.kind === "record" && type.item.name === record);
   const addSide = () =>
     void edit([
       {
@@ -41,7 +45,7 @@ export function Fight(): JSX.Element {
             sides.value.map(({ name }) => name),
           ),
         ],
-        value: [firstRecord(rules.unit)],
+        value: [newUnit()],
       },
     ]);
   return (
@@ -58,7 +62,7 @@ export function Fight(): JSX.Element {
         </p>
       )}
       <div class="card">
-        <Fold title="Rules and their options">
+        <Fold title="Rules and their options" isOpen={faultAt(["params"]) !== undefined}>
           {() => (
             <>
               <Select
@@ -75,23 +79,30 @@ export function Fight(): JSX.Element {
                 fields={rules.params}
                 own={get(document, "params")}
                 common={(field) => field.isRequired || rules.params.indexOf(field) < FIRST_PARAMS}
+                faultOf={(key) => faultAt(["params", key])}
                 onChange={(key, value) => void edit([{ path: ["params", key], value }], true)}
               />
             </>
           )}
         </Fold>
       </div>
+      {Object.entries(rules.records).map(
+        ([record, fields]) =>
+          isNamed(record) && (
+            <div class="card" key={record}>
+              <Fold title={`Each ${record}, by name`} isOpen={faultAt([listOf(record)]) !== undefined}>
+                {() => <Records record={record} fields={fields} />}
+              </Fold>
+            </div>
+          ),
+      )}
       <div class="card">
-        <Fold title="What to measure">{() => <Measures />}</Fold>
+        <Fold title="What to measure" isOpen={faultAt(["measures"]) !== undefined}>
+          {() => <Measures />}
+        </Fold>
       </div>
     </>
   );
-}
-
-function unused(stem: string, taken: string[]): string {
-  let number = taken.length + 1;
-  while (taken.includes(`${stem} ${number}`)) number++;
-  return `${stem} ${number}`;
 }
 
 function Measures(): JSX.Element {
@@ -120,6 +131,7 @@ function Measures(): JSX.Element {
         <div class="item" key={name}>
           <NameInput
             label="Name of the measure"
+            taken={measures.map(([other]) => other)}
             value={name}
             onChange={(next) => void edit([{ path: ["measures", name], name: next }])}
           />
@@ -134,6 +146,7 @@ function Measures(): JSX.Element {
           />
         </div>
       ))}
+      <FaultNote fault={faultAt(["measures"])} />
       <div class="bar">
         <button type="button" class="link" onClick={add}>
           + Add a measure

@@ -9,8 +9,9 @@ import { folded, get, isTable, items, spoken } from "../fight/toml";
 import { Dialog } from "../parts/Dialog";
 import { Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { Captioned, NumberInput, Select, TextInput } from "../parts/inputs";
-import { firstRecord } from "./starting";
+import { Captioned, Select, TextInput } from "../parts/inputs";
+import { NumberInput } from "../parts/NumberInput";
+import { newUnit } from "./starting";
 
 const MOST_SHOWN = 60;
 const COLUMNS_WITHOUT_A_LAYOUT = 3;
@@ -31,19 +32,29 @@ export function valuesIn(column: string): string[] {
   return [...values].sort((a, b) => size(a) - size(b) || a.localeCompare(b));
 }
 
-export function Picker({ side, onAdd, onClose }: { side: string; onAdd: Add; onClose: () => void }): JSX.Element {
+interface Props {
+  title: string;
+  /** Whether it stays open after a class, since a party has several. */
+  takesSeveral: boolean;
+  onAdd: Add;
+  onClose: () => void;
+}
+
+export function Picker({ title, takesSeveral, onAdd, onClose }: Props): JSX.Element {
   const add: Add = (units) => {
     onAdd(units);
     onClose();
   };
   const rows = (outline.value?.library.units ?? []).toSorted((a, b) => (a.name ?? "").localeCompare(b.name ?? ""));
   return (
-    <Dialog title={`Add to ${side}`} onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       {rows.length > 0 && <Library rows={rows.filter((row) => !layout.value || !followsLevel(row))} add={add} />}
-      {layout.value && <Levelled {...layout.value.levels} rows={rows.filter(followsLevel)} add={add} />}
+      {layout.value && (
+        <Levelled {...layout.value.levels} rows={rows.filter(followsLevel)} add={takesSeveral ? onAdd : add} />
+      )}
       {layout.value?.takesStatBlocks && <Fold title="Paste a stat block">{() => <StatBlock add={add} />}</Fold>}
       <p>
-        <button type="button" onClick={() => add([firstRecord(outline.value?.rules.unit ?? [])])}>
+        <button type="button" onClick={() => add([newUnit()])}>
           Make a unit of your own
         </button>
       </p>
@@ -57,6 +68,11 @@ function Levelled({ stat, title, rows, add }: { stat: string; title: string; row
     .map((unit) => get(unit, stat))
     .find((level) => typeof level === "number");
   const [level, setLevel] = useState(String(usual ?? 1));
+  const [added, setAdded] = useState<string[]>([]);
+  const choose = (like: string) => {
+    setAdded([...added, `${like} ${Number(level) || 1}`]);
+    add([{ like, [stat]: Number(level) || 1 }]);
+  };
   const most = outline.value?.rules.unit.find((field) => field.key === stat)?.most;
   return (
     <>
@@ -69,11 +85,14 @@ function Levelled({ stat, title, rows, add }: { stat: string; title: string; row
       </div>
       <div class="chips">
         {rows.map(({ name = "" }) => (
-          <button key={name} type="button" onClick={() => add([{ like: name, [stat]: Number(level) || 1 }])}>
+          <button key={name} type="button" onClick={() => choose(name)}>
             {name}
           </button>
         ))}
       </div>
+      <p class="note" role="status">
+        {added.length > 0 && `Added: ${added.join(", ")}.`}
+      </p>
     </>
   );
 }
@@ -87,11 +106,17 @@ function Library({ rows, add }: { rows: Row[]; add: Add }): JSX.Element {
     : plain.slice(0, COLUMNS_WITHOUT_A_LAYOUT);
   const passes = (row: Row) => Object.entries(wanted).every(([column, value]) => value === "" || row[column] === value);
   const found = rows.filter((row) => folded(row.name ?? "").includes(folded(search)) && passes(row));
+  const likeliest = found.find((row) => folded(row.name ?? "") === folded(search)) ?? found[0];
   return (
     <>
       <div class="bar wrap">
         <Captioned caption="Name">
-          <TextInput label="Search by name" value={search} onChange={setSearch} />
+          <TextInput
+            label="Search by name"
+            value={search}
+            onChange={setSearch}
+            onEnter={() => search !== "" && likeliest?.name && add([{ like: likeliest.name }])}
+          />
         </Captioned>
         {filters.map(({ column, title }) => (
           <Captioned key={column} caption={title}>

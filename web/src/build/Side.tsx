@@ -2,82 +2,121 @@ import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import type { Edit, Table, Toml } from "../engine/protocol";
-import { edit, layout, outline, parsed, sides } from "../fight/current";
+import { edit, faultAt, groupOf, inGroup, layout, outline, parsed, sides, wholeOf } from "../fight/current";
 import { get, items, nameOf, spoken, textOf } from "../fight/toml";
-import { NameInput, Remove, Select } from "../parts/inputs";
+import { FaultNote } from "../parts/Faults";
+import { LinkButton, NameInput, Remove, Select } from "../parts/inputs";
 import { Picker } from "./Picker";
 import { Unit } from "./Unit";
 
 const MOST_SHOWN = 200;
 
+/** What the picker is open for: a group to add to, or the place of a unit to replace. */
+type Picking = { group: number } | { place: number };
+
 export function Side({ name, units, number }: { name: string; units: Toml[]; number: number }): JSX.Element {
-  const [adding, setAdding] = useState<number | null>(null);
-  const groups = layout.value?.groups;
-  const groupOf = (unit: Toml) => (groups && Number(get(unit, groups.stat))) || 1;
+  const [[picking, pick], [openPlace, open]] = [useState<Picking | null>(null), useState<number | null>(null)];
+  const [groups, list] = [layout.value?.groups, ["sides", name]];
   const numbers = [...new Set(units.length > 0 ? units.map(groupOf) : [1])].sort((a, b) => a - b);
-  const add = (added: Table[], group: number) => {
-    const edits = added.map((unit, place): Edit => {
-      const twin = units.findIndex(
-        (other) => Object.keys(unit).length === 1 && nameOf(other) === unit.like && groupOf(other) === group,
-      );
-      if (twin >= 0) return { path: ["sides", name, twin, "count"], value: Number(get(units[twin], "count") ?? 1) + 1 };
-      return {
-        path: ["sides", name, units.length + place],
-        value: groups && group > 1 ? { ...unit, [groups.stat]: group } : unit,
-      };
+  const take = (added: Table[], into: Picking) => {
+    const group = "group" in into ? into.group : groupOf(units[into.place]);
+    const places = added.map((_, step) =>
+      "place" in into && step === 0 ? into.place : units.length + step - Number("place" in into),
+    );
+    const edits = added.map((unit, step): Edit => {
+      const isTwin = (other: Toml) =>
+        get(other, "like") === unit.like && nameOf(other) === unit.like && groupOf(other) === group;
+      const twin = "group" in into && Object.keys(unit).length === 1 ? units.findIndex(isTwin) : -1;
+      if (twin >= 0) return { path: [...list, twin, "count"], value: Number(get(units[twin], "count") ?? 1) + 1 };
+      return { path: [...list, places[step] ?? 0], value: inGroup(unit, group) };
     });
     void edit(edits);
+    if (added[0]?.name === "New") open(places[0] ?? null);
   };
+  const row = (unit: Toml, place: number) => {
+    const fellows = [...units.keys()].filter((other) => groupOf(units[other]) === groupOf(unit));
+    const mover = (word: string, step: number) => {
+      const other = fellows[fellows.indexOf(place) + step];
+      const move = (to: number) => void edit([{ path: list, swap: [place, to] }]).then(() => open(to));
+      return other !== undefined && <LinkButton onClick={() => move(other)}>{word}</LinkButton>;
+    };
+    const remove = () => {
+      open(null);
+      void edit([{ path: [...list, place], value: null }]);
+    };
+    // A side cannot be empty.
+    const ending =
+      units.length > 1 ? (
+        <Remove label={nameOf(unit)} onClick={remove} />
+      ) : (
+        <button
+          type="button"
+          class="icon"
+          aria-label={`Replace ${nameOf(unit)}`}
+          title="Replace"
+          onClick={() => pick({ place })}
+        >
+          ⇄
+        </button>
+      );
+    return (
+      <Unit
+        key={place}
+        unit={unit}
+        path={[...list, place]}
+        whole={wholeOf(number, place)}
+        isOpen={place === openPlace}
+        onToggle={() => open(place === openPlace ? null : place)}
+        ending={ending}
+      >
+        {mover("Move up", -1)}
+        {mover("Move down", 1)}
+        <LinkButton onClick={() => void edit([{ path: [...list, units.length], value: unit }])}>Duplicate</LinkButton>
+        <LinkButton onClick={() => pick({ place })}>Replace…</LinkButton>
+      </Unit>
+    );
+  };
+  const fault = faultAt(list);
   return (
     <section class={`side s${number % 8}`} aria-label={`The side ${name}`}>
       <div class="bar">
         <NameInput
           label="Name of the side"
           value={name}
-          onChange={(next) => void edit([{ path: ["sides", name], name: next }])}
+          taken={sides.value.map((side) => side.name)}
+          onChange={(next) => void edit([{ path: list, name: next }])}
         />
         {sides.value.length > 2 && (
-          <Remove label={`the side ${name}`} onClick={() => void edit([{ path: ["sides", name], value: null }])} />
+          <Remove label={`the side ${name}`} onClick={() => void edit([{ path: list, value: null }])} />
         )}
       </div>
+      {fault?.path?.length === list.length && <FaultNote fault={fault} />}
       {numbers.map((group) => (
         <Fragment key={group}>
           {groups && numbers.length > 1 && <GroupTitle {...groups} group={group} />}
-          <ul>
-            {units
-              .slice(0, MOST_SHOWN)
-              .map(
-                (unit, place) =>
-                  groupOf(unit) === group && (
-                    <Unit
-                      key={`${place} of ${units.length}`}
-                      unit={unit}
-                      path={["sides", name, place]}
-                      whole={outline.value?.fight?.sides[number]?.[place]}
-                      isLast={units.length === 1}
-                    />
-                  ),
-              )}
-          </ul>
+          <ul>{units.slice(0, MOST_SHOWN).map((unit, place) => groupOf(unit) === group && row(unit, place))}</ul>
           <div class="bar">
-            <button
-              type="button"
-              class="link"
-              aria-label={`Add a unit to ${name}${numbers.length > 1 ? `, ${groups?.title} ${group}` : ""}`}
-              onClick={() => setAdding(group)}
+            <LinkButton
+              label={`Add a unit to ${name}${numbers.length > 1 ? `, ${groups?.title} ${group}` : ""}`}
+              onClick={() => pick({ group })}
             >
               + Add a unit
-            </button>
+            </LinkButton>
             {groups && number > 0 && group === numbers.at(-1) && (
-              <button type="button" class="link" onClick={() => setAdding(group + 1)}>
-                + Another {groups.title.toLowerCase()}
-              </button>
+              <LinkButton onClick={() => pick({ group: group + 1 })}>+ Another {groups.title.toLowerCase()}</LinkButton>
             )}
           </div>
         </Fragment>
       ))}
       {units.length > MOST_SHOWN && <p class="note">{units.length - MOST_SHOWN} more are only in the text.</p>}
-      {adding !== null && <Picker side={name} onAdd={(added) => add(added, adding)} onClose={() => setAdding(null)} />}
+      {picking && (
+        <Picker
+          title={"group" in picking ? `Add to ${name}` : `In place of ${nameOf(units[picking.place] ?? "")}`}
+          takesSeveral={"group" in picking}
+          onAdd={(added) => take(added, picking)}
+          onClose={() => pick(null)}
+        />
+      )}
     </section>
   );
 }

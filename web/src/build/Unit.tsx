@@ -1,81 +1,90 @@
-import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import type { ComponentChildren, JSX } from "preact";
 
-import type { Field, Path, Table, Toml } from "../engine/protocol";
-import { edit, layout, outline } from "../fight/current";
-import { get, nameOf, spoken, textOf } from "../fight/toml";
-import { NumberInput, Remove } from "../parts/inputs";
-import { Fields } from "./Fields";
+import type { Field, Path, Toml, Whole } from "../engine/protocol";
+import { edit, faultAt, layout, outline } from "../fight/current";
+import { get, items, nameOf, spoken, textOf } from "../fight/toml";
+import { FaultNote } from "../parts/Faults";
+import { NumberInput } from "../parts/NumberInput";
+import { Fields, plainField } from "./Fields";
 
 /** So many of the rules' first stats are shown without asking. */
 const FIRST_STATS = 5;
-const COST: Field = {
-  key: "cost",
-  doc: "Its price, for a budget.",
-  type: { kind: "number" },
-  isRequired: false,
-  default: null,
-  least: 0,
-  most: null,
-};
+const EXTRAS = [
+  { ...plainField("count", { kind: "int" }, "How many there are."), default: 1, most: 10_000 },
+  plainField("cost", { kind: "number" }, "Its price, for a budget."),
+];
 
 interface Props {
   unit: Toml;
   path: Path;
-  /** As it will fight. */
-  whole?: { stats: Table; leftOut: string[] };
-  isLast: boolean;
+  whole?: Whole;
+  isOpen: boolean;
+  onToggle: () => void;
+  /** The button at the end of its row, and those below its fields. */
+  ending: ComponentChildren;
+  children: ComponentChildren;
 }
 
-export function Unit({ unit, path, whole, isLast }: Props): JSX.Element {
-  const [name, declared] = [nameOf(unit), outline.value?.rules.unit ?? []];
-  const [isOpen, setOpen] = useState(name === "New");
+/** The numbers that a unit is most likely to be changed by. */
+export function knobsOf(unit: Toml): string[] {
+  const [level, has] = [layout.value?.levels.stat, (key?: string) => key !== undefined && get(unit, key) !== undefined];
+  if (level !== undefined && has(level)) return has("count") ? [level, "count"] : [level];
+  return has("count") || has("like") || typeof get(unit, "health") === "object" || !has("health")
+    ? ["count"]
+    : ["health"];
+}
+
+export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: Props): JSX.Element {
+  const [name, like, declared] = [nameOf(unit), textOf(get(unit, "like")), outline.value?.rules.unit ?? []];
+  const fields = [...declared, ...EXTRAS.filter((extra) => !declared.some((field) => field.key === extra.key))];
+  const [knobs, fault] = [knobsOf(unit), faultAt(path)];
   const set = (key: string, value: Toml | null) => void edit([{ path: [...path, key], value }], true);
-  const stepper = (key: string, least: number, most?: number | null) => (
-    <span class="stepper">
+  const stepper = ({ key, least, most }: Field) => (
+    <span class="stepper" key={key}>
       <span aria-hidden="true">{spoken(key)}</span>
       <NumberInput
         label={`${spoken(key)} of ${name}`}
-        value={textOf(get(unit, key))}
-        placeholder="1"
-        least={least}
+        value={textOf(get(unit, key) ?? 1)}
+        least={key === "count" ? 0 : Math.max(1, least ?? 1)}
         most={most}
-        onChange={(text) => set(key, text === "" ? null : /^\d+$/.test(text) ? Number(text) : text)}
+        isNeeded
+        onChange={(text) => set(key, /^\d+$/.test(text) ? Number(text) : text)}
       />
     </span>
   );
-  const level = declared.find((field) => field.key === layout.value?.levels.stat && get(unit, field.key) !== undefined);
-  const fields = declared.some((field) => field.key === COST.key) ? declared : [...declared, COST];
-  const shown =
-    layout.value?.figures ??
-    declared.filter((field) => field.isRequired && field.key !== "name").map((field) => field.key);
+  const shown = layout.value?.figures ?? declared.filter((field) => field.isRequired).map((field) => field.key);
   const figures = shown.flatMap((key) => {
     const text = textOf(get(whole?.stats ?? unit, key));
-    return text === "" ? [] : `${key.replaceAll("_", " ")} ${text}`;
+    return text === "" || key === "name" || knobs.includes(key) ? [] : `${key.replaceAll("_", " ")} ${text}`;
   });
-  const like = textOf(get(unit, "like"));
+  const isCommon = (field: Field) => {
+    if (field.isRequired || (field.key === "count" && !knobs.includes("count"))) return true;
+    if (layout.value) return layout.value.common.includes(field.key);
+    if (like === "") return declared.slice(0, FIRST_STATS).includes(field);
+    return items(get(whole?.stats, field.key)).some((item) => typeof item === "object");
+  };
   return (
     <li class="unit">
       <div class="bar">
-        <button type="button" class="opener" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <button type="button" class="opener" aria-expanded={isOpen} onClick={onToggle}>
           <b>{name}</b> <small>{[like === name ? "" : like, ...figures.slice(0, 3)].filter(Boolean).join(" · ")}</small>
         </button>
-        {level && stepper(level.key, Math.max(1, level.least ?? 1), level.most)}
-        {(!level || get(unit, "count") !== undefined) && stepper("count", 0, 10_000)}
-        <Remove label={name} disabled={isLast} onClick={() => void edit([{ path, value: null }])} />
+        {fields.filter((field) => knobs.includes(field.key)).map(stepper)}
+        {ending}
       </div>
+      {!(isOpen && fault?.path?.[path.length]) && <FaultNote fault={fault} />}
       {isOpen && (
         <div class="inside">
           <Fields
             fields={fields}
             own={unit}
             inherited={whole?.stats}
-            common={(field) =>
-              field.isRequired || (declared.indexOf(field) < FIRST_STATS && field !== COST && like === "")
-            }
+            common={isCommon}
+            faultOf={(key) => faultAt([...path, key])}
             onChange={set}
           />
           {whole && whole.leftOut.length > 0 && <p class="note">It fights without: {whole.leftOut.join("; ")}.</p>}
+          <div class="bar wrap">{children}</div>
         </div>
       )}
     </li>

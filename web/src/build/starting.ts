@@ -1,6 +1,6 @@
 /** Values to start from, which the user then changes. */
 import type { Field, Shape, Table, Toml } from "../engine/protocol";
-import { outline } from "../fight/current";
+import { layout, outline } from "../fight/current";
 
 export function firstValue(shape: Shape, field?: Field): Toml {
   switch (shape.kind) {
@@ -34,3 +34,5 @@ export function firstRecord(fields: Field[]): Table {
     required.map((field) => [field.key, field.type.kind === "record" ? {} : firstValue(field.type, field)]),
   );
 }
+
+export const newUnit = (): Table => layout.value?.newUnit ?? firstRecord(outline.value?.rules.unit ?? []);

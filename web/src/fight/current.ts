@@ -2,11 +2,13 @@
 import { computed, effect, signal } from "@preact/signals";
 
 import { ask } from "../engine/pool";
-import { faultsOf, type Catalogue, type Edit, type Fault, type Outline, type Parsed } from "../engine/protocol";
-import { files, notice, opened, scenario, setFile } from "../work/current";
-import { SCENARIO } from "../work/work";
+import { faultsOf } from "../engine/protocol";
+import type { Catalogue, Edit, Fault, Outline, Parsed, Path, Table, Toml, Whole } from "../engine/protocol";
+import { change, files, opened, scenario } from "../work/current";
+import { notice } from "../work/notice";
+import { SCENARIO, type Work } from "../work/work";
 import layouts from "./layout.json";
-import { get, items, nameOf, quoted, textOf } from "./toml";
+import { folded, get, isTable, items, nameOf, quoted, textOf } from "./toml";
 
 const PAUSE_MS = 150;
 
@@ -16,6 +18,8 @@ export const parsed = signal<Parsed | null>(null);
 export const outline = signal<Outline | null>(null);
 /** Why there can be no forms, if there cannot. */
 export const unreadable = signal<Fault[]>([]);
+/** What keeps the fight from being fought. */
+export const faults = signal<Fault[]>([]);
 export const rulesName = computed(() => textOf(get(parsed.value?.document, "rules")));
 
 /** Rules with certain stats can have their units laid out in a way that suits them. */
@@ -23,10 +27,37 @@ export const layout = computed(() =>
   layouts.find(({ needs }) => needs.every((key) => outline.value?.rules.unit.some((field) => field.key === key))),
 );
 
+export const groupOf = (unit?: Toml): number => (layout.value && Number(get(unit, layout.value.groups.stat))) || 1;
+
+export function inGroup(unit: Table, group: number): Table {
+  return layout.value && group > 1 ? { ...unit, [layout.value.groups.stat]: group } : unit;
+}
+
 export const sides = computed(() => {
   const table = get(parsed.value?.document, "sides");
   return (parsed.value?.sides ?? []).map((name) => ({ name, units: items(get(table, name)) }));
 });
+
+/** The rules and the sides that the outline's fight was read from. It outlasts a fault, so that a typo empties no form. */
+let sound: { rules: string; sides: { units: Toml[] }[] } | undefined;
+
+export function wholeOf(side: number, place: number): Whole | undefined {
+  const [now, then] = [sides.value, sound?.sides].map((all) => get(all?.[side]?.units[place], "like"));
+  const whole = outline.value?.fight?.sides[side]?.[place];
+  return now === then ? whole : undefined;
+}
+
+/** Those of a named record that differ from the defaults. */
+export function statsOf(record: string, name: string): Table | undefined {
+  const stats = get(outline.value?.library.stats[record], name);
+  return isTable(stats) ? stats : undefined;
+}
+
+/** The first fault in the scenario at or below `path`. */
+export function faultAt(path: Path): Fault | undefined {
+  const isSame = (step: string | number, other?: string | number) => folded(String(step)) === folded(String(other));
+  return faults.value.find((it) => it.file === SCENARIO && path.every((step, depth) => isSame(step, it.path?.[depth])));
+}
 
 /** What a goal can be about. */
 export const figures = computed(() => [
@@ -48,7 +79,7 @@ export const unitPaths = computed(() =>
 
 effect(() => {
   void opened.value;
-  [parsed.value, outline.value, unreadable.value] = [null, null, []];
+  [parsed.value, outline.value, unreadable.value, sound] = [null, null, [], undefined];
 });
 
 effect(() => {
@@ -57,7 +88,10 @@ effect(() => {
   void opened.value;
   const read = async () => {
     if (parsed.peek()?.text !== text) parsed.value = await ask("edit", { text, edits: [] }, stop.signal);
-    outline.value = await ask("outline", { files: now, path: SCENARIO, rules: rulesName.peek() }, stop.signal);
+    const [rules, old] = [rulesName.peek(), outline.peek()];
+    const next = await ask("outline", { files: now, path: SCENARIO, rules }, stop.signal);
+    if (next.fight) sound = { rules, sides: sides.peek() };
+    outline.value = !next.fight && old?.fight && sound?.rules === rules ? { ...old, rules: next.rules } : next;
     unreadable.value = [];
   };
   const fail = (error: unknown) => stop.signal.aborted || (unreadable.value = faultsOf(error));
@@ -71,25 +105,27 @@ effect(() => {
 let queue = Promise.resolve();
 
 /** Each waits for those before it, since it starts from the text that they leave. */
-export function edit(edits: Edit[], isBurst = false): Promise<void> {
+export function edit(edits: Edit[], isBurst = false, also: Partial<Work> = {}): Promise<void> {
   const apply = async () => {
     const text = scenario.peek() ?? "";
     const changed = await ask("edit", { text, edits });
     if (scenario.peek() !== text) return;
     parsed.value = changed;
-    if (changed.text !== text) setFile(SCENARIO, changed.text, isBurst ? JSON.stringify(edits[0]?.path) : "");
+    const kind = isBurst ? JSON.stringify(edits[0]?.path) : "";
+    if (changed.text !== text) change({ files: { ...files.peek(), [SCENARIO]: changed.text }, ...also }, kind);
   };
   return (queue = queue.then(apply).catch(complain));
 }
 
+/** The work's name is its scenario's title too. */
+export function rename(name: string): void {
+  if (unreadable.peek().length > 0 || get(parsed.peek()?.document, "title") === name) change({ name });
+  else void edit([{ path: ["title"], value: name }], false, { name });
+}
+
 /** Writes settings such as `Wolf.count=5` into the scenario. */
 export async function applySettings(settings: string[]): Promise<void> {
-  try {
-    await edit(await ask("settings", { files: files.peek() ?? {}, path: SCENARIO, settings }));
-    notice.value = `Applied ${settings.join(", ")}.`;
-  } catch (error) {
-    complain(error);
-  }
+  await edit(await ask("settings", { files: files.peek() ?? {}, path: SCENARIO, settings }));
 }
 
 export function complain(error: unknown): void {

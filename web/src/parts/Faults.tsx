@@ -4,15 +4,21 @@ import type { Fault } from "../engine/protocol";
 
 const MOST_SHOWN = 5;
 
+/** A fault beside what it is about. It is read out where the results would be. */
+export function FaultNote({ fault }: { fault?: Fault }): JSX.Element | null {
+  return fault ? <p class="fault">{fault.message}</p> : null;
+}
+
 export function Faults({ faults }: { faults: Fault[] }): JSX.Element | null {
   if (faults.length === 0) return null;
   return (
     <div class="faults" role="alert">
-      {faults.slice(0, MOST_SHOWN).map(({ message, hints, file, place }, number) => (
+      {faults.slice(0, MOST_SHOWN).map(({ message, hints, file, place, within = [] }, number) => (
         <p key={number}>
           <b>{message}</b>{" "}
           {file && place && !file.startsWith("--") && (
             <small>
+              {within.length > 0 && `${within.join(" › ")}, in `}
               {file}, line {place[0]}
             </small>
           )}

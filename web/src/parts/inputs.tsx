@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 
 /** What the user has typed stands until they leave, since the value that it leads to arrives a moment later. */
-function useDraft(value: string, onChange: (text: string) => void): [string, (text: string) => void] {
+export function useDraft(value: string, onChange: (text: string) => void): [string, (text: string) => void] {
   const [[draft, setDraft], sent] = [useState(value), useRef<string[]>([])];
   useEffect(() => {
     const place = sent.current.indexOf(value);
@@ -17,15 +17,16 @@ function useDraft(value: string, onChange: (text: string) => void): [string, (te
   return [draft, send];
 }
 
-interface TextProps {
+export interface TextProps {
   value: string;
   onChange: (text: string) => void;
   label: string;
   placeholder?: string;
   suggestions?: string[];
+  onEnter?: () => void;
 }
 
-export function TextInput({ value, onChange, label, placeholder, suggestions }: TextProps): JSX.Element {
+export function TextInput({ value, onChange, label, placeholder, suggestions, onEnter }: TextProps): JSX.Element {
   const [[draft, send], list] = [useDraft(value, onChange), useId()];
   return (
     <>
@@ -36,6 +37,7 @@ export function TextInput({ value, onChange, label, placeholder, suggestions }: 
         list={suggestions && list}
         autocomplete="off"
         spellcheck={false}
+        onKeyUp={(event) => event.key === "Enter" && onEnter?.()}
         onInput={(event) => send(event.currentTarget.value)}
       />
       {suggestions && (
@@ -49,11 +51,12 @@ export function TextInput({ value, onChange, label, placeholder, suggestions }: 
   );
 }
 
-/** For a name, which must be whole before it takes effect. */
-export function NameInput({ value, onChange, label }: TextProps): JSX.Element {
+/** For a name, which must be whole before it takes effect. One that is `taken` is expected to be refused. */
+export function NameInput({ value, onChange, label, taken }: TextProps & { taken?: string[] }): JSX.Element {
   const commit = (input: HTMLInputElement) => {
-    if (input.value.trim() === "") input.value = value;
-    else onChange(input.value.trim());
+    const name = input.value.trim();
+    if (name === "" || taken?.includes(name)) input.value = value;
+    if (name !== "") onChange(name);
   };
   return (
     <input
@@ -64,72 +67,6 @@ export function NameInput({ value, onChange, label }: TextProps): JSX.Element {
       maxLength={200}
       onChange={(event) => commit(event.currentTarget)}
     />
-  );
-}
-
-const PIXELS_FOR_A_STEP = 6;
-
-/** It takes any text, such as dice. A plain number can also be stepped, and dragged by its grip. */
-export function NumberInput(
-  props: TextProps & { least?: number | null; most?: number | null; step?: number },
-): JSX.Element {
-  const [[draft, send], grabbed] = [useDraft(props.value, props.onChange), useRef<{ x: number; from: number }>(null)];
-  const shown = draft === "" ? (props.placeholder ?? "") : draft;
-  const number = shown.trim() === "" || shown === "none" ? (props.least ?? 0) : Number(shown);
-  const moved = (from: number, steps: number) => {
-    const next = Math.min(props.most ?? Infinity, Math.max(props.least ?? -Infinity, from + steps * (props.step ?? 1)));
-    const text = String(Number(next.toFixed(9)));
-    if (!Number.isNaN(next) && text !== draft) send(text);
-  };
-  const press = (event: KeyboardEvent) => {
-    const steps = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    if (steps === undefined) return;
-    event.preventDefault();
-    moved(number, event.shiftKey ? 10 * steps : steps);
-  };
-  const isStuck = Number.isNaN(number);
-  return (
-    <span class="number">
-      <button
-        type="button"
-        tabIndex={-1}
-        aria-label={`Less ${props.label}`}
-        disabled={isStuck}
-        onClick={() => moved(number, -1)}
-      >
-        −
-      </button>
-      <input
-        aria-label={props.label}
-        value={draft}
-        placeholder={props.placeholder}
-        autocomplete="off"
-        onKeyDown={press}
-        onInput={(event) => send(event.currentTarget.value)}
-      />
-      <button
-        type="button"
-        tabIndex={-1}
-        aria-label={`More ${props.label}`}
-        disabled={isStuck}
-        onClick={() => moved(number, 1)}
-      >
-        +
-      </button>
-      <span
-        class="grip"
-        aria-hidden="true"
-        title="Drag sideways"
-        onPointerDown={(event) => {
-          grabbed.current = { x: event.clientX, from: number };
-          event.currentTarget.setPointerCapture(event.pointerId);
-        }}
-        onPointerMove={({ clientX }) =>
-          grabbed.current && moved(grabbed.current.from, Math.round((clientX - grabbed.current.x) / PIXELS_FOR_A_STEP))
-        }
-        onLostPointerCapture={() => (grabbed.current = null)}
-      />
-    </span>
   );
 }
 
@@ -154,6 +91,31 @@ export function Select(props: TextProps & { options: (string | [string, string])
   );
 }
 
+/** Choosing does something, and it goes back to its `prompt`. */
+export function Menu(props: {
+  label: string;
+  prompt: string;
+  options: string[];
+  onChoose: (option: string) => void;
+}): JSX.Element {
+  const choose = (select: HTMLSelectElement) => {
+    props.onChoose(select.value);
+    select.value = "";
+  };
+  return (
+    <select class="menu" aria-label={props.label} onChange={(event) => choose(event.currentTarget)}>
+      <option value="">{props.prompt}</option>
+      {props.options
+        .toSorted((a, b) => a.localeCompare(b))
+        .map((option) => (
+          <option key={option} value={option}>
+            {option}
+          </option>
+        ))}
+    </select>
+  );
+}
+
 export function Check(props: {
   isOn: boolean;
   onChange: (isOn: boolean) => void;
@@ -174,6 +136,19 @@ export function Captioned(props: { caption: string; children: ComponentChildren 
       <span aria-hidden="true">{props.caption}</span>
       {props.children}
     </div>
+  );
+}
+
+export function LinkButton(props: {
+  label?: string;
+  disabled?: boolean;
+  onClick: () => void;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <button type="button" class="link" aria-label={props.label} disabled={props.disabled} onClick={props.onClick}>
+      {props.children}
+    </button>
   );
 }
 
