@@ -56,7 +56,7 @@ export function Busy({ job, onStop }: { job: Job; onStop?: () => void }): JSX.El
       )}
       {onStop && progress && (
         <small>
-          {progress.done.toLocaleString("en")}
+          {(progress.total !== null || progress.done > 0) && progress.done.toLocaleString("en")}
           {total} {progress.unit}
         </small>
       )}

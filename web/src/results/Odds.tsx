@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 
 import { ask } from "../engine/pool";
-import { complain } from "../fight/current";
+import { complain, parsed } from "../fight/current";
+import { differences } from "../fight/differences";
 import { Faults } from "../parts/Faults";
-import { NumberInput } from "../parts/inputs";
-import { change as changeWork, files, notice, work } from "../work/current";
+import { NumberInput } from "../parts/NumberInput";
+import { change as changeWork, files, work } from "../work/current";
+import { notice } from "../work/notice";
 import { download } from "../work/transfer";
 import { SCENARIO } from "../work/work";
 import { BestPlay } from "./BestPlay";
@@ -13,6 +15,7 @@ import { change, method, odds, pinned, workOutOdds } from "./live";
 import { Downloads, partOf, Report } from "./Report";
 
 const TIGHT = 0.001;
+const MOST_DIFFERENCES = 8;
 
 export function Odds(): JSX.Element {
   const forms = odds.forms.value;
@@ -47,7 +50,9 @@ export function Odds(): JSX.Element {
         <button
           type="button"
           aria-pressed={pinned.value !== null}
-          onClick={() => (pinned.value = pinned.value ? null : (files.value ?? null))}
+          onClick={() =>
+            (pinned.value = pinned.value ? null : { files: files.value ?? {}, document: parsed.value?.document })
+          }
         >
           Pin
         </button>
@@ -55,6 +60,7 @@ export function Odds(): JSX.Element {
       <BestPlay />
       <Faults faults={odds.faults.value} />
       {pinned.value && <Change />}
+      {forms && odds.faults.value.length > 0 && <p class="note">Below are the last odds that could be worked out.</p>}
       {forms && (
         <div class={odds.isStale.value ? "stale" : ""} data-state={isSettled ? "settled" : "working"} id="odds">
           <Report html={forms.html} />
@@ -78,11 +84,19 @@ export function Odds(): JSX.Element {
 
 function Change(): JSX.Element {
   const forms = change.forms.value;
+  const others = Object.entries(files.value ?? {}).filter(
+    ([path, text]) => path !== SCENARIO && pinned.value?.files[path] !== text,
+  );
+  const found = [
+    ...differences(pinned.value?.document, parsed.value?.document),
+    ...others.map(([path]) => `${path} changed`),
+  ];
+  const more = found.length > MOST_DIFFERENCES ? `, and ${found.length - MOST_DIFFERENCES} more` : "";
   return (
     <div class={change.isStale.value ? "pinned stale" : "pinned"} id="change">
       <p class="note">
-        {forms
-          ? "A is the pinned fight, and B is the fight as it is now."
+        {found.length > 0
+          ? `Since you pinned it: ${found.slice(0, MOST_DIFFERENCES).join("; ")}${more}.`
           : "Pinned. Change the fight, and see here what that does."}
       </p>
       {odds.faults.value.length === 0 && <Faults faults={change.faults.value} />}

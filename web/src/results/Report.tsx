@@ -10,10 +10,12 @@ import { download } from "../work/transfer";
 const FITTED = `:host { display: block; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
   section { padding: 16px 18px; } :host > section:first-of-type { margin-top: 0; }
   .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: minmax(0, 2fr) 120px minmax(0, 3fr); }
-  .stage { display: block; } .now { position: static; margin-bottom: 10px; }
+  .stage { display: block; } .now { position: static; max-height: 24vh; margin-bottom: 10px; }
+  @media (hover: none) { .keys { display: none; } }
   @media (max-width: 680px) { .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: 1fr auto; } }`;
 
-export function Report({ html }: { html: string }): JSX.Element {
+/** `children` take the place of an answer's flags, or else go at the end of the first section. */
+export function Report({ html, children }: { html: string; children?: ComponentChildren }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const root = host.current?.shadowRoot ?? host.current?.attachShadow({ mode: "open" });
@@ -24,10 +26,17 @@ export function Report({ html }: { html: string }): JSX.Element {
     // The answer keeps its place as warnings come and go.
     const warnings = sections.findIndex((section) => section.matches(".warnings"));
     if (warnings >= 0) sections.splice(1, 0, ...sections.splice(warnings, 1));
+    const [slot, flags] = [document.createElement("slot"), page.getElementById("flags")];
+    if (flags) flags.replaceWith(slot);
+    else sections[0]?.append(slot);
     root?.replaceChildren(style, ...sections);
-    root?.querySelectorAll(".player").forEach(startPlayer);
+    root?.querySelectorAll(".player").forEach((player) => startPlayer(player, 1));
   }, [html]);
-  return <div class="report" ref={host} />;
+  return (
+    <div class="report" ref={host}>
+      {children}
+    </div>
+  );
 }
 
 /** The text of one part of such a page. */

@@ -2,8 +2,8 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 
 import { ask } from "../engine/pool";
-import type { Files, Method, Question } from "../engine/protocol";
-import { parsed } from "../fight/current";
+import type { Files, Method, Question, Table } from "../engine/protocol";
+import { faults, parsed } from "../fight/current";
 import { files, opened, work } from "../work/current";
 import { SCENARIO } from "../work/work";
 import { Job } from "./Job";
@@ -17,7 +17,7 @@ const PINNED = "pinned/";
 
 export const odds = new Job();
 export const change = new Job();
-export const pinned = signal<Files | null>(null);
+export const pinned = signal<{ files: Files; document?: Table } | null>(null);
 
 const seed = computed(() => work.value?.seed);
 /** As text, so that it counts as changed only when it has. */
@@ -46,6 +46,8 @@ export function workOutOdds(methods: Method[], pause = 0): void {
   }, pause);
 }
 
+effect(() => void (faults.value = odds.faults.value));
+
 effect(() => {
   void opened.value;
   pinned.value = null;
@@ -60,12 +62,15 @@ effect(() => {
 });
 
 effect(() => {
-  const [old, now, usual] = [pinned.value, files.value, method.value];
+  const [old, now, usual] = [pinned.value?.files, files.value, method.value];
   if (!old || !now || old === now) return untracked(() => change.clear());
   const both = { ...now, ...Object.fromEntries(Object.entries(old).map(([path, text]) => [PINNED + path, text])) };
   const question: Question = { ask: "compare", paths: [PINNED + SCENARIO, SCENARIO] };
   untracked(() =>
     change.start(async (signal, show) => {
+      for (const [path, value] of Object.entries({ [PINNED + SCENARIO]: "As pinned", [SCENARIO]: "Now" })) {
+        both[path] = (await ask("edit", { text: both[path] ?? "", edits: [{ path: ["title"], value }] }, signal)).text;
+      }
       for (const next of usual.best?.length ? [{}] : [{ runs: 5 * FIRST_RUNS }, {}]) {
         show(await ask("study", { files: both, question, method: { ...usual, ...next } }, signal));
       }

@@ -1,3 +1,3 @@
 declare module "*/player.js" {
-  export function startPlayer(player: Element): void;
+  export function startPlayer(player: Element, firstShown?: number): void;
 }

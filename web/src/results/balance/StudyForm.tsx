@@ -2,58 +2,63 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import type { Question } from "../../engine/protocol";
+import { ask } from "../../engine/pool";
+import type { Edit, Files, Question } from "../../engine/protocol";
 import { Study } from "../../engine/study";
-import { applySettings } from "../../fight/current";
 import { Faults } from "../../parts/Faults";
 import { Select } from "../../parts/inputs";
 import { files } from "../../work/current";
+import { SCENARIO } from "../../work/work";
 import { Busy, Job } from "../Job";
 import { method } from "../live";
 import { Downloads, Report } from "../Report";
+import { asSettings, Suggestions, type Offer } from "./Suggestions";
 
-const MOST_SUGGESTED = 12;
 const EFFORTS: [string, string][] = [
   ["1000", "Quick: 1,000 fights each"],
   ["", "Usual: within 1 point"],
   ["100000", "Thorough: 100,000 fights each"],
 ];
 
-interface Suggestion {
-  set: Record<string, string | number | boolean>;
+interface Props {
+  question: Question;
+  verb: string;
+  /** Changes to the copy of the scenario that is studied. */
+  edits?: Edit[];
+  offer?: Offer;
+  /** For a study of many fights, each of which must be compiled. */
+  isQuickAtFirst?: boolean;
+  children: ComponentChildren;
 }
 
 export function StudyForm({
   question,
   verb,
+  edits = [],
+  offer = asSettings,
+  isQuickAtFirst,
   children,
-}: {
-  question: Question;
-  verb: string;
-  children: ComponentChildren;
-}): JSX.Element {
-  const [[job], [runs, setRuns], study] = [
-    useState(() => new Job()),
-    useState(question.ask === "advise" ? "1000" : ""),
-    useRef<Study>(null),
-  ];
+}: Props): JSX.Element {
+  const [[job], study] = [useState(() => new Job()), useRef<Study>(null)];
+  const [runs, setRuns] = useState(isQuickAtFirst ? "1000" : "");
+  const [basis, setBasis] = useState<{ files?: Files; offer: Offer }>({ offer });
   useEffect(() => () => job.cancel(), []);
   const run = (event: Event) => {
     event.preventDefault();
-    const asked = { files: files.value ?? {}, question, method: { ...method.value, runs: Number(runs) || undefined } };
+    const now = files.value;
     // A matrix has sides of its own.
-    if (question.ask === "matrix") asked.method.best = [];
-    const next = (study.current = new Study(asked, (progress) => (job.progress.value = progress)));
-    job.start(async (signal, show) => show(await next.run(signal)));
+    const how = { ...method.value, runs: Number(runs) || undefined, ...(question.ask === "matrix" && { best: [] }) };
+    job.start(async (signal, show) => {
+      const { text } = await ask("edit", { text: now?.[SCENARIO] ?? "", edits }, signal);
+      const asked = { files: { ...now, [SCENARIO]: text }, question, method: how };
+      study.current = new Study(asked, (progress) => (job.progress.value = progress));
+      show(await study.current.run(signal));
+      setBasis({ files: now, offer });
+    });
   };
   const forms = job.forms.value;
-  const found = JSON.parse(forms?.json ?? "{}") as {
-    top?: Suggestion[];
-    changes?: Suggestion[];
-    points?: Suggestion[];
-  };
-  const suggested =
-    found.top ?? found.changes ?? (found.points && found.points.length <= MOST_SUGGESTED ? found.points : []);
+  const isPartial = forms && (JSON.parse(forms.json) as { partial?: boolean }).partial;
+  const isOutdated = basis.files !== undefined && basis.files !== files.value;
   return (
     <>
       <form class="card" onSubmit={run}>
@@ -68,21 +73,12 @@ export function StudyForm({
       </form>
       <Faults faults={job.faults.value} />
       {forms && (
-        <div class={job.isStale.value ? "study stale" : "study"}>
-          {suggested.length > 0 && (
-            <div class="chips suggestions" role="group" aria-label="Apply to the fight">
-              <span aria-hidden="true">Apply</span>
-              {suggested.slice(0, MOST_SUGGESTED).map(({ set }, place) => {
-                const settings = Object.entries(set).map(([path, value]) => `${path}=${value}`);
-                return (
-                  <button key={place} type="button" onClick={() => void applySettings(settings)}>
-                    {settings.join(", ")}
-                  </button>
-                );
-              })}
-            </div>
-          )}
-          <Report html={forms.html} />
+        <div class={job.isStale.value || isOutdated ? "study stale" : "study"}>
+          {isOutdated && <p class="notice">The fight has changed since this was worked out.</p>}
+          {isPartial && <p class="notice">This was stopped early, and has only what was finished.</p>}
+          <Report html={forms.html}>
+            <Suggestions json={forms.json} offer={basis.offer} />
+          </Report>
           <Downloads forms={forms} kind={question.ask} />
         </div>
       )}

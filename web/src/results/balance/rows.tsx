@@ -1,8 +1,13 @@
 /** Lists of what to vary and of goals. A row is the two halves of what the command's flag takes. */
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
-import { figures, outline, unitPaths } from "../../fight/current";
+import { knobsOf } from "../../build/Unit";
+import { figures, outline, sides, unitPaths } from "../../fight/current";
+import { get } from "../../fight/toml";
 import { Captioned, Remove, Select, TextInput } from "../../parts/inputs";
+
+const STEPS = 10;
 
 export type Pair = [string, string];
 
@@ -12,8 +17,33 @@ interface Props {
 }
 
 export const flags = (rows: Pair[]): string[] => rows.map(([name, value]) => `${name}=${value.trim()}`);
-export const firstVaried = (): Pair => [`${unitPaths.value.at(-1)}.count`, "1..6"];
+export const named = (names: string[]): Pair[] => names.map((name) => [name, name]);
+export const given = (text: string): string | undefined => text.trim() || undefined;
 export const firstGoal = (): Pair => [figures.value[0] ?? "", "70%..90%"];
+
+/** From about half of what the last unit has to half as much again. */
+export function firstVaried(): Pair {
+  const unit = sides.value.at(-1)?.units.at(-1) ?? {};
+  const [knob = "count"] = knobsOf(unit);
+  const now = Number(get(unit, knob)) || 1;
+  const [step, path] = [Math.ceil(now / STEPS), `${unitPaths.value.at(-1)}.${knob}`];
+  const [least, most] = [now - step * Math.floor(now / 2 / step), Math.max(now + step * Math.floor(now / 2 / step), 6)];
+  return [path, `${least}..${most}${step > 1 ? `:${step}` : ""}`];
+}
+
+/** It follows the fight until the user changes it. */
+export function useDefault<Value>(usual: Value): [Value, (value: Value) => void] {
+  const [own, setOwn] = useState<Value | undefined>(undefined);
+  return [own ?? usual, setOwn];
+}
+
+/** Some texts, and what ties a control to one of them. */
+export function useForm<Key extends string>(first: Record<Key, string>) {
+  const [form, setForm] = useState(first);
+  const set = (key: Key, text: string) => setForm((old) => ({ ...old, [key]: text }));
+  const bind = (key: Key, label: string) => ({ label, value: form[key], onChange: (text: string) => set(key, text) });
+  return { form, set, bind };
+}
 
 function paths(): string[] {
   const rules = outline.value?.rules;
@@ -72,7 +102,7 @@ export function Varied({ rows, onChange }: Props): JSX.Element {
 }
 
 export function Goals({ rows, onChange }: Props): JSX.Element {
-  const options = figures.value.map((name): Pair => [name, name]);
+  const options = named(figures.value);
   return (
     <div class="list">
       {rows.map(([name, wanted], place) => (
