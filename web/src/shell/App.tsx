@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 
 import { Fight } from "../build/Fight";
+import { rename } from "../fight/current";
 import { NameInput } from "../parts/inputs";
 import { lazy } from "../parts/lazy";
 import { Tabs } from "../parts/Tabs";
@@ -10,7 +11,8 @@ import { Balance } from "../results/balance/Balance";
 import { Dice } from "../results/Dice";
 import { Headline, Odds } from "../results/Odds";
 import { Watch } from "../results/Watch";
-import { change, files, future, notice, opened, past, redo, saving, undo, work } from "../work/current";
+import { files, future, opened, past, redo, saving, undo, work } from "../work/current";
+import { notice } from "../work/notice";
 import { OwnFiles, ScenarioText } from "../write/Files";
 import { Gallery, Saved, Share, WhichScenario } from "./dialogs";
 import { openFiles } from "./opening";
@@ -90,9 +92,7 @@ function Header(): JSX.Element {
       <h1>
         <img src="./icon.svg" alt="" width="26" height="26" /> warodds
       </h1>
-      {work.value && (
-        <NameInput label="Name of this work" value={work.value.name} onChange={(name) => change({ name })} />
-      )}
+      {work.value && <NameInput label="Name of this work" value={work.value.name} onChange={rename} />}
       <small class="saving">{SAVING[saving.value]}</small>
       <div class="bar">
         <button

@@ -1,14 +1,18 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
-import type { Found } from "../engine/protocol";
+import type { Files, Found } from "../engine/protocol";
 import { catalogue, complain } from "../fight/current";
 import { Dialog } from "../parts/Dialog";
 import { FileButton } from "../parts/inputs";
-import { change, forget, leaveLink, notice, open, work } from "../work/current";
+import { change, forget, leaveLink, open, work } from "../work/current";
 import { toFragment } from "../work/link";
+import { notice, tell } from "../work/notice";
 import { allSaved } from "../work/storage";
+import { downloadAll } from "../work/transfer";
 import { newWork, type Work } from "../work/work";
+import firstFight from "./first-game/fight.toml?raw";
+import firstRules from "./first-game/game.rules?raw";
 import { openFiles, startOn, undecided } from "./opening";
 
 interface Props {
@@ -16,9 +20,10 @@ interface Props {
 }
 
 export function Gallery({ onClose }: Props): JSX.Element {
-  const choose = (name: string, text: string) => {
+  const choose = (name: string, text: string, others: Files = {}) => {
     leaveLink();
-    open(newWork(name, text));
+    notice.value = "";
+    open(newWork(name, text, others));
     onClose();
   };
   return (
@@ -41,6 +46,20 @@ export function Gallery({ onClose }: Props): JSX.Element {
             </ul>
           </section>
         ))}
+        <section class="card">
+          <h3>Your own game</h3>
+          <p class="note">A page of simple rules to change into yours. The Manual has a tutorial.</p>
+          <ul class="choices">
+            <li>
+              <button
+                type="button"
+                onClick={() => choose("A game of my own", firstFight, { "game.rules": firstRules })}
+              >
+                A game of my own
+              </button>
+            </li>
+          </ul>
+        </section>
       </div>
     </Dialog>
   );
@@ -71,11 +90,11 @@ export function Saved({ onClose }: Props): JSX.Element {
           : "Nothing is saved yet. Work is saved in this browser as soon as you change it."}
       </p>
       <ul class="choices tall">
-        {saved.map(({ id, work: kept }) => (
+        {saved.map(({ id, time, work: kept }) => (
           <li key={id} class="item">
             <button type="button" disabled={!kept} onClick={() => kept && choose(kept, id)}>
               <b>{kept?.name ?? "Work that this version cannot read"}</b>{" "}
-              <small>{new Date(parseInt(id)).toLocaleString()}</small>
+              <small>{new Date(time).toLocaleString()}</small>
             </button>
             <button type="button" class="link" onClick={() => remove(id)}>
               {doomed === id ? "Really delete?" : "Delete"}
@@ -90,6 +109,12 @@ export function Saved({ onClose }: Props): JSX.Element {
         </FileButton>
         <button type="button" onClick={() => work.value && choose(work.value)}>
           Go on in a copy
+        </button>
+        <button
+          type="button"
+          onClick={() => work.value && void downloadAll(work.value.name, work.value.files).catch(complain)}
+        >
+          Download all its files
         </button>
       </div>
     </Dialog>
@@ -128,7 +153,7 @@ export function Share({ onClose }: Props): JSX.Element {
   }, []);
   const copy = async () => {
     await navigator.clipboard.writeText(link);
-    notice.value = "The link is copied.";
+    tell("The link is copied.");
     onClose();
   };
   return (

@@ -4,7 +4,8 @@ import { signal } from "@preact/signals";
 import { ask } from "../engine/pool";
 import type { Files, Found } from "../engine/protocol";
 import { complain, edit } from "../fight/current";
-import { change, files, leaveLink, notice, open } from "../work/current";
+import { change, files, leaveLink, open } from "../work/current";
+import { tell } from "../work/notice";
 import { textOf } from "../work/transfer";
 import { besideScenario, MOST_FILES, newWork, SCENARIO } from "../work/work";
 import { using } from "../write/Files";
@@ -57,7 +58,7 @@ export async function startOn({ path, title, text }: Found, { others, isFolder }
   leaveLink();
   open(newWork(title ?? relative(path, path), text));
   change({ files: { [SCENARIO]: text, ...Object.fromEntries(beside) } });
-  notice.value = `Opened ${[path, ...kept.map(([other]) => other)].map((it) => relative(it, path)).join(", ")}.`;
+  tell(`Opened ${[path, ...kept.map(([other]) => other)].map((it) => relative(it, path)).join(", ")}.`);
 }
 
 async function join(others: Files): Promise<void> {
@@ -66,7 +67,7 @@ async function join(others: Files): Promise<void> {
     throw new Error(`Work can have at most ${MOST_FILES} files.`);
   change({ files: { ...files.value, ...Object.fromEntries(added) } });
   if (added.length === 1) await edit(added.flatMap(([path]) => using(path)));
-  notice.value = `Opened ${Object.keys(others).join(", ")}.`;
+  tell(`Opened ${Object.keys(others).join(", ")}.`);
 }
 
 /** A scenario starts new work, with the files that come with it. Without one, they join the work in hand. */

@@ -1,8 +1,9 @@
 /** Finds the work to show: that of a link, the last that was saved, or an example. */
 import { ask } from "../engine/pool";
 import { catalogue, complain } from "../fight/current";
-import { leaveLink, notice, open, saving, work } from "../work/current";
+import { leaveLink, open, saving, work } from "../work/current";
 import { fromFragment, hasWork } from "../work/link";
+import { notice } from "../work/notice";
 import { lastSaved } from "../work/storage";
 import { newWork } from "../work/work";
 

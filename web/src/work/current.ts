@@ -2,6 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 
 import { hasWork } from "./link";
+import { notice } from "./notice";
 import * as storage from "./storage";
 import { SCENARIO, type Work } from "./work";
 
@@ -17,7 +18,6 @@ export const past = signal<Work[]>([]);
 export const future = signal<Work[]>([]);
 /** Counts the works that have been opened, so that views can start afresh. */
 export const opened = signal(0);
-export const notice = signal("");
 
 let id = storage.newId();
 let last = { kind: "", time: 0 };
@@ -26,7 +26,8 @@ export function open(next: Work, savedId?: string): void {
   id = savedId ?? storage.newId();
   batch(() => {
     [work.value, past.value, future.value] = [next, [], []];
-    saving.value = savedId === undefined ? "new" : storage.save(id, next) ? "saved" : "failed";
+    saving.value = savedId === undefined ? "new" : "saved";
+    if (savedId !== undefined) storage.remember(id);
     opened.value++;
   });
 }
@@ -36,7 +37,7 @@ export function leaveLink(): void {
 }
 
 function adopt(next: Work): void {
-  work.value = next;
+  [work.value, notice.value] = [next, ""];
   saving.value = storage.save(id, next) ? "saved" : "failed";
   if (saving.value === "saved") leaveLink();
 }

@@ -17,22 +17,21 @@ export async function toFragment(work: Work): Promise<string> {
 }
 
 export async function fromFragment(fragment: string): Promise<Work> {
+  const [chunks, decoder] = [[] as string[], new TextDecoder()];
   let size = 0;
-  let text: string;
-  // A few bytes can inflate to gigabytes, so they are counted as they come.
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, next) {
-      size += chunk.length;
-      if (size > MOST_BYTES) throw new RangeError();
-      next.enqueue(chunk);
-    },
-  });
   try {
     const binary = atob(fragment.slice(START.length).replaceAll("-", "+").replaceAll("_", "/"));
     const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]).stream();
-    text = await new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(counter)).text();
+    const reader = packed.pipeThrough(new DecompressionStream("deflate")).getReader();
+    // A few bytes can inflate to gigabytes, so they are counted as they come.
+    for (let next = await reader.read(); !next.done && size <= MOST_BYTES; next = await reader.read()) {
+      size += next.value.length;
+      chunks.push(decoder.decode(next.value, { stream: true }));
+    }
+    await reader.cancel();
   } catch {
-    throw new Error(size > MOST_BYTES ? `it holds more than ${MOST_BYTES >> 20} MB` : "it is damaged or cut short");
+    throw new Error("it is damaged or cut short");
   }
-  return fromText(text);
+  if (size > MOST_BYTES) throw new Error(`it holds more than ${MOST_BYTES >> 20} MB`);
+  return fromText(chunks.join(""));
 }

@@ -2,10 +2,13 @@
 import { fromText, toText, type Work } from "./work";
 
 const PREFIX = "warodds.work.";
+const TIME = "warodds.time.";
 const LAST = "warodds.last";
 
 export interface Saved {
   id: string;
+  /** The time of its last change. */
+  time: number;
   /** `null` if this version cannot read it. It is kept all the same. */
   work: Work | null;
 }
@@ -18,6 +21,7 @@ export function newId(): string {
 export function save(id: string, work: Work): boolean {
   try {
     localStorage.setItem(PREFIX + id, toText(work));
+    localStorage.setItem(TIME + id, String(Date.now()));
     remember(id);
     return true;
   } catch {
@@ -27,11 +31,15 @@ export function save(id: string, work: Work): boolean {
 
 /** A reload returns to this tab's own work, and a new tab to the latest. */
 export function remember(id: string): void {
-  for (const storage of [sessionStorage, localStorage]) storage.setItem(LAST, id);
+  try {
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(LAST, id);
+  } catch {
+    // The work can still be found in the list.
+  }
 }
 
 export function forget(id: string): void {
-  localStorage.removeItem(PREFIX + id);
+  for (const prefix of [PREFIX, TIME]) localStorage.removeItem(prefix + id);
 }
 
 export function load(id: string): Work | null {
@@ -46,14 +54,13 @@ export function idOfKey(key: string | null): string | undefined {
   return key?.startsWith(PREFIX) ? key.slice(PREFIX.length) : undefined;
 }
 
-/** Newest first. */
+const saved = (id: string): Saved => ({ id, time: parseInt(localStorage.getItem(TIME + id) ?? id), work: load(id) });
+
+/** The last changed first. */
 export function allSaved(): Saved[] {
   try {
     const ids = Object.keys(localStorage).flatMap((key) => idOfKey(key) ?? []);
-    return ids
-      .sort()
-      .reverse()
-      .map((id) => ({ id, work: load(id) }));
+    return ids.map(saved).sort((a, b) => b.time - a.time);
   } catch {
     return [];
   }
@@ -62,7 +69,7 @@ export function allSaved(): Saved[] {
 export function lastSaved(): Saved | undefined {
   try {
     const id = sessionStorage.getItem(LAST) ?? localStorage.getItem(LAST);
-    return id === null ? undefined : { id, work: load(id) };
+    return id === null ? undefined : saved(id);
   } catch {
     return undefined;
   }

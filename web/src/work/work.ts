@@ -15,8 +15,8 @@ export interface Work {
   seed: number;
 }
 
-export function newWork(name: string, scenario: string): Work {
-  return { name, files: { [SCENARIO]: scenario }, best: [], seed: 1 };
+export function newWork(name: string, scenario: string, others: Files = {}): Work {
+  return { name, files: { [SCENARIO]: scenario, ...others }, best: [], seed: 1 };
 }
 
 /** The path for a file that is not the scenario, whatever it is called. */

@@ -14,7 +14,7 @@ const texts = import.meta.glob<string>(["../../../docs/*.md", "!**/{architecture
 const pages = new Map(Object.entries(texts).map(([path, text]) => [path.slice(path.lastIndexOf("/") + 1), text]));
 const titles = [...pages].map(([name, text]): [string, string] => [name, /^# (.*)/.exec(text)?.[1] ?? name]);
 const markdown = new Marked({ renderer: { image: () => "" } });
-const place = signal({ page: "language.md", heading: "" });
+const place = signal({ page: "workbench.md", heading: "" });
 
 const slug = (heading: string): string =>
   heading
