@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from steps import DOWNLOADS, PATIENCE
 
 WEB = Path(__file__).resolve().parents[2] / "web"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -33,10 +34,12 @@ def browser(request):
     with sync_playwright() as playwright:
         if request.param == "firefox":
             path = shutil.which("firefox") or shutil.which("firefox-esr")
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path, downloads_path=DOWNLOADS.name)
         else:
             quiet = ["--disable-background-networking", "--disable-component-update"]
-            yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+            yield playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=quiet, downloads_path=DOWNLOADS.name
+            )
 
 
 @pytest.fixture
@@ -46,12 +49,13 @@ def visit(browser, site):
 
     def open_page(fragment="", before=None, width=1300, **options):
         context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+        context.set_default_timeout(PATIENCE * 1000)
         contexts.append(context)
         context.on("request", lambda it: it.url.startswith((site, "blob:", "data:")) or faults.append(it.url))
         if before:
             context.add_init_script(before)
         page = context.new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.goto(site + fragment)
         return page

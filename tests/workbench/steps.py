@@ -2,10 +2,15 @@
 
 import base64
 import json
+import tempfile
+import time
 import zlib
+from pathlib import Path
 
 from playwright.sync_api import expect
 
+PATIENCE = 90
+DOWNLOADS = tempfile.TemporaryDirectory()
 DUEL = """# A duel.
 rules = "risk"
 
@@ -14,6 +19,11 @@ attacker = [
     { name = "Red", health = 3 }, # the raid
 ]
 defender = [{ name = "Blue", health = 3 }]
+"""
+PARTY = """rules = "d20"
+[sides]
+party = [{ like = "Fighter", level = 1 }, { like = "Rogue", level = 2 }]
+foes = [{ like = "Orc" }]
 """
 
 
@@ -46,10 +56,25 @@ def shows(page, headline):
     expect(page.locator("#odds #headline")).to_have_text(headline)
 
 
+def download(page, name):
+    """Firefox tells Playwright nothing of a download, so this watches the folder."""
+    old = set(Path(DOWNLOADS.name).iterdir())
+    button(page, name).click()
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        page.wait_for_timeout(100)
+        new = list(set(Path(DOWNLOADS.name).iterdir()) - old)
+        if len(new) == 1 and new[0].suffix not in (".part", ".crdownload") and new[0].stat().st_size > 0:
+            return new[0]
+    raise AssertionError(f"{name} downloads nothing")
+
+
 def downloaded(page, name):
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path().read_text()
+    return download(page, name).read_text()
+
+
+def opener(page, name):
+    return page.locator(".opener", has_text=name)
 
 
 def scenario_text(page):

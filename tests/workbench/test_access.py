@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import DUEL, button, link, settled, shows, tab
+from steps import DUEL, PARTY, button, link, settled, shows, tab
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 VIOLATIONS = "axe.run().then(({ violations }) => violations.map((it) => `${it.id}: ${it.nodes[0].html.slice(0, 200)}`))"
@@ -12,7 +12,7 @@ VIOLATIONS = "axe.run().then(({ violations }) => violations.map((it) => `${it.id
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1300), ("dark", 360)])
 def test_every_view_is_accessible_and_fits(visit, scheme, width):
-    page, found = visit(color_scheme=scheme, width=width), set()
+    page, found = visit(link(PARTY), color_scheme=scheme, width=width), set()
 
     def check(shown):
         expect(page.locator(shown).first).to_be_visible()
@@ -22,11 +22,12 @@ def test_every_view_is_accessible_and_fits(visit, scheme, width):
     settled(page)
     page.evaluate(AXE.read_text())
     button(page, "Pin").click()
-    button(page, "More Level of Paladin").click()
+    button(page, "More Level of Rogue").click()
     page.locator(".opener").last.click()
-    page.locator(".inside summary", has_text="more").click()
+    page.locator(".inside > details > summary").click()
+    page.get_by_text("Each Action, by name").click()
     check("#change section")
-    for name in ["Games", "Your work", "Share", "Add a unit to monsters"]:
+    for name in ["Games", "Your work", "Share", "Add a unit to foes"]:
         button(page, name).click()
         check("dialog")
         page.keyboard.press("Escape")

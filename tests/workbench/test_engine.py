@@ -75,6 +75,17 @@ def test_a_dropped_spreadsheet_gives_the_commands_matrix(visit, program, tmp_pat
     assert downloaded(page, "JSON") == command(program, tmp_path, "matrix", "units.csv", "--rules=risk", "--json")
 
 
+def test_a_matrix_has_the_params_of_the_fight(visit):
+    rules = "param low_wins = false\nbattle { win max(u in units by if low_wins then -u.health else u.health).side }"
+    scenario = DUEL.replace('"risk"', '"r.rules"\nparams = { low_wins = true }')
+    page = visit(link(scenario, {"r.rules": rules, "units.csv": SHEET}))
+    settled(page)
+    tab(page, "Balance")
+    tab(page, "Matrix")
+    button(page, "Match them").click()
+    expect(page.locator(".study #headline")).to_have_text("Scout")
+
+
 def test_the_first_load_is_under_two_megabytes():
     files = [path for path in (Path(__file__).parents[2] / "web/dist").rglob("*") if path.is_file()]
     assert any(path.suffix == ".wasm" for path in files)

@@ -1,9 +1,10 @@
 """Users' jobs, from start to finish. Three armies beat three in Risk 47.025% of the time, and four 64.162%."""
 
 import json
+import tomllib
 
 from playwright.sync_api import expect
-from steps import DUEL, button, downloaded, expect_text, field, link, scenario_text, settled, shows, tab
+from steps import DUEL, button, downloaded, expect_text, field, link, opener, scenario_text, settled, shows, tab
 
 BLOCK = """Mire Hag
 Medium fey, neutral evil
@@ -25,7 +26,7 @@ def test_the_first_screen_has_a_fight_and_its_odds_and_every_game_has_forms(visi
         button(page, title).click()
         expect(field(page, "Name of this work")).to_have_value(title)
         page.locator(".opener").first.click()
-        page.locator(".inside summary", has_text="more").last.click()
+        page.locator(".inside > details > summary").click()
         expect(page.locator(".inside .field").first).to_be_visible()
         expect(page.locator("#odds #headline")).to_be_visible()
         expect(page.get_by_role("alert")).to_have_count(0)
@@ -40,6 +41,7 @@ def test_a_form_moves_the_odds_and_keeps_the_comments_and_undo_takes_it_back(vis
     button(page, "More Health").click()
     shows(page, "64.162%")
     expect(page.locator("#change #headline")).to_contain_text("B is better than A for attacker, by 17.137 points")
+    expect(page.locator("#change > .note")).to_have_text("Since you pinned it: Red health 3 → 4.")
     assert scenario_text(page) == DUEL.replace("health = 3", "health = 4", 1)
     page.keyboard.press("Control+z")
     shows(page, "52.975%")
@@ -67,11 +69,13 @@ def test_a_game_master_lays_out_a_day(visit):
     button(page, "Add a unit to party").click()
     field(page, "Level").fill("6")
     button(page, "Druid").click()
+    button(page, "Bard").click()
+    button(page, "Close").click()
     button(page, "+ Another encounter").click()
     field(page, "Type").select_option("undead")
     field(page, "Rating").select_option("3")
     field(page, "Search by name").fill("wig")
-    page.locator(".choices button").click()
+    field(page, "Search by name").press("Enter")
     button(page, "More Count of Wight").click()
     field(page, "Rest before Encounter 2").select_option("short")
     button(page, "Add a unit to monsters, Encounter 2").click()
@@ -81,7 +85,12 @@ def test_a_game_master_lays_out_a_day(visit):
     expect(page.locator("#odds #units")).to_contain_text("Mire Hag")
     expect(page.locator("#odds .warnings")).to_contain_text("Wight fights without")
     text = scenario_text(page)
-    for part in ['{ like = "Druid", level = 6 }', '{ like = "Wight", wave = 2, count = 2 }', 'rests = ["short"]']:
+    for part in [
+        '"Druid", level = 6 }',
+        '"Bard", level = 6 }',
+        '{ like = "Wight", wave = 2, count = 2 }',
+        'rests = ["short"]',
+    ]:
         assert part in text
 
 
@@ -93,24 +102,32 @@ def test_a_suggested_value_is_applied_with_a_click(visit):
     field(page, "Vary 1").fill("Red.health")
     field(page, "Wanted 1").fill(">60%")
     button(page, "Tune").click()
-    button(page, "Red.health=4").click()
+    button(page, "Red health → 4").click()
+    expect(page.locator(".study .notice")).to_contain_text("The fight has changed")
     tab(page, "Odds")
     shows(page, "64.162%")
 
 
-def test_a_monster_is_found_and_advice_changes_a_librarys_record(visit):
-    fight = "rules = 'd20'\n[sides]\nparty = [{ like = 'Fighter 3' }]\nfoes = [{ like = 'Orc' }]"
-    page = visit(link(fight))
+def test_a_monster_that_is_found_has_nothing_of_the_one_that_it_replaces(visit):
+    foes = (
+        "[{ like = 'Rat' }, { name = 'Titan', health = 999, ac = 30, wave = 2, attacks = [{ hit = 9, damage = 99 }] }]"
+    )
+    page = visit(link(f"rules = 'd20'\n[sides]\nparty = [{{ like = 'Fighter 3' }}]\nfoes = {foes}"))
     settled(page)
     tab(page, "Balance")
     tab(page, "Find a monster")
-    field(page, "Type").select_option("ooze")
+    field(page, "Only where").fill("name=*bat")
     button(page, "Find").click()
-    suggestion = page.locator(".suggestions button").first
-    like = suggestion.inner_text().split(",")[0].split("=")[1]
-    suggestion.click()
-    expect(page.locator(".opener").last).to_contain_text(like)
+    expect(page.locator(".study #headline")).to_contain_text("reach")
+    best = json.loads(downloaded(page, "JSON"))["best"]
+    like, count = best["set"].values()
+    button(page, f"{count} × {like}").click()
+    expect(opener(page, like)).to_be_visible()
+    assert tomllib.loads(scenario_text(page))["sides"]["foes"][1] == {"like": like, "count": count, "wave": 2}
+    assert best["odds"]["wins"]["party"]["p"] > 0.9
 
+
+def test_a_swept_value_changes_a_librarys_record(visit):
     volley = "rules = 'wargame'\n[sides]\na = [{ like = 'Legionary' }]\nb = [{ like = 'Automaton' }]"
     page = visit(link(volley))
     settled(page)
@@ -157,6 +174,7 @@ def test_rules_are_written_with_completion_and_errors_in_place_and_get_forms(vis
     page.get_by_text("Rules and their options").click()
     expect(page.get_by_role("group", name="Luck")).to_contain_text("A blessing.")
     tab(page, "Manual")
+    field(page, "Page of the manual").select_option("language.md")
     page.locator(".manual a[href='scenarios.md#dice']").first.click()
     expect(page.locator(".manual h2", has_text="Dice")).to_be_in_viewport()
 

@@ -1,10 +1,11 @@
 """Links, saved work and files, and all that can go wrong with them."""
 
+import zipfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import DUEL, button, downloaded, drop, field, link, packed, scenario_text, settled, shows, tab
+from steps import DUEL, button, download, downloaded, drop, field, link, packed, scenario_text, settled, shows, tab
 
 HOUSE = 'extends "risk"\nparam unused = 1\n'
 SCRIPT = "<img src=x onerror=\"document.title='owned'\">"
@@ -58,11 +59,20 @@ def test_a_folder_opens_on_the_scenario_that_is_chosen_with_only_the_files_that_
     page.get_by_role("button", name="raid.toml").click()
     shows(page, "64.162%")
     button(page, "Pin").click()
-    button(page, "More Count of Blue").click()
+    button(page, "More Health of Blue").click()
     expect(page.locator("#change #headline")).to_contain_text("B is worse than A")
     tab(page, "Rules and libraries")
     kept = field(page, "File").locator("option").all_inner_texts()
     assert sorted(kept) == ["../base.rules", "../rules/house.rules", "data/units.csv"]
+    button(page, "Your work").click()
+    with zipfile.ZipFile(download(page, "Download all its files")) as archive:
+        assert sorted(archive.namelist()) == [
+            "base.rules",
+            "fight/data/units.csv",
+            "fight/fight.toml",
+            "rules/house.rules",
+        ]
+        assert archive.read("base.rules").decode() == HOUSE
 
 
 def test_a_war_file_gives_the_courses_output(visit):
@@ -79,15 +89,15 @@ def test_a_war_file_gives_the_courses_output(visit):
 
 def test_a_link_never_overwrites_saved_work(visit, site):
     page = visit(link(DUEL))
-    button(page, "More Count of Red").click()
+    button(page, "More Health of Red").click()
     expect(page.locator(".saving")).to_have_text("Saved")
     page.goto(site + link(DUEL.replace("Red", "Green")))
-    button(page, "More Count of Green").click()
+    button(page, "More Health of Green").click()
     expect(page.locator(".saving")).to_have_text("Saved")
     button(page, "Your work").click()
     expect(page.locator("dialog li")).to_have_count(2)
     page.locator("dialog li button", has_text="A test").last.click()
-    expect(field(page, "Count of Red")).to_have_value("2")
+    expect(field(page, "Health of Red")).to_have_value("4")
 
 
 @pytest.mark.parametrize(
@@ -133,17 +143,18 @@ def test_an_endless_fight_and_a_scenario_of_odd_shapes_leave_a_page_that_works(v
 
 
 def test_a_worker_that_dies_is_replaced(visit):
-    page = visit(link(DUEL))
+    sabotage = """const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (order) {
+        this.isBroken ||= order.request?.includes("d666");
+        post.call(this, this.isBroken ? { request: "{" } : order);
+    }"""
+    page = visit(link(DUEL), before=sabotage)
     settled(page)
-    for worker in page.workers:
-        worker.evaluate("() => { onmessage = () => { throw new RangeError('out of memory') } }")
     tab(page, "Dice")
+    page.get_by_role("textbox", name="Dice or a comparison").fill("d666")
     expect(page.get_by_role("alert")).to_contain_text("The engine stopped")
-    for sides in range(2, 2 + len(page.workers) + 1):
-        page.get_by_role("textbox", name="Dice or a comparison").fill(f"d{sides}")
-        expect(page.locator(".busy")).to_be_visible()
-        expect(page.locator(".busy")).to_have_count(0)
-    expect(page.locator("#dice")).to_be_visible()
+    page.get_by_role("textbox", name="Dice or a comparison").fill("2d6 >= 11")
+    expect(page.locator("#dice section")).to_contain_text(["8.333%"])
 
 
 @pytest.mark.parametrize(
