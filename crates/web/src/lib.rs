@@ -8,6 +8,7 @@ mod document;
 mod opening;
 mod places;
 mod question;
+mod refusal;
 mod relay;
 mod request;
 
@@ -18,6 +19,8 @@ use warodds::cluster::Worker;
 use warodds::{Options, workbench};
 use wasm_bindgen::prelude::*;
 
+use crate::refusal::Refusal;
+
 /// Gives `{ "answer": … }` or `{ "faults": […] }`.
 #[wasm_bindgen]
 pub fn ask(request: &str) -> Result<String, JsError> {
@@ -25,10 +28,10 @@ pub fn ask(request: &str) -> Result<String, JsError> {
     let placed = |fault: &workbench::Fault| places::placed(fault, &files);
     let reply = match request::answer(kind, &files) {
         Ok(answer) => json!({ "answer": answer }),
-        Err(request::Refusal::Library(error)) => {
+        Err(Refusal::Library(error)) => {
             json!({ "faults": Vec::from_iter(workbench::faults(&error).iter().map(placed)) })
         }
-        Err(request::Refusal::Plain(message)) => json!({ "faults": [{ "message": message, "hints": [] }] }),
+        Err(Refusal::Plain(message)) => json!({ "faults": [{ "message": message, "hints": [] }] }),
     };
     Ok(reply.to_string())
 }

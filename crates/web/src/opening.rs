@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use warodds::{Scenario, War};
 
 use crate::document;
-use crate::request::Refusal;
+use crate::refusal::Refusal;
 
 /// The scenarios among some files. A war file becomes one.
 ///

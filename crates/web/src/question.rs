@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use warodds::{Options, Report, Scenario, Tournament, workbench};
 
+use crate::refusal::Refusal;
 use crate::relay::{self, Relay};
-use crate::request::Refusal;
 
 /// A typical fight is picked by the odds of this many.
 const RUNS_FOR_A_TYPICAL_FIGHT: u64 = 500;

@@ -9,6 +9,7 @@ use warodds::{Options, Scenario, Shipped, War, workbench};
 use crate::document::{self, Edit};
 use crate::opening;
 use crate::question::{self, Method, Question};
+use crate::refusal::Refusal;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -32,17 +33,6 @@ pub enum Kind {
     Check { path: String, rules: Option<String> },
     Monsters { path: String },
     Study { question: Box<Question>, method: Method },
-}
-
-pub enum Refusal {
-    Library(warodds::Error),
-    Plain(String),
-}
-
-impl From<warodds::Error> for Refusal {
-    fn from(error: warodds::Error) -> Self {
-        Self::Library(error)
-    }
 }
 
 pub fn answer(kind: Kind, files: &BTreeMap<String, String>) -> Result<Value, Refusal> {
