@@ -118,7 +118,7 @@ def test_a_monster_that_is_found_has_nothing_of_the_one_that_it_replaces(visit):
     tab(page, "Find a monster")
     field(page, "Only where").fill("name=*bat")
     button(page, "Find").click()
-    expect(page.locator(".study #headline")).to_contain_text("reach")
+    expect(page.locator(".study #headline").first).to_contain_text("reach")
     best = json.loads(downloaded(page, "JSON"))["best"]
     like, count = best["set"].values()
     button(page, f"{count} × {like}").click()

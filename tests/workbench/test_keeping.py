@@ -39,7 +39,9 @@ def test_files_open_and_travel_in_a_link_and_work_survives_a_reload(visit, tmp_p
     shows(visit("#" + field(page, "Link").input_value().split("#")[1]), "64.162%")
 
 
-def test_a_folder_opens_on_the_scenario_that_is_chosen_with_only_the_files_that_it_reads(visit, tmp_path):
+def test_a_folder_opens_on_the_scenario_that_is_chosen_with_only_the_files_that_it_reads(visit, browser, tmp_path):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Playwright cannot give Firefox a folder")
     raid = DUEL.replace('"risk"', '"../rules/house.rules"\nlibrary = "data/units.csv"')
     texts = {
         "fights/duel.toml": DUEL,

@@ -56,7 +56,7 @@ export function NameInput({ value, onChange, label, taken }: TextProps & { taken
   const commit = (input: HTMLInputElement) => {
     const name = input.value.trim();
     if (name === "" || taken?.includes(name)) input.value = value;
-    if (name !== "") onChange(name);
+    if (name !== "" && name !== value) onChange(name);
   };
   return (
     <input
@@ -65,7 +65,8 @@ export function NameInput({ value, onChange, label, taken }: TextProps & { taken
       aria-label={label}
       defaultValue={value}
       maxLength={200}
-      onChange={(event) => commit(event.currentTarget)}
+      onBlur={(event) => commit(event.currentTarget)}
+      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
     />
   );
 }
