@@ -1,6 +1,6 @@
 //! What the page in a browser needs beyond the public API. This is its plumbing, and no part of the stable API.
 //!
-//! An [`outline`] of a scenario has what its forms are made from, with the [`declarations`] of its rules. [`settings`] become
+//! An `outline` of a scenario has what its forms are made from, with the `declarations` of its rules. `settings` become
 //! changes to its text.
 
 mod declarations;
