@@ -98,9 +98,9 @@ function Row(props: {
       <span class={own === undefined ? "caption" : "caption own"}>
         <span aria-hidden="true">{label}</span>
         {own !== undefined && !field.isRequired && (
-          <button type="button" class="link" aria-label={`Reset ${label}`} onClick={() => onChange(null)}>
+          <LinkButton label={`Reset ${label}`} onClick={() => onChange(null)}>
             reset
-          </button>
+          </LinkButton>
         )}
       </span>
       <Value shape={field.type} field={field} label={label} own={own} inherited={inherited} onChange={onChange} />
@@ -352,14 +352,12 @@ function RecordValue({
         onChange={(next) => onChange(next || null)}
       />
       {fields && (
-        <button
-          type="button"
-          class="link"
-          aria-label={`Write out ${label}`}
+        <LinkButton
+          label={`Write out ${label}`}
           onClick={() => onChange(isNamed ? { like: text } : firstRecord(fields))}
         >
           {isNamed ? "change" : "write out"}
-        </button>
+        </LinkButton>
       )}
     </span>
   );

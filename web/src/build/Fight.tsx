@@ -5,7 +5,7 @@ import { catalogue, edit, faultAt, outline, parsed, rulesName, sides, unreadable
 import { get, isTable, textOf, unused } from "../fight/toml";
 import { FaultNote, Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { NameInput, Remove, Select, TextInput } from "../parts/inputs";
+import { LinkButton, NameInput, Remove, Select, TextInput } from "../parts/inputs";
 import { files } from "../work/current";
 import { Fields } from "./Fields";
 import { listOf, Records } from "./Records";
@@ -56,9 +56,7 @@ export function Fight(): JSX.Element {
       {sides.value.length > MOST_SIDES_SHOWN && <p class="note">Further sides are only in the text.</p>}
       {(rules.roles.length === 0 || sides.value.length < rules.roles.length) && (
         <p>
-          <button type="button" class="link" onClick={addSide}>
-            + Add a side
-          </button>
+          <LinkButton onClick={addSide}>+ Add a side</LinkButton>
         </p>
       )}
       <div class="card">
@@ -148,9 +146,7 @@ function Measures(): JSX.Element {
       ))}
       <FaultNote fault={faultAt(["measures"])} />
       <div class="bar">
-        <button type="button" class="link" onClick={add}>
-          + Add a measure
-        </button>
+        <LinkButton onClick={add}>+ Add a measure</LinkButton>
       </div>
     </div>
   );

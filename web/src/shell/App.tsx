@@ -4,7 +4,7 @@ import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 
 import { Fight } from "../build/Fight";
 import { rename } from "../fight/current";
-import { NameInput } from "../parts/inputs";
+import { LinkButton, NameInput } from "../parts/inputs";
 import { lazy } from "../parts/lazy";
 import { Tabs } from "../parts/Tabs";
 import { Balance } from "../results/balance/Balance";
@@ -130,10 +130,7 @@ function Header(): JSX.Element {
       <div class="notices" role="status">
         {notice.value && (
           <p class="notice">
-            {notice.value}{" "}
-            <button type="button" class="link" onClick={() => (notice.value = "")}>
-              Dismiss
-            </button>
+            {notice.value} <LinkButton onClick={() => (notice.value = "")}>Dismiss</LinkButton>
           </p>
         )}
       </div>

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Files, Found } from "../engine/protocol";
 import { catalogue, complain } from "../fight/current";
 import { Dialog } from "../parts/Dialog";
-import { FileButton } from "../parts/inputs";
+import { FileButton, LinkButton } from "../parts/inputs";
 import { change, forget, leaveLink, open, work } from "../work/current";
 import { toFragment } from "../work/link";
 import { notice, tell } from "../work/notice";
@@ -96,9 +96,7 @@ export function Saved({ onClose }: Props): JSX.Element {
               <b>{kept?.name ?? "Work that this version cannot read"}</b>{" "}
               <small>{new Date(time).toLocaleString()}</small>
             </button>
-            <button type="button" class="link" onClick={() => remove(id)}>
-              {doomed === id ? "Really delete?" : "Delete"}
-            </button>
+            <LinkButton onClick={() => remove(id)}>{doomed === id ? "Really delete?" : "Delete"}</LinkButton>
           </li>
         ))}
       </ul>

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { knobsOf } from "../../build/Unit";
 import { figures, outline, sides, unitPaths } from "../../fight/current";
 import { get } from "../../fight/toml";
-import { Captioned, Remove, Select, TextInput } from "../../parts/inputs";
+import { Captioned, LinkButton, Remove, Select, TextInput } from "../../parts/inputs";
 
 const STEPS = 10;
 
@@ -89,13 +89,9 @@ export function Varied({ rows, onChange }: Props): JSX.Element {
         </div>
       ))}
       <div class="bar">
-        <button
-          type="button"
-          class="link"
-          onClick={() => onChange([...rows, [`${unitPaths.value.at(-1)}.health`, "-20%..+20%:10%"]])}
-        >
+        <LinkButton onClick={() => onChange([...rows, [`${unitPaths.value.at(-1)}.health`, "-20%..+20%:10%"]])}>
           + Vary something else too
-        </button>
+        </LinkButton>
       </div>
     </div>
   );
@@ -130,9 +126,7 @@ export function Goals({ rows, onChange }: Props): JSX.Element {
         </div>
       ))}
       <div class="bar">
-        <button type="button" class="link" onClick={() => onChange([...rows, ["rounds", "<8"]])}>
-          + Another goal
-        </button>
+        <LinkButton onClick={() => onChange([...rows, ["rounds", "<8"]])}>+ Another goal</LinkButton>
       </div>
     </div>
   );
