@@ -83,6 +83,30 @@ fn a_war_prints_no_control_character_of_a_name() {
 }
 
 #[test]
+fn neither_show_nor_a_wrong_argument_prints_a_control_character() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = "rules = 'deckbuilder'\ncards = [{ name = \"c\\u009bd\" }]\n[sides]\n\
+                    a = { name = 'x', health = 3, deck = { \"c\\u009bd\" = 2 } }\nb = { name = 'y', health = 3 }";
+    std::fs::write(folder.path().join("s.toml"), scenario).unwrap();
+    for call in ["show s.toml", "odds s.toml --runs a\u{9b}b", "odds s.toml --a\u{9b}b", "a\u{9b}b", "roll d6 -\u{9b}"]
+    {
+        let run = warodds().current_dir(&folder).args(call.split(' ')).output().unwrap();
+        let printed = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
+        assert!(!printed.contains('\u{9b}') && printed.contains("9b"), "{call}: {printed}");
+    }
+}
+
+#[test]
+fn an_error_names_the_flag_that_has_it() {
+    for (call, flag) in
+        [("compare risk --with Red.helth=1", "--with"), ("compare risk risk --set Red.helth=1", "--set")]
+    {
+        let refusal = warodds().args(call.split(' ')).assert().code(2);
+        assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains(&format!("--> {flag}:")), "{call}");
+    }
+}
+
+#[test]
 fn test_exits_1_for_a_failure_and_2_for_a_file_with_an_error() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.toml"), output(&["examples", "risk"]) + "[expect]\nattacker = '70%..75%'")

@@ -1,4 +1,4 @@
-//! What the first release did, and every later version must. `tests/cases/released/README.md` describes the files.
+//! What each release did, and every later version must. `tests/cases/released/README.md` describes the files.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -39,6 +39,33 @@ fn rules_and_libraries_of_users_keep_their_answers() {
 }
 
 #[test]
+fn files_of_f88e4d9_keep_their_answers() {
+    check_answers(&Cases::copied(), "f88e4d9");
+}
+
+/// These are too large to solve, and a seed may give other fights in another version.
+#[test]
+fn examples_of_f88e4d9_open_with_the_built_in_rules_and_with_saved_copies() {
+    let cases = Cases::copied();
+    let folder = cases.folder("f88e4d9");
+    for example in ["white-dragon", "sunken-temple", "autobattler", "axis-allies", "deckbuilder", "wargame"] {
+        let text = fs::read_to_string(folder.join(format!("{example}.toml"))).unwrap();
+        let game = text.lines().find_map(|line| line.strip_prefix("rules = ")).unwrap().trim_matches('"');
+        let library = match game {
+            "d20" => "library = ['copies/classes.toml', 'copies/spells.toml', 'd20/monsters']\n".to_owned(),
+            "salvo" => String::new(),
+            _ => format!("library = 'copies/{game}.toml'\n"),
+        };
+        let copied = text.replace(&format!("rules = \"{game}\""), &format!("{library}rules = 'copies/{game}.rules'"));
+        fs::write(folder.join("copied.toml"), copied).unwrap();
+        for file in [example, "copied"] {
+            let run = cases.run(current(), "f88e4d9", &format!("odds {file}.toml --runs 3"));
+            assert!(run.status.success(), "{example}, {file}: {}", String::from_utf8_lossy(&run.stderr));
+        }
+    }
+}
+
+#[test]
 fn no_command_flag_key_column_or_exit_code_is_lost() {
     let cases = Cases::copied();
     let facts = |program: &Path, call: &str| interface(&cases, program, call);
@@ -59,18 +86,24 @@ fn original(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(path)
 }
 
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
 /// A copy of the cases, in which calls can write files.
 struct Cases(TempDir);
 
 impl Cases {
     fn copied() -> Self {
         let root = tempfile::tempdir().unwrap();
-        for folder in ["released/built-in", "released/copies", "released/own", "war"] {
-            fs::create_dir_all(root.path().join(folder)).unwrap();
-            for file in fs::read_dir(original(folder)).unwrap() {
-                let file = file.unwrap();
-                fs::copy(file.path(), root.path().join(folder).join(file.file_name())).unwrap();
-            }
+        for folder in ["released", "war"] {
+            copy_folder(&original(folder), &root.path().join(folder));
         }
         Self(root)
     }
