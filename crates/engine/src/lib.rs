@@ -2,7 +2,8 @@
 //!
 //! [`lower`] specialises checked rules to a scenario. [`Draft::program`] prepares that for one engine: [`replay`]
 //! interprets a fight, [`sample`] runs many as native code, and [`solve`] finds the exact odds. Where a side
-//! is to [`play`] best, its choices come from the solver or from a search. A [`Forecast`] says what each engine would cost.
+//! is to [`play`] best, its choices come from the solver or from a search. A [`Forecast`] says what each engine would cost,
+//! and [`influence`] which values of a scenario cannot affect its fight.
 
 mod choices;
 #[cfg(feature = "native")]
@@ -12,6 +13,7 @@ mod conformance;
 mod execute;
 mod forecast;
 mod fuel;
+pub mod influence;
 mod lower;
 mod optimise;
 pub mod play;

@@ -60,6 +60,8 @@ pub struct Interpreter<'a> {
     /// The places of the options to take at a fight's choices, in turn. After the last come the defaults.
     pub answers: Vec<u32>,
     answered: usize,
+    /// A fight is cut off after this round.
+    pub last_round: i64,
     /// The instructions run so far, over all fights.
     pub work: u64,
 }
@@ -75,6 +77,7 @@ impl<'a> Interpreter<'a> {
             log_fuel: LOG_FUEL,
             answers: Vec::new(),
             answered: 0,
+            last_round: i64::MAX,
             work: 0,
         }
     }
@@ -241,6 +244,7 @@ impl<'a> Interpreter<'a> {
                     return Err(Status::CutOff);
                 }
             }
+            Op::NextRound { .. } if self.memory[cell::ROUNDS] == self.last_round => return Err(Status::CutOff),
             Op::NextRound { to, limit } => {
                 let reached = self.memory[cell::ROUNDS] >= limit;
                 self.registers[to.index()] = reached.into();

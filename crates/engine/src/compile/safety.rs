@@ -103,14 +103,23 @@ fn written(program: &Program, op: Op) -> Option<(usize, Bounds)> {
 /// The input that `op` would go astray or trap without, and what it must be. Helpers check their own indexes.
 fn demand(program: &Program, op: Op) -> Option<(Reg, Interval)> {
     let indexes = |len: usize| [0, len as i128 - 1];
+    // The answer for an empty group serves the code as a sentinel, and so as an index.
+    let assert_is_unit =
+        |unit: u32| assert!((unit as usize) < program.frame.roster.units(), "{op:?} could reach outside its data");
     Some(match op {
         Op::Lookup { table, index, .. } => (index, indexes(program.tables[table.index()].len())),
         Op::Load { array, index, .. } | Op::Store { array, index, .. } | Op::Tally { array, unit: index, .. } => {
             (index, indexes(program.cells(array).len()))
         }
         Op::SetActive { unit, .. } => (unit, indexes(program.frame.roster.units())),
-        Op::Query { group, .. } => (group, interval(program.frame.roster.groups_and_subsets())),
+        Op::Query { ask, group, .. } => {
+            if let Ask::First(otherwise) | Ask::Last(otherwise) | Ask::Next(otherwise) | Ask::Nth(otherwise) = ask {
+                assert_is_unit(otherwise);
+            }
+            (group, interval(program.frame.roster.groups_and_subsets()))
+        }
         Op::Lead(lead) => {
+            assert_is_unit(lead.otherwise);
             assert_eq!(
                 program.cells(lead.array).len(),
                 program.frame.roster.units(),
@@ -238,7 +247,8 @@ mod tests {
     /// A fight in which a unit's health becomes an item of a list, at a place that a long loop works out.
     fn program() -> Program {
         let text = "const row = [1, 2, 3]\nbattle { var far = 1\nfor k in 1..100 { far += 1_000_000_000 * roll(d2) }\n\
-                    first(units).health = row[min(far, 3)] }";
+                    first(units).health = row[min(far, 3)]\n\
+                    min(u in units by u.health).health += 0 }";
         let rules = warodds_lang::check(&[warodds_lang::parse(text, FileId(0)).unwrap()]).unwrap();
         let side = |name: &str| {
             let stats = [Datum::Text(name.into()), Datum::Int(1)].into_iter().collect();
@@ -282,6 +292,18 @@ mod tests {
         let sampler = Sampler::new(&program, 1000);
         assert!(sampler.compile());
         assert_eq!(sampler.fighter().fight(1, 0).unwrap().unwrap().health(0), 3);
+    }
+
+    #[test]
+    #[should_panic(expected = "could reach outside its data")]
+    fn a_leader_of_nobody_must_be_a_unit() {
+        let mut program = program();
+        crate::program::code::for_each_statement_mut(&mut program.functions[0], &mut |statement| {
+            if let crate::program::code::Statement::Op(Op::Lead(lead)) = statement {
+                lead.otherwise = 2;
+            }
+        });
+        Safety::of(&program);
     }
 
     #[test]

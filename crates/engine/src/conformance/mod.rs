@@ -3,12 +3,13 @@
 //! `generate` makes a `case` from a seed, and the `oracle` runs its checked rules down every path of chance. Those
 //! paths add up to the `odds`, which the solver must match in `solved`, and the other two engines in `sampled`.
 //! The code for `wasm` must fight the same runs. Where a side plays `best`, the paths fork at its choices too.
-//! `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
+//! `changes` that are said to do nothing must leave the odds as they are. `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
 //!
 //! A new part of the language needs its meaning in `oracle`, its name in `coverage` and its forms in `generate`.
 
 mod best;
 mod case;
+mod changes;
 mod coverage;
 mod generate;
 mod large;
@@ -60,11 +61,15 @@ struct Seen {
 }
 
 /// `WARODDS_CASES` asks for other seeds: `10000` for that many, or `17..18` for those.
-fn search(style: Style) -> Seen {
+fn seeds(style: Style) -> std::ops::Range<u64> {
     let asked = std::env::var("WARODDS_CASES").unwrap_or_else(|_| usual_cases(style).to_string());
     let (start, end) = asked.split_once("..").unwrap_or(("0", &asked));
+    start.parse().unwrap()..end.parse().unwrap()
+}
+
+fn search(style: Style) -> Seen {
     let mut seen = Seen::default();
-    for seed in start.parse().unwrap()..end.parse().unwrap() {
+    for seed in seeds(style) {
         check(&generate::case(seed, style), &mut seen);
     }
     println!("{style:?}: {seen:?}");
@@ -143,6 +148,14 @@ fn long_fights_go_as_the_oracle_says() {
 fn the_best_play_scores_as_the_oracle_says() {
     let seen = search(Style::Played);
     assert!(seen.has(seen.followed, 60) && seen.has(seen.gaining, 15), "{seen:?}");
+}
+
+#[test]
+fn a_change_that_is_said_to_do_nothing_leaves_the_odds() {
+    // Each case has a dozen changes to trace, so fewer are tried.
+    let seeds = seeds(Style::Short).step_by(4);
+    let (cases, proved) = (seeds.clone().count() as u64, seeds.map(changes::check).sum::<u64>());
+    assert!(cases < 20 || proved > cases, "only {proved} changes were proved to do nothing");
 }
 
 #[test]

@@ -50,6 +50,7 @@ pub fn check(draft: &Draft, odds: Option<&Odds>, seed: u64) -> Vec<Fought> {
             let mut log = Vec::new();
             let interpreted = interpreter.fight(seed, run, max_steps, &mut |event| log.extend(line_of(event)));
             assert_eq!(*compiled, interpreted.map(|end| end.map(row_of_ending)), "run {run}");
+            assert!(*compiled == Ok(None) || keeps_log || program.standstill(seed, run).is_none(), "run {run} ends");
             if let Some(odds) = odds.filter(|_| keeps_log) {
                 let story = (possible_end(compiled, odds), log);
                 let like = || odds.stories.iter().find(|(end, _)| *end == story.0).map(|(_, log)| log);

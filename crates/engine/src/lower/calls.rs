@@ -8,6 +8,7 @@ use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::Expr;
 use warodds_lang::types::Type;
 
+use super::probes::Interface;
 use super::rows::{Store, row_type};
 use super::values::{Binding, List, Value};
 use super::{Call, Lowering};
@@ -55,6 +56,22 @@ struct Shared {
     depth: usize,
 }
 
+impl Calls {
+    /// The registers by which each function of the draft takes and gives values.
+    pub fn interfaces(&self) -> Vec<Interface> {
+        let words = |value: &Value| match value {
+            Value::Words(words) => words.to_vec(),
+            Value::List(list) => vec![list.start, list.len],
+        };
+        let mut interfaces: Vec<_> = (0..=self.functions.len()).map(|_| Interface::default()).collect();
+        for Shared { id, parameters, result, ended, .. } in self.shared.values() {
+            let results = words(result).into_iter().chain(*ended).collect();
+            interfaces[id.index()] = Interface { parameters: parameters.iter().flat_map(words).collect(), results };
+        }
+        interfaces
+    }
+}
+
 /// Whether a list lies in the data, where it never changes and so needs no copy.
 fn is_data(list: &List) -> bool {
     matches!(list.items, Store::Data(_))
@@ -79,6 +96,9 @@ impl Lowering<'_> {
     }
 
     fn inline_or_share(&mut self, function: usize, arguments: Vec<Value>, span: Span) -> Result<Value> {
+        if self.is_probing() && self.calls.may_share {
+            return self.call_shared(function, &arguments, span);
+        }
         let emitted = self.builder.emitted;
         if emitted < self.sizes.filled_in || !self.calls.may_share || !self.calls.has_large_copy.contains(&function) {
             let value = self.inline(function, arguments)?;
@@ -95,7 +115,8 @@ impl Lowering<'_> {
 
     fn inline(&mut self, function: usize, arguments: Vec<Value>) -> Result<Value> {
         let function = &self.rules.functions[function];
-        let locals = arguments.into_iter().map(Binding::Fixed).collect();
+        let arguments = arguments.into_iter().zip(&function.parameters);
+        let locals = arguments.map(|(argument, (_, ty))| Binding::Fixed(self.marked_unit(argument, ty))).collect();
         let exit = self.builder.label();
         let caller = std::mem::replace(&mut self.call, Call::new(exit, function.returns.clone(), locals));
         let (mut body, ()) = self.capture(Block::new(), |this| this.block(&function.body))?;
@@ -165,15 +186,15 @@ impl Lowering<'_> {
         let arguments = parameters.clone();
 
         let (exit, ended) = (self.builder.label(), self.builder.register(Bounds::BOOL));
-        let caller = (self.battle_exit, self.repeats, self.builder.emitted, self.deepest);
-        (self.battle_exit, self.repeats, self.deepest) = (exit, 1, self.depth);
+        let caller = (self.battle_exit, self.repeats, self.builder.emitted, self.deepest, self.is_folding);
+        (self.battle_exit, self.repeats, self.deepest, self.is_folding) = (exit, 1, self.depth, false);
         let (mut body, result) = self.capture(Block::new(), |this| {
             // Shared copies can multiply the work of a fight without any loop.
             this.builder.op(Op::Step { parts: 1 });
             this.inline(signature.function, arguments)
         })?;
         let depth = self.deepest - self.depth;
-        (self.battle_exit, self.repeats, self.builder.emitted, self.deepest) = caller;
+        (self.battle_exit, self.repeats, self.builder.emitted, self.deepest, self.is_folding) = caller;
 
         let ended = code::leaves(&body, exit).then_some(ended);
         if let Some(to) = ended {

@@ -10,6 +10,7 @@ use warodds_lang::dice::Dice;
 use warodds_lang::rules::{Rules, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
+use super::alternatives::{self, Change, Holder, OpenWord, Shortened};
 use super::builder::Builder;
 use super::layout::{Encoded, Layout, MOST_CELLS, Sheet, Word, width};
 use super::rows::{Column, Columns, Store};
@@ -17,7 +18,7 @@ use super::values::{List, Value, Words};
 use super::{Lowering, Setup, too_much_data};
 use crate::program::bounds::Bounds;
 use crate::program::draft::{ArrayKind, DraftRoll, Table};
-use crate::program::op::{Operator, Reg, TableId};
+use crate::program::op::{ArrayId, Operator, Reg, TableId};
 
 /// All that a scenario and its rules hold constant.
 #[derive(Default)]
@@ -40,11 +41,26 @@ pub struct Data {
     pub texts: Arc<[Arc<str>]>,
     pub notations: Arc<[Arc<str>]>,
     pub dice: Vec<Dice>,
+    /// Only a probe has these: the columns with open words, and the changes that those do not show in full.
+    pub open: FxHashMap<ArrayId, Vec<OpenWord>>,
+    pub untraced: Vec<usize>,
+    /// By the type of their items.
+    pub omissions: FxHashMap<Type, Omissions>,
+}
+
+/// How to go through the lists of one pool that changes take items out of.
+#[derive(Clone, Copy)]
+pub struct Omissions {
+    /// By the start of a list: its start and its length before any change. The length is 0 for other lists.
+    pub starts: TableId,
+    pub lens: TableId,
+    /// By row: 1, or 0 after the change that takes its item out.
+    pub is_there: ArrayId,
 }
 
 impl Data {
     /// `made_dice` are those that the code makes of others.
-    pub fn new(setup: &Setup, made_dice: &[Dice], builder: &mut Builder) -> Result<Self> {
+    pub fn new(setup: &Setup, changes: &[Change], made_dice: &[Dice], builder: &mut Builder) -> Result<Self> {
         let rules = setup.rules;
         let constants = rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants));
         let sides: Vec<Datum> =
@@ -53,14 +69,20 @@ impl Data {
         let rows =
             units.chain(sides.iter().map(|side| (RecordId::SIDE, side))).chain([(RecordId::PARAMS, &setup.params)]);
         let all = rows.clone().map(|(_, row)| row).chain(constants.clone().map(|(_, datum)| datum));
-        let mut layout = Layout::new(rules, setup.catalog, all.chain(setup.catalog.records.values()));
+        let all = all.chain(setup.catalog.records.values()).chain(changes.iter().flatten().map(|(_, stats)| stats));
+        let mut layout = Layout::new(rules, setup.catalog, changes, all);
         let within_limit = |layout: &Layout| if layout.cells > MOST_CELLS { Err(too_much_data(rules)) } else { Ok(()) };
         let mut data = Self { owned_rows: vec![Vec::new(); rules.records.len()], ..Self::default() };
         let checked: Vec<_> = (0..rules.records.len())
             .filter(|&id| !rules.records[id].requirements.is_empty() || rules.records[id].has_variables())
             .collect();
         for (record, row) in rows {
-            layout.add_row(record, row.parts());
+            let others = alternatives::others(changes, |holder| match holder {
+                Holder::Units(units) => record == RecordId::UNIT && units.contains(&layout.records[record.0].0),
+                Holder::Params => record == RecordId::PARAMS,
+                Holder::Record(..) => false,
+            });
+            layout.add_row(record, row.parts(), &others);
             if record == RecordId::UNIT {
                 for &id in &checked {
                     data.owned_rows[id].push(layout.records[id].0);
@@ -77,19 +99,21 @@ impl Data {
         }
         builder.frame.dice = layout.dice.iter().map(|dice| dice.faces.clone()).collect();
         data.notations = layout.dice.iter().map(|dice| dice.notation.clone()).collect();
-        data.dice = layout.dice;
-        data.texts = if layout.texts.is_empty() { ["".into()].into() } else { layout.texts.into() };
-        for (id, (rows, sheets)) in layout.records.into_iter().enumerate() {
+        for (id, (rows, sheets)) in std::mem::take(&mut layout.records).into_iter().enumerate() {
             let kind = if RecordId(id) == RecordId::UNIT { ArrayKind::Units } else { ArrayKind::Rows };
             let fields = sheets.into_iter().zip(&rules.records[id].fields);
-            let stats = fields.map(|(sheet, field)| data.columns(sheet, &field.ty, kind, builder)).collect();
+            let stats = fields.map(|(sheet, field)| data.columns(sheet, &field.ty, kind, &layout, builder)).collect();
             data.stats.push(stats);
             data.rows.push(rows);
         }
-        for (ty, sheet) in layout.pools {
-            let pool = (sheet.columns.first().map_or(0, Vec::len), data.columns(sheet, &ty, ArrayKind::Rows, builder));
-            data.pools.insert(ty, pool);
+        for (ty, sheet) in std::mem::take(&mut layout.pools) {
+            let rows = sheet.columns.first().map_or(0, Vec::len);
+            let columns = data.columns(sheet, &ty, ArrayKind::Rows, &layout, builder);
+            data.add_omissions(&ty, rows, &layout.shortened, builder);
+            data.pools.insert(ty, (rows, columns));
         }
+        (data.dice, data.untraced) = (layout.dice, layout.untraced);
+        data.texts = if layout.texts.is_empty() { ["".into()].into() } else { layout.texts.into() };
         data.order_kinds(rules, builder);
         for (item, bags) in layout.bags {
             let kinds = data.kinds(rules, &item);
@@ -112,18 +136,26 @@ impl Data {
         Ok(data)
     }
 
-    /// A column is a constant table, unless something in it is rolled.
-    fn columns(&mut self, mut sheet: Sheet, ty: &Type, kind: ArrayKind, builder: &mut Builder) -> Columns {
+    /// A column is a constant table, unless something in it is rolled or open.
+    fn columns(
+        &mut self,
+        mut sheet: Sheet,
+        ty: &Type,
+        kind: ArrayKind,
+        layout: &Layout,
+        builder: &mut Builder,
+    ) -> Columns {
         if *ty.present() == Type::Number {
             sheet.share_denominator();
         }
         let columns = sheet.columns.into_iter().map(|column| {
-            let dice = &builder.frame.dice;
-            let extremes = |word: &Word| match *word {
-                Word::Fixed(value) => [value; 2],
-                Word::Rolled { dice: number, modifier } => {
-                    [dice[number].lowest() + modifier, dice[number].highest() + modifier]
-                }
+            if column.iter().any(|word| matches!(word, Word::Open(_))) {
+                let words = column.into_iter().map(|word| layout.open_word(word)).collect();
+                return Column::Array(self.open_array(words, kind, builder));
+            }
+            let extremes = |word: &Word| {
+                let Bounds { low, high } = layout.open_word(*word).own;
+                [low, high]
             };
             let lowest = column.iter().map(|word| extremes(word)[0]).collect();
             if column.iter().all(|word| matches!(word, Word::Fixed(_))) {
@@ -141,6 +173,32 @@ impl Data {
             Column::Array(array)
         });
         columns.collect()
+    }
+
+    fn open_array(&mut self, words: Vec<OpenWord>, kind: ArrayKind, builder: &mut Builder) -> ArrayId {
+        let bounds = words.iter().map(OpenWord::bounds).reduce(Bounds::hull).unwrap_or(Bounds::ANY);
+        let array = builder.array(kind, words.iter().map(|word| word.own.low).collect(), bounds);
+        self.open.insert(array, words);
+        array
+    }
+
+    fn add_omissions(&mut self, item: &Type, rows: usize, shortened: &[Shortened], builder: &mut Builder) {
+        let lists: Vec<&Shortened> = shortened.iter().filter(|list| list.item == *item).collect();
+        if lists.is_empty() {
+            return;
+        }
+        let (mut starts, mut lens) = (Vec::from_iter(0..rows as i64), vec![0; rows]);
+        let mut is_there = vec![OpenWord { own: Bounds::exactly(1), others: Vec::new() }; rows];
+        for Shortened { rows, omitted, .. } in lists {
+            starts[rows.start + 1] = rows.start as i64;
+            lens[rows.start..rows.start + 2].fill(rows.len() as i64);
+            for &(change, row) in omitted {
+                is_there[row].others.push((change, Bounds::exactly(0)));
+            }
+        }
+        let is_there = self.open_array(is_there, ArrayKind::Rows, builder);
+        let omissions = Omissions { starts: builder.table(starts), lens: builder.table(lens), is_there };
+        self.omissions.insert(item.clone(), omissions);
     }
 
     fn add_health(&mut self, starts: &[bool], builder: &mut Builder) {

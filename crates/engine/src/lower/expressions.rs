@@ -14,7 +14,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn expression(&mut self, expr: &Expr) -> Result<Value> {
-        self.descend(expr.span, |this| this.unguarded_expression(expr))
+        let value = self.descend(expr.span, |this| this.unguarded_expression(expr))?;
+        Ok(self.marked_condition(expr, value))
     }
 
     /// As `expression`, but a variable's list is not copied, unless any of `later` could change it while it is in use.

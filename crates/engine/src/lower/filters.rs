@@ -68,6 +68,7 @@ impl<'a> Lowering<'a> {
         }
         let each: Pass<'_, 'a, Value> = &mut |this, item, exits| {
             this.most_unrolled = MOST_UNROLLED;
+            let item = this.marked_unit(item, &query.item_ty);
             this.bind(query.item, Binding::Fixed(item.clone()));
             let kept = match &matches.filter {
                 Filter::AsWritten => this.keeps(query, &item)?,
@@ -99,7 +100,7 @@ impl<'a> Lowering<'a> {
 
     /// With `has_body`, other code runs between the items, and may change what the filter reads.
     pub(super) fn matches(&mut self, query: &Query, source: Value, has_body: bool) -> Result<Matches> {
-        if query.source.ty != Type::Group || query.filter.is_none() || self.order.is_some() {
+        if query.source.ty != Type::Group || query.filter.is_none() || self.order.is_some() || self.marks.is_some() {
             return Ok(Matches::as_written(query, source));
         }
         let (roster, groups) = (&self.builder.frame.roster, self.builder.bounds(source.word()));

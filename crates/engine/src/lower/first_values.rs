@@ -52,7 +52,8 @@ impl Lowering<'_> {
     fn create_field(&mut self, record: RecordId, index: usize) -> Result<Store> {
         let (field, rows) = (&self.rules.record(record).fields[index], self.data.rows[record.0]);
         let kind = if record == RecordId::UNIT { ArrayKind::Units } else { ArrayKind::Rows };
-        let is_measured = self.setup.measures.iter().any(|measure| measure.tallies.contains(&index));
+        let is_measured =
+            self.marks.is_some() || self.setup.measures.iter().any(|measure| measure.tallies.contains(&index));
         let arrays = match field.kind {
             FieldKind::Stat(_) => Vec::new(),
             FieldKind::Standing if index == unit_field::HEALTH => vec![self.builder.frame.health],

@@ -17,6 +17,7 @@ use warodds_lang::rules::{FieldKind, Rules};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Catalog;
+use super::alternatives::{self, Change, Holder, OpenWord, Other, Shortened};
 
 /// The most words of data and state in one fight.
 pub const MOST_CELLS: usize = 20_000_000;
@@ -24,7 +25,12 @@ pub const MOST_CELLS: usize = 20_000_000;
 #[derive(Clone, Copy)]
 pub enum Word {
     Fixed(i64),
-    Rolled { dice: usize, modifier: i64 },
+    Rolled {
+        dice: usize,
+        modifier: i64,
+    },
+    /// The number of an [`OpenWord`]. Only a probe has any.
+    Open(usize),
 }
 
 pub type Encoded = SmallVec<[Word; 3]>;
@@ -65,6 +71,9 @@ impl Sheet {
     pub fn share_denominator(&mut self) {
         const LARGEST_SHARED: i64 = 1_000_000;
         let [.., tops, bottoms] = &mut self.columns[..] else { return };
+        if tops.iter().chain(&*bottoms).any(|word| matches!(word, Word::Open(_))) {
+            return;
+        }
         let fixed = |word: &Word| if let Word::Fixed(value) = *word { value } else { 1 };
         let shared = bottoms.iter().map(fixed).try_fold(1, |shared: i64, bottom| {
             (bottom <= LARGEST_SHARED).then(|| shared.lcm(&bottom)).filter(|&shared| shared <= LARGEST_SHARED)
@@ -82,8 +91,13 @@ impl Sheet {
 }
 
 pub struct Layout<'a> {
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     catalog: &'a Catalog,
+    changes: &'a [Change],
+    pub open_words: Vec<OpenWord>,
+    pub shortened: Vec<Shortened>,
+    /// The changes that the open words do not show in full.
+    pub untraced: Vec<usize>,
     /// The records whose stats are being laid out, and the first row of each named one.
     inside: Vec<RecordId>,
     first_rows: FxHashMap<(RecordId, Arc<str>), usize>,
@@ -107,7 +121,12 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// `data` is all that will be encoded.
-    pub fn new<'d>(rules: &'a Rules, catalog: &'a Catalog, data: impl Iterator<Item = &'d Datum>) -> Self {
+    pub fn new<'d>(
+        rules: &'a Rules,
+        catalog: &'a Catalog,
+        changes: &'a [Change],
+        data: impl Iterator<Item = &'d Datum>,
+    ) -> Self {
         fn gather<'d>(datum: &'d Datum, texts: &mut BTreeSet<&'d Arc<str>>) {
             match datum {
                 Datum::Text(text) => drop(texts.insert(text)),
@@ -129,6 +148,10 @@ impl<'a> Layout<'a> {
         let mut layout = Self {
             rules,
             catalog,
+            changes,
+            open_words: Vec::new(),
+            shortened: Vec::new(),
+            untraced: Vec::new(),
             inside: Vec::new(),
             first_rows: FxHashMap::default(),
             derived: FxHashMap::default(),
@@ -155,7 +178,7 @@ impl<'a> Layout<'a> {
         })
     }
 
-    pub fn add_row(&mut self, record: RecordId, values: &[Datum]) -> usize {
+    pub fn add_row(&mut self, record: RecordId, values: &[Datum], others: &[Other]) -> usize {
         let (fields, row) = (&self.rules.record(record).fields, self.records[record.0].0);
         self.records[record.0].0 += 1;
         self.inside.push(record);
@@ -164,7 +187,10 @@ impl<'a> Layout<'a> {
                 self.derived.entry((record, index)).or_default().insert(row, adjustment);
             }
             if let FieldKind::Stat(_) = field.kind {
-                let words = self.encode(&field.ty, value);
+                let words = match others {
+                    [] => self.encode(&field.ty, value),
+                    _ => self.encode_among(&field.ty, value, &alternatives::parts_at(others, index)),
+                };
                 self.records[record.0].1[index].set(row, &words);
             }
         }
@@ -181,6 +207,10 @@ impl<'a> Layout<'a> {
             return smallvec![Word::Fixed(row as i64)];
         }
         let (datum, unshared) = (&self.catalog.records[&key], self.unshared);
+        let others = alternatives::others(self.changes, |holder| *holder == Holder::Record(id, name.clone()));
+        if !others.is_empty() {
+            return smallvec![Word::Fixed(self.changed_row(key, &others) as i64)];
+        }
         let row = match self.shared.get(&(ty.clone(), datum.clone())).map(|words| words[0]) {
             Some(Word::Fixed(row)) => row as usize,
             _ => self.records[id.0].0,
@@ -189,6 +219,21 @@ impl<'a> Layout<'a> {
         let words = self.encode(&ty, datum);
         self.unshared = if is_inside { unshared } else { self.unshared };
         words
+    }
+
+    /// A named record that changes alter has a row of its own, which all its holders share if it has no `var`.
+    fn changed_row(&mut self, key: (RecordId, Arc<str>), others: &[Other]) -> usize {
+        let (id, datum) = (key.0, &self.catalog.records[&key]);
+        let record = self.rules.record(id);
+        if let Some(&row) = self.first_rows.get(&key).filter(|_| !record.has_variables()) {
+            return row;
+        }
+        // With no name to tell it from others, a change could make it equal to one.
+        if record.is_compared && record.name_field().is_none() {
+            self.untraced.extend(others.iter().map(|(change, _)| change));
+        }
+        self.first_rows.entry(key).or_insert(self.records[id.0].0);
+        self.add_row(id, datum.parts(), others)
     }
 
     pub fn encode(&mut self, ty: &Type, datum: &Datum) -> Encoded {
@@ -231,8 +276,11 @@ impl<'a> Layout<'a> {
                     self.cells += parts.len() / 8;
                     return words.clone();
                 }
-                let words =
-                    if let Type::Bag(item) = ty { self.encode_bag(item, datum) } else { self.encode_parts(ty, parts) };
+                let words = if let Type::Bag(item) = ty {
+                    self.encode_bag(item, datum)
+                } else {
+                    self.encode_parts(ty, parts, &[])
+                };
                 if self.unshared == unshared && may_share {
                     self.shared.insert(key, words.clone());
                 }
@@ -244,7 +292,7 @@ impl<'a> Layout<'a> {
     fn encode_bag(&mut self, item: &Type, bag: &Datum) -> Encoded {
         let kind = |this: &mut Self, datum| match this.encode(item, datum)[0] {
             Word::Fixed(kind) => kind as usize,
-            Word::Rolled { .. } => unreachable!("a bag holds no ints"),
+            _ => unreachable!("a bag holds no ints"),
         };
         let bag = bag.copies().map(|(datum, copies)| (kind(self, datum), copies)).collect();
         let place = self.bags.iter().position(|(ty, _)| ty == item).unwrap_or_else(|| {
@@ -255,22 +303,36 @@ impl<'a> Layout<'a> {
         smallvec![Word::Fixed(self.bags[place].1.len() as i64 - 1)]
     }
 
-    fn encode_parts(&mut self, ty: &Type, parts: &[Datum]) -> Encoded {
+    pub fn encode_parts(&mut self, ty: &Type, parts: &[Datum], others: &[Other]) -> Encoded {
         let item = match ty {
-            Type::Record(id) => return smallvec![Word::Fixed(self.add_row(*id, parts) as i64)],
+            Type::Record(id) => return smallvec![Word::Fixed(self.add_row(*id, parts, others) as i64)],
             Type::List(item) | Type::Table(_, item) => &**item,
             _ => unreachable!("only records, lists and tables have parts"),
         };
-        let items: Vec<Encoded> = parts.iter().map(|part| self.encode(item, part)).collect();
+        let items = self.encode_items(item, parts, others);
+        let start = self.add_to_pool(item, &items);
+        [start, parts.len()].map(|word| Word::Fixed(word as i64))[..width(ty)].into()
+    }
+
+    pub fn encode_items(&mut self, item: &Type, parts: &[Datum], others: &[Other]) -> Vec<Encoded> {
+        let encoded = parts.iter().enumerate().map(|(place, part)| match others {
+            [] => self.encode(item, part),
+            _ => self.encode_among(item, part, &alternatives::parts_at(others, place)),
+        });
+        encoded.collect()
+    }
+
+    /// Gives the row of the first.
+    pub fn add_to_pool(&mut self, item: &Type, items: &[Encoded]) -> usize {
         let pool = self.pools.iter().position(|(ty, _)| ty == item).unwrap_or_else(|| {
             self.pools.push((item.clone(), Sheet::default()));
             self.pools.len() - 1
         });
         let sheet = &mut self.pools[pool].1;
         let start = if items.is_empty() { 0 } else { sheet.rows() };
-        for words in &items {
+        for words in items {
             sheet.set(sheet.rows(), words);
         }
-        [start, parts.len()].map(|word| Word::Fixed(word as i64))[..width(ty)].into()
+        start
     }
 }

@@ -62,7 +62,8 @@ impl<'a> Lowering<'a> {
         let most = self.builder.bounds(count).high;
         let unrolls = self.builder.known(count).is_some()
             && most <= self.most_unrolled
-            && self.builder.emitted < UNROLLING_BUDGET;
+            && self.builder.emitted < UNROLLING_BUDGET
+            && !self.is_probing();
         if unrolls || most <= 1 {
             let done = self.builder.label();
             return self.scope(done, Scope::Plain, |this| {
@@ -115,6 +116,9 @@ impl<'a> Lowering<'a> {
         let source = &self.snapshot(source.clone());
         if let Type::Bag(_) = ty {
             return self.each_copy(source.list(), item, pass);
+        }
+        if self.may_be_shortened(source, item) {
+            return self.each_unless_omitted(source.list(), item, pass);
         }
         if *ty != Type::Group {
             let len = self.len(source, ty)?;

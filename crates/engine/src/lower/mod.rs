@@ -3,8 +3,9 @@
 //! `layout` and `data` turn the `setup` into tables. Then one [`Lowering`] goes through the rules and emits operations
 //! with a `builder`. Its methods are in a file for each part of the language, such as `statements`, `queries` and
 //! `calls`, and pass `values` between them. Lists and `bags` lie in the `rows` of `stores`. Large rules are
-//! first lowered roughly, to find what is `idle`. This file has the state, the frame of the fight and the limits.
+//! first lowered roughly, to find what is `idle`. `probes` are lowered with `alternatives`, to be read and not run. This file has the state, the frame of the fight and the limits.
 
+mod alternatives;
 mod arithmetic;
 mod bags;
 mod builder;
@@ -27,6 +28,7 @@ mod messages;
 mod options;
 mod order;
 mod places;
+mod probes;
 mod queries;
 mod records;
 mod requirements;
@@ -56,13 +58,15 @@ use crate::program::code::{self, Block, Label, Scope, Statement};
 use crate::program::draft::{ArrayKind, Draft, Sizes};
 use crate::program::op::{ArrayId, Ask, Operator, Reg, TableId};
 use crate::program::roster::Roster;
+pub use alternatives::{Change, Holder};
 use builder::Builder;
 use calls::Calls;
 use capacities::Capacities;
 use data::Data;
-use idle::{Idle, Lasting};
+use idle::Idle;
 use loops::Exits;
 use order::Order;
+pub(crate) use probes::{Marks, Probe};
 pub use setup::{Catalog, PASS, Setup, Side, Unit};
 use values::{Binding, Join};
 use variables::State;
@@ -87,39 +91,56 @@ pub(crate) fn lower_in_sizes(setup: &Setup, sizes: Sizes) -> Result<Draft> {
     lower_code(setup, &setup.rules.battle, sizes)
 }
 
+/// The fight as it is and after each of `changes`, all in one.
+pub(crate) fn lower_probe(setup: &Setup, changes: &[Change]) -> Result<Probe> {
+    let (sizes, idle) = (Sizes::default().all_shared(), &Idle::default());
+    let job = Job { setup, battle: &setup.rules.battle, sizes, idle, changes };
+    job.lower_with_room(&mut Capacities::default())?.into_probe()
+}
+
 fn lower_code(setup: &Setup, battle: &rules::Block, sizes: Sizes) -> Result<Draft> {
     let (mut capacities, mut idle) = (Capacities::default(), Idle::default());
     if setup.rules.functions.len() >= sizes.many_functions {
-        let all_shared = Sizes { filled_in: 0, turns: 0, ..sizes };
+        let rough = Job { setup, battle, sizes: sizes.all_shared(), idle: &idle, changes: &[] };
         // An error is left for the real lowering to find.
-        if let Ok((draft, lasting)) = lower_with_room(setup, battle, all_shared, &mut capacities, &idle) {
-            idle = lasting.idle_in(draft);
+        if let Ok(lowering) = rough.lower_with_room(&mut capacities) {
+            let lasting = lowering.lasting();
+            idle = lowering.into_draft().map(|draft| lasting.idle_in(draft)).unwrap_or_default();
         }
         capacities.forget_lists();
     }
-    Ok(lower_with_room(setup, battle, sizes, &mut capacities, &idle)?.0)
+    Job { setup, battle, sizes, idle: &idle, changes: &[] }.lower_with_room(&mut capacities)?.into_draft()
 }
 
-/// Lowers again and again, until every list has room.
-fn lower_with_room(
-    setup: &Setup,
-    battle: &rules::Block,
+struct Job<'a, 'j> {
+    setup: &'a Setup<'a>,
+    battle: &'j rules::Block,
     sizes: Sizes,
-    capacities: &mut Capacities,
-    idle: &Idle,
-) -> Result<(Draft, Lasting)> {
-    let mut visits = 0;
-    loop {
-        let mut builder = Builder::new(empty_frame(setup));
-        let data = Data::new(setup, capacities.dice(), &mut builder)?;
-        // The limit on the work of lowering holds over all passes.
-        let mut lowering =
-            Lowering { sizes, capacities: std::mem::take(capacities), visits, ..Lowering::new(setup, builder, data) };
-        lowering.fight(battle, idle)?;
-        (*capacities, visits) = (std::mem::take(&mut lowering.capacities), lowering.visits);
-        if capacities.were_enough() {
-            let lasting = lowering.lasting();
-            return Ok((lowering.into_draft()?, lasting));
+    idle: &'j Idle,
+    /// With any, it is for a probe.
+    changes: &'j [Change],
+}
+
+impl<'a> Job<'a, '_> {
+    /// Lowers again and again, until every list has room.
+    fn lower_with_room(&self, capacities: &mut Capacities) -> Result<Lowering<'a>> {
+        let mut visits = 0;
+        loop {
+            let mut builder = Builder::new(empty_frame(self.setup));
+            let data = Data::new(self.setup, self.changes, capacities.dice(), &mut builder)?;
+            let mut lowering = Lowering {
+                sizes: self.sizes,
+                marks: (!self.changes.is_empty()).then(Marks::default),
+                capacities: std::mem::take(capacities),
+                // The limit on the work of lowering holds over all passes.
+                visits,
+                ..Lowering::new(self.setup, builder, data)
+            };
+            lowering.fight(self.battle, self.idle)?;
+            (*capacities, visits) = (std::mem::take(&mut lowering.capacities), lowering.visits);
+            if capacities.were_enough() {
+                return Ok(lowering);
+            }
         }
     }
 }
@@ -170,6 +191,9 @@ struct Lowering<'a> {
     order: Option<Order>,
     capacities: Capacities,
     sizes: Sizes,
+    /// Only a probe has any.
+    marks: Option<Marks>,
+    is_folding: bool,
     calls: Calls,
     call: Call,
     side_of: TableId,
@@ -184,6 +208,7 @@ struct Lowering<'a> {
     outcome: Reg,
     /// What the end of the fight leaves, in the function being emitted.
     battle_exit: Label,
+    battle_len: usize,
     in_rounds: bool,
     in_turn: bool,
     /// The most times that the code being emitted can run between two counted steps.
@@ -210,6 +235,8 @@ impl<'a> Lowering<'a> {
             order: None,
             capacities: Capacities::default(),
             sizes: Sizes::default(),
+            marks: None,
+            is_folding: false,
             calls: Calls::default(),
             call: Call::new(builder.label(), Type::Nothing, Vec::new()),
             side_of: builder.table(side_of),
@@ -221,6 +248,7 @@ impl<'a> Lowering<'a> {
             outcome: builder.register(Bounds::new(0, draw)),
             builder,
             battle_exit,
+            battle_len: 0,
             in_rounds: false,
             in_turn: false,
             repeats: 1,
@@ -236,7 +264,9 @@ impl<'a> Lowering<'a> {
         self.name_options();
         self.work_out_defaults()?;
         self.create_state()?;
-        self.check_requirements()?;
+        if !self.is_probing() {
+            self.check_requirements()?;
+        }
         self.fix_idle(idle);
         self.calls.may_share = true;
         self.call.locals.clear();
@@ -246,6 +276,7 @@ impl<'a> Lowering<'a> {
             this.builder.assign(this.outcome, outcome);
             Ok(())
         })?;
+        self.battle_len = self.builder.block.len();
         let mut results = vec![self.outcome];
         results.extend(self.measures()?);
         self.builder.frame.results = self.builder.array(ArrayKind::Rows, vec![0; results.len()], Bounds::ANY);
@@ -253,7 +284,7 @@ impl<'a> Lowering<'a> {
             let place = self.builder.constant(place as i64);
             self.builder.store(self.builder.frame.results, place, result);
         }
-        Ok(())
+        if self.is_probing() { self.show_tables() } else { Ok(()) }
     }
 
     fn into_draft(self) -> Result<Draft> {
@@ -269,7 +300,17 @@ impl<'a> Lowering<'a> {
             );
         }
         let (rolls, frame) = (self.data.rolls, Arc::new(frame));
-        Ok(Draft { functions, labels, registers, arrays, tables, rolls, frame, sizes: self.sizes })
+        Ok(Draft {
+            functions,
+            battle_len: self.battle_len,
+            labels,
+            registers,
+            arrays,
+            tables,
+            rolls,
+            frame,
+            sizes: self.sizes,
+        })
     }
 
     /// The side of the first active unit, and whether no other side has one.
@@ -316,9 +357,9 @@ impl<'a> Lowering<'a> {
 
     /// What `lower` gives, if it folds to something that needs no code.
     fn fold<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<Option<T>>) -> Result<Option<T>> {
-        let emitted = self.builder.emitted;
+        let outer = (self.builder.emitted, std::mem::replace(&mut self.is_folding, true));
         let (block, value) = self.capture(Block::new(), lower)?;
-        self.builder.emitted = emitted;
+        (self.builder.emitted, self.is_folding) = outer;
         Ok(value.filter(|_| block.is_empty()))
     }
 

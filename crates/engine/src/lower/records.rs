@@ -37,6 +37,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn stat(&mut self, owner: &Value, record: RecordId, field: usize) -> Value {
+        if let Some(marks) = &mut self.marks {
+            marks.stats_read.insert((record, field));
+        }
         match &self.rules.record(record).fields[field] {
             Field { is_made: true, .. } => Value::Words(owner.words()[self.words_of_stat(record, field)].into()),
             Field { ty, .. } => self.read_data(&self.data.stats[record.0][field].clone(), owner.word(), ty),

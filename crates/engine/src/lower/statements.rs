@@ -30,7 +30,8 @@ impl Lowering<'_> {
                 let binding = if *mutable {
                     self.new_variable(&value, expr, room)?
                 } else {
-                    Binding::Fixed(self.snapshot(value))
+                    let value = self.snapshot(value);
+                    Binding::Fixed(self.marked_unit(value, &expr.ty))
                 };
                 self.bind(*local, binding);
             }
@@ -123,6 +124,7 @@ impl Lowering<'_> {
 
     fn pass_of_loop(&mut self, query: &Query, item: Value, body: &rules::Block, exits: Exits) -> Result<()> {
         let with = |this: &mut Self, item| {
+            let item = this.marked_unit(item, &query.item_ty);
             this.bind(query.item, Binding::Fixed(item));
             this.loop_body(body, exits)
         };

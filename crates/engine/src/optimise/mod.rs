@@ -15,8 +15,11 @@ mod ranges;
 mod resume;
 mod selects;
 
+pub(crate) use ranges::Ranges;
+
 use crate::program::draft::Draft;
 use crate::program::{Program, Purpose};
+use crate::solve::Watch;
 
 impl Draft {
     pub fn program(&self, purpose: Purpose) -> Program {
@@ -38,7 +41,8 @@ impl Draft {
         if purpose == Purpose::Search {
             resume::allow_pauses(&mut draft);
         }
-        pack::pack(draft, purpose)
+        let watch = if matches!(purpose, Purpose::Sample | Purpose::Replay) { Watch::of(self) } else { None };
+        Program { watch, ..pack::pack(draft, purpose) }
     }
 
     /// Narrows the bounds of its registers and arrays to what a fight can put there.

@@ -81,6 +81,7 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         tables,
         dice_start,
         groups_start,
+        watch: None,
         frame,
     }
 }

@@ -10,7 +10,7 @@ use crate::program::Purpose;
 use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Scope, Statement};
 use crate::program::draft::{ArrayKind, Draft, DraftArray};
-use crate::program::op::{Ask, Op, Reg};
+use crate::program::op::{ArrayId, Ask, Op, Reg};
 
 /// Bounds that still grow after this many passes jump to the limit of their type.
 const PATIENCE: u8 = 3;
@@ -19,11 +19,7 @@ const MOST_CELLS_APART: usize = 64;
 
 pub fn narrow(draft: &mut Draft, purpose: Purpose) {
     let mut search = Search::new(draft, purpose);
-    let settled = (1..=MOST_PASSES).any(|pass| {
-        (search.pass, search.changed) = (pass, false);
-        search.visit(&draft.functions[0]);
-        !search.changed
-    });
+    let settled = search.settle();
     let Search { registers, arrays, .. } = search;
     let arrays = if settled { arrays } else { Vec::new() };
     if settled {
@@ -40,6 +36,35 @@ pub fn narrow(draft: &mut Draft, purpose: Purpose) {
     }
     let functions = std::mem::take(&mut draft.functions);
     draft.functions = functions.into_iter().map(|body| Folder { draft, purpose, arrays: &arrays }.fold(body)).collect();
+}
+
+/// The bounds of every register, and of every cell of a short array. A long array has one entry for all its cells.
+pub struct Ranges {
+    pub registers: Vec<Bounds>,
+    arrays: Vec<Vec<Bounds>>,
+}
+
+impl Ranges {
+    /// `open` has more that some cells may hold from the start: an array, a row, and its bounds.
+    pub fn of(draft: &Draft, open: impl Iterator<Item = (ArrayId, usize, Bounds)>) -> Self {
+        let mut search = Search::new(draft, Purpose::Replay);
+        for (array, row, bounds) in open {
+            search.start_with(array, row, bounds);
+        }
+        let settled = search.settle();
+        let found = |declared: Bounds, found: &Estimate| found.bounds.filter(|_| settled).unwrap_or(declared);
+        let cells =
+            |(array, cells): (&DraftArray, &Vec<_>)| cells.iter().map(|cell| found(array.bounds, cell)).collect();
+        Self {
+            registers: draft.registers.iter().zip(&search.registers).map(|(&bounds, own)| found(bounds, own)).collect(),
+            arrays: draft.arrays.iter().zip(&search.arrays).map(cells).collect(),
+        }
+    }
+
+    pub fn of_cells(&self, array: ArrayId, index: Bounds) -> Bounds {
+        let cells = &self.arrays[array.index()];
+        cells[reached(index, cells.len())].iter().copied().reduce(Bounds::hull).unwrap_or(Bounds::ANY)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,17 +131,31 @@ impl<'a> Search<'a> {
             ..=MOST_CELLS_APART => array.initial.iter().map(|&value| estimate(Some(Bounds::exactly(value)))).collect(),
             _ => vec![estimate(Bounds::of(array.initial.iter().copied()))],
         };
-        let mut arrays: Vec<Vec<Estimate>> = draft.arrays.iter().map(initial).collect();
+        let arrays = draft.arrays.iter().map(initial).collect();
+        let (broken, visited) = (vec![false; draft.labels], vec![(0, false); draft.functions.len()]);
+        let mut search = Self { draft, purpose, registers, arrays, broken, visited, pass: 0, changed: false };
         for roll in &draft.rolls {
             let highest = Bounds::exactly(draft.frame.dice[roll.dice].highest() + roll.modifier);
-            for array in &roll.arrays {
-                let cells = &mut arrays[array.index()];
-                let cell = roll.row.min(cells.len() - 1);
-                cells[cell].include(highest, Bounds::ANY, 0, false);
+            for &array in &roll.arrays {
+                search.start_with(array, roll.row, highest);
             }
         }
-        let (broken, visited) = (vec![false; draft.labels], vec![(0, false); draft.functions.len()]);
-        Self { draft, purpose, registers, arrays, broken, visited, pass: 0, changed: false }
+        search
+    }
+
+    fn start_with(&mut self, array: ArrayId, row: usize, bounds: Bounds) {
+        let cells = &mut self.arrays[array.index()];
+        let cell = row.min(cells.len() - 1);
+        cells[cell].include(bounds, Bounds::ANY, 0, false);
+    }
+
+    /// Whether the estimates stop growing.
+    fn settle(&mut self) -> bool {
+        (1..=MOST_PASSES).any(|pass| {
+            (self.pass, self.changed) = (pass, false);
+            self.visit(&self.draft.functions[0]);
+            !self.changed
+        })
     }
 
     fn bounds(&self, reg: Reg) -> Bounds {

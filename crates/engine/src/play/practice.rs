@@ -245,6 +245,9 @@ impl Practice<'_> {
                 let reward = self.runner.arena.reward(&self.position, is_finished, side).blended(MARGIN_SHARE);
                 gain += if is_used { reward } else { -reward };
             }
+            if self.is_stopped {
+                break;
+            }
         }
         Ok(gain)
     }

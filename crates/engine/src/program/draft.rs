@@ -64,10 +64,19 @@ impl Default for Sizes {
     }
 }
 
+impl Sizes {
+    /// For the shortest code, and so the quickest lowering.
+    pub fn all_shared(self) -> Self {
+        Self { filled_in: 0, turns: 0, ..self }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Draft {
     /// The first is the fight itself.
     pub(crate) functions: Vec<Block>,
+    /// How many statements of that come before its measures.
+    pub(crate) battle_len: usize,
     pub(crate) labels: usize,
     /// The bounds of each register. One whose bounds are a single value is a constant, and is never written.
     pub(crate) registers: Vec<Bounds>,

@@ -157,6 +157,8 @@ pub struct Program {
     /// Where `data` has a bit mask for each group, if the units fit one word.
     #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub(crate) groups_start: usize,
+    /// Only a program for sampling or replaying has one, if its fights could go on for ever.
+    pub(crate) watch: Option<Arc<crate::solve::Watch>>,
     pub frame: Arc<Frame>,
 }
 

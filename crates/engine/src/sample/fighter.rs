@@ -8,7 +8,7 @@ use super::recorder::Recorder;
 use super::{FUEL_IN_CHUNK, Sampler, Totals};
 #[cfg(feature = "native")]
 use crate::compile::{Exit, Native};
-use crate::fuel::Tank;
+use crate::fuel::{SLICE, Tank};
 use crate::play::{Choice, Mind, Player};
 #[cfg(feature = "native")]
 use crate::program::Program;
@@ -16,6 +16,10 @@ use crate::program::op::{STEP, SiteId};
 use crate::program::{Ending, cell};
 use crate::random::Stream;
 use crate::replay::{Interpreter, Status};
+use crate::solve::Watcher;
+
+/// Once one fight in this many has been endless, it is quicker to watch each before it is fought.
+const OFTEN: u64 = 50;
 
 /// A run that went wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +40,10 @@ pub struct Fighter<'s, 'a> {
     pub(super) burnt: u64,
     go_on: &'s dyn Fn() -> bool,
     was_stopped: bool,
+    /// It is made for the first fight that is long.
+    watcher: Option<Watcher<'a>>,
+    /// Whether the last long fight came to an end after all.
+    is_patient: bool,
 }
 
 impl<'s, 'a> Fighter<'s, 'a> {
@@ -50,10 +58,12 @@ impl<'s, 'a> Fighter<'s, 'a> {
             burnt: 0,
             go_on,
             was_stopped: false,
+            watcher: None,
+            is_patient: false,
         }
     }
 
-    /// Fights run number `run`. The result is `None` if it is cut off or given up.
+    /// Fights run number `run`. The result is `None` if it is endless, cut off or given up.
     #[inline(always)]
     pub fn fight(&mut self, seed: u64, run: u64) -> Result<Option<Ending<'_>>, Box<Failure>> {
         self.fight_telling(seed, run, &mut |_| ())
@@ -71,7 +81,11 @@ impl<'s, 'a> Fighter<'s, 'a> {
             self.was_stopped = true;
             return Ok(None);
         }
-        let (status, tank) = self.run(Stream::new(seed, run));
+        let Some((status, tank)) = self.run(seed, run) else {
+            self.recorder.totals.runs += 1;
+            self.recorder.totals.endless += 1;
+            return Ok(None);
+        };
         if status == Status::CutOff && tank.was_stopped() {
             self.was_stopped = true;
             return Ok(None);
@@ -112,6 +126,11 @@ impl<'s, 'a> Fighter<'s, 'a> {
         self.was_stopped
     }
 
+    /// How many of its fights were stopped at the most steps allowed.
+    pub fn cut_off(&self) -> u64 {
+        self.recorder.totals.cut_off
+    }
+
     /// The steps of all its fights so far.
     pub fn steps(&self) -> u64 {
         self.burnt / STEP as u64
@@ -143,28 +162,64 @@ impl<'s, 'a> Fighter<'s, 'a> {
         self.recorder.finish()
     }
 
+    /// `None` if the fight comes to a standstill. When that is looked for changes no result.
     #[inline(always)]
-    fn run(&mut self, stream: Stream) -> (Status, Tank<'s>) {
-        let tank = Tank::new(self.fuel, self.go_on);
-        #[cfg(feature = "native")]
-        if let Some(Some(native)) = self.sampler.native.get() {
-            return match self.run_native(native, stream, &tank) {
-                Status::CutOff if tank.reserve() > 0 => self.run_long(stream),
-                status => (status, tank),
-            };
+    fn run(&mut self, seed: u64, run: u64) -> Option<(Status, Tank<'s>)> {
+        let Totals { runs, endless, .. } = self.recorder.totals;
+        let is_watched = endless * OFTEN > runs;
+        if is_watched && self.is_endless(seed, run) {
+            return None;
         }
-        (self.interpret(stream, &tank), tank)
+        // Most fights end within their first slice of fuel.
+        let tank = Tank::new(self.fuel, &|| false);
+        match self.run_first_slice(Stream::new(seed, run), &tank) {
+            Status::CutOff => self.run_long(seed, run, is_watched),
+            status => Some((status, tank)),
+        }
     }
 
-    /// Starts a fight again that has outlasted its first slice of fuel.
-    #[cfg(feature = "native")]
-    #[cold]
-    fn run_long(&mut self, stream: Stream) -> (Status, Tank<'s>) {
-        let (sampler, tank) = (self.sampler, Tank::new(self.fuel, self.go_on));
-        match sampler.refilling.get_or_init(|| Native::compile(sampler.program, &sampler.windows, true, u64::MAX)) {
-            Some(native) => (self.run_native(native, stream, &tank), tank),
-            None => (self.interpret(stream, &tank), tank),
+    #[inline(always)]
+    fn run_first_slice(&mut self, stream: Stream, tank: &Tank) -> Status {
+        #[cfg(feature = "native")]
+        if let Some(Some(native)) = self.sampler.native.get() {
+            return self.run_native(native, stream, tank);
         }
+        self.interpret(stream, tank)
+    }
+
+    /// Starts a fight again that has outlasted its first slice.
+    #[cold]
+    fn run_long(&mut self, seed: u64, run: u64, was_watched: bool) -> Option<(Status, Tank<'s>)> {
+        let watches_first = !was_watched && !self.is_patient;
+        if watches_first && self.is_endless(seed, run) {
+            return None;
+        }
+        let tank = Tank::new(self.fuel, self.go_on);
+        let status =
+            if self.fuel > SLICE { self.run_all_slices(Stream::new(seed, run), &tank) } else { Status::CutOff };
+        self.is_patient = status != Status::CutOff;
+        let watches_last = !was_watched && !watches_first && status == Status::CutOff;
+        (!(watches_last && self.is_endless(seed, run))).then_some((status, tank))
+    }
+
+    fn run_all_slices(&mut self, stream: Stream, tank: &Tank) -> Status {
+        #[cfg(feature = "native")]
+        if let sampler @ Sampler { native, .. } = self.sampler
+            && native.get().is_some_and(Option::is_some)
+            && let Some(native) =
+                sampler.refilling.get_or_init(|| Native::compile(sampler.program, &sampler.windows, true, u64::MAX))
+        {
+            return self.run_native(native, stream, tank);
+        }
+        self.interpret(stream, tank)
+    }
+
+    #[cold]
+    fn is_endless(&mut self, seed: u64, run: u64) -> bool {
+        if self.watcher.is_none() {
+            self.watcher = self.sampler.program.watcher();
+        }
+        self.watcher.as_mut().is_some_and(|watcher| watcher.standstill(seed, run).is_some())
     }
 
     #[cfg(feature = "native")]

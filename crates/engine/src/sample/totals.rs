@@ -84,7 +84,9 @@ impl Counts {
 pub struct Totals {
     pub figures: Figures,
     pub runs: u64,
+    /// The runs that did not finish: those that were stopped, and those that came to a standstill.
     pub cut_off: u64,
+    pub endless: u64,
     /// For each figure, over the fights that finished. A tally has no histogram.
     pub counts: Vec<Counts>,
     /// For each unit, how often it ended out of the fight with no health, which counts as surviving.
@@ -97,18 +99,20 @@ impl Totals {
             figures,
             runs: 0,
             cut_off: 0,
+            endless: 0,
             counts: vec![Counts::default(); figures.count()],
             spared: vec![0; figures.units],
         }
     }
 
     pub fn finished(&self) -> u64 {
-        self.runs - self.cut_off
+        self.runs - self.cut_off - self.endless
     }
 
     pub fn merge(&mut self, other: Self) {
         self.runs += other.runs;
         self.cut_off += other.cut_off;
+        self.endless += other.endless;
         for (mine, theirs) in self.counts.iter_mut().zip(other.counts) {
             mine.merge(theirs);
         }

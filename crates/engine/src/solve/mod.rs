@@ -6,6 +6,7 @@
 //! drives the flow a round at a time and gathers the `solution`, all within a `budget`.
 //!
 //! Where a side plays `best`, its strategy is found first. With that fixed, the fight is one of chance alone.
+//! For the sampler, `standstill` proves that a single run never ends.
 
 mod best;
 mod budget;
@@ -22,6 +23,7 @@ mod reductions;
 mod rolled_sorts;
 mod rounds;
 mod solution;
+mod standstill;
 mod state;
 mod sum;
 mod summary;
@@ -31,6 +33,7 @@ pub use best::{Strategy, Walker};
 pub use budget::{Abort, Budget};
 pub use reductions::Reductions;
 pub use solution::{Solution, Weights};
+pub(crate) use standstill::{Watch, Watcher};
 
 use crate::program::draft::ArrayKind;
 use crate::program::op::ArrayId;

@@ -54,12 +54,7 @@ impl Body<'_> {
             (_, Some("winner")) => builtin(Builtin::Winner, [], Type::SIDE.optional(), span),
             (Some(Meaning::AllOf(ty)), _) => {
                 let values = match ty {
-                    Type::Enum(id) => {
-                        // A house rule that picks any value keeps its odds when the enum gains some.
-                        let (is_later, has_all) =
-                            (&self.rules.enums[id.0].is_later, self.rules.names.modules.is_built_in(self.module));
-                        (0..is_later.len()).filter(|&value| has_all || !is_later[value]).map(Datum::Variant).collect()
-                    }
+                    Type::Enum(id) => (0..self.rules.variants(id).len()).map(Datum::Variant).collect(),
                     _ => [false, true].map(Datum::Bool).into_iter().collect(),
                 };
                 self.constant(ty.list(), values, span)

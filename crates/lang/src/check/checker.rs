@@ -64,7 +64,7 @@ impl Checker<'_> {
         ];
         let mut rules = Rules::default();
         for (name, fields) in [("unit", unit), ("side", vec![name]), ("params", Vec::new())] {
-            rules.records.push(Record { name: name.into(), fields, requirements: Vec::new() });
+            rules.records.push(Record { name: name.into(), fields, ..Record::default() });
         }
         for (name, ty) in PLAIN_TYPES {
             rules.names.types.add(name, Origin::default(), ty);
@@ -99,9 +99,9 @@ impl Checker<'_> {
     pub fn with_body<T>(&mut self, check: impl FnOnce(&mut Body) -> Result<T>) -> Result<T> {
         let mut body = self.body();
         let checked = check(&mut body)?;
-        let Findings { constants, decisions, uses, warnings, changing, .. } = body.found;
+        let Findings { constants, decisions, uses, warnings, table_warnings, changing, .. } = body.found;
         self.changing.extend(changing);
-        self.rules.warnings.extend(warnings);
+        self.rules.warnings.extend(warnings.into_iter().chain(table_warnings.into_inner()));
         self.rules.constants.extend(constants);
         self.rules.decisions.extend(decisions);
         self.uses.extend(uses);

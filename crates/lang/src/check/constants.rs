@@ -8,10 +8,12 @@ use crate::datum::Datum;
 use crate::diagnostic::{Result, Span};
 use crate::dice::Dice;
 use crate::number;
-use crate::rules::Arithmetic;
 use crate::rules::names::Symbol;
+use crate::rules::{Arithmetic, Rules};
 use crate::syntax::{Expr, ExprKind, Name, Operator};
 use crate::types::Type;
+
+const COVER_THE_REST: &str = "`else: value` covers the rest";
 
 impl Body<'_> {
     pub(super) fn evaluate(&self, syntax: &Expr, wanted: Option<&Type>) -> Result<(Type, Datum)> {
@@ -145,16 +147,27 @@ impl Body<'_> {
             }
         }
         let rest = values.pop().flatten();
-        let for_later = self.rules.entry_for_later(entry, values.iter().flatten());
-        let entries = values.into_iter().zip(variants).zip(&self.rules.enums[key.0].is_later).map(
-            |((value, variant), &is_later)| {
-                let missing = || {
-                    span.error(format!("this table has no entry for `{variant}`")).help("`else: value` covers the rest")
-                };
-                value.or_else(|| rest.clone()).or_else(|| for_later.clone().filter(|_| is_later)).ok_or_else(missing)
-            },
-        );
-        Ok((ty.clone(), entries.collect::<Result<_>>()?))
+        let (mut entries, mut left_out) = (Vec::new(), Vec::new());
+        let is_users = !self.rules.names.modules.is_built_in(self.module);
+        for (place, variant) in variants.iter().enumerate() {
+            let given = values[place].clone().or_else(|| rest.clone());
+            let may_leave_out = given.is_none() && is_users && self.rules.is_built_in_value(*key, place);
+            left_out.extend(may_leave_out.then(|| format!("`{variant}`")));
+            let stand_in = Rules::entry_left_out(entry, values.iter().flatten().next()).filter(|_| may_leave_out);
+            let lacking = || span.error(format!("this table has no entry for `{variant}`")).help(COVER_THE_REST);
+            entries.push(given.or(stand_in).ok_or_else(lacking)?);
+        }
+        if !left_out.is_empty() {
+            let stand_in = match **entry {
+                Type::Int => "0",
+                Type::Bool => "false",
+                Type::Optional(_) => "`none`",
+                _ => "its first entry",
+            };
+            let warning = span.error(format!("this table takes {stand_in} for {}", left_out.join(", ")));
+            self.found.table_warnings.borrow_mut().push(warning.help(COVER_THE_REST));
+        }
+        Ok((ty.clone(), entries.into_iter().collect()))
     }
 
     /// `{ strike: 5, bash: 1 }`, whose keys are an enum's values or constants.

@@ -103,7 +103,8 @@ impl<'a> Checker<'a> {
     }
 
     fn constant(&mut self, declaration: &Declaration) -> Result<()> {
-        let (ty, Stat { default: Some(datum), .. }) = self.body().typed_default(declaration, false)? else {
+        let (ty, Stat { default: Some(datum), .. }) = self.with_body(|body| body.typed_default(declaration, false))?
+        else {
             return Err(declaration.name.span.error("a `const` needs a value"));
         };
         self.declare_value(&declaration.name, Symbol::Constant(self.rules.constants.len()))?;

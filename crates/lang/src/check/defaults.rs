@@ -94,11 +94,13 @@ impl Checker<'_> {
         record: RecordId,
         declaration: &Declaration,
     ) -> Result<(Type, Stat, Option<Expr>)> {
-        let (error, syntax) =
-            match (self.body().typed_default(declaration, record > RecordId::PARAMS), &declaration.value) {
-                (Err(error), Some(syntax)) => (error, syntax),
-                (constant, _) => return constant.map(|(ty, stat)| (ty, stat, None)),
-            };
+        let (error, syntax) = match (
+            self.with_body(|body| body.typed_default(declaration, record > RecordId::PARAMS)),
+            &declaration.value,
+        ) {
+            (Err(error), Some(syntax)) => (error, syntax),
+            (constant, _) => return constant.map(|(ty, stat)| (ty, stat, None)),
+        };
         let formula = match self.with_body(|body| body.formula(record, declaration, syntax)) {
             // A list or a record is a constant or nothing, so the first error says more.
             Err(_) if matches!(syntax.kind, syntax::ExprKind::List(_) | syntax::ExprKind::Record(..)) => None,

@@ -39,9 +39,7 @@ impl Body<'_> {
                 let named = self.in_cast(name).ok_or_else(|| self.unknown_name(name, None, span))?;
                 cast_member(named, name, hint.map(Type::present), span)
             }
-            Written::Literal(Datum::Text(_))
-                if hint.is_some_and(|ty| ty.present().can_be_named()) && self.cast.is_none() =>
-            {
+            Written::Literal(Datum::Text(_)) if hint.is_some_and(|ty| ty.present().can_be_named()) => {
                 self.evaluated(syntax, hint.map(Type::present))
             }
             Written::Literal(_) => self.evaluated(syntax, None),

@@ -67,9 +67,6 @@ pub fn check_formula(rules: &Rules, cast: &Cast, source: &str, span: Span, earli
     let (value, given) = body.measure(&syntax, given.as_ref(), span)?;
     effects::check_restrictions(rules, &body.found.uses)?;
     records::check_uses(rules, &body.found.uses)?;
-    if body.found.constants.iter().any(|(_, constant)| constant.has_name()) {
-        return Err(span.error("a formula cannot name what a library describes").help("compare its `name`"));
-    }
     Ok(Formula { value, given, constants: body.found.constants, tallies: body.found.tallies })
 }
 
@@ -81,6 +78,8 @@ struct Findings {
     uses: Vec<Use>,
     tallies: Vec<usize>,
     warnings: Vec<Diagnostic>,
+    /// Those of constants, which are worked out with no other change to the body.
+    table_warnings: std::cell::RefCell<Vec<Diagnostic>>,
     /// The stats of a unit that it assigns to, and where it reads how one started.
     changing: Vec<usize>,
     starts: Vec<Span>,

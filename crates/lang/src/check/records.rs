@@ -101,8 +101,10 @@ impl Body<'_> {
 pub fn mark_made<'a>(rules: &mut Rules, uses: impl Iterator<Item = &'a Use> + Clone) -> Result<()> {
     for used in uses.clone() {
         rules.copies_units |= used.deed == Deed::CopyUnit;
-        if let Deed::Give(record, field) = used.deed {
-            rules.records[record.0].fields[field].is_made = true;
+        match used.deed {
+            Deed::Give(record, field) => rules.records[record.0].fields[field].is_made = true,
+            Deed::Identify(record) => rules.records[record.0].is_compared = true,
+            _ => {}
         }
     }
     // A record holds only those above it.

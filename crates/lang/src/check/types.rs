@@ -25,7 +25,7 @@ fn is_empty(datum: &Datum, ty: &Type) -> bool {
 impl Checker<'_> {
     pub fn declare_enum(&mut self, parts: &[Part]) -> Result<()> {
         let (id, name) = (EnumId(self.rules.enums.len()), &parts[0].syntax.name);
-        let (mut variants, mut origins, mut is_later) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut variants, mut origins) = (Vec::new(), Vec::new());
         // Scenarios write them in any letter case.
         let mut seen = FxHashSet::default();
         for part in parts {
@@ -38,21 +38,19 @@ impl Checker<'_> {
                 self.rules.names.variants.add(text, origin, (id, variants.len()));
                 variants.push(text.clone());
                 origins.push(origin);
-                is_later
-                    .push(part.syntax.marker == Marker::Extend && self.rules.names.modules.is_built_in(part.module));
             }
         }
         if !(1..=MOST_VARIANTS).contains(&variants.len()) {
             return Err(name.span.error(format!("an enum has from 1 to {MOST_VARIANTS} values")));
         }
-        self.rules.enums.push(Enum { name: name.text.clone(), keys: variants.clone(), variants, is_later, origins });
+        self.rules.enums.push(Enum { name: name.text.clone(), keys: variants.clone(), variants, origins });
         self.rules.names.types.declare(&name.text, self.origin(name), Type::Enum(id))
     }
 
     pub fn declare_record(&mut self, parts: &[Part]) -> Result<RecordId> {
         let (id, name) = (RecordId(self.rules.records.len()), &parts[0].syntax.name);
         let origin = self.origin(name);
-        self.rules.records.push(Record { name: name.text.clone(), fields: Vec::new(), requirements: Vec::new() });
+        self.rules.records.push(Record { name: name.text.clone(), ..Record::default() });
         self.rules.names.types.declare(&name.text, origin, Type::Record(id))?;
         for part in parts {
             self.module = part.module;
@@ -64,16 +62,12 @@ impl Checker<'_> {
     pub fn add_stats(&mut self, record: RecordId, syntax: &syntax::TypeDeclaration) -> Result<()> {
         let Members::Fields(fields, _) = &syntax.members else { return Ok(()) };
         let is_addition = syntax.marker == Marker::Extend || self.rules.names.modules.is_house_rule(self.module);
-        let (mut errors, known) = (Errors::default(), self.rules.record(record).fields.len());
+        let mut errors = Errors::default();
         for field in fields.iter().filter(|field| field.role == Role::Stat) {
             if record == RecordId::SIDE {
                 return Err(field.name.span.error("a side has only `var` fields"));
             }
             errors.note(self.add_stat(record, field, is_addition));
-        }
-        let is_later = syntax.marker == Marker::Extend && self.rules.names.modules.is_built_in(self.module);
-        for field in &mut self.rules.records[record.0].fields[known..] {
-            field.is_later = is_later;
         }
         errors.finish()
     }

@@ -57,17 +57,17 @@ pub struct Enum {
     pub variants: Vec<String>,
     /// What a scenario calls each value. See [`Field::key`].
     pub keys: Vec<String>,
-    /// For each value, whether built-in rules gained it after their release. Older files cannot know of it.
-    pub is_later: Vec<bool>,
     pub(crate) origins: Vec<Origin>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Record {
     pub name: String,
     pub fields: Vec<Field>,
     /// What its stats must satisfy, and what to say if they do not. Local 0 is the row.
     pub requirements: Vec<(Expr, String)>,
+    /// Whether the rules ask if two of them are equal.
+    pub is_compared: bool,
 }
 
 /// Where the built-in fields of a unit stand. A side has `NAME` only.
@@ -90,8 +90,6 @@ pub struct Field {
     pub key: String,
     /// Whether a house rule or `extend` added it to a game, so that sheets kept for that game may not know of it.
     pub is_addition: bool,
-    /// Whether built-in rules gained it after their release.
-    pub is_later: bool,
     pub room: Room,
     /// Whether the rules give this stat of a record in a fight. Its value then goes with each copy of the record.
     pub is_made: bool,
@@ -144,7 +142,6 @@ impl Field {
             doc: String::new(),
             key: name.into(),
             is_addition: false,
-            is_later: false,
             room: Room::default(),
             is_made: false,
             twin: None,
@@ -240,13 +237,18 @@ impl Rules {
         &self.enums[id.0].keys
     }
 
-    /// What a table has for a value that its enum gained later, if it says nothing of it. `entries` are its others.
-    pub fn entry_for_later<'d>(&self, entry: &Type, mut entries: impl Iterator<Item = &'d Datum>) -> Option<Datum> {
+    /// A user's table may leave such a value out, since the user has no say in what built-in rules declare.
+    pub fn is_built_in_value(&self, id: EnumId, value: usize) -> bool {
+        self.names.modules.is_built_in(self.enums[id.0].origins[value].module)
+    }
+
+    /// What such a table has for that value. `first` is the first entry that it gives.
+    pub fn entry_left_out(entry: &Type, first: Option<&Datum>) -> Option<Datum> {
         match entry {
             Type::Int => Some(Datum::Int(0)),
             Type::Bool => Some(Datum::Bool(false)),
             Type::Optional(_) => Some(Datum::None),
-            _ => entries.next().cloned(),
+            _ => first.cloned(),
         }
     }
 

@@ -8,6 +8,7 @@ mod scenario;
 mod writer;
 
 use super::case::Case;
+use crate::influence::Change;
 use crate::random::Stream;
 use writer::Writer;
 
@@ -37,6 +38,10 @@ impl Random {
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
     }
+}
+
+pub fn changes(case: &Case) -> Vec<Change> {
+    scenario::changes(case, &mut Random(Stream::new(case.seed, u64::MAX)))
 }
 
 pub fn case(seed: u64, style: Style) -> Case {

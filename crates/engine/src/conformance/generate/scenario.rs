@@ -5,10 +5,11 @@ use std::sync::Arc;
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::dice::Dice;
 use warodds_lang::number::Fraction;
-use warodds_lang::rules::{FieldKind, Rules, Stat, unit_field};
+use warodds_lang::rules::{Field, FieldKind, Rules, Stat, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::{Case, Random, Style};
+use crate::influence::Change;
 
 /// With two sides of this many, the active units no longer fit one word.
 const CROWD: usize = 33;
@@ -74,6 +75,18 @@ pub fn fill(case: &mut Case, random: &mut Random, style: Style) {
     }
 }
 
+/// Some changes to a case, each of one part of one holder's stats.
+pub fn changes(case: &Case, random: &mut Random) -> Vec<Change> {
+    let (holders, rules) = (case.holders(), &case.rules);
+    let mut maker = Maker { rules, random, untouched: Vec::new(), rolls_left: 0, inside: Vec::new() };
+    let change = |_| {
+        let (holder, id, stats) = &holders[maker.random.below(holders.len())];
+        let changed = maker.changed(&Type::Record(*id), stats);
+        (changed != *stats).then(|| vec![(holder.clone(), changed)])
+    };
+    (0..12).filter_map(change).collect()
+}
+
 fn is_in_scenarios(rules: &Rules, record: RecordId) -> bool {
     let mut stats = rules.record(RecordId::UNIT).fields.iter().filter(|field| matches!(field.kind, FieldKind::Stat(_)));
     stats.any(|stat| *stat.ty.innermost() == Type::Record(record))
@@ -100,6 +113,29 @@ impl Maker<'_> {
         let row = stats.collect();
         self.inside.pop();
         row
+    }
+
+    fn changed(&mut self, ty: &Type, datum: &Datum) -> Datum {
+        let mut parts = datum.parts().to_vec();
+        let place = self.random.below(parts.len().max(1));
+        match ty.present() {
+            _ if parts.is_empty() => return self.datum(ty),
+            Type::Record(id) => {
+                let fields = self.rules.record(*id).fields.iter().enumerate();
+                let is_free = |&(place, field): &(usize, &Field)| {
+                    matches!(field.kind, FieldKind::Stat(_))
+                        && (*id, place) != (RecordId::UNIT, unit_field::START_HEALTH)
+                };
+                let (place, field) = self.random.pick(&Vec::from_iter(fields.filter(is_free)));
+                self.inside.push(*id);
+                parts[place] = self.changed(&field.ty, &parts[place]);
+                self.inside.pop();
+            }
+            Type::List(_) if self.random.one_in(2) => drop(parts.remove(place)),
+            Type::List(item) | Type::Table(_, item) => parts[place] = self.changed(item, &parts[place]),
+            _ => return self.datum(ty),
+        }
+        parts.into_iter().collect()
     }
 
     fn int(&mut self, least: i64) -> Datum {

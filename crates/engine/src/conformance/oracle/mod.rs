@@ -73,7 +73,11 @@ pub enum Node<'a> {
 /// Every path of a fight. `None` if they are too many or too long, or if one comes to a limit that the language leaves
 /// to the engines.
 pub fn paths(setup: &Setup, watch: &mut dyn FnMut(Node)) -> Option<Vec<Path>> {
-    let (mut paths, mut chance, mut steps_left) = (Vec::new(), Chance::default(), MOST_STEPS);
+    paths_within(setup, MOST_STEPS, watch)
+}
+
+pub fn paths_within(setup: &Setup, mut steps_left: u64, watch: &mut dyn FnMut(Node)) -> Option<Vec<Path>> {
+    let (mut paths, mut chance) = (Vec::new(), Chance::default());
     loop {
         let steps_before = steps_left;
         let mut fight = Fight {
