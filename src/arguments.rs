@@ -214,7 +214,7 @@ pub enum Command {
         #[arg(long = "type", value_name = "TYPE", requires = "name")]
         creature: Option<String>,
         /// List the units of this challenge rating, or in a range such as 1/2..3
-        #[arg(long, visible_alias = "challenge", alias = "cr", requires = "name")]
+        #[arg(long, requires = "name")]
         rating: Option<String>,
     },
     /// Print a completion script for a shell
@@ -224,7 +224,6 @@ pub enum Command {
 #[derive(Subcommand)]
 pub enum Import {
     /// Stat blocks in text, Markdown or JSON, as a library for the d20 rules
-    #[command(visible_alias = "srd")]
     Monsters {
         /// The file, or - for standard input
         file: PathBuf,

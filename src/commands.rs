@@ -45,7 +45,12 @@ pub fn run(command: Command) -> Result<(), Failure> {
             }
             let mut loaded = vec![load_scenario(&scenarios[0], &settings.values, &outputs)?];
             for path in &scenarios[1..] {
-                loaded.push(load_scenario(path, &[&settings.values[..], &with].concat(), &outputs)?);
+                let mut scenario = load_scenario(path, &settings.values, &outputs)?;
+                for setting in &with {
+                    scenario.set_by("with", setting)?;
+                }
+                output::refuse_to_overwrite(scenario.files(), &outputs)?;
+                loaded.push(scenario);
             }
             let comparison = watched(method.options(), |options| warodds::compare(&loaded, options))?;
             show_table(&comparison, || comparison.to_csv(), &forms).and(unless_partial(comparison.partial))

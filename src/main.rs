@@ -10,7 +10,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    match commands::run(arguments::Arguments::parse().command) {
+    let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| output::with_text_shown(error).exit());
+    match commands::run(arguments.command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::error::ContextValue;
 use warodds::ErrorKind;
 
 pub enum Failure {
@@ -45,6 +46,23 @@ impl Failure {
             Self::Reported(code) => code,
         })
     }
+}
+
+/// An error in the arguments quotes them, and must not let them steer the terminal.
+pub fn with_text_shown(mut error: clap::Error) -> clap::Error {
+    let shown = |text: &String| warodds::visible(text).into_owned();
+    for (kind, value) in Vec::from_iter(error.context().map(|(kind, value)| (kind, value.clone()))) {
+        let value = match value {
+            ContextValue::String(text) => ContextValue::String(shown(&text)),
+            ContextValue::Strings(texts) => ContextValue::Strings(texts.iter().map(shown).collect()),
+            ContextValue::StyledStrs(tips) => {
+                ContextValue::StyledStrs(tips.iter().map(|tip| shown(&tip.to_string()).into()).collect())
+            }
+            _ => continue,
+        };
+        error.insert(kind, value);
+    }
+    error
 }
 
 /// There is nowhere to report a failure to write to standard error.

@@ -74,6 +74,7 @@ class Replay(Result):
     warnings: list[str]
     play: Play | None = field(default=None, kw_only=True)
     choices: list[Choice] = field(default_factory=list, kw_only=True)
+    endless: bool = field(default=False, kw_only=True)
     error: Error | None = field(default=None, init=False, compare=False)
     """What went wrong in the rules, if the outcome is `"failed"`. The log goes up to that point."""
 

@@ -40,7 +40,7 @@ class Scenario:
 
     @property
     def warnings(self) -> list[str]:
-        """What is doubtful in its files, and what its units can do that the rules do not model."""
+        """What is doubtful in its files, what the rules do not model, and the values that cannot affect the fight."""
         return self._native.warnings()
 
     def set(self, changes: Assignments) -> Self:
@@ -95,9 +95,9 @@ class Scenario:
         """What the play of the `best` side gains, which options are real, and where the default goes wrong."""
         return run_job(GamePlan, self._with(options.get("set")).plan, options)
 
-    def _with(self, changes: Assignments | None) -> _native.Scenario:
+    def _with(self, changes: Assignments | None, flag: str = "set") -> _native.Scenario:
         settings = assignments(changes, value)
-        return self._native.changed(settings) if settings else self._native
+        return self._native.changed(settings, flag) if settings else self._native
 
     def __repr__(self) -> str:
         return f"<warodds.Scenario {self.title!r}>"
@@ -127,7 +127,7 @@ def compare(
     loaded = [scenario.set(assignments(options.get("set"), value)) for scenario in loaded]
     settings = assignments(changes, value)
     others = loaded if settings and len(loaded) == 1 else loaded[1:]
-    natives = [scenario._native for scenario in loaded[:1]] + [other._with(settings) for other in others]
+    natives = [scenario._native for scenario in loaded[:1]] + [other._with(settings, "with") for other in others]
     return run_job(Comparison, lambda method: _native.compare(natives, method), options)
 
 

@@ -57,11 +57,11 @@ impl Scenario {
         self.0.warnings()
     }
 
-    fn changed(&self, py: Python, settings: Vec<String>) -> PyResult<Self> {
+    fn changed(&self, py: Python, settings: Vec<String>, flag: &str) -> PyResult<Self> {
         Self::made(py, || {
             let mut changed = (*self.0).clone();
             for setting in &settings {
-                changed.set(setting)?;
+                changed.set_by(flag, setting)?;
             }
             Ok(changed)
         })

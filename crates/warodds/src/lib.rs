@@ -27,11 +27,13 @@ mod sources;
 mod study;
 
 pub use common::error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use common::text::visible;
 pub use front::check::{Checked, check, check_with_columns};
 #[doc(hidden)]
 pub use front::cluster;
 pub use front::listing::list_units;
-pub use front::load::{import_monsters, import_srd};
+pub use front::load::import_monsters;
 pub use front::options::Options;
 pub use front::questions::compare;
 pub use front::reports::Report;

@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use toml_writer::{ToTomlValue, TomlStringBuilder};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 /// Whether a character could steer a terminal or reorder a line.
 pub(crate) fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Writes out the characters that steer.
-pub(crate) fn visible(text: &str) -> Cow<'_, str> {
+/// Writes out the characters that could steer a terminal.
+pub fn visible(text: &str) -> Cow<'_, str> {
     if !text.contains(steers) {
         return text.into();
     }
@@ -33,6 +33,11 @@ pub(crate) fn toml_string(text: &str) -> String {
     } else {
         string.as_default().to_toml_value()
     }
+}
+
+/// A key in TOML.
+pub(crate) fn toml_key(key: &str) -> String {
+    if key.contains(steers) { toml_string(key) } else { key.to_toml_key() }
 }
 
 /// The start of a text that may be too long for a message.

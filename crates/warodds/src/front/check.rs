@@ -61,7 +61,7 @@ pub fn check_with_columns(path: impl AsRef<Path>, rules: Option<&Path>, columns:
     }
     let opened = loader.open(path, Path::new(""), shipped::EXAMPLES, None)?;
     let has_units = |document: Node| {
-        let has_records = !library::split_records(&document, &["moves", "summons"]).1.is_empty();
+        let has_records = !library::split_records(&document, &[]).1.is_empty();
         (has_records || document.get("units").or(document.get("library")).is_some()) && document.get("sides").is_none()
     };
     if matches!(extension.as_str(), "csv" | "tsv" | "txt")

@@ -49,7 +49,17 @@ impl Scenario {
     /// # Errors
     /// If the path leads nowhere, or the value does not fit there. The scenario is then unchanged.
     pub fn set(&mut self, setting: &str) -> Result<()> {
-        *self = self.ready_for(self.rules_named(setting))?.with(&[setting.into()])?;
+        self.set_by("set", setting)
+    }
+
+    /// As [`set`](Self::set), for a setting that comes by another flag, such as `with`. An error names that flag.
+    ///
+    /// # Errors
+    /// As for `set`.
+    pub fn set_by(&mut self, flag: &str, setting: &str) -> Result<()> {
+        let mut ready = self.ready_for(self.rules_named(setting))?;
+        ready.change(flag, setting)?;
+        *self = ready;
         Ok(())
     }
 
@@ -85,12 +95,4 @@ pub fn import_monsters(path: impl AsRef<Path>) -> Result<String> {
         sources.add(path.display(), host::read_text(path, LARGEST_DOCUMENT)?)
     };
     monsters::library(sources.text(span.file), span).map_err(|diagnostic| sources.error(diagnostic))
-}
-
-/// Another name for [`import_monsters`].
-///
-/// # Errors
-/// As for that.
-pub fn import_srd(path: impl AsRef<Path>) -> Result<String> {
-    import_monsters(path)
 }

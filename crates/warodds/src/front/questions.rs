@@ -7,7 +7,7 @@ use crate::odds::{
     figures::{Histogram, Odds},
 };
 use crate::replay::story::Replay;
-use crate::replay::{search, tell};
+use crate::replay::{search, standstill, tell};
 use crate::run::plan::Plan;
 use crate::scenario::Scenario;
 use crate::study::advise::{self, result::Advice};
@@ -44,7 +44,10 @@ impl Scenario {
     /// # Errors
     /// If the scenario is wrong, if its rules fail in some fight, or if it is too large to solve as asked.
     pub fn odds(&self, options: &Options) -> Result<Odds> {
-        odds::odds(self, &Plan { has_tables: true, ..options.plan()? })
+        let plan = Plan { has_tables: true, ..options.plan()? };
+        let mut odds = odds::odds(self, &plan)?;
+        odds.warnings.extend(standstill::warning(self, &odds, &plan));
+        Ok(odds)
     }
 
     /// As [`odds`](Self::odds), whose text then ends with a histogram for each of `names`: a numeric measure, `rounds`,
@@ -68,7 +71,8 @@ impl Scenario {
     /// # Errors
     /// If the scenario is wrong.
     pub fn replay(&self, run: u64, options: &Options) -> Result<Replay> {
-        tell::replay(self, run, &options.plan()?)
+        let plan = options.plan()?;
+        tell::replay(self, run, &plan).map(|replay| self.with_unused_inputs(replay, &plan))
     }
 
     /// Replays the first run, from number `first` on, that ends with `formula` true.
@@ -83,7 +87,12 @@ impl Scenario {
     /// # Errors
     /// If the scenario or the formula is wrong, or if no such run is among the next ten million.
     pub fn replay_where(&self, formula: &str, first: u64, options: &Options) -> Result<Replay> {
-        search::replay_where(self, formula, first, &options.plan()?)
+        let plan = options.plan()?;
+        search::replay_where(self, formula, first, &plan).map(|replay| self.with_unused_inputs(replay, &plan))
+    }
+
+    fn with_unused_inputs(&self, replay: Replay, plan: &Plan) -> Replay {
+        Replay { warnings: [self.unused_inputs(&plan.best), replay.warnings].concat(), ..replay }
     }
 
     /// Works the odds out at each combination of `varied`, such as `["Pirate.count=5..15"]`.
@@ -126,7 +135,7 @@ impl Scenario {
     /// # use warodds::{Options, Scenario};
     /// let varied = ["Ogre.like=* where creature=undead and challenge<=2", "Ogre.count=1..4"];
     /// let (goals, budgets) = (["party>70%"], ["monsters.cost=1000"]);
-    /// let found = Scenario::load("party")?.shortlist(&varied, &goals, &budgets, 3, &Options::new().runs(50))?;
+    /// let found = Scenario::load("party")?.shortlist(&varied, &goals, &budgets, 3, &Options::new().runs(20))?;
     /// assert!(found.top.iter().all(|fight| fight.spent["monsters.cost"] <= 1000.0));
     /// # Ok::<(), warodds::Error>(())
     /// ```

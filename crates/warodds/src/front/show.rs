@@ -3,14 +3,13 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use toml_writer::ToTomlKey;
 use warodds_lang::datum::Datum;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
 use super::host::Disk;
 use crate::common::error::{Error, Result};
-use crate::common::text::{folded, toml_string};
+use crate::common::text::{folded, toml_key, toml_string};
 use crate::scenario::document::Node;
 use crate::scenario::library::Libraries;
 use crate::scenario::writing::to_toml;
@@ -52,7 +51,7 @@ pub fn show_unit(rules: impl AsRef<Path>, name: &str, stats: &[impl AsRef<str>])
         })?;
         let value =
             if value.trim_start().starts_with(['[', '{']) { value.to_owned() } else { toml_string(value.trim()) };
-        _ = writeln!(text, "{} = {value}", key.trim().to_toml_key());
+        _ = writeln!(text, "{} = {value}", toml_key(key.trim()));
     }
     let mut loader = Loader::new(Disk);
     let rulebook = Rulebook::load(&mut loader, rules.as_ref(), Path::new(""), None)?;
@@ -81,8 +80,9 @@ fn written(rules: &Rules, entry: &Entry) -> String {
                 text += &line(rules, key, &Type::Number, &Datum::Number(*price));
             }
         }
-        if !entry.left_out.is_empty() {
-            let texts = entry.left_out.iter().map(|text| Datum::Text(text.as_str().into()));
+        let left_out = entry.left_out();
+        if !left_out.is_empty() {
+            let texts = left_out.iter().map(|text| Datum::Text(text.as_str().into()));
             text += &line(rules, "left_out", &Type::Text.list(), &texts.collect());
         }
     }
@@ -91,7 +91,7 @@ fn written(rules: &Rules, entry: &Entry) -> String {
 
 /// A list that is too long for a line has one for each item.
 fn line(rules: &Rules, key: &str, ty: &Type, value: &Datum) -> String {
-    let (key, whole) = (key.to_toml_key(), to_toml(rules, ty, value));
+    let (key, whole) = (toml_key(key), to_toml(rules, ty, value));
     match ty {
         Type::List(item) if key.len() + whole.len() > LONGEST_LINE => {
             let items: String =

@@ -3,14 +3,13 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use toml_writer::ToTomlKey;
 use warodds_lang::datum::Datum;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
 use super::host::Disk;
 use crate::common::error::Result;
-use crate::common::text::{toml_string, visible};
+use crate::common::text::{toml_key, toml_string, visible};
 use crate::scenario::values::{self, StatField};
 use crate::scenario::{Scenario, writing};
 use crate::sources::loader::Loader;
@@ -80,7 +79,7 @@ fn given_records(rules: &Rules) -> Vec<RecordId> {
 fn write_sides(text: &mut String, rules: &Rules) {
     let roles = if rules.roles.is_empty() { vec!["us".into(), "them".into()] } else { rules.roles.clone() };
     for (number, role) in (1..).zip(roles) {
-        _ = writeln!(text, "\n[[sides.{}]]\nname = \"Unit{number}\"", role.to_toml_key());
+        _ = writeln!(text, "\n[[sides.{}]]\nname = \"Unit{number}\"", toml_key(&role));
         for stat in values::stats(rules, RecordId::UNIT).skip(1).filter(|stat| stat.stat.default.is_none()) {
             _ = writeln!(text, "{}", explained(rules, stat));
         }
@@ -102,7 +101,7 @@ fn explained(rules: &Rules, stat: StatField) -> String {
         &stat.field.ty,
         &stat.stat.default.clone().unwrap_or_else(|| made_up(rules, &stat.field.ty, stat)),
     );
-    format!("{} = {value}{}{doc}", stat.key.to_toml_key(), if doc.is_empty() { "" } else { "  # " })
+    format!("{} = {value}{}{doc}", toml_key(stat.key), if doc.is_empty() { "" } else { "  # " })
 }
 
 fn made_up(rules: &Rules, ty: &Type, stat: StatField) -> Datum {

@@ -38,7 +38,7 @@ impl War {
     /// # Errors
     /// As for [`Scenario::set`].
     pub fn set(&mut self, setting: &str) -> Result<()> {
-        self.scenario.change(setting)
+        self.scenario.change("set", setting)
     }
 
     /// Fights the war. Without the log, a long one is quicker.

@@ -3,14 +3,13 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use toml_writer::ToTomlKey;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Span};
 use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
 use crate::common::error::Result;
-use crate::common::text::{folded, toml_string};
+use crate::common::text::{folded, toml_key, toml_string};
 use crate::scenario::catalog::Catalog;
 use crate::scenario::document::{Node, Pair, Value, position};
 use crate::scenario::library::Libraries;
@@ -212,7 +211,7 @@ pub(crate) fn to_toml(scenario: &Scenario, with_moves: bool) -> String {
     write_stats("[params]".into(), RecordId::PARAMS, &scenario.params);
     for side in &scenario.sides {
         for entry in &side.entries {
-            write_stats(format!("[[sides.{}]]", side.name.to_toml_key()), RecordId::UNIT, &entry.stats);
+            write_stats(format!("[[sides.{}]]", toml_key(&side.name)), RecordId::UNIT, &entry.stats);
         }
     }
     toml

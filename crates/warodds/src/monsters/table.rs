@@ -1,9 +1,8 @@
 //! The keys of a unit or an action, and how a library writes them.
 
 use serde_json::{Map, Value};
-use toml_writer::ToTomlKey;
 
-use crate::common::text::toml_string;
+use crate::common::text::{toml_key, toml_string};
 
 /// A unit or an action, as the keys that a library gives it.
 pub(super) type Table = Map<String, Value>;
@@ -16,7 +15,7 @@ pub(super) fn to_toml(value: &Value) -> String {
             "{{ {} }}",
             pairs
                 .iter()
-                .map(|(key, value)| format!("{} = {}", key.to_toml_key(), to_toml(value)))
+                .map(|(key, value)| format!("{} = {}", toml_key(key), to_toml(value)))
                 .collect::<Vec<_>>()
                 .join(", ")
         ),

@@ -36,7 +36,11 @@ impl<'a> Sample<'a> {
     fn unseen_event(&self, figure: usize, usual: f64, runs: u64) -> [f64; 2] {
         /// In more runs than this, what is never seen is most likely impossible, in a way that the bounds do not show.
         const SMALL_SAMPLE: u64 = 10_000;
-        let most = if runs + self.totals.cut_off <= SMALL_SAMPLE { f64::INFINITY } else { self.swings.one(figure) };
+        let most = if runs + self.totals.cut_off + self.totals.endless <= SMALL_SAMPLE {
+            f64::INFINITY
+        } else {
+            self.swings.one(figure)
+        };
         self.swings.around(figure, usual).map(|swing| swing.min(most))
     }
 
@@ -76,7 +80,7 @@ impl Findings for Sample<'_> {
     }
 
     fn unfinished(&self) -> Probability {
-        self.cut_off()
+        statistics::proportion(self.totals.cut_off + self.totals.endless, self.totals.runs)
     }
 
     fn cut_off(&self) -> Probability {

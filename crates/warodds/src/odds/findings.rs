@@ -99,7 +99,7 @@ pub(super) fn assemble(
         summons: summons(fight, figures, findings),
         rounds: finishes.then(|| findings.distribution(Figures::ROUNDS)),
         partial: false,
-        warnings: scenario.warnings().into_iter().chain(play.iter().flat_map(Play::warnings)).collect(),
+        warnings: scenario.plain_warnings().into_iter().chain(play.iter().flat_map(Play::warnings)).collect(),
         about: About::of_odds(scenario, seed, play.clone(), plan).into(),
         play,
         histograms: Vec::new(),

@@ -26,7 +26,9 @@ use figures::Odds;
 use sampled::Size;
 
 pub(crate) fn odds(scenario: &Scenario, plan: &Plan) -> Result<Odds> {
-    odds_with(scenario, Effort::SINGLE, plan)
+    let mut odds = odds_with(scenario, Effort::SINGLE, plan)?;
+    odds.warnings.splice(..0, scenario.unused_inputs(&plan.best));
+    Ok(odds)
 }
 
 pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Result<Odds> {

@@ -152,7 +152,7 @@ fn runs_needed(fight: &Fight, program: &Program, pilot: &Totals, margin: f64, ca
     /// A measure counts only the fights that finish and meet its condition. Where those are rarer than 1 in this many,
     /// the margin is not chased.
     const RAREST: f64 = 20.0;
-    let outcomes = pilot.counts[Figures::OUTCOME].histogram.values().copied().chain([pilot.cut_off]);
+    let outcomes = pilot.counts[Figures::OUTCOME].histogram.values().copied().chain([pilot.cut_off + pilot.endless]);
     let mut needed =
         outcomes.map(|times| statistics::runs_after_pilot(times, pilot.runs, margin, caution)).max().unwrap_or(0);
     let sample = Sample::new(pilot, program);

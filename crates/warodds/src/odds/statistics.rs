@@ -17,6 +17,34 @@ pub(crate) fn wilson(p: f64, runs: f64, z: f64) -> Probability {
     }
 }
 
+/// The exact bounds of Clopper and Pearson on a chance. At either, so few or so many `times` have the probability `tail`.
+///
+/// Wilson's interval is far too narrow this far out, where an event is rare.
+pub(crate) fn clopper_pearson(times: f64, runs: f64, tail: f64) -> (f64, f64) {
+    let lowest = |times: f64| {
+        let (mut low, mut high) = (0.0, times / runs);
+        for _ in 0..if times > 0.0 { 64 } else { 0 } {
+            let middle = (low + high) / 2.0;
+            *(if is_rarer(times, runs, middle, tail) { &mut low } else { &mut high }) = middle;
+        }
+        low
+    };
+    (lowest(times), 1.0 - lowest(runs - times))
+}
+
+/// Whether `times` or more of `runs` have a probability below `tail`, for a chance below their share. The terms then fall.
+fn is_rarer(times: f64, runs: f64, chance: f64, tail: f64) -> bool {
+    let ways = libm::lgamma(runs + 1.0) - libm::lgamma(times + 1.0) - libm::lgamma(runs - times + 1.0);
+    let mut term = libm::exp(ways + times * libm::log(chance) + (runs - times) * libm::log1p(-chance));
+    let (mut sum, mut count) = (0.0, times);
+    while term > 1e-12 * sum && sum < tail {
+        sum += term;
+        term *= (runs - count) / (count + 1.0) * chance / (1.0 - chance);
+        count += 1.0;
+    }
+    sum < tail
+}
+
 impl Probability {
     /// A share of some runs, with its interval.
     pub(crate) fn sampled(share: f64, runs: u64) -> Self {
@@ -77,6 +105,15 @@ mod tests {
         for (times, runs, low, high) in [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)] {
             let interval = proportion(times, runs);
             assert!((interval.low - low).abs() < 5e-5 && (interval.high - high).abs() < 5e-5, "{interval:?}");
+        }
+    }
+
+    #[test]
+    fn exact_bounds_match_newcombe() {
+        // The same table, method 5.
+        for (times, runs, low, high) in [(81, 263, 0.2527, 0.3676), (0, 20, 0.0, 0.1684), (1, 29, 0.0009, 0.1776)] {
+            let bounds = clopper_pearson(times.into(), runs.into(), 0.025);
+            assert!((bounds.0 - low).abs() < 5e-5 && (bounds.1 - high).abs() < 5e-5, "{bounds:?}");
         }
     }
 

@@ -6,6 +6,7 @@
 mod choices;
 pub(crate) mod examples;
 pub(crate) mod search;
+pub(crate) mod standstill;
 pub(crate) mod story;
 pub(crate) mod tell;
 pub(crate) mod war;

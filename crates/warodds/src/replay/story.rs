@@ -21,6 +21,8 @@ pub struct Replay {
     pub play: Option<Play>,
     /// How it ended.
     pub outcome: Outcome,
+    /// Whether it was cut off since it had come to a standstill, and so could never end.
+    pub endless: bool,
     /// The side that won, if one did.
     pub winner: Option<String>,
     /// The rounds fought.
@@ -53,7 +55,7 @@ pub enum Outcome {
     Win,
     /// It ended with no winner.
     Draw,
-    /// It was stopped at the most steps allowed.
+    /// It was stopped at the most steps allowed, or in a standstill.
     CutOff,
     /// The rules went wrong.
     Failed,

@@ -77,11 +77,14 @@ fn tell_while(
     };
     let mut interpreter = Interpreter::new(&program);
     interpreter.answers = played.answers;
+    // One round of a standstill shows what goes on in all.
+    let standstill = program.standstill(seed, run - 1);
+    interpreter.last_round = standstill.map_or(i64::MAX, |rounds| rounds + 1);
     let finished = interpreter
         .fight_while(go_on, seed, run - 1, fight.max_steps, &mut |event| recording.record(event))
         .map(|ending| ending.is_some());
     let finished = played.failure.map_or(finished, Err);
-    let (ending, mut warnings) = (interpreter.ending(), scenario.warnings());
+    let (ending, mut warnings) = (interpreter.ending(), scenario.plain_warnings());
     warnings.extend(about.play.iter().flat_map(Play::warnings));
     let outcome = match finished {
         Ok(true) if ending.winner().is_some() => Outcome::Win,
@@ -89,7 +92,9 @@ fn tell_while(
         Ok(false) => Outcome::CutOff,
         Err(_) => Outcome::Failed,
     };
-    if outcome == Outcome::CutOff {
+    if let Some(rounds) = standstill {
+        warnings.push(format!("this fight never ends: from round {} on, no roll can change any health", rounds + 1));
+    } else if outcome == Outcome::CutOff {
         warnings.push(format!(
             "this fight did not end within {}: {}",
             counted(fight.max_steps, "step"),
@@ -125,6 +130,7 @@ fn tell_while(
         seed,
         run,
         outcome,
+        endless: standstill.is_some(),
         winner: ending.winner().filter(|_| outcome == Outcome::Win).map(|side| scenario.sides[side].name.clone()),
         rounds: recording.round,
         measures: measures.collect(),

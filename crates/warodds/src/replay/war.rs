@@ -19,7 +19,7 @@ pub(crate) fn fight(war: &Scenario, with_log: bool, plan: &Plan) -> Result<Repla
     // One round past the moves is enough to show that they run out.
     let limit = scenario.rules.record(RecordId::PARAMS).field(LIMIT).expect("the shipped rules have this param");
     if !matches!(scenario.params.parts()[limit], Datum::Int(limit) if limit <= scripted as i64) {
-        scenario.change(&format!("{LIMIT}={}", scripted + 1))?;
+        scenario.change("set", &format!("{LIMIT}={}", scripted + 1))?;
     }
     let about = About::new(war, "war", &[], None, plan);
     let mut replay = tell(&scenario.fight(plan.max_steps)?, 0, 1, with_log, about);

@@ -82,16 +82,39 @@ impl Comparison {
             let difference = self.differences.iter().find(|it| it.scenario == scenario && it.figure.is_side())?;
             let ([size, margin], name, letter) = (self.change(difference), &difference.name, letter(scenario));
             let size = format!("{} {margin}", size.trim_start_matches(['+', '-']));
+            let others = self.other_trends(scenario);
             Some(match difference.verdict {
                 Trend::Higher => format!("{letter} is better than A for {name}, by {} points.", size.trim()),
                 Trend::Lower => format!("{letter} is worse than A for {name}, by {} points.", size.trim()),
-                Trend::Noise => {
+                Trend::Noise if others.is_empty() => {
                     format!("{letter} and A cannot be told apart for {name}: the difference may be only luck.")
                 }
-                Trend::Same => format!("{letter} is no better or worse than A for {name}."),
+                Trend::Same if others.is_empty() => format!("{letter} is no better or worse than A for {name}."),
+                Trend::Noise => format!("{letter} and A cannot be told apart for {name}, but {letter} has {others}."),
+                Trend::Same => format!("The wins of {name} are the same in A and {letter}, but {letter} has {others}."),
             })
         };
         (1..self.scenarios.len()).filter_map(sentence).collect()
+    }
+
+    /// The figures beside the wins in which a scenario surely differs from the first, as in `Rounds higher by 1.2`.
+    fn other_trends(&self, scenario: usize) -> String {
+        const MOST_NAMED: usize = 3;
+        let is_clear = |it: &&Difference| it.scenario == scenario && matches!(it.verdict, Trend::Higher | Trend::Lower);
+        let words = |it: &Difference| {
+            let [size, _] = self.change(it);
+            let unit = if it.figure.is_chance { " points" } else { "" };
+            format!("“{}” {} by {}{unit}", it.name, it.verdict.word(), size.trim_start_matches(['+', '-']))
+        };
+        let mut trends: Vec<String> = self.differences.iter().filter(is_clear).map(words).collect();
+        if trends.len() > MOST_NAMED {
+            let more = trends.split_off(MOST_NAMED).len();
+            trends.push(counted(more, "more difference"));
+        }
+        match trends.split_last() {
+            Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+            _ => trends.concat(),
+        }
     }
 
     pub(super) fn notes(&self) -> Vec<String> {

@@ -103,6 +103,7 @@ impl Replay {
         match self.outcome {
             Outcome::Win => format!("Victory for {} after {rounds}", self.winner.as_deref().unwrap_or_default()),
             Outcome::Draw => format!("A draw after {rounds}"),
+            Outcome::CutOff if self.endless => format!("A standstill after {rounds}: it never ends"),
             Outcome::CutOff => format!("Cut off after {rounds}, before it finished"),
             Outcome::Failed => format!("The rules failed in round {}", grouped(self.rounds)),
         }

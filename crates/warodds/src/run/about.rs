@@ -39,7 +39,7 @@ impl About {
         inputs.extend(method_inputs(seed, plan));
         Self {
             title: scenario.title().into(),
-            settings: scenario.settings.clone(),
+            settings: scenario.settings_in_force(),
             verb,
             name: scenario.name.clone(),
             inputs,

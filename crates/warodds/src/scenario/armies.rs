@@ -193,7 +193,7 @@ impl<'a> Budget<'a> {
 /// Applies a setting to `all`. An army whose price it changes is bought again.
 pub(crate) fn change(all: &mut Scenario, setting: &str) -> Result<()> {
     let old = all.clone();
-    all.change(setting)?;
+    all.change("set", setting)?;
     let (Some(budget), libraries) = (Budget::of(&old), &old.catalog.libraries) else { return Ok(()) };
     for (new, old) in all.sides.iter_mut().flat_map(|side| &mut side.entries).zip(old.entries()) {
         if budget.price(libraries, new).ok() != budget.price(libraries, old).ok() {

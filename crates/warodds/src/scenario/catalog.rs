@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span};
-use warodds_lang::rules::Rules;
+use warodds_lang::rules::{Formula, Rules};
 use warodds_lang::types::{RecordId, Type};
 
 use super::entry::Entry;
@@ -33,7 +33,7 @@ pub(crate) struct Summon {
 }
 
 /// A name, and the record that it is of. A template is of `unit`.
-pub(super) type Mention = (RecordId, Arc<str>);
+pub(crate) type Mention = (RecordId, Arc<str>);
 
 fn add_mentions(rules: &Rules, ty: &Type, datum: &Datum, found: &mut Vec<Mention>) {
     match (ty.present(), datum) {
@@ -88,6 +88,24 @@ impl Catalog {
     /// `span` is blamed for a name that the rules give, and that nothing has.
     pub fn add_common(&mut self, params: &Datum, span: Span) -> Result<()> {
         self.add(self.common_mentions(params), span)
+    }
+
+    /// Reads the records that some measures name.
+    pub fn add_for_measure(&mut self, measure: &Formula) -> Result<()> {
+        let (mut found, span) = (Vec::new(), measure.value.span);
+        for (ty, constant) in &measure.constants {
+            add_mentions(&self.libraries.rules, ty, constant, &mut found);
+        }
+        for (id, name) in &found {
+            let described = match *id {
+                RecordId::UNIT => self.libraries.template(name, span)?.name(),
+                _ => &self.libraries.find(*id, name, span, None)?.name,
+            };
+            if described != &**name {
+                return Err(span.error(format!("`{name}` is spelt `{described}` where it is described")));
+            }
+        }
+        self.add(found, span)
     }
 
     pub fn add_for(&mut self, record: RecordId, rows: &[&Datum], span: Span) -> Result<()> {
@@ -160,15 +178,20 @@ impl Catalog {
         if self.summons.is_empty() {
             return Vec::new();
         }
-        let (rules, mut wanted, mut reached) = (&self.libraries.rules, self.common_mentions(params), BTreeSet::new());
-        wanted.extend(mentions(
-            rules,
-            RecordId::UNIT,
-            entries.iter().filter(|entry| entry.count > 0).flat_map(Entry::variants),
-        ));
+        let stats = entries.iter().filter(|entry| entry.count > 0).flat_map(Entry::variants);
+        self.reached([self.common_mentions(params), mentions(&self.libraries.rules, RecordId::UNIT, stats)].concat())
+    }
+
+    /// For each of `summons`, whether these stats lead to it.
+    pub fn reached_by(&self, record: RecordId, stats: &Datum) -> Vec<bool> {
+        self.reached(mentions(&self.libraries.rules, record, [stats]))
+    }
+
+    fn reached(&self, mut wanted: Vec<Mention>) -> Vec<bool> {
+        let mut reached = BTreeSet::new();
         while let Some(mention) = wanted.pop() {
             if reached.insert(mention.clone()) {
-                wanted.extend(mentions(rules, mention.0, self.rows(&mention)));
+                wanted.extend(mentions(&self.libraries.rules, mention.0, self.rows(&mention)));
             }
         }
         self.summons.iter().map(|summon| reached.contains(&(RecordId::UNIT, summon.key.clone()))).collect()

@@ -7,15 +7,36 @@ use warodds_lang::dice::Dice;
 use warodds_lang::number::{self, Fraction};
 use warodds_lang::types::Type;
 
-use super::document::Node;
-use super::library::Libraries;
+use super::amendment::{ADD, REMOVE, has_items};
+use super::document::{Node, Value};
+use super::numbers::exact_number;
+use super::path::{Path, Step};
 use super::reader::Reader;
+use crate::common::text::folded;
 
-/// Puts what is written in the place of a value, unless it is a shift.
+/// What follows the path of a setting.
 #[derive(Clone, Debug)]
 pub(super) struct Edit {
+    pub operator: Operator,
     pub written: Node,
-    pub shift: Option<Shift>,
+}
+
+/// `=`, `+=` and `-=`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operator {
+    Replace,
+    Add,
+    Subtract,
+}
+
+/// An edit that has been made to some stats, and is kept so that it can be made again.
+#[derive(Clone, Debug)]
+pub(crate) struct Made {
+    /// The one unit of an entry that it is for, unless it is for all.
+    pub member: Option<usize>,
+    /// From the stats on.
+    pub path: Path,
+    pub(super) edit: Edit,
 }
 
 /// A change relative to the value that is there.
@@ -26,16 +47,56 @@ pub(crate) enum Shift {
     Share(Fraction),
 }
 
+/// Whether a value after `=` changes what is there by a share of it, as `+10%` does.
+pub(crate) fn is_signed_share(value: &str) -> bool {
+    value.starts_with(['+', '-']) && value.ends_with('%')
+}
+
 impl Edit {
     pub fn span(&self) -> Span {
         self.written.span
     }
 
-    pub fn apply(&self, libraries: &Libraries, ty: &Type, old: &Datum) -> Result<Datum> {
-        match self.shift {
-            Some(shift) => shift.apply(ty, old).map_err(|why| self.span().error(why)),
-            None => Reader::new(libraries).read(ty, &self.written, Some(old)),
+    /// Whether the value that is there has no part in the new one.
+    pub fn replaces(&self) -> bool {
+        self.operator == Operator::Replace && !self.written.text().is_ok_and(is_signed_share)
+    }
+
+    pub fn apply(&self, reader: &Reader, ty: &Type, old: &Datum) -> Result<Datum> {
+        if self.replaces() {
+            return reader.read(ty, &self.written, Some(old));
         }
+        if self.operator == Operator::Replace || !has_items(ty) {
+            return self.shift()?.apply(ty, old).map_err(|why| self.span().error(why));
+        }
+        if ty.item().is_some_and(|item| item.is_numeric()) && !matches!(self.written.value, Value::List(_)) {
+            let error = self.span().error("this is a list of numbers");
+            return Err(error.help("put an item to add or remove in brackets, or change one with `[1]` in the path"));
+        }
+        reader.after_step(ty, if self.operator == Operator::Add { ADD } else { REMOVE }, &self.written, old)
+    }
+
+    fn shift(&self) -> Result<Shift> {
+        let amount = exact_number(&self.written)? * if self.operator == Operator::Subtract { -1 } else { 1 };
+        Ok(if self.written.text()?.ends_with('%') { Shift::Share(amount) } else { Shift::By(amount) })
+    }
+}
+
+impl Made {
+    pub(super) fn with_value(&self, written: Node) -> Self {
+        Self { edit: Edit { operator: self.edit.operator, written }, ..self.clone() }
+    }
+
+    /// Whether it replaces all that an earlier one reached.
+    pub fn covers(&self, earlier: &Self) -> bool {
+        let covers = |(own, _): &(Step, Span), (other, _): &(Step, Span)| match (own, other) {
+            (Step::Name(own), Step::Name(other)) => folded(own) == folded(other),
+            _ => *own == Step::Every || own == other,
+        };
+        self.edit.replaces()
+            && self.member.is_none_or(|member| Some(member) == earlier.member)
+            && self.path.len() <= earlier.path.len()
+            && self.path.iter().zip(&earlier.path).all(|(own, other)| covers(own, other))
     }
 }
 

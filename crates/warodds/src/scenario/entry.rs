@@ -9,9 +9,9 @@ use warodds_lang::number::Fraction;
 use warodds_lang::rules::{Rules, unit_field};
 
 use super::document::Node;
-use super::edit::Edit;
-use super::path::{Path, Step};
-use super::reader::Layers;
+use super::edit::Made;
+use super::path::Step;
+use super::reader::{Gap, Layers};
 use super::values;
 use crate::common::text::{folded, visible};
 
@@ -26,15 +26,18 @@ pub(crate) struct Entry {
     /// The members that have been changed on their own.
     pub exceptions: BTreeMap<usize, Datum>,
     /// What its library says is not modelled.
-    pub left_out: Vec<String>,
+    pub(super) left_out: Vec<String>,
+    /// The same, of every record that it has had.
+    pub(super) gaps: Vec<Gap>,
     pub span: Span,
     /// Its `cost`, and any other price that is no stat. One that is not a number is an error only where it is needed.
     pub prices: BTreeMap<String, diagnostic::Result<Fraction>>,
     /// The unit that a setting has made it like.
     pub new_model: Option<String>,
     pub(super) written: Arc<Node>,
-    /// In order, each with the member that it is for, unless it is for all.
-    pub(super) edits: Vec<(Option<usize>, Path, Edit)>,
+    /// Whether that is in a library, and not in the scenario's own file.
+    pub(super) is_from_library: bool,
+    pub(super) edits: Vec<Made>,
     pub(super) formulas: Option<Formulas>,
 }
 
@@ -48,6 +51,24 @@ pub(super) struct Formulas {
 impl Entry {
     pub fn name(&self) -> &str {
         name_of(&self.stats)
+    }
+
+    /// What it can do that the rules do not model.
+    pub fn left_out(&self) -> Vec<String> {
+        fn holds(datum: &Datum, name: &str) -> bool {
+            matches!(datum, Datum::Named(own) | Datum::Text(own) if **own == *name)
+                || datum.parts().iter().any(|part| holds(part, name))
+        }
+        let held = self.gaps.iter().filter(|gap| self.variants().iter().any(|stats| holds(stats, &gap.record)));
+        self.left_out.iter().chain(held.map(|gap| &gap.text)).cloned().collect()
+    }
+
+    pub(super) fn add_gaps(&mut self, gaps: impl IntoIterator<Item = Gap>) {
+        for gap in gaps {
+            if !self.gaps.contains(&gap) {
+                self.gaps.push(gap);
+            }
+        }
     }
 
     /// A unit that is written out in full changes little with its `like`.
@@ -71,7 +92,7 @@ impl Entry {
     pub fn edited_keys(&self) -> impl Iterator<Item = &str> {
         self.edits
             .iter()
-            .filter_map(|(_, path, _)| if let Step::Name(key) = &path.first()?.0 { Some(key.as_str()) } else { None })
+            .filter_map(|made| if let Step::Name(key) = &made.path.first()?.0 { Some(key.as_str()) } else { None })
     }
 
     /// What one member comes to under `key`, which is a price or a stat.

@@ -61,8 +61,10 @@ type Reserves = Vec<Option<Range<usize>>>;
 
 /// One unit of a side.
 struct Member<'a> {
+    entry: &'a Entry,
+    /// Its place in that, from 0.
+    number: usize,
     stats: &'a Datum,
-    span: Span,
     template: Option<usize>,
 }
 
@@ -102,27 +104,56 @@ impl Scenario {
         Ok(places)
     }
 
-    fn lower(&self, max_steps: Option<u64>, has_tables: bool, best: Vec<usize>) -> diagnostic::Result<Fight<'_>> {
-        let Names { units, mut measures, moves } = self.names()?;
+    /// What `work` makes of the fight before it is lowered, where the sides called `best` play so.
+    pub(super) fn with_setup<T>(&self, best: &[String], work: impl FnOnce(&Setup) -> T) -> Result<T> {
+        let (best, Names { units, measures, moves }) = (self.sides_called(best)?, self.check(self.names())?);
+        let catalog = self.check(self.engine_catalog(&measures, &moves))?;
+        let setup = self.check(self.setup(&units, &catalog, &moves))?;
+        Ok(work(&Setup { measures: &measures, best: &best, ..setup }))
+    }
+
+    fn engine_catalog(&self, measures: &[Formula], moves: &Resolved) -> diagnostic::Result<warodds_engine::Catalog> {
+        // A measure may ask about a record that nobody has. No unit is kept for a template that only a measure names.
+        let mut named = self.catalog.clone();
+        collect_all(measures.iter().map(|measure| named.add_for_measure(measure)))?;
+        Ok(warodds_engine::Catalog {
+            records: named.records,
+            templates: self.catalog.summons.iter().map(|summon| summon.key.clone()).collect(),
+            answers: moves.names.clone(),
+            numbers: moves.numbers.clone(),
+        })
+    }
+
+    /// It has no measures, and nobody plays best.
+    fn setup<'s>(
+        &'s self,
+        units: &[UnitLabel],
+        catalog: &'s warodds_engine::Catalog,
+        moves: &'s Resolved,
+    ) -> diagnostic::Result<Setup<'s>> {
         let (mut ids, mut sides) = (units.iter().map(|unit| unit.id.clone()), Vec::new());
         for side in &self.sides {
             let (members, reserves) = self.members(side)?;
             let units = members.into_iter().zip(&mut ids);
-            let units = units.map(|(Member { stats, span, template }, id)| {
+            let units = units.map(|(Member { entry, stats, template, .. }, id)| {
                 let namesake = || self.summons().position(|entry| folded(entry.name()) == folded(name_of(stats)));
-                warodds_engine::Unit { id, stats: stats.clone(), template: template.or_else(namesake), span }
+                warodds_engine::Unit {
+                    id,
+                    stats: stats.clone(),
+                    template: template.or_else(namesake),
+                    span: entry.span,
+                }
             });
             sides.push(warodds_engine::Side { name: side.name.as_str().into(), units: units.collect(), reserves });
         }
-        let templates = self.catalog.summons.iter().map(|summon| summon.key.clone()).collect();
-        let catalog = &warodds_engine::Catalog {
-            records: self.catalog.records.clone(),
-            templates,
-            answers: moves.names,
-            numbers: moves.numbers,
-        };
         let (rules, params) = (&self.rules, self.params.clone());
-        let setup = Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[] };
+        Ok(Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[] })
+    }
+
+    fn lower(&self, max_steps: Option<u64>, has_tables: bool, best: Vec<usize>) -> diagnostic::Result<Fight<'_>> {
+        let Names { units, mut measures, moves } = self.names()?;
+        let (rules, catalog) = (&self.rules, self.engine_catalog(&measures, &moves)?);
+        let setup = self.setup(&units, &catalog, &moves)?;
         let tables = rules.tables.iter().filter(|_| has_tables).map(|table| outline(table, &setup, &mut measures));
         let tables = tables.collect::<diagnostic::Result<_>>()?;
         let setup = Setup { measures: &measures, best: &best, ..setup };
@@ -142,6 +173,12 @@ impl Scenario {
         })
     }
 
+    /// Every unit in order, as its entry and its place in that.
+    pub(super) fn all_members(&self) -> diagnostic::Result<Vec<(&Entry, usize)>> {
+        let sides = collect_all(self.sides.iter().map(|side| self.members(side)))?;
+        Ok(sides.into_iter().flat_map(|(members, _)| members).map(|member| (member.entry, member.number)).collect())
+    }
+
     /// Those that start and then those that wait.
     fn members<'a>(&'a self, side: &'a Side) -> diagnostic::Result<(Vec<Member<'a>>, Reserves)> {
         let mut members = Vec::new();
@@ -150,9 +187,10 @@ impl Scenario {
             if start + entry.count > MOST_UNITS {
                 return Err(entry.span.error(TOO_MANY));
             }
-            members.extend((0..entry.count).map(|member| Member {
-                stats: entry.member(member),
-                span: entry.span,
+            members.extend((0..entry.count).map(|number| Member {
+                entry,
+                number,
+                stats: entry.member(number),
                 template,
             }));
             Ok(start..members.len())
@@ -207,7 +245,7 @@ impl Scenario {
             }
             for member in self.members(side)?.0 {
                 if members.len() == MOST_UNITS {
-                    return Err(member.span.error(TOO_MANY));
+                    return Err(member.entry.span.error(TOO_MANY));
                 }
                 let namesakes = if member.template.is_some() {
                     let kept = summoners.entry(name_of(member.stats)).or_default().entry(number).or_default();
@@ -222,7 +260,7 @@ impl Scenario {
             }
         }
         let mut taken = FxHashSet::default();
-        let units = members.into_iter().map(|(Member { stats, span, template }, number, side)| {
+        let units = members.into_iter().map(|(Member { entry, stats, template, .. }, number, side)| {
             let name = name_of(stats);
             let id: Arc<str> = match template {
                 Some(_) if summoners[name].len() == 1 => format!("{name}+{number}").into(),
@@ -231,7 +269,10 @@ impl Scenario {
                 None => format!("{name}[{number}]").into(),
             };
             if !taken.insert(id.clone()) {
-                return Err(span.error(format!("two units would both be shown as `{id}`")).help("rename one of them"));
+                return Err(entry
+                    .span
+                    .error(format!("two units would both be shown as `{id}`"))
+                    .help("rename one of them"));
             }
             Ok(UnitLabel { id, name: name.into(), side, template })
         });

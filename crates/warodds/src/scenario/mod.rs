@@ -1,13 +1,18 @@
 //! A scenario: rules, sides and measures, read and checked.
 //!
-//! TOML and spreadsheets both become a [`document`], whose [`values`] a [`reader`] gives the types that the rules declare.
-//! [`read`] makes a [`Scenario`] of one, with an [`entry`] for each [`unit`], built on a [`library`], a [`catalog`] of what
-//! those name, scripted [`moves`], and [`expectations`] of what is [`wanted`]. [`set`] has [`update`] find a [`path`], where an
-//! [`edit`] can [`alter`] an entry or the [`parts`] of a value. [`fight`] lowers it for the engines, with the cells of its
-//! [`tables`]. [`armies`] makes a scenario of a library's [`lineup`], a [`selection`] picks items by their columns, and
-//! [`writing`] turns values back into text.
+//! | To | See |
+//! |---|---|
+//! | Turn TOML or a spreadsheet into typed values | [`document`], [`reader`], [`values`], and [`amendment`] for a change to a list |
+//! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`moves`] and [`expectations`] |
+//! | Find what a file names | [`library`] has all that can be named, [`catalog`] what is, and [`selection`] picks by columns |
+//! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value |
+//! | Lower it for the engines | [`fight`], with the cells of its [`tables`] |
+//! | Warn of values that do nothing | [`unused`] |
+//! | Make the duels of a matrix | [`armies`], from a [`lineup`] |
+//! | Turn values back into text | [`writing`] |
 
 mod alter;
+mod amendment;
 pub(crate) mod armies;
 pub(crate) mod catalog;
 pub(crate) mod document;
@@ -27,6 +32,7 @@ pub(crate) mod selection;
 pub(crate) mod set;
 pub(crate) mod tables;
 pub(crate) mod unit;
+pub(crate) mod unused;
 mod update;
 pub(crate) mod values;
 pub(crate) mod wanted;
@@ -46,7 +52,9 @@ use crate::common::error::Result;
 use crate::common::text::visible;
 use crate::sources::loader::Loader;
 use crate::sources::texts::Sources;
-use catalog::Catalog;
+use catalog::{Catalog, Mention};
+use document::Node;
+use edit::Made;
 use entry::check_name;
 pub(crate) use entry::{Entry, MOST_UNITS, name_of};
 use expectations::Expected;
@@ -73,6 +81,10 @@ pub struct Scenario {
     pub(crate) title: Option<String>,
     pub(crate) rules: Arc<Rules>,
     pub(crate) params: Datum,
+    /// Its `[params]`, if it has that.
+    pub(crate) written_params: Option<Arc<Node>>,
+    /// What settings have done to each named record, and under `None` to the params. An entry keeps its own.
+    pub(crate) edits: BTreeMap<Option<Mention>, Vec<Made>>,
     pub(crate) sides: Vec<Side>,
     pub(crate) catalog: Catalog,
     /// Each name, and where its formula is, unless these are the rules' own measures.
@@ -117,13 +129,24 @@ impl Scenario {
         self.sources.paths()
     }
 
-    /// What is doubtful in its files, and what its units can do that the rules do not model.
+    /// What is doubtful in its files, what its units can do that the rules do not model, and the values that are given
+    /// and cannot affect the fight.
     pub fn warnings(&self) -> Vec<String> {
+        self.warnings_for(&[])
+    }
+
+    /// As `warnings`, where the sides called `best` play so.
+    pub(crate) fn warnings_for(&self, best: &[String]) -> Vec<String> {
+        [self.unused_inputs(best), self.plain_warnings()].concat()
+    }
+
+    /// Those that take no work to find.
+    pub(crate) fn plain_warnings(&self) -> Vec<String> {
         let mut warnings = self.file_warnings.clone();
-        for entry in self.entries().chain(self.summons()).filter(|entry| entry.count > 0 && !entry.left_out.is_empty())
-        {
+        let entries = self.entries().chain(self.summons()).filter(|entry| entry.count > 0);
+        for (entry, left_out) in entries.map(|entry| (entry, entry.left_out())).filter(|(_, parts)| !parts.is_empty()) {
             let name = entry.new_model.as_deref().unwrap_or(entry.name());
-            let warning = visible(&format!("{name} fights without: {}", entry.left_out.join("; "))).into_owned();
+            let warning = visible(&format!("{name} fights without: {}", left_out.join("; "))).into_owned();
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }
@@ -150,6 +173,8 @@ impl Scenario {
             title: None,
             rules: catalog.libraries.rules.clone(),
             params,
+            written_params: None,
+            edits: BTreeMap::new(),
             sides,
             catalog,
             measures: Vec::new(),

@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Errors, Span, collect_all};
+use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
 use super::catalog::Catalog;
-use super::document::{Node, Value};
+use super::document::{Node, Pair, Value};
 use super::library::{self, Libraries, LibraryFile};
 use super::moves::Moves;
 use super::reader::Reader;
 use super::{MOST_UNITS, Scenario, Side, Source, check_name, expectations, unit, values};
 use crate::common::error::Result;
+use crate::common::text::folded;
 use crate::sources::files::{Files, Kept};
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
@@ -53,19 +55,18 @@ pub(crate) fn scenario(loader: Loader, opened: &Opened, name: String) -> Result<
 
 fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules: Option<&str>) -> Result<Scenario> {
     let document = loader.check(Node::document(loader.sources.text(opened.span.file), opened.span))?;
-    let (rest, records) = library::split_records(&document, KEYS_OF_NO_RECORD);
-    let given = loader.check(rest.keyed(&KEYS, "a scenario").map_err(|error| misplaced(error, &document)))?;
-    let [_, title, rules, library, params, sides, measures, moves, summons, expect] = given[..] else {
-        unreachable!("there is a value for each key")
-    };
+    let keys = library::split_records(&document, KEYS_OF_NO_RECORD).0;
+    loader.check(keys.keyed(&KEYS, "a scenario").map_err(|error| misplaced(error, &document)))?;
     let lacks = |key: &str, help: &str| document.span.error(format!("this scenario lacks `{key}`")).help(help);
-    let rules =
-        loader.check(rules.ok_or_else(|| lacks("rules", "name them above any [table], as in rules = \"d20\"")))?;
+    let rules = loader
+        .check(keys.get("rules").ok_or_else(|| lacks("rules", "name them above any [table], as in rules = \"d20\"")))?;
     let rules_name = loader.check(rules.text())?;
     let rulebook = match other_rules {
         Some(other) => Rulebook::load(&mut loader, other.as_ref(), Path::new(""), None)?,
         None => Rulebook::load(&mut loader, rules_name.as_ref(), &opened.folder, Some(rules.span))?,
     };
+    let (rest, records) = split_records(&document, &rulebook.rules);
+    let [_, title, _, library, params, sides, measures, moves, summons, expect] = KEYS.map(|key| rest.get(key));
     let (mut libraries, rules_span) = (Libraries::new(&mut loader, &rulebook), rules.span);
     loader.check(libraries.add_own(&records, &KEYS, summons, sides).map_err(|error| misplaced(error, &document)))?;
     let files = LibraryFile::all_named(&mut loader, library, &opened.folder, true)?;
@@ -93,6 +94,8 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
         expectations: errors.note(expect.map(expectations::read).transpose()).flatten().unwrap_or_default().into(),
         catalog: Catalog::new(libraries),
         rules: rulebook.rules,
+        written_params: params.cloned().map(Arc::new),
+        edits: BTreeMap::new(),
         settings: Vec::new(),
         sources: loader.sources,
         file_warnings: loader.warnings,
@@ -104,6 +107,33 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
         errors.note(scenario.names().map(drop));
     }
     scenario.check(errors.finish()).map(|()| scenario)
+}
+
+/// A scenario's own keys, and its lists of records.
+///
+/// Rules may have a record such as `Move`, whose list has a key of the scenario's. There, each table with a `name` is a record.
+pub(crate) fn split_records(document: &Node, rules: &Rules) -> (Node, Vec<Pair>) {
+    let (rest, mut records) = library::split_records(document, KEYS_OF_NO_RECORD);
+    let mut own = Vec::new();
+    for pair in rest.pairs().unwrap_or_default() {
+        let is_open = match folded(&pair.key).as_str() {
+            "moves" => rules.decisions.iter().all(|decision| folded(&decision.name) != "name"),
+            "summons" => rules.most_summons.is_none(),
+            key => key != "library",
+        };
+        match &pair.node.value {
+            Value::List(items) if is_open && library::record_called(rules, &pair.key).is_some() => {
+                let (named, others): (Vec<Node>, _) =
+                    items.iter().cloned().partition(|item| item.get("name").is_some());
+                let list =
+                    |items| Pair { node: Node { value: Value::List(items), span: pair.node.span }, ..pair.clone() };
+                records.push(list(named));
+                own.extend((!others.is_empty()).then(|| list(others)));
+            }
+            _ => own.push(pair.clone()),
+        }
+    }
+    (Node { value: Value::Table(own), span: document.span }, records)
 }
 
 fn misplaced(error: diagnostic::Diagnostic, document: &Node) -> diagnostic::Diagnostic {
@@ -130,11 +160,11 @@ pub(crate) fn read_params(libraries: &Libraries, given: Option<&Node>, span: Spa
     let (rules, reader) = (&libraries.rules, Reader::new(libraries));
     let keys: Vec<&str> = values::stats(rules, RecordId::PARAMS).map(|stat| stat.key).collect();
     let Some(table) = given else {
-        return reader.record(RecordId::PARAMS, &vec![None; keys.len()], span, "[params]");
+        return reader.record(RecordId::PARAMS, &[], span, "[params]");
     };
     let mut errors = Errors::default();
     let nodes = table.keyed_despite(&keys, "[params] in these rules", &mut errors)?;
-    let params = errors.note(reader.record(RecordId::PARAMS, &nodes, table.span, "[params]"));
+    let params = errors.note(reader.record(RecordId::PARAMS, &[nodes], table.span, "[params]"));
     errors.finish().map_err(|error| explain_top_level_key(error, table))?;
     Ok(params.unwrap_or(Datum::None))
 }

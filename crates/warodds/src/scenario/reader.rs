@@ -14,7 +14,7 @@ use super::document::{Node, Value, position};
 use super::library::items::{Libraries, LibraryItem};
 use super::numbers::{exact_number, whole_or_dice};
 use super::values::{StatField, flag, record_keys, stats, variant};
-use crate::common::text::folded;
+use crate::common::text::{folded, listed};
 
 /// The most units or records of libraries that one builds on.
 pub(super) const MOST_MODELS: usize = 16;
@@ -27,6 +27,28 @@ pub(super) type Layers = Vec<Vec<Node>>;
 /// What has been done to a field of a unit since it was written.
 pub(super) type Edited<'a> = &'a dyn Fn(usize, Datum) -> Result<Datum>;
 
+/// What a library says is not modelled of a record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Gap {
+    /// The name that its holder knows the record by.
+    pub record: String,
+    pub text: String,
+}
+
+/// An item that an amendment or a path names, and that is not there.
+pub(super) struct Absent {
+    pub name: String,
+    pub error: Diagnostic,
+}
+
+impl Absent {
+    pub fn new(name: &str, span: Span, present: &[String]) -> Self {
+        let error = span.error(format!("there is no `{name}` here")).suggest(name, present.iter().map(String::as_str));
+        let help = if present.is_empty() { "this is empty".into() } else { format!("it has {}", listed(present, 16)) };
+        Self { name: name.into(), error: if error.help.is_some() { error } else { error.help(help) } }
+    }
+}
+
 /// Reads the values of one unit, record or setting.
 pub(crate) struct Reader<'a> {
     pub rules: &'a Rules,
@@ -35,8 +57,10 @@ pub(crate) struct Reader<'a> {
     /// Through `like`, a few lines can stand for any number of records, at any depth.
     records_read: Cell<usize>,
     depth: Cell<usize>,
-    /// What the libraries say is not modelled, of the records that have been named.
-    pub left_out: RefCell<Vec<String>>,
+    /// Those of the records that have been named.
+    pub(super) gaps: RefCell<Vec<Gap>>,
+    /// What amendments have named and not found. Their caller knows whether that is an error.
+    pub(super) absent: RefCell<Vec<Absent>>,
     unit: Option<(&'a Layers, Edited<'a>)>,
     /// The unit's stats so far. One that is still being worked out has `None`.
     known: RefCell<FxHashMap<usize, Option<Result<Datum>>>>,
@@ -51,7 +75,8 @@ impl<'a> Reader<'a> {
             libraries,
             records_read: Cell::new(0),
             depth: Cell::new(0),
-            left_out: RefCell::default(),
+            gaps: RefCell::default(),
+            absent: RefCell::default(),
             unit: None,
             known: RefCell::default(),
             has_formulas: Cell::new(false),
@@ -78,18 +103,26 @@ impl<'a> Reader<'a> {
         }
         self.known.borrow_mut().insert(field, None);
         self.depth.set(self.depth.get() + 1);
-        let value = self.layered(&stat, &layers[key]).and_then(|value| edited(field, value));
+        // A unit's table keeps the entries that it does not give itself.
+        let merges = matches!(stat.field.ty, Type::Table(..));
+        let value = self.layered(&stat, &Vec::from_iter(&layers[key]), merges).and_then(|value| edited(field, value));
         self.depth.set(self.depth.get() - 1);
         self.known.borrow_mut().insert(field, Some(value.clone()));
         value
     }
 
-    /// The first that is written counts, but a table keeps the entries of the others that it does not give itself.
-    fn layered(&self, stat: &StatField, nodes: &[Node]) -> Result<Datum> {
+    /// `nodes` has what is written for a stat, nearest first. Each builds on the next if it is an amendment, or if all `merge`.
+    fn layered(&self, stat: &StatField, nodes: &[&Node], merge: bool) -> Result<Datum> {
+        let whole = nodes.iter().position(|node| !merge && !self.is_amendment(&stat.field.ty, node));
         let mut value = stat.stat.default.clone();
-        let counted = if matches!(stat.field.ty, Type::Table(..)) { nodes.len() } else { 1 };
-        for node in nodes.iter().take(counted).rev() {
-            value = Some(self.read(&stat.field.ty, node, value.as_ref())?);
+        for place in (0..whole.map_or(nodes.len(), |whole| whole + 1)).rev() {
+            let known = self.absent.borrow().len();
+            value = Some(self.read(&stat.field.ty, nodes[place], value.as_ref())?);
+            // An item that comes only at another level is no slip.
+            let is_slip = |absent: &Absent| !nodes[place + 1..].iter().any(|below| below.mentions(&absent.name));
+            if let Some(absent) = self.absent.borrow_mut().drain(known..).find(is_slip) {
+                return Err(absent.error);
+            }
         }
         let value = value.unwrap_or(Datum::None);
         nodes.first().map_or(Ok(()), |node| stat.check(&value, node.span)).map(|()| value)
@@ -119,18 +152,19 @@ impl<'a> Reader<'a> {
     }
 
     pub fn stat(&self, stat: &StatField, node: &Node) -> Result<Datum> {
-        let datum = self.read(&stat.field.ty, node, stat.stat.default.as_ref())?;
-        stat.check(&datum, node.span).map(|()| datum)
+        self.layered(stat, &[node], false)
     }
 
-    /// A record from the node given for each of its stats, in order. `owner` names it in messages.
-    pub fn record(&self, id: RecordId, given: &[Option<&Node>], span: Span, owner: &str) -> Result<Datum> {
+    /// A record from the node given for each of its stats, in order, and the same for each record that it is like.
+    /// `owner` names it in messages.
+    pub fn record(&self, id: RecordId, layers: &[Vec<Option<&Node>>], span: Span, owner: &str) -> Result<Datum> {
         let (mut values, mut errors) = (Vec::new(), Errors::default());
-        for (stat, node) in stats(self.rules, id).zip(given) {
+        for (key, stat) in stats(self.rules, id).enumerate() {
             values.resize(stat.index, Datum::None);
-            values.extend(errors.note(match node {
-                Some(node) => self.stat(&stat, node),
-                None => stat.stat.default.clone().ok_or_else(|| stat.lacking(span, owner)),
+            let nodes = Vec::from_iter(layers.iter().filter_map(|layer| layer[key]));
+            values.extend(errors.note(match nodes[..] {
+                [] => stat.stat.default.clone().ok_or_else(|| stat.lacking(span, owner)),
+                _ => self.layered(&stat, &nodes, false),
             }));
         }
         errors.finish()?;
@@ -152,6 +186,7 @@ impl<'a> Reader<'a> {
             return self.formula(ty, formula, node.span);
         }
         Ok(match ty {
+            _ if self.is_amendment(ty, node) => self.amended(ty, node, default.unwrap_or(&Datum::None))?,
             Type::Optional(_) if node.text().is_ok_and(|text| folded(text) == "none") => Datum::None,
             Type::Optional(inner) => self.read(inner, node, default)?,
             Type::Int | Type::Dice => whole_or_dice(node, ty)?,
@@ -166,7 +201,7 @@ impl<'a> Reader<'a> {
                 return Err(node.span.error("this exists only in a fight, so only the rules can give it"));
             }
             Type::Record(id) => match node.text() {
-                Ok(name) => Datum::Named(self.find(*id, name, node.span, None)?.name.as_str().into()),
+                Ok(name) => Datum::Named(self.find(*id, (name, node.span), None, None)?.name.as_str().into()),
                 Err(_) => self.written_record(*id, node, None)?,
             },
             _ => Datum::Text(node.text()?.into()),
@@ -195,9 +230,9 @@ impl<'a> Reader<'a> {
         let entries = given.iter().enumerate().map(|(place, own)| match (own.or(rest), defaults.get(place)) {
             (Some(node), default) => self.read(entry, node, default),
             (None, Some(default)) => Ok(default.clone()),
-            (None, None) if rules.enums[key.0].is_later[place] => {
-                let first = given[0].map(|node| self.read(entry, node, None)).transpose()?;
-                rules.entry_for_later(entry, first.iter()).ok_or_else(|| node.span.error("this table is empty"))
+            (None, None) if rules.is_built_in_value(key, place) => {
+                let first = given.iter().flatten().next().map(|node| self.read(entry, node, None)).transpose()?;
+                Rules::entry_left_out(entry, first.as_ref()).ok_or_else(|| node.span.error("this table is empty"))
             }
             (None, None) => Err(node
                 .span
@@ -216,33 +251,39 @@ impl<'a> Reader<'a> {
         }
         let (keys, mut last) = (record_keys(self.rules, id), item);
         let kind = format!("this {}", self.rules.record(id).name);
-        let (mut given, like) = (node.keyed(&keys, &kind)?, keys.len() - 1);
-        for models in 0.. {
-            let Some(name) = given[like].take() else { break };
-            if models == MOST_MODELS {
+        let mut layers = vec![node.keyed(&keys, &kind)?];
+        let own_name = node.get("name").and_then(|name| name.text().ok());
+        while let Some(name) = layers[layers.len() - 1][keys.len() - 1] {
+            if layers.len() > MOST_MODELS {
                 return Err(name
                     .span
                     .error(format!("{kind} is like itself, or builds on more than {MOST_MODELS} others")));
             }
-            let model = last.insert(self.find(id, name.text()?, name.span, last)?);
-            for (own, inherited) in given.iter_mut().zip(model.known.keyed(&keys, &kind)?) {
-                *own = own.or(inherited);
-            }
+            let model = last.insert(self.find(id, (name.text()?, name.span), last, own_name)?);
+            layers.push(model.known.keyed(&keys, &kind)?);
         }
         self.depth.set(self.depth.get() + 1);
-        let record = self.record(id, &given, node.span, &item.map_or(kind, |item| format!("`{}`", item.name)));
+        let record = self.record(id, &layers, node.span, &item.map_or(kind, |item| format!("`{}`", item.name)));
         self.depth.set(self.depth.get() - 1);
         record
     }
 
-    fn find(&self, id: RecordId, name: &str, span: Span, asker: Option<&LibraryItem>) -> Result<&'a LibraryItem> {
+    /// Notes the gaps of what it finds, under the name of the record that is like it if that has one.
+    fn find(
+        &self,
+        id: RecordId,
+        (name, span): (&str, Span),
+        asker: Option<&LibraryItem>,
+        known_as: Option<&str>,
+    ) -> Result<&'a LibraryItem> {
         let item = self.libraries.find(id, name, span, asker)?;
         let parts = item.whole.get("left_out").filter(|_| item.known.get("left_out").is_none());
         for part in parts.map(Node::items).unwrap_or_default().iter() {
-            let (part, mut left_out) = (part.text()?, self.left_out.borrow_mut());
+            let (part, mut gaps) = (part.text()?, self.gaps.borrow_mut());
             let text = if part == "all" { item.name.clone() } else { format!("{} ({part})", item.name) };
-            if !left_out.contains(&text) {
-                left_out.push(text);
+            let gap = Gap { record: known_as.unwrap_or(&item.name).into(), text };
+            if !gaps.contains(&gap) {
+                gaps.push(gap);
             }
         }
         Ok(item)

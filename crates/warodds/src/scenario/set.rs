@@ -4,15 +4,10 @@ use warodds_lang::diagnostic::{self, Span};
 use warodds_lang::types::RecordId;
 
 use super::document::Node;
-use super::edit::{Edit, Shift};
-use super::{Scenario, numbers, path, values};
+use super::edit::{Edit, Operator};
+use super::{Scenario, path, values};
 use crate::common::error::Result;
-use crate::common::text::folded;
-
-/// Whether a value after `=` changes what is there by a share of it, as `+10%` does.
-pub(crate) fn is_signed_share(value: &str) -> bool {
-    value.starts_with(['+', '-']) && value.ends_with('%')
-}
+use crate::common::text::{folded, visible};
 
 /// Splits at the commas that are outside brackets and quotes.
 pub(crate) fn split(list: &str) -> impl Iterator<Item = &str> {
@@ -39,16 +34,20 @@ impl Scenario {
     }
 
     /// Applies a setting, or on an error leaves the scenario as it is. Rules that it names must have been read.
-    pub(crate) fn change(&mut self, setting: &str) -> Result<()> {
+    ///
+    /// `flag` is what an error calls the setting's source, such as `set`.
+    pub(crate) fn change(&mut self, flag: &str, setting: &str) -> Result<()> {
         if let Some(other) = self.rules_named(setting).and_then(|name| self.under_other_rules.get(unquoted(name))) {
-            let earlier = self.settings.iter().filter(|earlier| self.rules_named(earlier).is_none());
-            let changed = other.with(&earlier.cloned().collect::<Vec<_>>())?;
+            let mut changed = Scenario::clone(other);
+            for earlier in self.settings.iter().filter(|earlier| self.rules_named(earlier).is_none()) {
+                changed.change("set", earlier)?;
+            }
             let settings = [&self.settings[..], &[setting.into()]].concat();
             *self = Self { settings, under_other_rules: self.under_other_rules.clone(), ..changed };
             return Ok(());
         }
         let mut changed = self.clone();
-        let span = changed.sources.add_input("set", setting);
+        let span = changed.sources.add_input(flag, setting);
         let applied = changed.apply(setting, span);
         changed.check(applied)?;
         changed.settings.push(setting.into());
@@ -56,36 +55,45 @@ impl Scenario {
         Ok(())
     }
 
+    /// A point of a study.
     pub(crate) fn with(&self, settings: &[String]) -> Result<Self> {
         let mut changed = self.clone();
         for setting in settings {
-            changed.change(setting)?;
+            changed.change("vary", setting)?;
         }
         Ok(changed)
     }
 
+    /// Whether any setting is of a param or a named record.
+    pub(crate) fn has_general_settings(&self) -> bool {
+        self.edits.values().any(|edits| !edits.is_empty())
+    }
+
+    /// The settings, but for those of a unit that a lower count has since taken away.
+    pub(crate) fn settings_in_force(&self) -> Vec<String> {
+        let mut settings = self.settings.clone();
+        for entry in self.entries().chain(self.summons()) {
+            for made in entry.edits.iter().filter(|made| made.member.is_some_and(|member| member >= entry.count)) {
+                settings.retain(|setting| setting != self.sources.text(made.edit.span().file));
+            }
+        }
+        settings
+    }
+
     fn apply(&mut self, setting: &str, span: Span) -> diagnostic::Result<()> {
         let (path, at) = path::parse(setting, span)?;
-        let operator = ["=", "+=", "-="].into_iter().find(|operator| setting[at..].starts_with(operator));
-        let operator = operator.ok_or_else(|| span.error("a setting is PATH=VALUE, as in `Hero.health=40`"))?;
-        let start = setting.len() - setting[at + operator.len()..].trim_start().len();
-        let node = Node::typed(setting, Span::new(span.file, start..setting.len()))?;
-        let text = node.text().unwrap_or_default();
-        let shift = match operator {
-            "=" if is_signed_share(text) => Some(Shift::Share(numbers::exact_number(&node)?)),
-            "=" if text.starts_with('+') => {
-                let path = setting[..at].trim();
-                let warning = format!("`{setting}` replaces the value: to add to it, write `{path}+={}`", &text[1..]);
-                self.file_warnings.push(crate::common::text::visible(&warning).into_owned());
-                None
-            }
-            "=" => None,
-            _ => {
-                let amount = numbers::exact_number(&node)? * if operator == "-=" { -1 } else { 1 };
-                Some(if text.ends_with('%') { Shift::Share(amount) } else { Shift::By(amount) })
-            }
-        };
-        let edit = Edit { written: node, shift };
+        let signs = [("=", Operator::Replace), ("+=", Operator::Add), ("-=", Operator::Subtract)];
+        let found = signs.into_iter().find(|(sign, _)| setting[at..].starts_with(sign));
+        let (sign, operator) = found.ok_or_else(|| span.error("a setting is PATH=VALUE, as in `Hero.health=40`"))?;
+        let start = setting.len() - setting[at + sign.len()..].trim_start().len();
+        let edit = Edit { operator, written: Node::typed(setting, Span::new(span.file, start..setting.len()))? };
+        if let Some(amount) =
+            edit.written.text().ok().and_then(|text| text.strip_prefix('+')).filter(|_| edit.replaces())
+        {
+            let warning =
+                format!("`{setting}` replaces the value: to add to it, write `{}+={amount}`", setting[..at].trim());
+            self.file_warnings.push(visible(&warning).into_owned());
+        }
         self.edit(&path, &edit)?;
         self.look_up_names(edit.span())
     }

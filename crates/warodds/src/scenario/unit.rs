@@ -12,13 +12,13 @@ use super::document::{Node, Pair, Value};
 use super::entry::{Entry, Formulas, check_count, check_name, check_price};
 use super::library::{Libraries, LibraryItem};
 use super::numbers::exact_number;
-use super::reader::{Edited, Layers, MOST_MODELS, Reader};
+use super::reader::{Edited, Gap, Layers, MOST_MODELS, Reader};
 use super::values::{self, StatField};
 use crate::common::text::folded;
 
 /// One of a library's own units, checked against the rules.
 pub(crate) fn of_library(libraries: &Libraries, unit: &LibraryItem) -> Result<Entry> {
-    read(libraries, &libraries.usable(unit)?.known, vec![unit])
+    Ok(Entry { is_from_library: true, ..read(libraries, &libraries.usable(unit)?.known, vec![unit])? })
 }
 
 pub(crate) fn of_scenario(libraries: &Libraries, unit: &Node) -> Result<Entry> {
@@ -48,6 +48,8 @@ pub(super) fn stand_in(unit: &Node) -> Entry {
         stats,
         exceptions: BTreeMap::new(),
         left_out: Vec::new(),
+        gaps: Vec::new(),
+        is_from_library: false,
         span: unit.span,
         prices: BTreeMap::new(),
         new_model: None,
@@ -102,14 +104,14 @@ fn read<'a>(libraries: &'a Libraries, unit: &'a Node, mut chain: Vec<&'a Library
     let (count, has_formulas) = (errors.note(count), reader.has_formulas.get());
     errors.finish()?;
     let formulas = has_formulas.then(|| Formulas { layers: Arc::new(layers), left_out: left_out.cloned() });
-    let (stats, mut left_out) = figures.unwrap_or((Datum::None, Vec::new()));
+    let Figures { stats, mut left_out, gaps } = figures.expect("there was no error");
     left_out.extend(namesake);
     if stats.is_too_large() {
         return Err(unit.span.error(format!("{owner} holds more than 100,000 values")));
     }
     let span = name.filter(|name| name.span.file == unit.span.file).map_or(unit.span, |name| name.span);
     let prices = inherited_prices(libraries, unit, &chain);
-    Ok(Entry { stats, count: count.unwrap_or(1), left_out, span, prices, formulas, ..stand_in(unit) })
+    Ok(Entry { stats, count: count.unwrap_or(1), left_out, gaps, span, prices, formulas, ..stand_in(unit) })
 }
 
 /// Each is from the nearest unit of `chain` that gives it, unless a stat of that name is nearer.
@@ -128,17 +130,19 @@ fn price(written: &Node) -> Result<Fraction> {
     check_price(exact_number(written)?, written.span)
 }
 
-/// The stats of a unit whose formulas may now come out otherwise, and what it leaves out.
-pub(super) fn read_again(
-    libraries: &Libraries,
-    formulas: &Formulas,
-    edited: Edited,
-    span: Span,
-) -> Result<(Datum, Vec<String>)> {
+/// The stats of a unit, and what it and its records leave out.
+pub(super) struct Figures {
+    pub stats: Datum,
+    pub left_out: Vec<String>,
+    pub gaps: Vec<Gap>,
+}
+
+/// For a unit whose formulas may now come out otherwise.
+pub(super) fn read_again(libraries: &Libraries, formulas: &Formulas, edited: Edited, span: Span) -> Result<Figures> {
     figures(&Reader::of_unit(libraries, &formulas.layers, edited), formulas.left_out.as_ref(), span)
 }
 
-fn figures(reader: &Reader, left_out: Option<&Node>, span: Span) -> Result<(Datum, Vec<String>)> {
+fn figures(reader: &Reader, left_out: Option<&Node>, span: Span) -> Result<Figures> {
     let (mut stats, mut errors, mut faults) = (Vec::new(), Errors::default(), Vec::new());
     let mut note = |fault: Diagnostic| {
         // Each formula that reads a faulty stat fails with that fault.
@@ -160,7 +164,7 @@ fn figures(reader: &Reader, left_out: Option<&Node>, span: Span) -> Result<(Datu
         }
     }
     errors.finish()?;
-    Ok((stats.into_iter().collect(), [texts, reader.left_out.take()].concat()))
+    Ok(Figures { stats: stats.into_iter().collect(), left_out: texts, gaps: reader.gaps.take() })
 }
 
 fn lacking(

@@ -1,14 +1,16 @@
 //! Changes the values that a path leads to.
 
+use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Result, Span};
 use warodds_lang::types::{RecordId, Type};
 
 use super::alter::{Key, alter};
 use super::catalog::Mention;
 use super::document::position;
-use super::edit::Edit;
-use super::parts::{Change, updated};
+use super::edit::{Edit, Made};
+use super::parts::{Change, Walk};
 use super::path::{PlacedStep, Step, quoted};
+use super::reader::Reader;
 use super::{Entry, Scenario, library, values};
 use crate::common::text::counted;
 
@@ -32,34 +34,77 @@ impl Scenario {
     /// As `update`, after which the formulas of the units are worked out again.
     pub(super) fn edit(&mut self, path: &[PlacedStep], edit: &Edit) -> Result<()> {
         let libraries = self.catalog.libraries.clone();
-        self.update_with(path, edit.span(), &mut |ty, old| edit.apply(&libraries, ty, old), Some(edit))
+        let (mut gaps, mut absent, mut is_found) = (Vec::new(), None, false);
+        let change = &mut |ty: &Type, old: &Datum| {
+            let reader = Reader::new(&libraries);
+            let new = edit.apply(&reader, ty, old);
+            gaps.extend(reader.gaps.take());
+            match reader.absent.take().into_iter().next() {
+                Some(first) => _ = absent.get_or_insert(first.error),
+                None => is_found = true,
+            }
+            new
+        };
+        self.update_with(path, edit.span(), change, Some(edit))?;
+        let entries = self.sides.iter_mut().flat_map(|side| &mut side.entries);
+        for entry in entries.chain(self.catalog.summons.iter_mut().map(|summon| &mut summon.entry)) {
+            if entry.edits.last().is_some_and(|made| made.edit.span() == edit.span()) {
+                entry.add_gaps(gaps.iter().cloned());
+            }
+        }
+        // It is enough that one of several units has what is to be removed.
+        absent.filter(|_| !is_found).map_or(Ok(()), Err)
     }
 
     fn update_with(&mut self, path: &[PlacedStep], span: Span, change: Change, edit: Option<&Edit>) -> Result<()> {
-        let catalog = &self.catalog.clone();
-        let Some((selection, rest)) = self.select(path)? else {
-            if let Some((named, rest)) = self.select_records(path)? {
-                for (key, record) in self.catalog.records.iter_mut().filter(|(key, _)| named.contains(key)) {
-                    *record = updated(catalog, &Type::Record(key.0), record, rest, span, change)?;
-                }
-                return Ok(());
-            }
-            let path =
-                if matches!(path, [(Step::Name(first), _), _, ..] if first == "params") { &path[1..] } else { path };
-            self.params = updated(catalog, &Type::Record(RecordId::PARAMS), &self.params, path, span, change).map_err(
-                |error| {
-                    if error.span == path[0].1 && path.len() > 1 { self.unknown_unit(&path[0]) } else { error }
-                },
-            )?;
-            return Ok(());
+        let (catalog, mut is_reached) = (&self.catalog.clone(), false);
+        let change = &mut |ty: &Type, old: &Datum| {
+            is_reached = true;
+            change(ty, old)
         };
+        let mut walk = Walk { catalog, span, change, absent: None };
+        match self.select(path)? {
+            Some((selection, rest)) => self.update_units(&mut walk, (&selection, path[0].1), rest, edit)?,
+            None => self.update_others(&mut walk, path, edit)?,
+        }
+        let absent = walk.absent;
+        absent.filter(|_| !is_reached).map_or(Ok(()), Err)
+    }
+
+    /// Named records, or else a param.
+    fn update_others(&mut self, walk: &mut Walk, path: &[PlacedStep], edit: Option<&Edit>) -> Result<()> {
+        let made =
+            |path: &[PlacedStep]| edit.map(|edit| Made { member: None, path: path.to_vec(), edit: edit.clone() });
+        if let Some((named, rest)) = self.select_records(path)? {
+            for (key, record) in self.catalog.records.iter_mut().filter(|(key, _)| named.contains(key)) {
+                *record = walk.updated(&Type::Record(key.0), record, rest)?;
+                self.edits.entry(Some(key.clone())).or_default().extend(made(rest));
+            }
+            return Ok(());
+        }
+        let path = if matches!(path, [(Step::Name(first), _), _, ..] if first == "params") { &path[1..] } else { path };
+        let explain = |error: Diagnostic| {
+            if error.span == path[0].1 && path.len() > 1 { self.unknown_unit(&path[0]) } else { error }
+        };
+        self.params = walk.updated(&Type::Record(RecordId::PARAMS), &self.params, path).map_err(explain)?;
+        self.edits.entry(None).or_default().extend(made(path));
+        Ok(())
+    }
+
+    /// `rest` is the path after the units, whose own place is the span.
+    fn update_units(
+        &mut self,
+        walk: &mut Walk,
+        (selection, span): (&Selection, Span),
+        rest: &[PlacedStep],
+        edit: Option<&Edit>,
+    ) -> Result<()> {
         let [(field, field_span), ..] = rest else {
-            return Err(path[0]
-                .1
+            return Err(span
                 .error("this names a unit, and not one of its values")
                 .help("add a field, as in `.health`"));
         };
-        let key = Key::at(&catalog.libraries, rest);
+        let key = Key::at(&walk.catalog.libraries, rest);
         let is_selected = |side: usize, entry: &Entry| {
             selection.side.is_none_or(|selected| selected == side)
                 && selection.name.as_ref().is_none_or(|name| entry.name() == name)
@@ -80,7 +125,7 @@ impl Scenario {
         }
         let Some((number, number_span)) = selection.number else {
             for entry in entries {
-                alter(catalog, entry, (None, rest), span, change, edit)?;
+                alter(walk, entry, (None, rest), edit)?;
             }
             return Ok(());
         };
@@ -89,7 +134,7 @@ impl Scenario {
                 (if let Step::Name(name) = field { name } else { "" }, counted(entries.len(), "such line"));
             let error = field_span.error(format!("`{name}` belongs to a whole entry, so its index counts entries"));
             let entry = entries.get_mut(number - 1).ok_or_else(|| error.help(format!("the scenario has {count}")))?;
-            return alter(catalog, entry, (None, rest), span, change, edit);
+            return alter(walk, entry, (None, rest), edit);
         }
         let members: Vec<_> = entries
             .iter()
@@ -99,7 +144,7 @@ impl Scenario {
         let &(place, member) = members
             .get(number - 1)
             .ok_or_else(|| number_span.error(format!("there are only {} of these", members.len())))?;
-        alter(catalog, entries[place], (Some(member), rest), span, change, edit)
+        alter(walk, entries[place], (Some(member), rest), edit)
     }
 
     /// `None` if the path does not start with units.

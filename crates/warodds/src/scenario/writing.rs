@@ -1,13 +1,12 @@
 //! Writes values as a scenario or a setting gives them.
 
-use toml_writer::ToTomlKey;
 use warodds_lang::datum::Datum;
 use warodds_lang::number;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::Type;
 
 use super::values::stats;
-use crate::common::text::toml_string;
+use crate::common::text::{toml_key, toml_string};
 
 /// A value as a scenario writes it.
 pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
@@ -21,7 +20,7 @@ pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
         (Type::Bag(item), _) if datum.copies().all(|(item, _)| !matches!(item, Datum::Parts(_))) => table(
             datum
                 .copies()
-                .map(|(part, copies)| format!("{} = {copies}", to_plain(rules, item, part).to_toml_key()))
+                .map(|(part, copies)| format!("{} = {copies}", toml_key(&to_plain(rules, item, part))))
                 .collect(),
         ),
         (Type::Bag(item), _) => {
@@ -42,7 +41,7 @@ pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
                 .variant_keys(*key)
                 .iter()
                 .zip(&**parts)
-                .map(|(key, part)| format!("{} = {}", key.to_toml_key(), to_toml(rules, entry, part)))
+                .map(|(key, part)| format!("{} = {}", toml_key(key), to_toml(rules, entry, part)))
                 .collect(),
         ),
         (Type::Record(id), Datum::Parts(parts)) => {
@@ -50,7 +49,7 @@ pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
             table(
                 given
                     .map(|stat| {
-                        format!("{} = {}", stat.key.to_toml_key(), to_toml(rules, &stat.field.ty, &parts[stat.index]))
+                        format!("{} = {}", toml_key(stat.key), to_toml(rules, &stat.field.ty, &parts[stat.index]))
                     })
                     .collect(),
             )

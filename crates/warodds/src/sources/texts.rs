@@ -110,6 +110,12 @@ impl Sources {
         Error::input(message).at(Some(self.place(span))).hint(help).with_others(others)
     }
 
+    /// As in `fight.toml:7`.
+    pub fn file_and_line(&self, span: Span) -> String {
+        let Place { file, line, .. } = self.place(span);
+        format!("{}:{line}", file.trim_end_matches(" (built in)"))
+    }
+
     fn place(&self, span: Span) -> Place {
         const CONTEXT: usize = 400;
         let Source { name, text, origin } = &*self.0[span.file.0 as usize];

@@ -215,7 +215,12 @@ fn the_built_in_games_offer_their_real_decisions() {
         ("party", "party", &["target", "action"]),
     ];
     for (example, side, decisions) in games {
-        let replay = Scenario::load(example).unwrap().replay(1, &Options::new().best(side).think(2).seed(1)).unwrap();
+        let mut scenario = Scenario::load(example).unwrap();
+        if example == "party" {
+            // The plain wizard has its spells as `actions`.
+            scenario.set("Wizard.like=Wizard 5").unwrap();
+        }
+        let replay = scenario.replay(1, &Options::new().best(side).think(2).seed(1)).unwrap();
         for decision in decisions {
             assert!(replay.choices.iter().any(|choice| choice.decision == *decision), "{example} lacks {decision}");
         }

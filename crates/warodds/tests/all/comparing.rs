@@ -91,7 +91,17 @@ fn best_play_is_compared_and_endless_fights_stop_the_sample() {
     let sampled = compare(&scenarios, &options.runs(3000).seed(1)).unwrap().differences[0].delta;
     assert!(sampled.low < wins[1] - wins[0] && wins[1] - wins[0] < sampled.high);
 
-    let endless = custom("battle { rounds { } }", PAIR).unwrap();
+    let endless = custom("battle { while true { } }", PAIR).unwrap();
     let stopped = compare(&[pair("idle=0")[0].clone(), endless], &Options::new().runs(1_000_000)).unwrap();
     assert_eq!((stopped.runs, found(&stopped, "unfinished").delta.p), (Some(100), 1.0));
+}
+
+#[test]
+fn where_the_wins_are_the_same_the_summary_gives_the_measures_that_are_not() {
+    let rules = "sides us, them\nparam wound = 1\nbattle { first(us).health -= wound\nwin us }";
+    let first = custom(rules, &format!("measures.Left = 'A.health'\n{PAIR}")).unwrap();
+    let mut second = first.clone();
+    second.set("wound=4").unwrap();
+    let text = warodds::Report::to_text(&warodds::compare(&[first, second], &Options::new()).unwrap());
+    assert!(text.contains("B has “Left” lower by 3") && !text.contains("no better or worse"), "{text}");
 }

@@ -124,7 +124,10 @@ fn summoned_beasts_act_after_their_caster() {
 
 #[test]
 fn a_spell_that_is_not_modelled_is_named_and_a_new_one_needs_no_rules() {
-    assert_eq!(fight(0, &[&caster("'Wish', 'Light', 'Fireball'", "")], &[""]).warnings, ["U1 fights without: Wish"]);
+    assert_eq!(
+        fight(0, &[&caster("'Wish', 'Light', 'Fireball'", "")], &[""]).warnings.last().unwrap(),
+        "U1 fights without: Wish"
+    );
     let own = "rules = 'd20'\nparams = { max_rounds = 1 }\nspells = [{ name = 'Zap', level = 1, automatic = true, damage = 7, higher = 2 }]\n\
                [sides]\nus = { name = 'A', health = 9, ac = 9, spells = ['Zap'], slots = [1, 1] }\nthem = { name = 'B', health = 100, ac = 9 }";
     assert_near(lost(&solved(own), 1), 9.0);
@@ -135,11 +138,17 @@ fn a_spell_that_is_not_modelled_is_named_and_a_new_one_needs_no_rules() {
 }
 
 #[test]
-fn a_house_rule_does_not_meet_the_conditions_that_came_later() {
+fn a_house_rule_meets_every_condition_and_hears_of_those_that_its_table_lacks() {
     let rules = b"extends 'd20'\nconst cost: {Condition: int} = { blinded: 1, frightened: 1, incapacitated: 1, paralysed: 1, poisoned: 1, \
-                  prone: 1, restrained: 1, stunned: 1, suffering: 1 }\nfn total() -> int = 100 * count(Condition) + cost[grappled]";
+                  prone: 1, restrained: 1, stunned: 1, suffering: 1 }\nfn total() -> int = 100 * count(Condition) + sum(c in Condition of cost[c])";
     let scenario = b"rules = 'h.rules'\nparams = { max_rounds = 0 }\nmeasures = { m = 'total()' }\n[sides]\na = { like = 'Orc' }\nb = { like = 'Ogre' }";
-    assert_eq!(measure(&exact(&load(&[("s.toml", scenario), ("h.rules", rules)]).unwrap()), "m"), 900.0);
+    let odds = exact(&load(&[("s.toml", scenario), ("h.rules", rules)]).unwrap());
+    assert_eq!(measure(&odds, "m"), 1409.0);
+    assert!(
+        odds.warnings.iter().any(|warning| warning.contains("takes 0 for `charmed`, `grappled`")),
+        "{:?}",
+        odds.warnings
+    );
 }
 
 #[test]

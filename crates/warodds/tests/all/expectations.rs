@@ -98,3 +98,13 @@ fn rules_may_still_have_a_record_called_expect() {
     let rules = "record Expect { size = 1 }\nunit { hope: Expect? = none }\nbattle { }";
     custom(rules, &format!("expect = [{{ name = 'Much', size = 2 }}]\n{PAIR}")).unwrap().set("A.hope=Much").unwrap();
 }
+
+/// With a chance of 0.001%, one test in 51 sees an event in its 2,000 runs.
+#[test]
+fn one_rare_event_does_not_fail_a_bound_that_holds() {
+    let rules = "sides us, them\nbattle { if chance(1, 100_000) { win them } else { win us } }";
+    let scenario = custom(rules, &format!("expect.them = '<=0.001%'\n{PAIR}")).unwrap();
+    let tests = (0..400).map(|seed| scenario.test(&Options::new().runs(2000).seed(seed).threads(1)).unwrap());
+    let with_event: Vec<_> = tests.filter(|run| run.files[0].expectations[0].value.unwrap().mean > 0.0).collect();
+    assert!(!with_event.is_empty() && with_event.iter().all(|run| run.passed));
+}

@@ -157,6 +157,24 @@ fn high_rolls_hit_and_a_barrage_passes_over_what_it_cannot_hit() {
     assert_near(odds.wins["a"].p, 0.2 * 0.6 / (1.0 - 0.8 * 0.6));
 }
 
+#[test]
+fn guns_fire_once_at_each_aircraft() {
+    // Nobody fires after the barrage, so each shot is one chance in six of a loss.
+    for (guns, planes, shots) in [(1, 1, 1.0), (1, 2, 2.0), (1, 5, 3.0), (2, 4, 4.0), (2, 7, 6.0)] {
+        let odds = solved(&format!(
+            "rules = 'salvo'\nparams = {{ max_rounds = 0 }}\nmeasures = {{ lost = '{planes} + 1 - count(a)' }}\n[sides]\n\
+             a = [{{ name = 'Tank', hit = 0 }}, {{ name = 'Plane', kind = 'air', hit = 0, count = {planes} }}]\n\
+             b = {{ name = 'Gun', count = {guns}, hit = 1, barrage = 3, barrage_once_each = true, barrage_hits_only = 'air' }}"
+        ));
+        assert_near(measure(&odds, "lost"), shots / 6.0);
+    }
+    let mut example = Scenario::load("axis-allies").unwrap();
+    for setting in ["Fighter.count=0", "max_rounds=0"] {
+        example.set(setting).unwrap();
+    }
+    assert_near(measure(&exact(&example), "Aircraft lost"), 1.0 / 6.0);
+}
+
 /// Tries every way to give out the hits, and keeps the one that wastes fewest, with the earliest units hit.
 fn best_losses(hits: &[&[&str]], targets: &[(&str, i64)], losses: &mut [i64]) -> Vec<i64> {
     let Some((kinds, rest)) = hits.split_first() else { return losses.to_vec() };

@@ -52,7 +52,7 @@ fn an_endless_call_that_tallies_is_solved_in_little_work() {
 
 #[test]
 fn a_change_that_makes_a_fight_endless_does_not_stall_advice() {
-    let rules = "param harm: int in 0.. = 1\nbattle { rounds { last(units).health -= harm * roll(d2) } }";
+    let rules = "param harm: int in 0.. = 1\nbattle { while not over { last(units).health -= harm * roll(d2) } }";
     let advice = custom(rules, PAIR).unwrap().advise("us", None, &patient(Options::new().runs(1000), 2000)).unwrap();
     let worst = advice.changes.last().unwrap();
     assert!(!advice.partial && worst.set["harm"] == 0 && worst.delta.p == -1.0);

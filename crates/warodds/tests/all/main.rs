@@ -1,5 +1,6 @@
 //! The library, tested through its public interface. One program holds all the tests, so that it links once.
 
+mod amendments;
 mod autobattler;
 mod best_cycles;
 mod best_play;
@@ -40,9 +41,11 @@ mod running;
 mod scenarios;
 mod sheets;
 mod shortlists;
+mod standstills;
 mod studies;
 mod summons;
 mod tables;
+mod unused;
 mod variables;
 mod wargame;
 

@@ -82,7 +82,8 @@ fn built_in_rules_saved_as_one_file_fight_the_same() {
     let text = Shipped::find(RULES, "d20").unwrap().standalone();
     assert!(!text.contains("\nuse "));
     let party = Shipped::find(warodds::EXAMPLES, "party").unwrap().text;
-    let own = party.replace("rules = \"d20\"", "rules = \"own.rules\"\nlibrary = [\"d20\"]");
+    let own =
+        party.replace("rules = \"d20\"", "rules = \"own.rules\"\nlibrary = [\"d20\", \"d20/classes\", \"d20/spells\"]");
     let saved = load(&[("fight.toml", own.as_bytes()), ("own.rules", text.as_bytes())]).unwrap();
     let options = Options::new().runs(300).seed(1);
     assert_eq!(

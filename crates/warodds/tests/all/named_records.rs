@@ -126,3 +126,26 @@ fn one_deck_does_not_change_the_order_of_another() {
     scenario.set("A.deck=Spare, Strike").unwrap();
     assert_eq!(worths(&scenario), [7.0, 1.0]);
 }
+
+#[test]
+fn moves_can_be_records_beside_a_script() {
+    let rules = "record Move { name: text, power = 0 }\nunit { moves: [Move] = [] }\n\
+                 battle { rounds 1 { last(units).health -= (choose pick in first(units).moves else first(units).moves[1]).power } }";
+    let rest = "moves = [{ name = 'Jab', power = 1 }, { name = 'Kick', power = 4 }, { pick = 'Kick' }]\nmeasures.m = 'B.health'\n\
+                [sides]\nus = { name = 'A', health = 9, moves = ['Jab', 'Kick'] }\nthem = { name = 'B', health = 9 }";
+    assert_eq!(measure(&exact(&custom(rules, rest).unwrap()), "m"), 5.0);
+}
+
+#[test]
+fn a_measure_can_name_a_record_whether_or_not_anybody_has_it() {
+    let rules = "record Relic { name: text }\nunit { relics: [Relic] = [] }\nbattle {}";
+    let fight = |name: &str| {
+        let rest = format!(
+            "relics = [{{ name = 'Sword' }}, {{ name = 'Ring' }}]\nmeasures.m = '\"{name}\" in A.relics'\n\
+             [sides]\nus = {{ name = 'A', health = 9, relics = 'Sword' }}\nthem = {{ name = 'B', health = 9 }}"
+        );
+        custom(rules, &rest)?.odds(&Options::new().exact())
+    };
+    assert_eq!(["Sword", "Ring"].map(|name| measure(&fight(name).unwrap(), "m")), [1.0, 0.0]);
+    assert!(fight("Swrod").unwrap_err().to_string().contains("did you mean `Sword`?"));
+}

@@ -6,8 +6,8 @@ use crate::*;
 
 /// Fights stall `stall` times in four, and the rest are won by a coin.
 fn stalling() -> Scenario {
-    let rules = "param stall = 1\nparam idle = 0\nvar score = 0\n\
-                 battle {\nif chance(stall, 4) { while true {} }\nscore = roll(1..3)\nwin sides[roll(1..2)]\n}";
+    let rules = "param stall = 1\nparam spare = 0\nvar score = 0\n\
+                 battle {\nif chance(stall, 4) { while true {} }\nscore = roll(1..3)\nfirst(units).health += spare\nwin sides[roll(1..2)]\n}";
     custom(rules, &format!("{PAIR}[measures]\nScore = 'score'\nNever = 'score > 3'\nNothing = 'score * 0'")).unwrap()
 }
 
@@ -34,9 +34,9 @@ fn the_outcomes_of_a_sweep_sum_to_1() {
 
 #[test]
 fn a_sweep_of_two_values_has_a_grid_for_every_outcome() {
-    let sweep = stalling().sweep(&["stall=0,1", "idle=1,2"], &Options::new().exact()).unwrap();
-    assert_says(&sweep, "them (chance to win, %; stall down, idle across)\n1 2\n0 50.0 50.0\n1 37.5 37.5");
-    assert_says(&sweep, "unfinished (% of fights; stall down, idle across)\n1 2\n0 0.0 0.0\n1 25.0 25.0");
+    let sweep = stalling().sweep(&["stall=0,1", "spare=1,2"], &Options::new().exact()).unwrap();
+    assert_says(&sweep, "them (chance to win, %; stall down, spare across)\n1 2\n0 50.0 50.0\n1 37.5 37.5");
+    assert_says(&sweep, "unfinished (% of fights; stall down, spare across)\n1 2\n0 0.0 0.0\n1 25.0 25.0");
     assert_says(&sweep, "Score (mean, in the fights that finish;");
 }
 
@@ -64,7 +64,7 @@ fn figures_that_leave_unfinished_fights_out_say_so() {
             for title in ["Measures", "Length", "Units"] {
                 assert_eq!(odds.contains(&format!("{title}, {SCOPE}")), any_unfinished, "{odds}");
             }
-            let tuning = words(&scenario.tune(&["idle=1,2"], &["Score=9"], &options).unwrap());
+            let tuning = words(&scenario.tune(&["spare=1,2"], &["Score=9"], &options).unwrap());
             assert_eq!(tuning.contains(&format!("missed, {SCOPE}")), any_unfinished, "{tuning}");
         }
     }
@@ -96,7 +96,7 @@ fn usually_is_explained_and_a_measure_that_is_always_0_is_only_named() {
     let odds = exact(&stalling());
     assert_says(&odds, "Score 2.000 usually 1 to 3\nAlways 0: Never, Nothing.\n");
     assert_says(&odds, "\"Usually\" covers at least 90% of fights");
-    let sweep = stalling().sweep(&["idle=1,2"], &Options::new().runs(10).max_steps(10).seed(1)).unwrap();
+    let sweep = stalling().sweep(&["spare=1,2"], &Options::new().runs(10).max_steps(10).seed(1)).unwrap();
     assert_says(&sweep, "0 in every sampled fight: Never, Nothing.");
     assert_eq!(words(&sweep).matches("Never").count(), 1);
 }

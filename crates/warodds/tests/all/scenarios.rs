@@ -108,7 +108,7 @@ fn a_replay_is_the_run_that_the_sampler_counted() {
         );
     }
     let worst = replays.iter().min_by_key(|replay| replay.units[0].health).unwrap();
-    let formula = format!("'Fighter 5'.health == {}", worst.units[0].health);
+    let formula = format!("Fighter.health == {}", worst.units[0].health);
     assert!(worst.run > 1);
     assert_eq!(scenario.replay_where(&formula, 1, &options).unwrap().to_json(), worst.to_json());
 }

@@ -147,6 +147,14 @@ fn studies_give_the_same_bytes_on_any_threads_and_keep_finished_points() {
 }
 
 #[test]
+fn advice_gives_a_unit_only_the_features_that_the_fight_has() {
+    let sides = "a = { name = 'A', health = 9, ac = 9, pack_tactics = true }\nb = { name = 'B', health = 9, ac = 9 }";
+    let scenario = Scenario::from_toml(&format!("rules = 'd20'\n[sides]\n{sides}"), "").unwrap();
+    let advice = scenario.advise("draw", None, &Options::new().runs(1)).unwrap().to_json();
+    assert!(advice.contains("B.pack_tactics") && !advice.contains("uncanny_dodge"));
+}
+
+#[test]
 fn advice_says_when_fights_are_cut_off() {
     let scenario = custom("param hold = 0\nbattle { while hold > 0 { } }", PAIR).unwrap();
     let advice = scenario.advise("draw", None, &Options::new().runs(10).max_steps(50)).unwrap();
@@ -219,4 +227,14 @@ fn a_matrix_names_the_limit_on_its_library() {
     };
     assert_eq!(load(2000), None);
     assert_eq!(load(2001).unwrap(), "this library has 2,001 units, and a matrix reads at most 2,000");
+}
+
+#[test]
+fn a_space_beyond_all_integers_has_its_true_size() {
+    let rules = "sides us, them\nunit { power = 0 }\nbattle { if sum(u in us of u.power) > 9 { win us } }";
+    let scenario =
+        custom(rules, "[sides]\nus = { name = 'A', health = 1, count = 10 }\nthem = { name = 'B', health = 1 }")
+            .unwrap();
+    let varied = Vec::from_iter((1..=10).map(|unit| format!("A[{unit}].power=1..10000")));
+    assert_near(scenario.tune(&varied, &["us=100%"], &Options::new().runs(1)).unwrap().space, 1e40);
 }

@@ -45,7 +45,7 @@ fn unit(scenario: &Scenario, entry: &Entry) -> Value {
     let stats = values::stats(&scenario.rules, RecordId::UNIT).filter_map(|stat| {
         Some((stat.key.to_owned(), written(&scenario.rules, &stat.field.ty, &entry.stats.parts()[stat.index])?))
     });
-    json!({ "stats": Map::from_iter(stats), "leftOut": entry.left_out })
+    json!({ "stats": Map::from_iter(stats), "leftOut": entry.left_out() })
 }
 
 /// The key under which the scenario describes each record, if it does.

@@ -8,7 +8,7 @@ use super::declarations::written;
 use crate::common::error::{Error, Result};
 use crate::common::text::folded;
 use crate::scenario::document::{Node, Pair};
-use crate::scenario::{Entry, Scenario, Source, library, values, writing};
+use crate::scenario::{Entry, Scenario, Source, library, read, values, writing};
 
 /// Each has a `path` of keys and indexes, and the `value` to put there.
 ///
@@ -104,7 +104,7 @@ fn entry_changes(scenario: &Scenario, entry: &Entry, old: &Entry) -> Result<Vec<
 /// The scenario's own lists of named records.
 pub(super) fn record_lists(scenario: &Scenario) -> Result<Vec<(RecordId, Pair)>> {
     let document = scenario.check(Node::document(scenario.sources.text(scenario.origin.file), scenario.origin))?;
-    let lists = library::split_records(&document, &["moves", "summons"]).1.into_iter();
+    let lists = read::split_records(&document, &scenario.rules).1.into_iter();
     Ok(lists.filter_map(|list| Some((library::record_called(&scenario.rules, &list.key)?, list))).collect())
 }
 

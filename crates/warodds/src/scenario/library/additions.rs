@@ -54,7 +54,7 @@ pub(super) fn rename_hidden_keys(rules: &Rules, ty: &Type, node: &mut Node) {
     }
 }
 
-pub(super) fn stat_called<'a>(rules: &'a Rules, ty: &Type, key: &str) -> Option<StatField<'a>> {
+pub(crate) fn stat_called<'a>(rules: &'a Rules, ty: &Type, key: &str) -> Option<StatField<'a>> {
     let Type::Record(id) = ty else { return None };
     let keys: Vec<&str> = values::stats(rules, *id).map(|stat| stat.key).collect();
     values::stats(rules, *id).nth(position(&keys, key)?)

@@ -271,6 +271,11 @@ impl Libraries {
 }
 
 impl LibraryItem {
+    /// Whether the scenario's own file describes it.
+    pub fn is_the_scenarios(&self) -> bool {
+        self.rank == Rank::Scenario
+    }
+
     /// For an item of a built-in library.
     pub(super) fn for_rules(mut self, rules: &Rules) -> Self {
         additions::rename_hidden_keys(rules, &Type::Record(self.of), &mut self.known);

@@ -2,7 +2,7 @@
 //!
 //! A `file` is TOML `tables` or a `sheet`. For a sheet, `columns` finds the stat under each title, and `rows` goes through
 //! the cells. Either gives what is `written` of each item, and `items` finds those by name, looking last in
-//! the files that are `built_in`. `additions` and `notes` keep libraries loading when the rules gain stats.
+//! the files that are `built_in`. `additions` and `notes` keep a library loading under rules that extend its game.
 
 mod additions;
 mod built_in;
@@ -15,6 +15,7 @@ mod sheet;
 mod tables;
 mod written;
 
+pub(crate) use additions::stat_called;
 pub(crate) use file::LibraryFile;
 pub(crate) use items::{Libraries, LibraryItem, Template};
 use items::{PRICE, Rank};

@@ -41,7 +41,7 @@ impl Doubts {
         }
     }
 
-    /// A column that is only like a stat may hold notes, as may one for a stat that the rules gained. Warns once a stat.
+    /// A column that is only like a stat may hold notes, as may one for a stat that extends the game. Warns once a stat.
     pub fn pass_over_notes(mut self, libraries: &Libraries, rows: &mut [Node]) -> Vec<Diagnostic> {
         let numeric = values::stats(&libraries.rules, self.of).filter(|stat| stat.field.ty.present().is_numeric());
         self.doubtful
@@ -63,7 +63,7 @@ impl Doubts {
     }
 }
 
-/// A sheet may have kept notes under a title such as `Speed` before the rules had that stat. This drops each cell that
+/// A sheet need not know of a module that adds a stat such as `speed`, and may keep notes under that title. This drops each cell that
 /// a stat cannot read if it `may_hold_notes`, and adds the stat's key and the fault to `dropped`.
 fn drop_notes<'a>(
     libraries: &'a Libraries,

@@ -1,14 +1,20 @@
 //! Every one-step change to a scenario.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use warodds_engine::influence::Influence;
 use warodds_lang::datum::Datum;
+use warodds_lang::dice::Dice;
 use warodds_lang::number::Fraction;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
 use crate::common::text::folded;
+use crate::run::plan::Plan;
 use crate::scenario::edit::Shift;
-use crate::scenario::values::StatField;
+use crate::scenario::unused::changes::{Finding, Variant, findings};
 use crate::scenario::{Entry, Scenario, path, values, writing};
 
 /// A path, with its old and new values as `--set` takes them.
@@ -18,15 +24,43 @@ pub(super) struct Candidate {
     pub to: String,
 }
 
+impl Candidate {
+    pub fn settings(&self) -> Vec<String> {
+        vec![format!("{}={}", self.path, self.to)]
+    }
+}
+
+/// Takes out the changes that are proved to do nothing, and so need no fights. In a game with many stats, those are most.
+pub(super) fn take_unused(scenario: &Scenario, candidates: &mut Vec<Candidate>, plan: &Plan) -> Vec<Candidate> {
+    /// The more changes that one search has, the less it can prove of each.
+    const AT_ONCE: usize = 200;
+    let mut are_unused = Vec::new();
+    for some in candidates.chunks(AT_ONCE).take_while(|_| plan.report("points", 0, None)) {
+        let variant = |candidate: &Candidate| Variant::of(scenario, &[scenario.with(&candidate.settings()).ok()?]);
+        let found = findings(scenario, some.iter().map(variant).collect(), &plan.best);
+        are_unused.extend(found.into_iter().map(|finding| finding != Finding::Of(Influence::Possible)));
+    }
+    let mut are_unused = are_unused.into_iter();
+    candidates.extract_if(.., |_| are_unused.next().unwrap_or(false)).collect()
+}
+
+/// In a record with more stats than this, most stand for features, such as a bite that swallows. To give one to a unit is
+/// no small step, unless the fight has it already.
+const FEW_STATS: usize = 30;
+
 struct Walk<'a> {
     rules: &'a Rules,
     step: Option<Shift>,
     found: Vec<Candidate>,
+    /// The stats of such records that anything has given, and the candidates that would switch one on.
+    given: FxHashSet<(RecordId, usize)>,
+    switches: Vec<((RecordId, usize), Range<usize>)>,
 }
 
 /// Some may be out of range. Equal units of one name change together.
 pub(super) fn all(scenario: &Scenario, step: Option<Shift>) -> Vec<Candidate> {
-    let mut walk = Walk { rules: &scenario.rules, step, found: Vec::new() };
+    let mut walk =
+        Walk { rules: &scenario.rules, step, found: Vec::new(), given: FxHashSet::default(), switches: Vec::new() };
     walk.visit("", &Type::Record(RecordId::PARAMS), &scenario.params);
     let mut by_name: IndexMap<&str, Vec<&Entry>> = IndexMap::new();
     for entry in scenario.entries() {
@@ -65,7 +99,17 @@ pub(super) fn all(scenario: &Scenario, step: Option<Shift>) -> Vec<Candidate> {
         let kind = if is_taken(name) { format!("{}.", scenario.rules.record(*id).name) } else { String::new() };
         walk.visit(&format!("{kind}{}", path::quoted(name)), &Type::Record(*id), record);
     }
-    walk.found
+    let strange = walk.switches.into_iter().filter(|(stat, _)| !walk.given.contains(stat));
+    let strange = FxHashSet::from_iter(strange.flat_map(|(_, places)| places));
+    walk.found.into_iter().enumerate().filter(|(place, _)| !strange.contains(place)).map(|(_, kept)| kept).collect()
+}
+
+fn is_off(datum: &Datum) -> bool {
+    match datum {
+        Datum::Parts(parts) => parts.iter().all(is_off),
+        Datum::Dice(dice) => *dice == Dice::flat(0),
+        _ => *datum == Datum::Bool(false) || datum.as_fraction() == Some(Fraction::ZERO),
+    }
 }
 
 impl Walk<'_> {
@@ -74,11 +118,15 @@ impl Walk<'_> {
         match (ty.present(), datum) {
             (Type::Record(id), Datum::Parts(_)) => {
                 let dot = if path.is_empty() { "" } else { "." };
-                // A game may gain many stats that most fights have no use for.
-                let is_unused =
-                    |stat: &StatField| stat.field.is_later && stat.stat.default.as_ref() == Some(&parts[stat.index]);
-                for stat in values::stats(rules, *id).filter(|stat| !is_unused(stat)) {
-                    self.visit(&format!("{path}{dot}{}", stat.key), &stat.field.ty, &parts[stat.index]);
+                let has_features = *id != RecordId::PARAMS && values::stats(rules, *id).count() > FEW_STATS;
+                for stat in values::stats(rules, *id) {
+                    let (value, first) = (&parts[stat.index], self.found.len());
+                    self.visit(&format!("{path}{dot}{}", stat.key), &stat.field.ty, value);
+                    if has_features && stat.stat.default.as_ref() == Some(value) && is_off(value) {
+                        self.switches.push(((*id, stat.index), first..self.found.len()));
+                    } else {
+                        self.given.insert((*id, stat.index));
+                    }
                 }
             }
             (Type::List(item), _) => {

@@ -23,6 +23,7 @@ use crate::scenario::edit::Shift;
 use crate::study::base::Study;
 use crate::study::base::target::Target;
 use crate::study::base::vary::to_json;
+use changes::Candidate;
 use question::{Effect, Paired, Solved};
 use result::{Advice, Change};
 
@@ -46,15 +47,15 @@ type Effects = (Effect, Vec<Option<Result<Effect>>>);
 pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: &Plan) -> Result<Advice> {
     let mut study = Study::new(plan);
     let target = Target::find(name, &Target::all(scenario, &plan.fight(scenario)?.yes_no))?;
-    let candidates = changes::all(scenario, step.map(parse_step).transpose()?);
+    let mut candidates = changes::all(scenario, step.map(parse_step).transpose()?);
     study.refuse_if_too_large(
         candidates.len() as u128,
         MOST_CHANGES,
         "changes",
         "give units that are alike one name and a `count`",
     )?;
-    let settings: Vec<_> =
-        candidates.iter().map(|candidate| vec![format!("{}={}", candidate.path, candidate.to)]).collect();
+    let unused = changes::take_unused(scenario, &mut candidates, plan);
+    let settings: Vec<_> = candidates.iter().map(Candidate::settings).collect();
     let solved = match solved_effects(scenario, &settings, &target, &study) {
         Err(error) if error.kind() == ErrorKind::TooLarge && plan.request != Request::Exact => None,
         solved => solved?,
@@ -69,13 +70,7 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
             Some(Ok(Effect { size: Mean { mean, low, high }, any_cut_off, is_nil, unfinished, .. })) => {
                 cut_off += usize::from(any_cut_off);
                 most_unfinished = most_unfinished.max(unfinished);
-                let set = [(candidate.path, to_json(&candidate.to))].into();
-                changes.push(Change {
-                    set,
-                    from: to_json(&candidate.from),
-                    delta: Probability { p: mean, low, high },
-                    is_nil,
-                });
+                changes.push(change(candidate, Probability { p: mean, low, high }, is_nil));
             }
             // A change that the rules refuse outright is no advice, and no fault of the user's.
             Some(Err(_)) if !is_sound(&settings) => {}
@@ -83,6 +78,9 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
             None => {}
         }
     }
+    changes.extend(
+        unused.into_iter().map(|candidate| change(candidate, Probability { p: 0.0, low: 0.0, high: 0.0 }, true)),
+    );
     changes.sort_by(|a, b| b.delta.p.total_cmp(&a.delta.p));
     let seed = (method == Method::Sampled).then_some(study.plan.seed);
     let inputs: Vec<_> = [("for", name)].into_iter().chain(step.map(|step| ("step", step))).collect();
@@ -94,13 +92,17 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
         base: base.size,
         changes,
         partial: study.is_partial(),
-        warnings: study.warnings(scenario.warnings(), base.play.as_ref(), &failures, cut_off),
+        warnings: study.warnings(scenario.warnings_for(&plan.best), base.play.as_ref(), &failures, cut_off),
         target,
         most_unfinished,
         condition: base.condition,
         about: About::new(scenario, "advise", &inputs, seed, plan).with(base.play.clone()).into(),
         play: base.play,
     })
+}
+
+fn change(candidate: Candidate, delta: Probability, is_nil: bool) -> Change {
+    Change { set: [(candidate.path, to_json(&candidate.to))].into(), from: to_json(&candidate.from), delta, is_nil }
 }
 
 /// `None` if the options ask for sampling.

@@ -103,6 +103,8 @@ impl Effect {
 /// The target's value in each run, for as many runs as are worth taking.
 struct Values {
     by_run: Vec<f64>,
+    /// Those that were cut off count as unfinished too.
+    unfinished: u64,
     cut_off: u64,
     /// The steps of the longest run.
     longest: u64,
@@ -119,36 +121,43 @@ fn values(scenario: &Scenario, target: &Target, runs: u64, patience: Option<u64>
     sampler.compile();
     let go_on = || plan.report("runs", 0, Some(runs));
     let mut fighter = sampler.fighter_while(&go_on);
-    let (mut by_run, mut cut_off, mut longest, mut next_report) = (Vec::new(), 0, 0, 0);
+    let (mut by_run, mut unfinished, mut longest, mut next_report) = (Vec::new(), 0, 0, 0);
     for run in 0..runs {
+        let cut_off = fighter.cut_off();
         if sampler.has_wasted_enough(cut_off) || patience.is_some() && has_wasted_enough(cut_off, max_steps) {
             break;
         }
         let steps = fighter.steps();
         let ending = fighter.fight(plan.seed, run).map_err(|failure| scenario.failed_run(*failure, plan.seed))?;
-        let is_cut_off = ending.is_none();
+        unfinished += u64::from(ending.is_none());
         by_run.push(target.in_fight(ending, &program));
-        cut_off += u64::from(is_cut_off);
         longest = longest.max(fighter.steps() - steps);
-        if run >= next_report || is_cut_off {
+        if run >= next_report || fighter.cut_off() > cut_off {
             if fighter.was_stopped() || !plan.report("runs", run, Some(runs)) {
                 return Err(Error::interrupted());
             }
             next_report = run + fighter.runs_in_a_moment().min(256);
         }
     }
-    let condition = target.given(&fight).map(|given| condition(given, &by_run, cut_off)).transpose()?;
-    Ok(Values { by_run, cut_off, longest, condition, play: best.as_ref().map(|best| best.play.clone()) })
+    let condition = target.given(&fight).map(|given| condition(given, &by_run, unfinished)).transpose()?;
+    Ok(Values {
+        by_run,
+        unfinished,
+        cut_off: fighter.cut_off(),
+        longest,
+        condition,
+        play: best.as_ref().map(|best| best.play.clone()),
+    })
 }
 
 /// Fails if too few runs meet it to show how they spread.
-fn condition(given: String, by_run: &[f64], cut_off: u64) -> Result<Condition> {
+fn condition(given: String, by_run: &[f64], unfinished: u64) -> Result<Condition> {
     let (runs, met) = (by_run.len() as u64, by_run.iter().filter(|value| !value.is_nan()).count() as u64);
     if (met as f64) < HANDFUL {
         let message = format!("`{given}` holds in {} of {}, which is too few", grouped(met), counted(runs, "run"));
         return Err(Error::input(message).hint("take more runs, or solve it exactly".to_owned()));
     }
-    Ok(Condition { given, chance: Some(statistics::proportion(met, runs - cut_off)), runs: Some(met) })
+    Ok(Condition { given, chance: Some(statistics::proportion(met, runs - unfinished)), runs: Some(met) })
 }
 
 /// One change may waste much less than a whole sample may, since there can be thousands of them.
@@ -176,7 +185,7 @@ impl Values {
     fn effect(&self, sizes: impl Iterator<Item = f64> + Clone) -> Result<Effect> {
         let is_nil = sizes.clone().all(|size| size == 0.0 || size.is_nan());
         let runs = self.by_run.len() as u64;
-        let unfinished = self.cut_off as f64 / runs as f64;
+        let unfinished = self.unfinished as f64 / runs as f64;
         let (any_cut_off, condition) = (self.cut_off > 0, self.condition.clone());
         Ok(Effect {
             size: mean(sizes)?,

@@ -11,6 +11,7 @@ use warodds_lang::types::{RecordId, Type};
 use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::common::text::{folded, toml_string};
+use crate::scenario::edit::is_signed_share;
 use crate::scenario::selection::{Selection, is_selection, refuse_stray_condition};
 use crate::scenario::{Scenario, Source, numbers, path, set};
 
@@ -87,7 +88,7 @@ impl Grid {
             }
             for (end, value) in ends.iter_mut().zip([axis.values.first(), axis.values.last()].into_iter().flatten()) {
                 // A value that does not fit is reported at its own point.
-                _ = end.change(&format!("{}={value}", axis.path));
+                _ = end.change("vary", &format!("{}={value}", axis.path));
             }
         }
         None
@@ -103,8 +104,13 @@ impl Grid {
         first.zip(last).is_some_and(|(first, last)| first != last)
     }
 
+    /// It stops at the greatest `u128`, so only [`space`](Self::space) is fit to show.
     pub fn size(&self) -> u128 {
         self.axes.iter().fold(1, |size, axis| size.saturating_mul(axis.values.len() as u128))
+    }
+
+    pub fn space(&self) -> f64 {
+        self.axes.iter().map(|axis| axis.values.len() as f64).product()
     }
 
     /// The last axis changes fastest.
@@ -180,12 +186,19 @@ impl Axis {
         matches!(self.steps.last(), Some((path::Step::Name(name), _)) if folded(name) == folded(key))
     }
 
+    /// What the rules say of the stat or the param that its path ends with.
+    pub fn doc(&self, scenario: &Scenario) -> Option<String> {
+        let mut fields = scenario.rules.records.iter().flat_map(|record| &record.fields);
+        let field = fields.find(|field| self.ends_with(&field.key)).filter(|field| !field.doc.is_empty())?;
+        Some(format!("`{}`: {}", field.key, field.doc))
+    }
+
     pub fn is_count(&self) -> bool {
         self.ends_with("count")
     }
 
     fn is_relative(&self) -> bool {
-        self.path.ends_with(['+', '-']) || self.values.iter().any(|value| set::is_signed_share(value))
+        self.path.ends_with(['+', '-']) || self.values.iter().any(|value| is_signed_share(value))
     }
 
     fn read(&self, scenario: &Scenario) -> Vec<Datum> {

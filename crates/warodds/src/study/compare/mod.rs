@@ -46,7 +46,7 @@ pub(crate) fn compare(scenarios: &[Scenario], plan: &Plan) -> Result<Comparison>
     let figures = |fight: &Fight| [Target::all(fight.scenario, &fight.yes_no), vec![Target::unfinished()]].concat();
     let targets: Vec<Vec<Target>> = fights.iter().map(figures).collect();
     let shared = shared(&targets);
-    let (all_odds, moments) = match solved(&fights, plan)? {
+    let (mut all_odds, moments) = match solved(&fights, plan)? {
         Some(all_odds) => (all_odds, Vec::new()),
         None => {
             let others = scenarios[1..].iter().cloned().map(Companion).collect();
@@ -55,6 +55,9 @@ pub(crate) fn compare(scenarios: &[Scenario], plan: &Plan) -> Result<Comparison>
             sample::sample(&fights, question, plan)?
         }
     };
+    for (odds, scenario) in all_odds.iter_mut().zip(scenarios) {
+        odds.warnings.extend(scenario.unused_inputs(&plan.best));
+    }
     let differences = shared
         .iter()
         .enumerate()
@@ -140,10 +143,10 @@ fn titles(scenarios: &[Scenario]) -> Vec<String> {
     let title = |scenario: &Scenario| {
         let is_shared = scenarios.iter().any(|other| other.title() == scenario.title() && other.name != scenario.name);
         let name = if is_shared { &scenario.name } else { scenario.title() };
-        match &scenario.settings[common_settings(scenarios)..] {
-            [] => name.to_owned(),
-            own => format!("{name} with {}", own.join(", ")),
-        }
+        let (mut own, in_force) =
+            (scenario.settings[common_settings(scenarios)..].to_vec(), scenario.settings_in_force());
+        own.retain(|setting| in_force.contains(setting));
+        if own.is_empty() { name.to_owned() } else { format!("{name} with {}", own.join(", ")) }
     };
     scenarios.iter().map(title).collect()
 }

@@ -2,14 +2,17 @@
 
 use super::result::{Expectation, Verdict};
 use crate::odds::figures::{Mean, Odds};
-use crate::odds::statistics::{Z, wilson};
+use crate::odds::statistics::{Z, clopper_pearson};
 use crate::run::plan::Request;
 use crate::scenario::expectations::Expected;
 use crate::scenario::wanted::{Band, Wanted};
 use crate::study::base::target::Target;
 
-/// In standard errors. A figure that is just at its bound strays this far past it in 1 look of 290,000.
-const SURE: f64 = 4.5;
+/// How often one look may fail a figure that is just at its bound. A test takes fewer than 15 looks, so it fails such a
+/// figure less than once in 50,000 tests.
+const FALSE_ALARMS: f64 = 1e-6;
+/// The same for a mean, in standard errors.
+const SURE: f64 = 4.753;
 /// With fewer, a standard error is itself too uncertain.
 const FEWEST_RUNS: f64 = 30.0;
 
@@ -46,8 +49,7 @@ fn counted(target: &Target, odds: &Odds, runs: u64) -> f64 {
 
 fn sure_interval(Mean { mean, low, high }: Mean, target: &Target, runs: f64) -> (f64, f64) {
     if target.is_chance {
-        let interval = wilson(mean, runs, SURE);
-        return (interval.low, interval.high);
+        return clopper_pearson((mean * runs).round(), runs.round(), FALSE_ALARMS);
     }
     (mean - (mean - low) * SURE / Z, mean + (high - mean) * SURE / Z)
 }

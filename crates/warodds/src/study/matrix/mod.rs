@@ -19,7 +19,7 @@ use crate::run::worker::{Known, known};
 use crate::scenario::armies::{self, Budget};
 use crate::scenario::lineup::Army;
 use crate::scenario::{Entry, Scenario, Source};
-use crate::study::base::{Study, unless_all_failed};
+use crate::study::base::{Study, futility, unless_all_failed};
 use question::Duels;
 use result::{Matrix, Standing};
 use scores::{Scores, TIE};
@@ -30,7 +30,7 @@ const MOST_MATCHES: u128 = 250_000;
 
 /// Fights every match among the armies of `all`.
 pub(crate) fn matrix(all: &Scenario, plan: &Plan) -> Result<Matrix> {
-    let (study, warnings) = (Study::new(plan), [armies::unbought(all)?, all.warnings()].concat());
+    let (study, mut warnings) = (Study::new(plan), [armies::unbought(all)?, all.plain_warnings()].concat());
     let listed =
         all.sides.iter().enumerate().flat_map(|(list, side)| side.entries.iter().map(move |entry| (list, entry)));
     let (mut armies, mut entries, mut lists) = (Vec::new(), Vec::new(), Vec::new());
@@ -42,8 +42,10 @@ pub(crate) fn matrix(all: &Scenario, plan: &Plan) -> Result<Matrix> {
     let mut scores = Scores::new(lists);
     let pairs: Vec<[usize; 2]> = (0..armies.len()).flat_map(|a| scores.field(a).map(move |b| [a, b])).collect();
     study.refuse_if_too_large(pairs.len() as u128, MOST_MATCHES, "matches", command::FEWER_UNITS)?;
-    let (duels, points) = (Duels { matches: pairs.len() }, pairs.iter().map(|pair| pair.map(|army| armies[army])));
-    let results = study.ask(all, &duels, &points.collect::<Vec<_>>());
+    let points: Vec<[Army; 2]> = pairs.iter().map(|pair| pair.map(|army| armies[army])).collect();
+    warnings.splice(..0, futility::of_duels(all, &points, &plan.best));
+    let duels = Duels { matches: pairs.len() };
+    let results = study.ask(all, &duels, &points);
     unless_all_failed(&results)?;
     let (mut matches, mut failures, mut cut_off) = (Vec::new(), Vec::new(), 0);
     for (&[a, b], result) in pairs.iter().zip(results) {

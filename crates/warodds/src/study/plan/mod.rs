@@ -55,7 +55,7 @@ pub(crate) fn plan(scenario: &Scenario, plan: &Plan) -> Result<GamePlan> {
     let analysis = Analysis { watched: watch(&fight, &best, runs, plan)?, fight: &fight, best: &best, plan };
     let (sides, mistakes) = (analysis.sides()?, analysis.mistakes()?);
     let (bans, partial) = analysis.bans()?;
-    let mut warnings: Vec<String> = scenario.warnings().into_iter().chain(best.play.warnings()).collect();
+    let mut warnings: Vec<String> = scenario.warnings_for(&plan.best).into_iter().chain(best.play.warnings()).collect();
     if analysis.watched.cut_off > 0 {
         warnings.push(format!("{} of those watched did not end", counted(analysis.watched.cut_off, "fight")));
     }

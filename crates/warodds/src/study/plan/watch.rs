@@ -76,7 +76,10 @@ pub(super) fn watch(fight: &Fight, best: &Best, runs: u64, plan: &Plan) -> Resul
     if is_cancelled {
         return Err(Error::interrupted());
     }
-    Ok(Watched { cut_off: totals.cut_off, ..watched.into_inner().unwrap_or_else(PoisonError::into_inner) })
+    Ok(Watched {
+        cut_off: totals.cut_off + totals.endless,
+        ..watched.into_inner().unwrap_or_else(PoisonError::into_inner)
+    })
 }
 
 impl Watched {

@@ -14,7 +14,7 @@ use crate::scenario::{MOST_UNITS, Scenario};
 use crate::study::base::point::FullOdds;
 use crate::study::base::target::Target;
 use crate::study::base::vary::{Grid, assignments};
-use crate::study::base::{Study, unless_all_failed};
+use crate::study::base::{Study, futility, unless_all_failed};
 use result::{Point, Sweep};
 
 pub(super) const QUESTIONS: &[Known] = &[known::<FullOdds>()];
@@ -31,6 +31,7 @@ pub(crate) fn sweep(scenario: &Scenario, varied: &[impl AsRef<str>], plan: &Plan
         let error = Error::input("this study has more than 2,000,000 units over all its points, which is the limit");
         return Err(error.hint(FEWER_POINTS.to_owned()));
     }
+    let unused = futility::check(scenario, &grid, &[], &plan.best)?;
     let count = grid.size() as usize;
     let settings: Vec<_> = (0..count).map(|point| grid.assignments(&grid.point(point))).collect();
     let results = study.ask(scenario, &FullOdds { points: count }, &settings);
@@ -63,7 +64,7 @@ pub(crate) fn sweep(scenario: &Scenario, varied: &[impl AsRef<str>], plan: &Plan
         seed: plan.seed,
         partial: study.is_partial(),
         warnings: study.warnings(
-            scenario.warnings(),
+            [unused, futility::plain_warnings(all_odds().filter_map(|odds| odds.about.scenario.as_ref()))].concat(),
             play.as_ref(),
             &failures,
             all_odds().filter(|odds| odds.cut_off.p > 0.0).count(),

@@ -65,6 +65,10 @@ pub(super) struct Budgets<'a> {
 }
 
 impl<'a> Budgets<'a> {
+    pub fn keys(&self) -> Vec<String> {
+        self.all.iter().map(|budget| budget.key.clone()).collect()
+    }
+
     pub fn new(texts: &[impl AsRef<str>], base: &'a Scenario, grid: &'a Grid) -> Result<Self> {
         let all = texts.iter().map(|text| Budget::new(text.as_ref(), base)).collect::<Result<Vec<_>>>()?;
         let matters = |&axis: &usize| {

@@ -32,7 +32,7 @@ use crate::scenario::Scenario;
 use crate::study::base::point::FullOdds;
 use crate::study::base::target::Target;
 use crate::study::base::vary::Grid;
-use crate::study::base::{Study, unless_all_failed};
+use crate::study::base::{Study, futility, unless_all_failed};
 use breeder::Place;
 use budget::Budgets;
 use goal::Goal;
@@ -64,6 +64,7 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
     let (study, grid) = (Study::new(plan), Grid::new(scenario, &asked.varied)?);
     let targets = [Target::all(scenario, &yes_no(scenario, &grid, plan)?), vec![Target::unfinished()]].concat();
     let (mut goals, budgets) = (asked.goals(&targets, plan)?, Budgets::new(&asked.budgets, scenario, &grid)?);
+    let unused = futility::check(scenario, &grid, &budgets.keys(), &plan.best)?;
     let mut search = Search {
         base: scenario,
         study: &study,
@@ -102,19 +103,19 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
         .map(|error| format!("{} ({})", error.message(), error.hints().last().map_or("", |hint| hint)))
         .collect();
     let all_odds = || top.iter().map(|best| &best.odds);
-    let warnings = all_odds().filter_map(|odds| odds.about.scenario.as_ref()).flat_map(Scenario::warnings);
+    let warnings = [unused, futility::plain_warnings(all_odds().filter_map(|odds| odds.about.scenario.as_ref()))];
     let cut_off = all_odds().filter(|odds| odds.method == Method::Sampled && odds.cut_off.p > 0.0).count();
     let play = Play::of_all(all_odds().filter_map(|odds| odds.play.as_ref()));
     Ok(Tuning {
         seed: plan.seed,
         reached: top[0].reached,
         goals,
-        space: grid.size() as f64,
+        space: grid.space(),
         affordable,
         tried: tried.into_values().flatten().collect(),
         total_runs: total_runs + all_odds().filter_map(|odds| odds.runs).sum::<u64>(),
         partial: is_partial,
-        warnings: study.warnings(Vec::from_iter(IndexSet::<_>::from_iter(warnings)), play.as_ref(), &failures, cut_off),
+        warnings: study.warnings(warnings.concat(), play.as_ref(), &failures, cut_off),
         about: asked.about(scenario, plan).with(play).into(),
         best: top[0].clone(),
         top,
