@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time warodds beside its peers, and print each ratio with its target.
+"""Time warodds beside its peers, and print each ratio.
 
 The two sides of a ratio run in turn, several times, and the median of those ratios is reported. Ours is the whole
 process. A peer's is its own timer, which leaves out its start-up.
@@ -56,12 +56,12 @@ class Bench:
     def python_peer(self, name: str, *arguments: str) -> Timer:
         return lambda: float(json.loads(measure([self.python, str(self.peers / name), *arguments])[2])["seconds"])
 
-    def ratio(self, name: str, top: Timer, bottom: Timer, target: str, repeats: int | None = None) -> str:
+    def ratio(self, name: str, top: Timer, bottom: Timer, repeats: int | None = None) -> str:
         pairs = [(top(), bottom()) for _ in range(repeats or self.repeats)]
         ratios = [a / b for a, b in pairs]
         times = " / ".join(duration(statistics.median(side)) for side in zip(*pairs, strict=True))
         spread = f"{min(ratios):.3g} to {max(ratios):.3g}"
-        return f"| {name} | {statistics.median(ratios):.3g} | {spread} | {times} | {target} |"
+        return f"| {name} | {statistics.median(ratios):.3g} | {spread} | {times} |"
 
 
 def measure(command: list[str]) -> tuple[float, float, bytes]:
@@ -85,41 +85,41 @@ def sampling(bench: Bench) -> Iterator[str]:
     dragon = bench.c_peer("dragon_fast", "10", "30", "10000000")
     skirmish = bench.c_peer("skirmish_fast", "4", "28", "24", "3000000")
     rescue = bench.sampled("dragon-rescue", 10_000_000)
-    yield bench.ratio("Rescue: tuned C / one thread", dragon, rescue, "≥ 0.8")
-    yield bench.ratio("Rescue: one thread / two", rescue, bench.sampled("dragon-rescue", 10_000_000, 2), "≥ 1.8")
-    yield bench.ratio("Skirmish: tuned C / one thread", skirmish, bench.sampled("skirmish", 3_000_000), "≥ 0.8")
+    yield bench.ratio("Rescue: tuned C / one thread", dragon, rescue)
+    yield bench.ratio("Rescue: one thread / two", rescue, bench.sampled("dragon-rescue", 10_000_000, 2))
+    yield bench.ratio("Skirmish: tuned C / one thread", skirmish, bench.sampled("skirmish", 3_000_000))
     party, even = bench.party(), str(bench.peers / "party-even.toml")
-    yield bench.ratio("Even party: tuned C / one thread", party, bench.sampled(even, 1_000_000), "≥ 0.4")
-    yield bench.ratio("Casters: the even party's C / one thread", party, bench.sampled(CASTERS, 50_000), "", 3)
+    yield bench.ratio("Even party: tuned C / one thread", party, bench.sampled(even, 1_000_000))
+    yield bench.ratio("Casters: the even party's C / one thread", party, bench.sampled(CASTERS, 50_000), 3)
 
 
 def waiting(bench: Bench) -> Iterator[str]:
     """Whole jobs, in the time of a million fights of the even party's C."""
     party = bench.party()
 
-    def job(name: str, timer: Timer, target: str, repeats: int | None = None) -> str:
-        return bench.ratio(f"{name} / a million party fights in C", timer, lambda: 1e6 * party(), target, repeats)
+    def job(name: str, timer: Timer, repeats: int | None = None) -> str:
+        return bench.ratio(f"{name} / a million party fights in C", timer, lambda: 1e6 * party(), repeats)
 
-    yield job("Even party, no method", bench.ours("odds", str(bench.peers / "party-even.toml"), "--threads=1"), "≤ 1.5")
-    yield job("Casters, no method", bench.ours("odds", CASTERS, "--threads=1"), "")
-    yield job("Casters, 1,000 fights", bench.ours("odds", CASTERS, "--runs=1000", "--threads=1"), "≤ 0.5")
+    yield job("Even party, no method", bench.ours("odds", str(bench.peers / "party-even.toml"), "--threads=1"))
+    yield job("Casters, no method", bench.ours("odds", CASTERS, "--threads=1"))
+    yield job("Casters, 1,000 fights", bench.ours("odds", CASTERS, "--runs=1000", "--threads=1"))
     monsters = json.loads((bench.peers.parent / "data/5e-SRD-Monsters.json").read_bytes())[::5][:60]
     imported = measure([bench.binary, "import", "monsters", bench.file("monsters.json", json.dumps(monsters))])[2]
     matrix = bench.ours("matrix", bench.file("monsters.toml", imported.decode()), "--threads=2")
-    yield job("Matrix of 60 monsters", matrix, "≤ 4", 1)
+    yield job("Matrix of 60 monsters", matrix, 1)
 
     crypt = str(ROOT / "docs/tutorial/crypt.toml")
     for name, monsters in [("undead", "creature=undead"), ("monster", "challenge>=0")]:
         search = [f"--vary=Foe.like=* where {monsters}", "--vary=Foe.count=1..8"]
         goals = ["--goal=TPK<3%", "--goal=Somebody drops>50%", "--top=5"]
-        yield job(f"Which {name}", bench.ours("tune", crypt, *search, *goals, "--threads=2"), "", 1)
+        yield job(f"Which {name}", bench.ours("tune", crypt, *search, *goals, "--threads=2"), 1)
 
     def side(name: str) -> str:
         units = (f"{{ name = '{name}{n}', health = {10 + 7 * n % 31}, strength = {3 + n % 7} }}" for n in range(500))
         return f"{name} = [{', '.join(units)}]"
 
     armies = bench.file("armies.toml", f"rules = 'gauntlet'\n[sides]\n{side('a')}\n{side('b')}")
-    yield job("Advice for 500 a side", bench.ours("advise", armies, "--for=a", "--runs=10", "--threads=2"), "", 1)
+    yield job("Advice for 500 a side", bench.ours("advise", armies, "--for=a", "--runs=10", "--threads=2"), 1)
 
 
 def crowding(bench: Bench) -> Iterator[str]:
@@ -131,7 +131,7 @@ def crowding(bench: Bench) -> Iterator[str]:
     rear = "{ like = 'Fighter 3', name = 'Rear', rank = 'back' }"
     for name, others in [("Fighters", ""), ("With one at the back", rear)]:
         large, small = for_each_unit(2500, others), for_each_unit(500, others)
-        yield bench.ratio(f"{name}, for each unit: 2,500 a side / 500", large, small, "≤ 1.6", 3)
+        yield bench.ratio(f"{name}, for each unit: 2,500 a side / 500", large, small, 3)
 
 
 def starting(bench: Bench) -> Iterator[str]:
@@ -139,8 +139,8 @@ def starting(bench: Bench) -> Iterator[str]:
         return measure(["cat", str(ROOT / "rustfmt.toml")])[0]
 
     war = bench.ours("war", str(ROOT / "tests/cases/war/revivals.in"))
-    yield bench.ratio("100 rescues / `cat`", bench.ours("odds", "dragon-rescue", "--runs=100"), cat, "≤ 10", 51)
-    yield bench.ratio("A 600-move war / `cat`", war, cat, "≤ 10", 51)
+    yield bench.ratio("100 rescues / `cat`", bench.ours("odds", "dragon-rescue", "--runs=100"), cat, 51)
+    yield bench.ratio("A 600-move war / `cat`", war, cat, 51)
 
 
 def solving(bench: Bench) -> Iterator[str]:
@@ -157,21 +157,21 @@ def solving(bench: Bench) -> Iterator[str]:
         return bench.python_peer("dragon_storm.py", str(10 * scale), str(30 * scale), "--solver", "ACYCLIC", *flags)
 
     small, skirmish = bench.ours(*rescue(1)), bench.ours("odds", "skirmish", "--exact")
-    yield bench.ratio("Rescue: Storm / exact", storm(1), small, "≥ 10")
-    yield bench.ratio("Rescue: tuned Storm / exact", storm(1, "--per-fight"), small, "≥ 3")
-    yield bench.ratio("Rescue: icepool / exact", bench.python_peer("dragon_icepool.py", "10", "30"), small, "")
-    yield bench.ratio("Rescue 3x: tuned Storm / exact", storm(3, "--per-fight"), bench.ours(*rescue(3)), "≥ 3", 3)
+    yield bench.ratio("Rescue: Storm / exact", storm(1), small)
+    yield bench.ratio("Rescue: tuned Storm / exact", storm(1, "--per-fight"), small)
+    yield bench.ratio("Rescue: icepool / exact", bench.python_peer("dragon_icepool.py", "10", "30"), small)
+    yield bench.ratio("Rescue 3x: tuned Storm / exact", storm(3, "--per-fight"), bench.ours(*rescue(3)), 3)
     storm_skirmish = bench.python_peer("skirmish_storm.py", "4", "28", "24", "--precision", "1e-14")
-    yield bench.ratio("Skirmish: Storm / exact", storm_skirmish, skirmish, "≥ 5")
+    yield bench.ratio("Skirmish: Storm / exact", storm_skirmish, skirmish)
     pig = bench.ours("odds", str(bench.peers.parent / "cases/play/pig-one.toml"), "--best=leader", "--exact")
-    yield bench.ratio("Best play in Pig: Storm / exact", bench.python_peer("pig_storm.py", "100"), pig, "≥ 2")
+    yield bench.ratio("Best play in Pig: Storm / exact", bench.python_peer("pig_storm.py", "100"), pig)
     seconds, megabytes, _ = measure([bench.binary, *rescue(10)])
-    yield bench.ratio(f"Storm on 3x / exact on 10x ({megabytes:.0f} MB)", storm(3), lambda: seconds, "≥ 1, 2 GB", 1)
+    yield bench.ratio(f"Storm on 3x / exact on 10x ({megabytes:.0f} MB)", storm(3), lambda: seconds, 1)
     sides = "a = [{ like = 'Fighter 3', targets = 'random' }]\nb = [{ like = 'Goblin', count = 5 }]"
     command = [bench.binary, "odds", bench.file("goblins.toml", f"rules = 'd20'\n[sides]\n{sides}"), "--exact"]
     stopped = re.search(r"after ([\d,]+) states", subprocess.run(command, capture_output=True, text=True).stderr)
     assert stopped, "this fight is meant to fill the memory"
-    yield f"| Bytes for each state, of {stopped[1]} in 2 GB | {2**31 / int(stopped[1].replace(',', '')):.0f} | | | |"
+    yield f"| Bytes for each state, of {stopped[1]} in 2 GB | {2**31 / int(stopped[1].replace(',', '')):.0f} | | |"
 
 
 def searching(bench: Bench) -> Iterator[str]:
@@ -181,21 +181,21 @@ def searching(bench: Bench) -> Iterator[str]:
         seconds, _, output = measure(command)
         wins = json.loads(output)["wins"][side]
         chances = f"{wins['p']:.1%} | {wins['low']:.1%} to {wins['high']:.1%}"
-        yield f"| Wins by search in {name} | {chances} | {duration(seconds)} | |"
+        yield f"| Wins by search in {name} | {chances} | {duration(seconds)} |"
 
 
 def studying(bench: Bench) -> Iterator[str]:
     grid = ["dragon-rescue", "--json", "--vary=Pirate.health=11..30", "--vary=Timmy.health=21..40"]
     sweep, single = bench.ours("sweep", *grid, "--runs=100k"), bench.ours("odds", "dragon-rescue", "--runs=40M")
-    yield bench.ratio("Sweep of 400 points / one `odds` of as many runs", sweep, single, "≤ 1.3", 3)
+    yield bench.ratio("Sweep of 400 points / one `odds` of as many runs", sweep, single, 3)
 
     tune = ["tune", *grid, "--vary=Harold.health=16..40", "--goal=heroes=70%", "--goal=Both heroes=30%", "--runs=100k"]
-    yield bench.ratio("Tune of 10,000 points / 25 such sweeps", bench.ours(*tune), lambda: 25 * sweep(), "≤ 0.05", 1)
+    yield bench.ratio("Tune of 10,000 points / 25 such sweeps", bench.ours(*tune), lambda: 25 * sweep(), 1)
     best = json.loads(measure([bench.binary, *tune])[2])["best"]["set"]
     settings = [f"--set={path}={value}" for path, value in best.items()]
     odds = json.loads(measure([bench.binary, "odds", "dragon-rescue", "--exact", "--json", *settings])[2])
     miss = max(abs(odds["wins"]["heroes"]["p"] - 0.7), abs(odds["measures"]["Both heroes"]["p"] - 0.3))
-    yield f"| Its answer's worse miss, exactly, in points | {100 * miss:.2f} | | | ≤ 1 |"
+    yield f"| Its answer's worse miss, exactly, in points | {100 * miss:.2f} | | |"
 
 
 def spreading(bench: Bench) -> Iterator[str]:
@@ -214,7 +214,7 @@ def spreading(bench: Bench) -> Iterator[str]:
     }
     with Client(n_workers=os.cpu_count(), threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
         for name, ask in questions.items():
-            yield bench.ratio(f"{name}: local cluster / threads", timed(ask, client), timed(ask, None), "≤ 1.25", 3)
+            yield bench.ratio(f"{name}: local cluster / threads", timed(ask, client), timed(ask, None), 3)
 
 
 def browsing(bench: Bench) -> Iterator[str]:
@@ -222,15 +222,13 @@ def browsing(bench: Bench) -> Iterator[str]:
     import browser
 
     fights = [
-        ("Even party", bench.peers / "party-even.toml", 1_000_000, "≥ 0.5"),
-        ("Casters", Path(CASTERS), 30_000, ""),
+        ("Even party", bench.peers / "party-even.toml", 1_000_000),
+        ("Casters", Path(CASTERS), 30_000),
     ]
     with browser.sampler() as seconds:
-        for name, path, runs, target in fights:
+        for name, path, runs in fights:
             native, text = bench.ours("odds", str(path), f"--runs={runs}", "--threads=1"), path.read_text("utf-8")
-            yield bench.ratio(
-                f"{name}: one thread / one worker", native, functools.partial(seconds, text, runs), target, 5
-            )
+            yield bench.ratio(f"{name}: one thread / one worker", native, functools.partial(seconds, text, runs), 5)
 
 
 def main() -> None:
@@ -245,7 +243,7 @@ def main() -> None:
     parser.add_argument("--binary", default=str(ROOT / "target/release/warodds"))
     parser.add_argument("--repeats", type=int, default=7)
     arguments = parser.parse_args()
-    print("| Ratio | Median | Range | Times | Target |\n|---|---|---|---|---|")
+    print("| Ratio | Median | Range | Times |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.binary, arguments.peers, arguments.python, Path(scratch), arguments.repeats)
         for part in arguments.parts or parts:

@@ -41,5 +41,6 @@ if (process.argv.includes("--lint")) {
   // A folder of its own keeps two toolchains from undoing each other's work.
   cargo(["build", ...engine, "--profile", "web", "--target-dir", path.join(built, "wasm")], toolchain());
   const module = path.join(built, "wasm", TARGET, "web", "warodds_web.wasm");
-  cargo(["run", "--locked", "--package", "warodds-bindings", "--", module, path.join(root, "web/generated")]);
+  const tool = ["--locked", "--package", "warodds-bindings", "--example", "bindings"];
+  cargo(["run", ...tool, "--", module, path.join(root, "web/generated")]);
 }
