@@ -19,7 +19,6 @@ pub fn check(seed: u64) -> u64 {
     let Some(before) = odds(&case) else { return 0 };
     let changes = generate::changes(&case);
     let mut proved = 0;
-    let infl = influence::of_changes(&case.setup(), &changes);
     for (change, influence) in changes.iter().zip(influence::of_changes(&case.setup(), &changes)) {
         if influence == Influence::Possible {
             continue;
