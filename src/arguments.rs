@@ -154,6 +154,9 @@ pub enum Command {
         /// Built-in rules, or a rules file [default: those that the library names]
         #[arg(long)]
         rules: Option<PathBuf>,
+        /// Use this scenario's rules, params, records, columns and best play
+        #[arg(long, value_name = "FILE", conflicts_with = "rules")]
+        scenario: Option<PathBuf>,
         /// Take only these: names or a filter, as in Ogre,Troll or "creature=undead and challenge<=3"
         #[arg(long, value_name = "LIST")]
         units: Option<String>,
@@ -306,7 +309,7 @@ pub struct Method {
 #[derive(Args)]
 #[command(next_help_heading = "Method")]
 pub struct Running {
-    /// Fix the random streams [default: drawn, and printed]
+    /// Fix the random streams [default: the scenario's, or else drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Threads to use; results do not depend on it [default: one for each core]
@@ -318,7 +321,7 @@ pub struct Running {
     /// The memory that an exact solution may use [default: 2G]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<u64>,
-    /// Have this side make its decisions as well as it can. With two sides, both may
+    /// Have this side make its decisions as well as it can. With two sides, both may [default: the scenario's]
     #[arg(long, value_name = "SIDE", help_heading = "Best play")]
     best: Vec<String>,
     /// Search with this many playouts for each decision [default: solve if that is quick, or else 200]

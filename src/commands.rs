@@ -29,7 +29,9 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let options = if exact { running.options().exact() } else { running.options() };
             let replay = match wanted {
                 Some(formula) => watched(options, |options| scenario.replay_where(&formula, run, options))?,
-                None if running.has_best() => watched(options, |options| scenario.replay(run, options))?,
+                None if running.has_best() || !scenario.best().is_empty() => {
+                    watched(options, |options| scenario.replay(run, options))?
+                }
                 None => scenario.replay(run, &options)?,
             };
             show(&replay, &forms)?;
@@ -91,10 +93,12 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let plan = watched(method.options(), |options| scenario.plan(options))?;
             show(&plan, &forms).and(unless_partial(plan.partial))
         }
-        Command::Matrix { library, rules, units, against, budget, columns, settings, forms, method } => {
+        Command::Matrix { library, rules, scenario, units, against, budget, columns, settings, forms, method } => {
             let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
-            let mut tournament =
-                Tournament::load_some(library, rules.as_deref(), budget, &columns.titles, units, against)?;
+            let mut tournament = match scenario {
+                Some(scenario) => Tournament::load_within(library, scenario, budget, &columns.titles, units, against)?,
+                None => Tournament::load_some(library, rules.as_deref(), budget, &columns.titles, units, against)?,
+            };
             output::refuse_to_overwrite(tournament.files(), &outputs)?;
             for setting in &settings.values {
                 tournament.set(setting)?;

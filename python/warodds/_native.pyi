@@ -57,7 +57,7 @@ def compare(scenarios: list[Scenario], method: Method) -> Job: ...
 def test(paths: list[str | PathLike[str]], settings: list[str], method: Method) -> Job: ...
 def matrix(
     library: str | PathLike[str],
-    rules: str | PathLike[str] | None,
+    rules_or_scenario: tuple[str | PathLike[str] | None, str | PathLike[str] | None],
     budget: str | None,
     columns: list[str],
     lists: tuple[str | None, str | None],

@@ -141,6 +141,7 @@ def matrix(
     library: Path,
     rules: Path | None = None,
     *,
+    scenario: Path | None = None,
     budget: str | Mapping[str, float] | None = None,
     columns: Mapping[str, str] | None = None,
     units: str | Iterable[str] | None = None,
@@ -151,11 +152,14 @@ def matrix(
 
     A `budget` such as `{"cost": 1000}` buys armies of equal cost. `columns` such as `{"strength": "Sp. Atk"}` says
     which column of a sheet has a stat. `units` picks some by name or by a filter such as `"creature=undead"`, and
-    `against` gives them opponents.
+    `against` gives them opponents. In place of `rules`, a `scenario` file gives its rules, params, records, columns
+    and best play.
     """
+    if rules is not None and scenario is not None:
+        raise TypeError("give rules or a scenario, and not both")
     spending = None if budget is None else ", ".join(assignments(budget, value))
     titles, settings = assignments(columns, str), assignments(options.get("set"), value)
-    lists = names(units), names(against)
+    lists, setting = (names(units), names(against)), (rules, scenario)
     return run_job(
-        Matrix, lambda method: _native.matrix(library, rules, spending, titles, lists, settings, method), options
+        Matrix, lambda method: _native.matrix(library, setting, spending, titles, lists, settings, method), options
     )

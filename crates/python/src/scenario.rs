@@ -133,7 +133,7 @@ pub fn test(paths: Vec<PathBuf>, settings: Vec<String>, method: Method) -> PyRes
 #[pyfunction]
 pub fn matrix(
     library: PathBuf,
-    rules: Option<PathBuf>,
+    rules_or_scenario: (Option<PathBuf>, Option<PathBuf>),
     budget: Option<String>,
     columns: Vec<String>,
     lists: (Option<String>, Option<String>),
@@ -142,7 +142,10 @@ pub fn matrix(
 ) -> PyResult<Job> {
     Job::start(&method, move |options| {
         let [budget, units, against] = [&budget, &lists.0, &lists.1].map(Option::as_deref);
-        let mut tournament = Tournament::load_some(library, rules.as_deref(), budget, &columns, units, against)?;
+        let mut tournament = match rules_or_scenario {
+            (_, Some(scenario)) => Tournament::load_within(library, scenario, budget, &columns, units, against)?,
+            (rules, None) => Tournament::load_some(library, rules.as_deref(), budget, &columns, units, against)?,
+        };
         for setting in &settings {
             tournament.set(setting)?;
         }

@@ -15,7 +15,7 @@ use crate::monsters;
 use crate::scenario::document::Node;
 use crate::scenario::library::{self, Libraries, LibraryFile};
 use crate::scenario::reader::Reader;
-use crate::scenario::{read, unit, values};
+use crate::scenario::{Scenario, read, unit, values};
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped;
@@ -74,14 +74,16 @@ pub fn check_with_columns(path: impl AsRef<Path>, rules: Option<&Path>, columns:
     if !scenario.expectations.is_empty() {
         expect::targets(&scenario.fight(None)?)?;
     }
-    let odds = scenario.odds(&Options::new().runs(if scenario.moves.rounds > 0 { 1 } else { 4 }).seed(1))?;
+    // To find the best play would take far longer than the rest.
+    let options = Options::new().runs(if scenario.moves.rounds > 0 { 1 } else { 4 }).seed(1);
+    let odds = Scenario { best: Vec::new(), ..scenario.clone() }.odds(&options)?;
     Ok(Checked {
         summary: format!(
             "a scenario with {} and {}",
             counted(odds.wins.len(), "side"),
             counted(odds.units.len(), "unit")
         ),
-        warnings: odds.warnings,
+        warnings: if scenario.best.is_empty() { odds.warnings } else { scenario.warnings() },
     })
 }
 

@@ -7,6 +7,7 @@ use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::run::cluster::Cluster;
 use crate::run::plan::{Monitor, Plan, Progress, Request};
+use crate::scenario::Scenario;
 
 const MOST_RUNS: u64 = 1_000_000_000_000;
 const MOST_PLAYOUTS: u64 = 1_000_000;
@@ -17,6 +18,7 @@ const MOST_THREADS: usize = 1024;
 pub struct Options {
     request: Request,
     seed: Option<u64>,
+    usual_seed: Option<u64>,
     threads: Option<usize>,
     max_steps: Option<u64>,
     memory: u64,
@@ -31,6 +33,7 @@ impl Default for Options {
         Self {
             request: Request::Auto,
             seed: None,
+            usual_seed: None,
             threads: None,
             max_steps: None,
             memory: 2 << 30,
@@ -66,10 +69,16 @@ impl Options {
         Self { request: Request::Within(error), ..self }
     }
 
-    /// Fixes the random streams. Without a seed, one is drawn and reported.
+    /// Fixes the random streams. Without a seed here or in the scenario, one is drawn and reported.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// The seed for a scenario that has none, in place of one that is drawn.
+    #[must_use]
+    pub fn usual_seed(self, seed: u64) -> Self {
+        Self { usual_seed: Some(seed), ..self }
     }
 
     /// Uses this many threads, and not one for each core. Results do not depend on it.
@@ -92,7 +101,7 @@ impl Options {
 
     /// Has this side make the decisions that it owns so as to score most: 1 for a win, and a half for a draw or a fight with
     /// no end. With two sides, both may. The play is solved when that is quick or [`exact`](Self::exact) is asked for, and
-    /// otherwise searched.
+    /// otherwise searched. This takes the place of a scenario's own `best`, and `none` turns that off.
     #[must_use]
     pub fn best(mut self, side: impl Into<String>) -> Self {
         self.best.push(side.into());
@@ -115,16 +124,19 @@ impl Options {
         self.clone().seed(self.seed.unwrap_or(1))
     }
 
-    /// Checks the options, and asks the system for what they leave open.
-    pub(super) fn plan(&self) -> Result<Plan> {
-        self.check()?;
-        let Self { request, seed, threads, max_steps, memory, best, think, monitor, cluster } = self.clone();
+    /// Checks the options. What they leave open is for the scenarios to say, or else the system.
+    pub(super) fn plan<'a>(&self, scenarios: impl IntoIterator<Item = &'a Scenario>) -> Result<Plan> {
+        let scenarios = Vec::from_iter(scenarios);
+        self.check(!self.best.is_empty() || scenarios.iter().any(|scenario| !scenario.best.is_empty()))?;
+        let Self { request, seed, usual_seed, threads, max_steps, memory, best, think, monitor, cluster } =
+            self.clone();
         let think = think.map(|think| think as u32);
+        let seed = seed.or(scenarios.iter().find_map(|scenario| scenario.seed)).or(usual_seed);
         let (seed, threads) = (seed.unwrap_or_else(host::draw_seed), threads.unwrap_or_else(host::cores));
         Ok(Plan { request, seed, max_steps, memory, has_tables: false, best, think, threads, monitor, cluster })
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self, has_best: bool) -> Result<()> {
         let fault = match self.request {
             Request::Runs(runs) if !(1..=MOST_RUNS).contains(&runs) => "the number of runs must be from 1 to 10^12",
             Request::Within(error) if !(1e-6..=0.5).contains(&error) => "the margin must be from 0.0001% to 50%",
@@ -135,7 +147,7 @@ impl Options {
             _ if self.think.is_some_and(|think| !(1..=MOST_PLAYOUTS).contains(&think)) => {
                 "the playouts for each decision must be from 1 to 1,000,000"
             }
-            _ if self.think.is_some() && self.best.is_empty() => command::THINK_NEEDS_BEST,
+            _ if self.think.is_some() && !has_best => command::THINK_NEEDS_BEST,
             Request::Exact if self.think.is_some() => command::THINK_IS_NOT_EXACT,
             _ => return Ok(()),
         };

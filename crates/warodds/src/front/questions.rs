@@ -31,7 +31,7 @@ use crate::study::tune::{self, result::Tuning};
 /// # Errors
 /// If there are fewer than 2 or more than 26, or as for [`Scenario::odds`].
 pub fn compare(scenarios: &[Scenario], options: &Options) -> Result<Comparison> {
-    compare::compare(scenarios, &options.plan()?)
+    compare::compare(scenarios, &options.plan(scenarios)?)
 }
 
 fn texts(texts: &[impl AsRef<str>]) -> Vec<&str> {
@@ -44,7 +44,7 @@ impl Scenario {
     /// # Errors
     /// If the scenario is wrong, if its rules fail in some fight, or if it is too large to solve as asked.
     pub fn odds(&self, options: &Options) -> Result<Odds> {
-        let plan = Plan { has_tables: true, ..options.plan()? };
+        let plan = Plan { has_tables: true, ..options.plan([self])? };
         let mut odds = odds::odds(self, &plan)?;
         odds.warnings.extend(standstill::warning(self, &odds, &plan));
         Ok(odds)
@@ -71,7 +71,7 @@ impl Scenario {
     /// # Errors
     /// If the scenario is wrong.
     pub fn replay(&self, run: u64, options: &Options) -> Result<Replay> {
-        let plan = options.plan()?;
+        let plan = options.plan([self])?;
         tell::replay(self, run, &plan).map(|replay| self.with_unused_inputs(replay, &plan))
     }
 
@@ -87,12 +87,12 @@ impl Scenario {
     /// # Errors
     /// If the scenario or the formula is wrong, or if no such run is among the next ten million.
     pub fn replay_where(&self, formula: &str, first: u64, options: &Options) -> Result<Replay> {
-        let plan = options.plan()?;
+        let plan = options.plan([self])?;
         search::replay_where(self, formula, first, &plan).map(|replay| self.with_unused_inputs(replay, &plan))
     }
 
     fn with_unused_inputs(&self, replay: Replay, plan: &Plan) -> Replay {
-        Replay { warnings: [self.unused_inputs(&plan.best), replay.warnings].concat(), ..replay }
+        Replay { warnings: [self.unused_inputs(plan.best_in(self)), replay.warnings].concat(), ..replay }
     }
 
     /// Works the odds out at each combination of `varied`, such as `["Pirate.count=5..15"]`.
@@ -108,7 +108,7 @@ impl Scenario {
     /// # Errors
     /// If a path or its values are wrong, if the grid is too large, or if no point of it is valid.
     pub fn sweep(&self, varied: &[impl AsRef<str>], options: &Options) -> Result<Sweep> {
-        sweep::sweep(&self.ready_to_vary(varied)?, varied, &options.plan()?)
+        sweep::sweep(&self.ready_to_vary(varied)?, varied, &options.plan([self])?)
     }
 
     /// Searches `varied` for the values that come nearest to `goals`, such as `["heroes=75%"]`,
@@ -151,7 +151,7 @@ impl Scenario {
         options: &Options,
     ) -> Result<Tuning> {
         let asked = tune::Asked { varied: texts(varied), goals: texts(goals), budgets: texts(budgets), top };
-        tune::tune(&self.ready_to_vary(varied)?, &asked, &options.plan()?)
+        tune::tune(&self.ready_to_vary(varied)?, &asked, &options.plan([self])?)
     }
 
     /// Ranks every change of one `step` (by default 1), up and down, by what it does for the side or measure `name`.
@@ -166,7 +166,7 @@ impl Scenario {
     /// # Errors
     /// If the scenario, the name or the step is wrong, or there are too many changes.
     pub fn advise(&self, name: &str, step: Option<&str>, options: &Options) -> Result<Advice> {
-        advise::advise(self, name, step, &options.plan()?)
+        advise::advise(self, name, step, &options.plan([self])?)
     }
 
     /// Explains the play of the sides that `options` has play [best](Options::best).
@@ -181,6 +181,6 @@ impl Scenario {
     /// # Errors
     /// As for [`odds`](Self::odds), or if no side plays best.
     pub fn plan(&self, options: &Options) -> Result<GamePlan> {
-        plan::plan(self, &options.plan()?)
+        plan::plan(self, &options.plan([self])?)
     }
 }

@@ -19,7 +19,7 @@ const NO_EXPECT: &str = "this scenario has no `[expect]`";
 /// # Errors
 /// If a folder cannot be read, or nothing has an `[expect]`.
 pub fn test(paths: &[impl AsRef<Path>], settings: &[String], options: &Options) -> Result<TestRun> {
-    let (plan, mut files) = (options.with_usual_seed().plan()?, Vec::<(PathBuf, bool)>::new());
+    let (plan, mut files) = (options.with_usual_seed().plan([])?, Vec::<(PathBuf, bool)>::new());
     for path in paths.iter().map(AsRef::as_ref) {
         if host::is_folder(path) {
             let found = host::files_below(path, "toml")?.into_iter().filter(|file| may_be_a_scenario(file));
@@ -67,6 +67,6 @@ impl Scenario {
             return Err(expect::nothing_expected(NO_EXPECT));
         }
         let file = (self.name.clone(), Ok(self.clone()));
-        expect::test([file].into_iter(), &[&self.name], &self.settings, &options.with_usual_seed().plan()?)
+        expect::test([file].into_iter(), &[&self.name], &self.settings, &options.with_usual_seed().plan([self])?)
     }
 }

@@ -62,7 +62,26 @@ impl Tournament {
     ) -> Result<Self> {
         let [budget, units, against] = [budget, units, against].map(|text| text.map(str::to_owned));
         let rules = rules.map(|rules| rules.display().to_string());
-        let lineup = Lineup { rules, budget, columns: columns.into(), units, against };
+        let lineup = Lineup { rules, scenario: None, budget, columns: columns.into(), units, against };
+        Ok(Self { all: armies::open(Loader::new(Disk), library.as_ref(), &lineup)? })
+    }
+
+    /// As [`Tournament::load_some`], under a scenario's rules, params, named records and summons. The scenario's columns for the
+    /// library hold too, and so do its seed and its best play. Its other libraries can be named, and take no part.
+    ///
+    /// # Errors
+    /// As for `load_some`, or if those parts of the scenario are wrong.
+    pub fn load_within(
+        library: impl AsRef<Path>,
+        scenario: impl AsRef<Path>,
+        budget: Option<&str>,
+        columns: &[String],
+        units: Option<&str>,
+        against: Option<&str>,
+    ) -> Result<Self> {
+        let [budget, units, against] = [budget, units, against].map(|text| text.map(str::to_owned));
+        let scenario = Some(scenario.as_ref().display().to_string());
+        let lineup = Lineup { rules: None, scenario, budget, columns: columns.into(), units, against };
         Ok(Self { all: armies::open(Loader::new(Disk), library.as_ref(), &lineup)? })
     }
 
@@ -91,6 +110,6 @@ impl Tournament {
     /// # Errors
     /// If there are too many, if none is valid, or if the budget buys fewer than two armies.
     pub fn matrix(&self, options: &Options) -> Result<Matrix> {
-        matrix::matrix(&self.all, &options.plan()?)
+        matrix::matrix(&self.all, &options.plan([&self.all])?)
     }
 }

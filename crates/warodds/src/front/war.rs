@@ -46,7 +46,7 @@ impl War {
     /// # Errors
     /// If the moves run out before it ends, or it is cut off.
     pub fn fight(&self, with_log: bool, options: &Options) -> Result<Replay> {
-        replay::war::fight(&self.scenario, with_log, &options.plan()?)
+        replay::war::fight(&self.scenario, with_log, &options.plan([&self.scenario])?)
     }
 
     /// Writes the course's thirteen lines for a war that [`War::fight`] has fought.

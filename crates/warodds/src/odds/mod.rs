@@ -27,7 +27,7 @@ use sampled::Size;
 
 pub(crate) fn odds(scenario: &Scenario, plan: &Plan) -> Result<Odds> {
     let mut odds = odds_with(scenario, Effort::SINGLE, plan)?;
-    odds.warnings.splice(..0, scenario.unused_inputs(&plan.best));
+    odds.warnings.splice(..0, scenario.unused_inputs(plan.best_in(scenario)));
     Ok(odds)
 }
 
@@ -87,7 +87,11 @@ fn solve(fight: &Fight, plan: &Plan) -> Result<Odds> {
     let has_cells = fight.yes_no.len() > fight.scenario.measures.len();
     match exact::solve(fight, has_cells.then_some(LONGEST_WITH_TABLES), plan) {
         Err(error) if error.kind() == ErrorKind::TooLarge && has_cells => {
-            let mut odds = exact::solve(&fight.scenario.fight_with(plan.max_steps, false, &plan.best)?, None, plan)?;
+            let mut odds = exact::solve(
+                &fight.scenario.fight_with(plan.max_steps, false, plan.best_in(fight.scenario))?,
+                None,
+                plan,
+            )?;
             odds.warnings.push("the tables are left out, since they are too large to solve exactly".into());
             Ok(odds)
         }

@@ -14,7 +14,7 @@ const MOST_LINES: usize = 6;
 
 /// A warning that quotes one round of a standstill, if these odds have endless fights and an early run is such a one.
 pub(crate) fn warning(scenario: &Scenario, odds: &Odds, plan: &Plan) -> Option<String> {
-    if odds.unfinished.p <= odds.cut_off.p || !plan.best.is_empty() {
+    if odds.unfinished.p <= odds.cut_off.p || !plan.best_in(scenario).is_empty() {
         return None;
     }
     let (fight, seed) = (scenario.fight(plan.max_steps).ok()?, odds.seed.unwrap_or(1));

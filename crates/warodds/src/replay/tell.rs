@@ -40,7 +40,7 @@ pub(crate) fn replay_by(scenario: &Scenario, best: Option<&Best>, run: u64, plan
         was_stopped.set(was_stopped.get() || !plan.report("runs", 0, Some(1)));
         !was_stopped.get()
     };
-    let fight = scenario.fight_with(plan.max_steps, false, &plan.best)?;
+    let fight = scenario.fight_with(plan.max_steps, false, plan.best_in(scenario))?;
     let played = best.map(|best| choices::play(&fight, &best.player, [plan.seed, run - 1], &go_on));
     let replay = tell_while(&go_on, &fight, [plan.seed, run], played.unwrap_or_default(), true, about);
     if was_stopped.get() { Err(Error::interrupted()) } else { Ok(replay) }

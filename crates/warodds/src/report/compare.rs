@@ -35,8 +35,14 @@ impl Comparison {
         let common = first.iter().filter(|setting| all_odds().all(|odds| odds.about.settings.contains(setting)));
         let settings =
             common.cloned().reduce(|all, next| format!("{all}, {next}")).map(|all| format!("All with {all}"));
-        let play = Play::of_all(all_odds().filter_map(|odds| odds.play.as_ref()));
-        settings.into_iter().chain(play.map(|play| play.sentence())).collect()
+        let plays = Vec::from_iter(all_odds().map(|odds| odds.play.as_ref()));
+        let lines: Vec<String> = if plays.iter().all(|play| play.map(|it| &it.best) == plays[0].map(|it| &it.best)) {
+            Play::of_all(plays.into_iter().flatten()).iter().map(Play::sentence).collect()
+        } else {
+            let own = plays.into_iter().enumerate().filter_map(|(number, play)| Some((letter(number), play?)));
+            own.map(|(letter, play)| format!("In {letter}: {}", play.sentence())).collect()
+        };
+        settings.into_iter().chain(lines).collect()
     }
 
     /// The outcomes first. Draws and unfinished fights have a row only if they happen.

@@ -23,14 +23,14 @@ pub(crate) struct Best {
 impl Best {
     /// `None` if nobody plays best.
     pub fn find(scenario: &Scenario, plan: &Plan) -> Result<Option<Self>> {
-        (!plan.best.is_empty()).then(|| Self::with_ban(scenario, None, plan)).transpose()
+        (!plan.best_in(scenario).is_empty()).then(|| Self::with_ban(scenario, None, plan)).transpose()
     }
 
     /// A ban holds only for a search.
     pub fn with_ban(scenario: &Scenario, ban: Option<Ban>, plan: &Plan) -> Result<Self> {
         // With no measures, every command has the same player, and so fights the same runs.
         let plain = Scenario { measures: Vec::new(), ..scenario.clone() };
-        let fight = plain.fight_with(plan.max_steps, false, &plan.best)?;
+        let fight = plain.fight_with(plan.max_steps, false, plan.best_in(scenario))?;
         if plan.think.is_none() {
             let most_work = (plan.request != Request::Exact).then_some(ATTEMPT);
             let solved = solving::within_budget(&fight, most_work, plan, |budget| {

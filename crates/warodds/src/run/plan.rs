@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cluster::Cluster;
 use crate::common::error::Result;
+use crate::common::text::folded;
 use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
 
@@ -40,7 +41,7 @@ pub(crate) struct Plan {
     pub memory: u64,
     /// Whether the rules' tables are worked out too. A study has no use for them.
     pub has_tables: bool,
-    /// The names of the sides that play best.
+    /// The names of the sides that the caller has play best. See [`Plan::best_in`].
     pub best: Vec<String>,
     /// The playouts for each choice, if they are to search.
     pub think: Option<u32>,
@@ -54,7 +55,17 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn fight<'a>(&self, scenario: &'a Scenario) -> Result<Fight<'a>> {
-        scenario.fight_with(self.max_steps, self.has_tables, &self.best)
+        scenario.fight_with(self.max_steps, self.has_tables, self.best_in(scenario))
+    }
+
+    /// The sides that play best: the caller's, or else the scenario's own. The caller's `none` is nobody, unless a side is called so.
+    pub fn best_in<'a>(&'a self, scenario: &'a Scenario) -> &'a [String] {
+        let is_none = |name: &str| folded(name) == "none";
+        match &self.best[..] {
+            [] => &scenario.best,
+            [only] if is_none(only) && !scenario.sides.iter().any(|side| is_none(&side.name)) => &[],
+            named => named,
+        }
     }
 
     /// Tells the monitor how far the job has got, and says whether to go on.

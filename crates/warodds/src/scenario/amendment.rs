@@ -12,20 +12,56 @@ use super::values::{record_keys, stats, variant};
 use super::writing::item_name;
 use crate::common::text::folded;
 
-pub(super) const ADD: &str = "add";
+pub(crate) const ADD: &str = "add";
+pub(crate) const ADD_FIRST: &str = "add_first";
 pub(super) const REMOVE: &str = "remove";
-pub(super) const CHANGE: &str = "change";
-pub(super) const KEYS: [&str; 4] = [REMOVE, CHANGE, "add_first", ADD];
+pub(crate) const CHANGE: &str = "change";
+const KEYS: [&str; 4] = [REMOVE, CHANGE, ADD_FIRST, ADD];
 
 /// Lists, bags, and tables of bools, which are sets.
 pub(super) fn has_items(ty: &Type) -> bool {
     matches!(ty, Type::List(_) | Type::Bag(_)) || matches!(ty, Type::Table(_, entry) if **entry == Type::Bool)
 }
 
+/// The places of the items that a name means: all of that name, or with an index as in `Claw[2]`, one of them.
+fn places(names: &[String], key: &str) -> Vec<usize> {
+    let called = |name: &str| Vec::from_iter((0..names.len()).filter(|&place| folded(&names[place]) == folded(name)));
+    match (called(key), numbered(key)) {
+        (found, Some((name, number))) if found.is_empty() => {
+            called(name).into_iter().skip(number - 1).take(1).collect()
+        }
+        (found, _) => found,
+    }
+}
+
+fn numbered(key: &str) -> Option<(&str, usize)> {
+    let (name, number) = key.strip_suffix(']')?.rsplit_once('[')?;
+    Some((name, number.parse().ok().filter(|&number| number > 0)?))
+}
+
+/// Whether what `change` has for a record is another record, and not new stats for that one.
+pub(crate) fn is_replacement(given: &Node) -> bool {
+    given.text().is_ok() || given.get("like").is_some()
+}
+
+/// What an amendment calls the item at `place`, and no other.
+pub(crate) fn key_of(names: &[String], place: usize) -> String {
+    let namesakes = places(names, &names[place]);
+    match namesakes.iter().position(|&other| other == place) {
+        Some(number) if namesakes.len() > 1 || names[place].is_empty() => format!("{}[{}]", names[place], number + 1),
+        _ => names[place].clone(),
+    }
+}
+
 impl Reader<'_> {
-    pub(super) fn is_amendment(&self, ty: &Type, node: &Node) -> bool {
-        let is_step = |pair: &Pair| position(&KEYS, &pair.key).is_some() && !self.has_own_key(ty, pair);
-        has_items(ty) && node.pairs().is_ok_and(|pairs| !pairs.is_empty() && pairs.iter().all(is_step))
+    pub(crate) fn is_amendment(&self, ty: &Type, node: &Node) -> bool {
+        let keys: &[&str] = match ty.present() {
+            Type::Record(id) if *id != RecordId::UNIT => &[CHANGE],
+            _ if has_items(ty) => &KEYS,
+            _ => return false,
+        };
+        let is_step = |pair: &Pair| position(keys, &pair.key).is_some() && !self.has_own_key(ty, pair);
+        node.pairs().is_ok_and(|pairs| !pairs.is_empty() && pairs.iter().all(is_step))
     }
 
     /// A game may have a stat, a value or a card that is called `add`, and that comes first.
@@ -54,6 +90,7 @@ impl Reader<'_> {
     pub(super) fn after_step(&self, ty: &Type, key: &str, step: &Node, old: &Datum) -> Result<Datum> {
         let mut parts = old.parts().to_vec();
         match (ty, key) {
+            _ if let Type::Record(id) = *ty.present() => return self.changed_record(id, old, step),
             (Type::List(item), REMOVE) => self.remove(item, step, &mut parts)?,
             (Type::List(item), CHANGE) => self.change(item, step, parts.iter_mut().collect())?,
             (Type::List(item), ADD) => parts.extend(self.list(item, step)?),
@@ -65,7 +102,7 @@ impl Reader<'_> {
                     parts[variant(self.rules, id, name.text()?, name.span)?] = Datum::Bool(key != REMOVE);
                 }
             }
-            _ => return Err(step.span.error("only a record can be changed: use `add` and `remove`")),
+            _ => return Err(step.span.error("only a list can be changed so: use `add` and `remove`")),
         }
         Ok(parts.into_iter().collect())
     }
@@ -94,37 +131,46 @@ impl Reader<'_> {
         items.into_iter().map(|datum| item_name(self.rules, item, datum)).collect()
     }
 
-    /// Each mention takes out the first such item. A record goes by its name.
+    /// Each mention takes out the first such item. A record goes by its name, and a plain value by itself or its index.
     fn remove(&self, item: &Type, step: &Node, items: &mut Vec<Datum>) -> Result<()> {
         for node in step.items().iter() {
-            let name = match item.present() {
-                Type::Record(_) => node.text().map_err(|error| error.help("give the name of the item"))?.to_owned(),
-                _ => item_name(self.rules, item, &self.read(item, node, None)?),
+            let (name, names) = match (item.present(), node.text()) {
+                (Type::Record(_), name) => {
+                    (name.map_err(|error| error.help("give the name of the item"))?.into(), self.names(item, &*items))
+                }
+                (_, Ok(index)) if matches!(numbered(index), Some(("", _))) => {
+                    (index.into(), vec![String::new(); items.len()])
+                }
+                _ => (item_name(self.rules, item, &self.read(item, node, None)?), self.names(item, &*items)),
             };
-            let names = self.names(item, &*items);
-            match position(&names, &name) {
-                Some(place) => drop(items.remove(place)),
+            match places(&names, &name).first() {
+                Some(&place) => drop(items.remove(place)),
                 None => self.absent.borrow_mut().push(Absent::new(&name, node.span, &names)),
             }
         }
         Ok(())
     }
 
-    /// `step` has a table of stats for each name. All the items of that name get them.
+    /// `step` has, for each name, new stats for all the items of that name, or what takes their place. Plain values have no names.
     fn change(&self, item: &Type, step: &Node, mut items: Vec<&mut Datum>) -> Result<()> {
-        let &Type::Record(id) = item.present() else {
-            return Err(step.span.error("only a record can be changed: use `add` and `remove`"));
+        let (id, how) = match *item.present() {
+            Type::Record(id) => (Some(id), "name the item, as in `change = { Sword = { damage = 5 } }`"),
+            _ => (None, "give the index of the item, as in `change = { \"[1]\" = 5 }`"),
         };
-        let how = "name the item, as in `change = { Sword = { damage = 5 } }`";
-        let names = self.names(item, items.iter().map(|item| &**item));
+        let mut names = self.names(item, items.iter().map(|item| &**item));
+        names.iter_mut().filter(|_| id.is_none()).for_each(String::clear);
         for Pair { key, key_span, node } in step.pairs().map_err(|error| error.help(how))? {
-            if position(&names, key).is_none() {
+            let found = places(&names, key);
+            if found.is_empty() {
                 let Absent { name, error } = Absent::new(key, *key_span, &names);
-                let error = if node.pairs().is_ok() { error } else { error.help(how) };
+                let error = if id.is_some() && node.pairs().is_ok() { error } else { error.help(how) };
                 self.absent.borrow_mut().push(Absent { name, error });
             }
-            for (record, _) in items.iter_mut().zip(&names).filter(|(_, name)| folded(name) == folded(key)) {
-                **record = self.changed_record(id, record, node)?;
+            for place in found {
+                *items[place] = match id.filter(|_| !is_replacement(node)) {
+                    Some(id) => self.changed_record(id, items[place], node)?,
+                    None => self.read(item, node, Some(items[place]))?,
+                };
             }
         }
         Ok(())
@@ -136,7 +182,8 @@ impl Reader<'_> {
                 let item = self.libraries.find(id, name, given.span, None)?;
                 self.written_record(id, &item.known, Some(item))?.parts().to_vec()
             }
-            _ => old.parts().to_vec(),
+            Datum::Parts(parts) => parts.to_vec(),
+            _ => return Err(given.span.error("there is nothing here to change").help("write it out, or name one")),
         };
         let keys: Vec<&str> = stats(self.rules, id).map(|stat| stat.key).collect();
         let nodes = given.keyed(&keys, &format!("this {}", self.rules.record(id).name))?;
@@ -151,7 +198,9 @@ impl Reader<'_> {
 impl Node {
     /// Whether a name stands anywhere in it, even under an `if` that does not hold.
     pub(super) fn mentions(&self, name: &str) -> bool {
+        let name = numbered(name).map_or(name, |(name, _)| name);
         match &self.value {
+            _ if name.is_empty() => true,
             Value::Scalar(text) => folded(text) == folded(name),
             Value::Cell { text, .. } => folded(text).contains(&folded(name)),
             Value::List(items) => items.iter().any(|item| item.mentions(name)),

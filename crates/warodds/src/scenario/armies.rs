@@ -7,6 +7,7 @@ use warodds_lang::number::{self, Fraction};
 use warodds_lang::types::RecordId;
 
 use super::catalog::Catalog;
+use super::document::{Node, Value};
 use super::library::{Libraries, LibraryFile, LibraryItem};
 use super::lineup::{Army, Lineup};
 use super::selection::{Selection, is_selection, refuse_stray_condition};
@@ -15,7 +16,7 @@ use super::{Entry, MOST_UNITS, Scenario, Side, Source, read, set, unit};
 use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::common::text::{counted, grouped};
-use crate::sources::loader::Loader;
+use crate::sources::loader::{Loader, Opened};
 use crate::sources::shipped;
 use crate::sources::texts::Sources;
 
@@ -32,16 +33,16 @@ const SIDES: [&str; 2] = ["first", "second"];
 pub(crate) fn open(mut loader: Loader, library: &Path, lineup: &Lineup) -> Result<Scenario> {
     let budget = lineup.budget.as_deref().map(Budget::parse).transpose()?;
     let opened = loader.open(library, Path::new(""), shipped::LIBRARIES, None)?;
-    let files = LibraryFile::read_for_caller(&mut loader, &opened, &lineup.columns)?;
+    let (mut libraries, files, keys) = match &lineup.scenario {
+        Some(scenario) => within(&mut loader, (library, &opened), scenario.as_ref(), &lineup.columns)?,
+        None => alone(&mut loader, &opened, lineup)?,
+    };
     if lineup.units.is_none() {
         refuse_if_too_many(files.iter().map(LibraryFile::unit_count).sum())?;
     }
-    let rulebook = files[0].rulebook(&mut loader, &opened, lineup.rules.as_deref().map(Path::new))?;
-    let rulebook = rulebook.ok_or_else(|| Error::input(command::NAME_THE_RULES))?;
-    if rulebook.rules.roles.len() > 2 {
+    if libraries.rules.roles.len() > 2 {
         return Err(Error::input("a matrix needs rules that take two sides"));
     }
-    let mut libraries = Libraries::new(&mut loader, &rulebook);
     libraries.add(&mut loader, files, budget.map(|budget| budget.key))?;
     let mut catalog = Catalog::new(libraries);
     let (libraries, start) = (catalog.libraries.clone(), Span { end: 0, ..opened.span });
@@ -74,10 +75,30 @@ pub(crate) fn open(mut loader: Loader, library: &Path, lineup: &Lineup) -> Resul
             count.span.error("`count` is ignored: a matrix fields one of each unit, or as many as the budget buys"),
         );
     }
-    let params = loader.check(read::read_params(&libraries, None, opened.span))?;
+    let params = loader.check(read::read_params(&libraries, keys.get("params"), opened.span))?;
     loader.check(catalog.add_common(&params, start))?;
+    // Every unit fights from both seats, so it is the seat that plays best.
+    let best = loader.check(read::read_best(&keys))?.into_iter().map(|(side, _)| SIDES[side.min(1)].into()).collect();
+    let seed = loader.check(keys.get("seed").map(read::read_seed).transpose())?;
     let all = Scenario::bare(loader, opened.span, library.display().to_string(), catalog, params, sides);
-    Ok(Scenario { source: Source::Library { lineup: lineup.clone(), pair: None }, ..all })
+    Ok(Scenario { source: Source::Library { lineup: lineup.clone(), pair: None }, best, seed, ..all })
+}
+
+/// The libraries so far, the files to add to them, and the keys of a scenario.
+type Groundwork = (Libraries, Vec<LibraryFile>, Node);
+
+fn alone(loader: &mut Loader, library: &Opened, lineup: &Lineup) -> Result<Groundwork> {
+    let files = LibraryFile::read_for_caller(loader, library, &lineup.columns)?;
+    let rulebook = files[0].rulebook(loader, library, lineup.rules.as_deref().map(Path::new))?;
+    let rulebook = rulebook.ok_or_else(|| Error::input(command::NAME_THE_RULES))?;
+    Ok((Libraries::new(loader, &rulebook), files, Node { value: Value::Table(Vec::new()), span: library.span }))
+}
+
+fn within(loader: &mut Loader, library: (&Path, &Opened), scenario: &Path, columns: &[String]) -> Result<Groundwork> {
+    let scenario = loader.open(scenario, Path::new(""), shipped::EXAMPLES, None)?;
+    let read::Head { libraries, keys, .. } = read::head(loader, &scenario, None)?;
+    let files = LibraryFile::read_among(loader, library, columns, (keys.get("library"), &scenario.folder))?;
+    Ok((libraries, files, keys))
 }
 
 /// One list, or two. A unit that both name is in the first, unless that is only the rest of the library.

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Lineup {
     pub rules: Option<String>,
+    /// It gives the rules, and all else but the sides.
+    pub scenario: Option<String>,
     /// As in `cost=1000`.
     pub budget: Option<String>,
     pub columns: Vec<String>,

@@ -9,10 +9,10 @@
 //! | Lower it for the engines | [`fight`], with the cells of its [`tables`] |
 //! | Warn of values that do nothing | [`unused`] |
 //! | Make the duels of a matrix | [`armies`], from a [`lineup`] |
-//! | Turn values back into text | [`writing`] |
+//! | Turn values back into text | [`writing`], and [`layers`] for a unit without one of its own values |
 
 mod alter;
-mod amendment;
+pub(crate) mod amendment;
 pub(crate) mod armies;
 pub(crate) mod catalog;
 pub(crate) mod document;
@@ -20,6 +20,7 @@ pub(crate) mod edit;
 mod entry;
 pub(crate) mod expectations;
 pub(crate) mod fight;
+mod layers;
 pub(crate) mod library;
 pub(crate) mod lineup;
 pub(crate) mod moves;
@@ -45,7 +46,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Errors, Span};
-use warodds_lang::rules::Rules;
+use warodds_lang::rules::{Formula, Rules};
 use warodds_lang::types::RecordId;
 
 use crate::common::error::Result;
@@ -90,6 +91,9 @@ pub struct Scenario {
     /// Each name, and where its formula is, unless these are the rules' own measures.
     pub(crate) measures: Vec<(String, Option<Span>)>,
     pub(crate) moves: Arc<Moves>,
+    /// The sides that play best and the seed, unless a caller says otherwise.
+    pub(crate) best: Vec<String>,
+    pub(crate) seed: Option<u64>,
     pub(crate) expectations: Arc<Vec<Expected>>,
     /// The changes made since it was read, as `--set` takes them.
     pub(crate) settings: Vec<String>,
@@ -124,6 +128,11 @@ impl Scenario {
         self.title.as_deref().or_else(|| std::path::Path::new(&self.name).file_name()?.to_str()).unwrap_or(&self.name)
     }
 
+    /// The sides that its own `best` has play as well as they can.
+    pub fn best(&self) -> &[String] {
+        &self.best
+    }
+
     /// The files that it was read from, with those of its rules and libraries.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.sources.paths()
@@ -132,7 +141,7 @@ impl Scenario {
     /// What is doubtful in its files, what its units can do that the rules do not model, and the values that are given
     /// and cannot affect the fight.
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings_for(&[])
+        self.warnings_for(&self.best)
     }
 
     /// As `warnings`, where the sides called `best` play so.
@@ -179,11 +188,24 @@ impl Scenario {
             catalog,
             measures: Vec::new(),
             moves: Arc::default(),
+            best: Vec::new(),
+            seed: None,
             expectations: Arc::default(),
             settings: Vec::new(),
             file_warnings,
             under_other_rules: BTreeMap::new(),
         }
+    }
+
+    /// Each measure's name and formula, whether those are its own or the rules'.
+    pub(crate) fn measure_texts(&self) -> Vec<(String, String)> {
+        let of_rules = |place: usize| {
+            let Formula { value, given, .. } = &self.rules.measures[place].1;
+            Span { end: given.as_ref().map_or(value.span.end, |(_, given)| given.end), ..value.span }
+        };
+        let text = |span: Span| self.sources.text(span.file)[span.bytes()].to_owned();
+        let measures = self.measures.iter().enumerate();
+        measures.map(|(place, (name, own))| (name.clone(), text(own.unwrap_or_else(|| of_rules(place))))).collect()
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {

@@ -10,7 +10,7 @@ use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
 use super::catalog::Catalog;
-use super::document::{Node, Pair, Value};
+use super::document::{Node, Pair, Value, position};
 use super::library::{self, Libraries, LibraryFile};
 use super::moves::Moves;
 use super::reader::Reader;
@@ -22,9 +22,10 @@ use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped::{self, Shipped};
 
-const KEYS: [&str; 10] =
-    ["format", "title", "rules", "library", "params", "sides", "measures", "moves", "summons", "expect"];
-/// Beside these, a list of tables is of records. The rules may have one that is called `expect`.
+const KEYS: [&str; 12] = [
+    "format", "title", "rules", "library", "params", "sides", "measures", "moves", "summons", "expect", "best", "seed",
+];
+/// Beside these, a list of tables is of records. The rules may have one that is called `expect` or `seed`.
 const KEYS_OF_NO_RECORD: &[&str] = KEYS.split_at(9).0;
 const MOST_SIDES: usize = 1000;
 const MOST_MEASURES: usize = 1000;
@@ -53,24 +54,43 @@ pub(crate) fn scenario(loader: Loader, opened: &Opened, name: String) -> Result<
     scenario_under(loader, opened, name, None)
 }
 
-fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules: Option<&str>) -> Result<Scenario> {
+/// A scenario's file as far as its rules and its own records.
+pub(super) struct Head {
+    pub rulebook: Rulebook,
+    pub libraries: Libraries,
+    /// Its keys, but for its lists of records.
+    pub keys: Node,
+    rules_span: Span,
+}
+
+pub(super) fn head(loader: &mut Loader, opened: &Opened, other_rules: Option<&str>) -> Result<Head> {
     let document = loader.check(Node::document(loader.sources.text(opened.span.file), opened.span))?;
     let keys = library::split_records(&document, KEYS_OF_NO_RECORD).0;
     loader.check(keys.keyed(&KEYS, "a scenario").map_err(|error| misplaced(error, &document)))?;
-    let lacks = |key: &str, help: &str| document.span.error(format!("this scenario lacks `{key}`")).help(help);
-    let rules = loader
-        .check(keys.get("rules").ok_or_else(|| lacks("rules", "name them above any [table], as in rules = \"d20\"")))?;
+    let lacks = || lacking(&document, "rules", "name them above any [table], as in rules = \"d20\"");
+    let rules = loader.check(keys.get("rules").ok_or_else(lacks))?;
     let rules_name = loader.check(rules.text())?;
     let rulebook = match other_rules {
-        Some(other) => Rulebook::load(&mut loader, other.as_ref(), Path::new(""), None)?,
-        None => Rulebook::load(&mut loader, rules_name.as_ref(), &opened.folder, Some(rules.span))?,
+        Some(other) => Rulebook::load(loader, other.as_ref(), Path::new(""), None)?,
+        None => Rulebook::load(loader, rules_name.as_ref(), &opened.folder, Some(rules.span))?,
     };
-    let (rest, records) = split_records(&document, &rulebook.rules);
-    let [_, title, _, library, params, sides, measures, moves, summons, expect] = KEYS.map(|key| rest.get(key));
-    let (mut libraries, rules_span) = (Libraries::new(&mut loader, &rulebook), rules.span);
-    loader.check(libraries.add_own(&records, &KEYS, summons, sides).map_err(|error| misplaced(error, &document)))?;
+    let (keys, records) = split_records(&document, &rulebook.rules);
+    let mut libraries = Libraries::new(loader, &rulebook);
+    let added = libraries.add_own(&records, &KEYS, keys.get("summons"), keys.get("sides"));
+    loader.check(added.map_err(|error| misplaced(error, &document)))?;
+    Ok(Head { rulebook, libraries, keys, rules_span: rules.span })
+}
+
+fn lacking(document: &Node, key: &str, help: &str) -> diagnostic::Diagnostic {
+    document.span.error(format!("this scenario lacks `{key}`")).help(help)
+}
+
+fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules: Option<&str>) -> Result<Scenario> {
+    let Head { rulebook, mut libraries, keys: document, rules_span } = head(&mut loader, opened, other_rules)?;
+    let [_, title, _, library, params, sides, measures, moves, _, expect, _, seed] = KEYS.map(|key| document.get(key));
     let files = LibraryFile::all_named(&mut loader, library, &opened.folder, true)?;
     libraries.add(&mut loader, files, None)?;
+    let lacks = |key: &str, help: &str| lacking(&document, key, help);
     let rules = &*rulebook.rules;
     let sides =
         loader.check(sides.ok_or_else(|| lacks("sides", "a unit starts with a line such as [[sides.heroes]]")))?;
@@ -91,6 +111,8 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
         sides: sides.unwrap_or_default(),
         measures: measures.unwrap_or_default(),
         moves: Arc::new(moves.unwrap_or_default()),
+        best: errors.note(read_best(&document)).unwrap_or_default().into_iter().map(|(_, name)| name).collect(),
+        seed: errors.note(seed.map(read_seed).transpose()).flatten(),
         expectations: errors.note(expect.map(expectations::read).transpose()).flatten().unwrap_or_default().into(),
         catalog: Catalog::new(libraries),
         rules: rulebook.rules,
@@ -114,6 +136,8 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
 /// Rules may have a record such as `Move`, whose list has a key of the scenario's. There, each table with a `name` is a record.
 pub(crate) fn split_records(document: &Node, rules: &Rules) -> (Node, Vec<Pair>) {
     let (rest, mut records) = library::split_records(document, KEYS_OF_NO_RECORD);
+    // `best = []` is a list of no sides.
+    records.retain(|list| folded(&list.key) != "best" || !list.node.items().is_empty());
     let mut own = Vec::new();
     for pair in rest.pairs().unwrap_or_default() {
         let is_open = match folded(&pair.key).as_str() {
@@ -167,6 +191,22 @@ pub(crate) fn read_params(libraries: &Libraries, given: Option<&Node>, span: Spa
     let params = errors.note(reader.record(RecordId::PARAMS, &[nodes], table.span, "[params]"));
     errors.finish().map_err(|error| explain_top_level_key(error, table))?;
     Ok(params.unwrap_or(Datum::None))
+}
+
+/// The place and the name of each side that plays best.
+pub(super) fn read_best(keys: &Node) -> diagnostic::Result<Vec<(usize, String)>> {
+    let (Some(best), Some(sides)) = (keys.get("best"), keys.get("sides")) else { return Ok(Vec::new()) };
+    let sides = Vec::from_iter(sides.pairs()?.iter().map(|side| side.key.as_str()));
+    collect_all(best.items().iter().map(|item| {
+        let name = item.text()?;
+        let unknown = || item.span.error(format!("there is no side called `{name}` to play best"));
+        let place = position(&sides, name).ok_or_else(|| unknown().suggest(name, sides.iter().copied()))?;
+        Ok((place, sides[place].to_owned()))
+    }))
+}
+
+pub(super) fn read_seed(seed: &Node) -> diagnostic::Result<u64> {
+    seed.text()?.trim().parse().map_err(|_| seed.span.error("a seed is a whole number from 0"))
 }
 
 /// A unit that cannot be read goes to `errors`, and has a stand-in.

@@ -106,3 +106,33 @@ fn a_stat_that_is_called_add_is_still_a_stat() {
         4.0
     );
 }
+
+#[test]
+fn one_of_several_namesakes_goes_by_its_index_and_a_single_record_can_be_changed() {
+    let rules = "record Blow { name = '', power = 0, edge = 0 }
+    unit {
+        blows: [Blow] = [Blow(name = 'Claw', power = 1), Blow(name = 'Claw', power = 2), Blow(power = 4)]
+        tail: Blow? = Blow(power = 8, edge = 16)
+        horn: Blow? = none
+        steps = [1, 2, 1]
+    }
+    battle {
+        let u = first(units)
+        u.health = sum(it in u.blows of it.power) + u.tail.power + u.tail.edge + 1000 * (sum(u.steps) - 4)
+    }";
+    let health = |own: &str| {
+        let scenario = custom(rules, &(PAIR.replacen("10", &format!("10, {own}"), 1) + "[measures]\nx = 'A.health'"))?;
+        Result::Ok(measure(&exact(&scenario), "x"))
+    };
+    for (own, expected) in [
+        ("blows.change.Claw.power = 100", 228.0),
+        ("blows.change.'Claw[2]'.power = 100", 129.0),
+        ("blows = { remove = 'Claw[2]', change.'[1]'.power = 100 }", 125.0),
+        ("tail.change.power = 100", 123.0),
+        ("steps = { remove = '[3]', change.'[2]' = 7 }", 31.0 + 1000.0 * (7.0 - 2.0 - 1.0)),
+    ] {
+        assert_eq!(health(own).unwrap(), expected, "{own}");
+    }
+    assert!(health("blows.remove = 'Claw[3]'").unwrap_err().message().contains("no `Claw[3]`"));
+    assert!(health("horn.change.power = 1").unwrap_err().message().contains("nothing here to change"));
+}

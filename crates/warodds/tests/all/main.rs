@@ -32,6 +32,7 @@ mod monster_sources;
 mod monsters;
 mod named_records;
 mod names;
+mod own_options;
 mod picks;
 mod pricing;
 mod released;

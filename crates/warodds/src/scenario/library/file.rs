@@ -7,6 +7,7 @@ use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
 use super::columns::{self, Mapping};
+use super::items::Rank;
 use super::notes::Doubts;
 use super::rows;
 use super::sheet::Sheet;
@@ -17,6 +18,7 @@ use crate::common::error::Result;
 use crate::common::text::folded;
 use crate::monsters;
 use crate::scenario::document::{Node, Value, position};
+use crate::sources::files::plain;
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped;
@@ -24,6 +26,7 @@ use crate::sources::shipped;
 pub(crate) struct LibraryFile {
     contents: Contents,
     pub(super) is_built_in: bool,
+    pub(super) rank: Rank,
 }
 
 enum Contents {
@@ -63,7 +66,11 @@ impl LibraryFile {
         {
             let names = mappings.iter().find(|mapping| folded(&mapping.stat) == "name");
             let sheet = loader.check(Sheet::read(text, opened.span, names.map_or("name", |names| &names.title)))?;
-            return Ok(vec![Self { contents: Contents::Rows(sheet, mappings, of.cloned()), is_built_in: false }]);
+            return Ok(vec![Self {
+                contents: Contents::Rows(sheet, mappings, of.cloned()),
+                is_built_in: false,
+                rank: Rank::Named,
+            }]);
         }
         if let Some(mapping) = mappings.first() {
             return loader.check(Err(mapping.span.error(format!("{name} is not a sheet, so it has no columns"))));
@@ -81,26 +88,46 @@ impl LibraryFile {
             return loader.check(Err(others.span.error("a library that another library names cannot name more")));
         }
         let mut files = Self::all_named(loader, tables.others.as_ref(), &opened.folder, false)?;
-        files.insert(0, Self { contents: Contents::Tables(tables), is_built_in: opened.shipped.is_some() });
+        files.insert(
+            0,
+            Self { contents: Contents::Tables(tables), is_built_in: opened.shipped.is_some(), rank: Rank::Named },
+        );
         Ok(files)
     }
 
     /// As `read`, with each of `columns` as a caller gives it: `STAT=HEADER`.
     pub fn read_for_caller(loader: &mut Loader, opened: &Opened, columns: &[String]) -> Result<Vec<Self>> {
-        let mut mappings = Vec::new();
-        for column in columns {
-            let span = loader.sources.add(command::flag("column"), column.clone());
-            let (stat, title) =
-                loader.check(column.split_once('=').ok_or_else(|| {
-                    span.error("this is a stat and the title of its column, as in `strength=Sp. Atk`")
-                }))?;
-            mappings.push(Mapping { stat: stat.trim().into(), title: title.into(), span });
-        }
+        let mappings = mappings_of_caller(loader, columns)?;
         Self::read(loader, opened, (None, mappings), true)
     }
 
+    /// As `read_for_caller`, with the libraries that a scenario in `folder` has `named`. If the file is among those, the
+    /// scenario's columns hold where the caller gives none. The others are only there to be drawn on.
+    pub fn read_among(
+        loader: &mut Loader,
+        (path, opened): (&Path, &Opened),
+        columns: &[String],
+        (named, folder): (Option<&Node>, &Path),
+    ) -> Result<Vec<Self>> {
+        let (mut mappings, mut others) = (mappings_of_caller(loader, columns)?, Vec::new());
+        for named in named.map(Node::items).unwrap_or_default().iter() {
+            let (name, _, mut own) = loader.check(entry(named))?;
+            let name = Path::new(loader.check(name.text())?);
+            if plain(&folder.join(name)) == plain(path) || opened.shipped.is_some() && name == path {
+                own.retain(|own| mappings.iter().all(|given| folded(&given.stat) != folded(&own.stat)));
+                mappings.extend(own);
+            } else {
+                let files = Self::all_named(loader, Some(named), folder, true)?;
+                others.extend(files.into_iter().map(|file| Self { rank: Rank::Aside, ..file }));
+            }
+        }
+        Ok(Self::read(loader, opened, (None, mappings), true)?.into_iter().chain(others).collect())
+    }
+
+    /// Those that would take part in a matrix.
     pub fn unit_count(&self) -> usize {
         match &self.contents {
+            _ if self.rank == Rank::Aside => 0,
             Contents::Tables(tables) => tables.units.len(),
             Contents::Rows(sheet, _, None) => sheet.rows.len(),
             Contents::Rows(..) => 0,
@@ -139,6 +166,20 @@ impl LibraryFile {
         }
         Ok((items, Some(Doubts::new(of, &columns))))
     }
+}
+
+fn mappings_of_caller(loader: &mut Loader, columns: &[String]) -> Result<Vec<Mapping>> {
+    let mut mappings = Vec::new();
+    for column in columns {
+        let span = loader.sources.add(command::flag("column"), column.clone());
+        let (stat, title) = loader.check(
+            column
+                .split_once('=')
+                .ok_or_else(|| span.error("this is a stat and the title of its column, as in `strength=Sp. Atk`")),
+        )?;
+        mappings.push(Mapping { stat: stat.trim().into(), title: title.into(), span });
+    }
+    Ok(mappings)
 }
 
 fn record_of_sheet(rules: &Rules, of: &Node) -> diagnostic::Result<RecordId> {

@@ -40,6 +40,8 @@ pub(crate) struct Libraries {
 pub(super) enum Rank {
     Scenario,
     Named,
+    /// In a matrix, a scenario's other libraries.
+    Aside,
     BuiltIn,
 }
 
@@ -131,7 +133,7 @@ impl Libraries {
 
     /// Those of the libraries that were named.
     pub fn units(&self) -> impl Iterator<Item = &LibraryItem> {
-        self.items.iter().filter(|item| item.of == RecordId::UNIT)
+        self.items.iter().filter(|item| item.of == RecordId::UNIT && item.rank != Rank::Aside)
     }
 
     /// The items that a bare name can mean, the likeliest first. Built-in second names and mere models are left out.
@@ -145,7 +147,8 @@ impl Libraries {
         let built_in = self
             .built_in(of)
             .filter(move |item| !is_alias(item) && is_whole(item) && item.whole.get(ONLY_WITH).is_none());
-        let named = self.items.iter().filter(move |item| item.of == of && !item.name.is_empty());
+        let is_listed = move |item: &LibraryItem| with_built_in || of != RecordId::UNIT || item.rank != Rank::Aside;
+        let named = self.items.iter().filter(move |item| item.of == of && !item.name.is_empty() && is_listed(item));
         named.chain(with_built_in.then_some(built_in).into_iter().flatten())
     }
 

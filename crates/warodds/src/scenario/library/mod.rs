@@ -17,8 +17,8 @@ mod written;
 
 pub(crate) use additions::stat_called;
 pub(crate) use file::LibraryFile;
+use items::PRICE;
 pub(crate) use items::{Libraries, LibraryItem, Template};
-use items::{PRICE, Rank};
 pub(crate) use tables::{record_called, split_records};
 
 use super::document::Node;
@@ -32,10 +32,10 @@ impl Libraries {
         let (prices, mut sheets) = (Vec::from_iter([PRICE].into_iter().chain(price)), Vec::new());
         self.prices.extend(price.map(folded).filter(|price| price != PRICE));
         for file in files {
-            let (is_built_in, first) = (file.is_built_in, self.items.len());
+            let (is_built_in, rank, first) = (file.is_built_in, file.rank, self.items.len());
             let (items, doubts) = file.into_items(loader, &self.rules, &prices)?;
             for written in items {
-                let item = LibraryItem::new(written, &self.rules, &prices, Rank::Named);
+                let item = LibraryItem::new(written, &self.rules, &prices, rank);
                 self.push(if is_built_in { item.for_rules(&self.rules) } else { item });
             }
             sheets.extend(doubts.map(|doubts| (first..self.items.len(), doubts)));

@@ -129,6 +129,9 @@ impl<'a> List<'a> {
             (ty, Value::Table(steps)) if self.reader.is_amendment(ty, node) => {
                 for Pair { key, node, .. } in steps {
                     match (folded(key).as_str(), ty.item()) {
+                        (amendment::CHANGE, None) => {
+                            self.add_stats(&Input { role: Role::Changes, ..whole.clone() }, ("", ty), node)
+                        }
                         (amendment::REMOVE, _) | (_, None) => {}
                         (amendment::CHANGE, Some(item)) => {
                             for Pair { key, node, .. } in node.pairs().unwrap_or_default() {

@@ -37,7 +37,7 @@ pub(super) fn take_unused(scenario: &Scenario, candidates: &mut Vec<Candidate>, 
     let mut are_unused = Vec::new();
     for some in candidates.chunks(AT_ONCE).take_while(|_| plan.report("points", 0, None)) {
         let variant = |candidate: &Candidate| Variant::of(scenario, &[scenario.with(&candidate.settings()).ok()?]);
-        let found = findings(scenario, some.iter().map(variant).collect(), &plan.best);
+        let found = findings(scenario, some.iter().map(variant).collect(), plan.best_in(scenario));
         are_unused.extend(found.into_iter().map(|finding| finding != Finding::Of(Influence::Possible)));
     }
     let mut are_unused = are_unused.into_iter();

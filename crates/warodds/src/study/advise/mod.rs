@@ -92,7 +92,7 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
         base: base.size,
         changes,
         partial: study.is_partial(),
-        warnings: study.warnings(scenario.warnings_for(&plan.best), base.play.as_ref(), &failures, cut_off),
+        warnings: study.warnings(scenario.warnings_for(plan.best_in(scenario)), base.play.as_ref(), &failures, cut_off),
         target,
         most_unfinished,
         condition: base.condition,
@@ -115,7 +115,7 @@ fn solved_effects(
     let share = match study.plan.request {
         Request::Exact => None,
         Request::Auto if study.plan.think.is_some() => return Ok(None),
-        Request::Auto if !study.plan.best.is_empty() => Some(best::ATTEMPT),
+        Request::Auto if !study.plan.best_in(scenario).is_empty() => Some(best::ATTEMPT),
         Request::Auto => Some(2 * ALLOWED / changed.len().max(8) as u64),
         Request::Runs(_) | Request::Within(_) => return Ok(None),
     };

@@ -56,7 +56,7 @@ pub(crate) fn compare(scenarios: &[Scenario], plan: &Plan) -> Result<Comparison>
         }
     };
     for (odds, scenario) in all_odds.iter_mut().zip(scenarios) {
-        odds.warnings.extend(scenario.unused_inputs(&plan.best));
+        odds.warnings.extend(scenario.unused_inputs(plan.best_in(scenario)));
     }
     let differences = shared
         .iter()

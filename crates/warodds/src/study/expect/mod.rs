@@ -108,7 +108,7 @@ fn test_one(scenario: &Scenario, plan: &Plan) -> Result<(TestedFile, Vec<String>
         None => sample_until(&fight, plan, |odds| judge(odds).iter().all(|it| it.verdict != Verdict::Unclear))?,
     };
     let (expectations, Odds { method, runs, play, cut_off, .. }) = (judge(&odds), odds);
-    let mut warnings = scenario.warnings_for(&plan.best);
+    let mut warnings = scenario.warnings_for(plan.best_in(scenario));
     warnings.extend((cut_off.p > 0.0).then(|| format!("some fights did not end: {}", command::RAISE_OR_LOWER_STEPS)));
     Ok((TestedFile { method: Some(method), runs, play, expectations, ..TestedFile::default() }, warnings))
 }

@@ -43,7 +43,7 @@ pub(crate) fn matrix(all: &Scenario, plan: &Plan) -> Result<Matrix> {
     let pairs: Vec<[usize; 2]> = (0..armies.len()).flat_map(|a| scores.field(a).map(move |b| [a, b])).collect();
     study.refuse_if_too_large(pairs.len() as u128, MOST_MATCHES, "matches", command::FEWER_UNITS)?;
     let points: Vec<[Army; 2]> = pairs.iter().map(|pair| pair.map(|army| armies[army])).collect();
-    warnings.splice(..0, futility::of_duels(all, &points, &plan.best));
+    warnings.splice(..0, futility::of_duels(all, &points, plan.best_in(all)));
     let duels = Duels { matches: pairs.len() };
     let results = study.ask(all, &duels, &points);
     unless_all_failed(&results)?;
@@ -88,6 +88,7 @@ fn about(all: &Scenario, plan: &Plan) -> About {
     if let Source::Library { lineup, .. } = &all.source {
         for (name, text) in [
             ("rules", &lineup.rules),
+            ("scenario", &lineup.scenario),
             ("budget", &lineup.budget),
             ("units", &lineup.units),
             ("against", &lineup.against),

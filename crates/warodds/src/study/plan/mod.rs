@@ -37,7 +37,7 @@ const MOST_BANS: [usize; 2] = [60, 12];
 const ROUNDING: f64 = 1e-12;
 
 pub(crate) fn plan(scenario: &Scenario, plan: &Plan) -> Result<GamePlan> {
-    if plan.best.is_empty() {
+    if plan.best_in(scenario).is_empty() {
         return Err(Error::input(command::PLAN_NEEDS_BEST));
     }
     let plain = Scenario { measures: Vec::new(), ..scenario.clone() };
@@ -55,7 +55,8 @@ pub(crate) fn plan(scenario: &Scenario, plan: &Plan) -> Result<GamePlan> {
     let analysis = Analysis { watched: watch(&fight, &best, runs, plan)?, fight: &fight, best: &best, plan };
     let (sides, mistakes) = (analysis.sides()?, analysis.mistakes()?);
     let (bans, partial) = analysis.bans()?;
-    let mut warnings: Vec<String> = scenario.warnings_for(&plan.best).into_iter().chain(best.play.warnings()).collect();
+    let mut warnings: Vec<String> =
+        scenario.warnings_for(plan.best_in(scenario)).into_iter().chain(best.play.warnings()).collect();
     if analysis.watched.cut_off > 0 {
         warnings.push(format!("{} of those watched did not end", counted(analysis.watched.cut_off, "fight")));
     }

@@ -31,7 +31,7 @@ pub(crate) fn sweep(scenario: &Scenario, varied: &[impl AsRef<str>], plan: &Plan
         let error = Error::input("this study has more than 2,000,000 units over all its points, which is the limit");
         return Err(error.hint(FEWER_POINTS.to_owned()));
     }
-    let unused = futility::check(scenario, &grid, &[], &plan.best)?;
+    let unused = futility::check(scenario, &grid, &[], plan.best_in(scenario))?;
     let count = grid.size() as usize;
     let settings: Vec<_> = (0..count).map(|point| grid.assignments(&grid.point(point))).collect();
     let results = study.ask(scenario, &FullOdds { points: count }, &settings);

@@ -64,7 +64,7 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
     let (study, grid) = (Study::new(plan), Grid::new(scenario, &asked.varied)?);
     let targets = [Target::all(scenario, &yes_no(scenario, &grid, plan)?), vec![Target::unfinished()]].concat();
     let (mut goals, budgets) = (asked.goals(&targets, plan)?, Budgets::new(&asked.budgets, scenario, &grid)?);
-    let unused = futility::check(scenario, &grid, &budgets.keys(), &plan.best)?;
+    let unused = futility::check(scenario, &grid, &budgets.keys(), plan.best_in(scenario))?;
     let mut search = Search {
         base: scenario,
         study: &study,
