@@ -51,7 +51,7 @@ def sampler() -> Iterator[Callable[[str, int], float]]:
                 "method": {"runs": runs},
             }
             time, reply = page.evaluate(ASK, [*assets, json.dumps(request)])
-            if not reply.startswith('{"answer"'):
+            if not reply.startswith('{"kind":"study"'):
                 raise SystemExit(f"failed: {reply[:300]}")
             return float(time)
 

@@ -11,10 +11,12 @@ mod lexer;
 pub mod number;
 mod operators;
 mod parser;
+mod renaming;
 pub mod rules;
 mod syntax;
 pub mod types;
 
 pub use check::{Cast, Named, Surroundings, USAGE, check, check_formula, work_out};
 pub use parser::{FORMAT, parse};
+pub use renaming::renamed;
 pub use syntax::{Import, Module};

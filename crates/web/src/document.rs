@@ -1,37 +1,22 @@
 //! Changes a TOML text as a form asks, and keeps its comments, its order and its layout.
 
-use serde::Deserialize;
-use serde_json::{Map, Value as Json, json};
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
+use tsify::Tsify;
+use warodds::workbench::{Edit, Step};
 
-#[derive(Clone, Deserialize)]
-#[serde(untagged)]
-pub enum Step {
-    Index(usize),
-    Key(String),
+/// A text, and what it holds.
+#[derive(Serialize, Tsify)]
+pub struct Parsed {
+    pub text: String,
+    #[tsify(type = "Table")]
+    pub document: Json,
+    /// Their order, which JavaScript would lose for some names.
+    pub sides: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub enum Edit {
-    Rename {
-        path: Vec<Step>,
-        name: String,
-    },
-    /// Two items of the list at `path` change places.
-    Swap {
-        path: Vec<Step>,
-        swap: [usize; 2],
-    },
-    /// `null` removes what is there, and an index just past the end of a list adds to it.
-    Set {
-        path: Vec<Step>,
-        value: Json,
-    },
-}
-
-/// Gives the new text, what it holds, and the order of its sides, which JavaScript would lose for some names.
-pub fn edit(text: &str, edits: &[Edit]) -> Result<Json, String> {
+pub fn edit(text: &str, edits: &[Edit]) -> Result<Parsed, String> {
     let mut document: DocumentMut =
         text.parse().map_err(|error: toml_edit::TomlError| format!("this is not valid TOML: {}", error.message()))?;
     for edit in edits {
@@ -44,9 +29,9 @@ pub fn edit(text: &str, edits: &[Edit]) -> Result<Json, String> {
             match (edit, last) {
                 (Edit::Rename { name, .. }, Step::Key(key)) => rename(holder.as_table_like_mut()?, key, name),
                 (Edit::Swap { swap: places, .. }, _) => {
-                    swap(child(holder, last, &Step::Index(0), outer.len())?, *places)
+                    swap(child(holder, last, &Step::Index(0), outer.len())?, (*places).into())
                 }
-                (Edit::Set { value, .. }, _) => set(holder, last, value),
+                (Edit::Set { value, .. }, _) => set(holder, last, value.as_ref().unwrap_or(&Json::Null)),
                 _ => None,
             }
         });
@@ -56,17 +41,9 @@ pub fn edit(text: &str, edits: &[Edit]) -> Result<Json, String> {
         })?;
     }
     let text = if edits.is_empty() { text.to_owned() } else { document.to_string() };
-    let order = |key| {
-        Vec::from_iter(
-            document
-                .get(key)
-                .and_then(Item::as_table_like)
-                .into_iter()
-                .flat_map(|table| table.iter().map(|(key, _)| key)),
-        )
-    };
-    let sides = spelling(document.as_table(), "sides");
-    Ok(json!({ "text": text, "document": to_json(document.as_item()), "sides": order(&sides) }))
+    let sides = document.get(&spelling(document.as_table(), "sides")).and_then(Item::as_table_like);
+    let sides = sides.into_iter().flat_map(|table| table.iter().map(|(key, _)| key.to_owned())).collect();
+    Ok(Parsed { text, document: to_json(document.as_item()), sides })
 }
 
 /// Keys are matched as a scenario's are: whatever their case, and with spaces for underscores.
@@ -228,7 +205,14 @@ fn merge(old: &mut Item, new: &Json) {
     match (to_json(old), new) {
         (same, _) if same == *new => {}
         (Json::Object(had), Json::Object(pairs)) => {
-            let gone = had.keys().filter(|key| !pairs.contains_key(*key)).map(|key| (key, &Json::Null));
+            // A key that takes the place of another keeps its comments, and a deck keeps its order.
+            for (gone, new) in had.keys().zip(pairs.keys()).filter(|(gone, _)| !pairs.contains_key(*gone)) {
+                old.as_table_like_mut().and_then(|table| rename(table, gone, new));
+            }
+            let left = Vec::from_iter(
+                old.as_table_like().into_iter().flat_map(|table| table.iter().map(|(key, _)| key.to_owned())),
+            );
+            let gone = left.iter().filter(|key| !pairs.contains_key(*key)).map(|key| (key, &Json::Null));
             for (key, value) in gone.chain(pairs) {
                 set(old, &Step::Key(key.clone()), value);
             }
@@ -289,10 +273,12 @@ fn to_json(item: &Item) -> Json {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn edited(text: &str, edits: Json) -> String {
-        edit(text, &serde_json::from_value::<Vec<Edit>>(edits).unwrap()).unwrap()["text"].as_str().unwrap().into()
+        edit(text, &serde_json::from_value::<Vec<Edit>>(edits).unwrap()).unwrap().text
     }
 
     const LINES: &str =

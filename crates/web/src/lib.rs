@@ -1,4 +1,4 @@
-//! The engine of the workbench: the library, as a web worker needs it. `web/src/engine/protocol.ts` has the types.
+//! The engine of the workbench: the library, as a web worker needs it. The page's types are derived from these.
 //!
 //! A worker is asked one [`request`] at a time, in JSON. It sorts files for [`opening`], changes a scenario's text through
 //! [`document`], and runs a [`question`]. A study goes through a [`relay`], so that other workers can share its tasks.
@@ -11,29 +11,33 @@ mod question;
 mod refusal;
 mod relay;
 mod request;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 
-use serde_json::json;
+use warodds::Options;
 use warodds::cluster::Worker;
-use warodds::{Options, workbench};
 use wasm_bindgen::prelude::*;
 
-use crate::refusal::Refusal;
+use crate::request::{Answer, Request};
 
-/// Gives `{ "answer": … }` or `{ "faults": […] }`.
+#[wasm_bindgen(typescript_custom_section)]
+const COLLECTIONS: &str = "
+export type Toml = string | number | boolean | Toml[] | Table;
+export interface Table { [key: string]: Toml }
+export type IndexMap<Key extends string, Value> = Record<Key, Value>;
+export type Files = Record<string, string>;
+";
+
+/// Takes a [`Request`] and gives an [`Answer`], both in JSON.
 #[wasm_bindgen]
 pub fn ask(request: &str) -> Result<String, JsError> {
-    let request::Request { files, kind } = serde_json::from_str(request)?;
-    let placed = |fault: &workbench::Fault| places::placed(fault, &files);
-    let reply = match request::answer(kind, &files) {
-        Ok(answer) => json!({ "answer": answer }),
-        Err(Refusal::Library(error)) => {
-            json!({ "faults": Vec::from_iter(workbench::faults(&error).iter().map(placed)) })
-        }
-        Err(Refusal::Plain(message)) => json!({ "faults": [{ "message": message, "hints": [] }] }),
-    };
-    Ok(reply.to_string())
+    let Request { files, asked } = serde_json::from_str(request)?;
+    let answer = request::answer(asked, &files).unwrap_or_else(|refusal| {
+        Answer::Refusal(refusal.faults().into_iter().map(|fault| places::placed(fault, &files)).collect())
+    });
+    Ok(serde_json::to_string(&answer)?)
 }
 
 /// Answers one task of another worker's study.

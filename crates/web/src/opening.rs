@@ -3,42 +3,78 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use tsify::Tsify;
+use warodds::workbench::{self, Fault};
 use warodds::{Scenario, War};
 
 use crate::document;
 use crate::refusal::Refusal;
+use crate::request::Files;
 
-/// The scenarios among some files. A war file becomes one.
-///
-/// A file that ought to be TOML or a war, and is not, is refused unless the files are a whole folder's.
-pub fn scenarios(files: &BTreeMap<String, String>, is_folder: bool) -> Result<Value, Refusal> {
-    let mut found = Vec::new();
-    for (path, text) in files {
-        match scenario(path, text) {
-            Ok(scenario) => found.extend(scenario),
-            Err(refusal) if !is_folder => return Err(refusal),
-            Err(_) => {}
-        }
-    }
-    Ok(found.into())
+/// Whatever is in neither of these is rules or a library.
+#[derive(Default, Serialize, Tsify)]
+pub struct Sorted {
+    scenarios: Vec<Found>,
+    /// By path, why each is none of the three.
+    strays: BTreeMap<String, Vec<Fault>>,
 }
 
-fn scenario(path: &str, text: &str) -> Result<Option<Value>, Refusal> {
+/// A scenario among some files. A war file becomes one.
+#[derive(Serialize, Tsify)]
+struct Found {
+    path: String,
+    title: Option<String>,
+    text: String,
+}
+
+pub fn sort(files: &Files) -> Sorted {
+    let mut sorted = Sorted::default();
+    for (path, text) in files {
+        match scenario(path, text) {
+            Ok(found) => sorted.scenarios.extend(found),
+            Err(refusal) => _ = sorted.strays.insert(path.clone(), refusal.faults()),
+        }
+    }
+    sorted
+}
+
+/// `None` for rules or a library.
+fn scenario(path: &str, text: &str) -> Result<Option<Found>, Refusal> {
     let extension = Path::new(path).extension().unwrap_or_default().to_ascii_lowercase();
-    let text = match extension.to_str() {
-        Some("toml") => text.to_owned(),
-        Some("in") => War::parse(text.into(), path)?.to_toml(true),
+    let toml = match extension.to_str().unwrap_or_default() {
+        _ if text.trim().is_empty() => return Err(Refusal::Plain("it is empty".into())),
+        // The columns of a sheet may have to be mapped before it can be read.
+        "rules" | "csv" | "tsv" => return Ok(None),
+        "toml" => text.to_owned(),
+        "in" => War::parse(text.into(), path)?.to_toml(true),
         // Stat blocks and sheets have this ending too.
-        Some("txt") => War::parse(text.into(), path).map(|war| war.to_toml(true)).unwrap_or_default(),
-        _ => return Ok(None),
+        "txt" => War::parse(text.into(), path).map(|war| war.to_toml(true)).unwrap_or_default(),
+        _ => String::new(),
     };
-    let read = document::edit(&text, &[]).map_err(|message| Refusal::Plain(format!("{path}: {message}")))?;
-    let has_sides = read["sides"].as_array().is_some_and(|sides| !sides.is_empty());
-    Ok(has_sides.then(|| json!({ "path": path, "title": read["document"]["title"].as_str(), "text": text })))
+    let read = document::edit(&toml, &[]).map_err(Refusal::Plain)?;
+    if !read.sides.is_empty() {
+        return Ok(Some(Found {
+            path: path.into(),
+            title: read.document["title"].as_str().map(Into::into),
+            text: toml,
+        }));
+    }
+    match workbench::read_library(path) {
+        // A library may name others that have not been opened.
+        Err(error) if extension == "toml" && read.document.get("library").is_none() => Err(error.into()),
+        Err(_) if extension != "toml" => Err(Refusal::Plain("it is not a scenario, rules or a library".into())),
+        _ => Ok(None),
+    }
 }
 
 /// The paths of the files that a scenario reads.
-pub fn needs(path: &str) -> Result<Value, Refusal> {
-    Ok(Scenario::load(path)?.files().map(|file| warodds::workbench::plain_path(file).display().to_string()).collect())
+pub fn needs(path: &str) -> Result<Vec<String>, Refusal> {
+    Ok(Scenario::load(path)?.files().map(|file| workbench::plain_path(file).display().to_string()).collect())
+}
+
+/// The paths that it looks for in vain, as far as it can be read.
+pub fn missing(path: &str) -> Vec<String> {
+    _ = Scenario::load(path);
+    workbench::missing().iter().map(|file| file.display().to_string()).collect()
 }

@@ -3,30 +3,27 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde_json::{Value, json};
 use toml_edit::{Document, Item};
-use warodds::workbench::Fault;
+use warodds::workbench::{Fault, Step};
 
-/// A fault in a TOML file also gets the `path` of its value, and that in words as `within`.
-pub fn placed(fault: &Fault, files: &BTreeMap<String, String>) -> Value {
-    let mut placed = json!(fault);
-    if let Some((text, [line, column, _])) = fault.file.as_ref().and_then(|file| files.get(file)).zip(fault.place) {
-        let (path, words): (Vec<Value>, Vec<String>) = steps(text, line, column).into_iter().unzip();
-        (placed["path"], placed["within"]) = (path.into(), words.into());
+/// A fault in a TOML file also gets the `path` of its value, and that in words.
+pub fn placed(mut fault: Fault, files: &BTreeMap<String, String>) -> Fault {
+    if let Some((text, (line, column, _))) = fault.file.as_ref().and_then(|file| files.get(file)).zip(fault.place) {
+        (fault.path, fault.within) = steps(text, line, column).into_iter().unzip();
     }
-    placed
+    fault
 }
 
-fn steps(text: &str, line: usize, column: usize) -> Vec<(Value, String)> {
+fn steps(text: &str, line: usize, column: usize) -> Vec<(Step, String)> {
     let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
     let offset = start + text[start..].chars().take(column - 1).map(char::len_utf8).sum::<usize>();
     Document::parse(text).ok().and_then(|document| find(document.as_item(), offset)).unwrap_or_default()
 }
 
 /// Each step down to the innermost value at `offset`, with what it is called.
-fn find(item: &Item, offset: usize) -> Option<Vec<(Value, String)>> {
+fn find(item: &Item, offset: usize) -> Option<Vec<(Step, String)>> {
     let holds = |span: Option<Range<usize>>| span.is_some_and(|span| span.contains(&offset));
-    let below = |step: Value, word: &str, rest: Vec<(Value, String)>| Some([vec![(step, word.into())], rest].concat());
+    let below = |step: Step, word: &str, rest: Vec<(Step, String)>| Some([vec![(step, word.into())], rest].concat());
     if let Some(table) = item.as_table_like() {
         for (key, child) in table.iter() {
             if let Some(rest) = find(child, offset).or(holds(table.key(key)?.span()).then(Vec::new)) {

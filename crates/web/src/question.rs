@@ -1,22 +1,26 @@
 //! The questions that have a report.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
-use warodds::{Options, Report, Scenario, Tournament, workbench};
+use tsify::Tsify;
+use warodds::workbench::{self, Forms};
+use warodds::{Options, Scenario, Tournament};
 
 use crate::refusal::Refusal;
 use crate::relay::{self, Relay};
 
+/// The page gives the same answer each time. `web/src/work/work.ts` has this too.
+pub const USUAL_SEED: u64 = 1;
 /// A typical fight is picked by the odds of this many.
 const RUNS_FOR_A_TYPICAL_FIGHT: u64 = 500;
 /// A browser gives a worker less than a machine gives a process.
 const MEMORY: u64 = 1 << 30;
 
-#[derive(Deserialize)]
-#[serde(tag = "ask", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[derive(Deserialize, Tsify)]
+#[serde(tag = "ask", rename_all = "camelCase")]
 pub enum Question {
     Odds {
         path: String,
+        #[serde(rename = "withFights")]
         with_fights: bool,
     },
     Typical {
@@ -48,9 +52,7 @@ pub enum Question {
     },
     Matrix {
         path: String,
-        /// It gives the params.
         scenario: String,
-        rules: String,
         budget: Option<String>,
         columns: Vec<String>,
         units: Option<String>,
@@ -61,75 +63,48 @@ pub enum Question {
     },
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Tsify)]
 #[serde(default)]
 pub struct Method {
-    seed: u64,
     exact: bool,
     runs: Option<u64>,
     within: Option<f64>,
-    best: Vec<String>,
     relay: Option<Relay>,
 }
 
 impl Method {
     fn options(self) -> Options {
-        let mut options = Options::new().seed(self.seed).threads(1).memory(MEMORY);
-        options = self.best.into_iter().fold(options, Options::best);
+        let mut options = Options::new().usual_seed(USUAL_SEED).threads(1).memory(MEMORY);
         options = self.runs.into_iter().fold(options, Options::runs);
         options = self.within.into_iter().fold(options, Options::within);
         relay::watched(if self.exact { options.exact() } else { options }, self.relay)
     }
 }
 
-pub fn answer(question: Question, method: Method) -> Result<Value, Refusal> {
+pub fn answer(question: Question, method: Method) -> Result<Forms, Refusal> {
     let options = method.options();
     Ok(match question {
-        Question::Odds { path, with_fights } => {
-            let odds = Scenario::load(path)?.odds(&options)?;
-            let page = if with_fights { odds.to_html() } else { workbench::plain_page(&odds) };
-            json!({ "json": odds.to_json(), "html": page, "csv": odds.to_csv() })
-        }
+        Question::Odds { path, with_fights } => Forms::of_odds(&Scenario::load(path)?.odds(&options)?, with_fights),
         Question::Typical { path } => {
             let odds = Scenario::load(path)?.odds(&options.runs(RUNS_FOR_A_TYPICAL_FIGHT))?;
-            forms(&workbench::typical_fight(&odds).ok_or_else(|| Refusal::Plain("no fight finishes".into()))?, None)
+            workbench::typical_fight(&odds).ok_or_else(|| Refusal::Plain("no fight finishes".into()))?.into()
         }
-        Question::Replay { path, run, wanted: None } => forms(&Scenario::load(path)?.replay(run, &options)?, None),
+        Question::Replay { path, run, wanted: None } => Scenario::load(path)?.replay(run, &options)?.into(),
         Question::Replay { path, run, wanted: Some(wanted) } => {
-            forms(&Scenario::load(path)?.replay_where(&wanted, run, &options)?, None)
+            Scenario::load(path)?.replay_where(&wanted, run, &options)?.into()
         }
         Question::Compare { paths } => {
-            let comparison =
-                warodds::compare(&paths.iter().map(Scenario::load).collect::<Result<Vec<_>, _>>()?, &options)?;
-            forms(&comparison, Some(comparison.to_csv()))
+            warodds::compare(&paths.iter().map(Scenario::load).collect::<Result<Vec<_>, _>>()?, &options)?.into()
         }
-        Question::Sweep { path, varied } => {
-            let sweep = Scenario::load(path)?.sweep(&varied, &options)?;
-            forms(&sweep, Some(sweep.to_csv()))
-        }
+        Question::Sweep { path, varied } => Scenario::load(path)?.sweep(&varied, &options)?.into(),
         Question::Tune { path, varied, goals, budgets, top } => {
-            let tuning = Scenario::load(path)?.shortlist(&varied, &goals, &budgets, top, &options)?;
-            forms(&tuning, Some(tuning.to_csv()))
+            Scenario::load(path)?.shortlist(&varied, &goals, &budgets, top, &options)?.into()
         }
-        Question::Advise { path, name, step } => {
-            forms(&Scenario::load(path)?.advise(&name, step.as_deref(), &options)?, None)
-        }
-        Question::Matrix { path, scenario, rules, budget, columns, units, against } => {
+        Question::Advise { path, name, step } => Scenario::load(path)?.advise(&name, step.as_deref(), &options)?.into(),
+        Question::Matrix { path, scenario, budget, columns, units, against } => {
             let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
-            let mut tournament = Tournament::load_some(path, Some(rules.as_ref()), budget, &columns, units, against)?;
-            for setting in workbench::params_of(&scenario)? {
-                tournament.set(&setting)?;
-            }
-            let matrix = tournament.matrix(&options)?;
-            forms(&matrix, Some(matrix.to_csv()))
+            Tournament::load_within(path, scenario, budget, &columns, units, against)?.matrix(&options)?.into()
         }
-        Question::Roll { dice } => {
-            let rolls = warodds::roll(&dice)?;
-            forms(&rolls, Some(rolls.to_csv()))
-        }
+        Question::Roll { dice } => warodds::roll(&dice)?.into(),
     })
-}
-
-fn forms(result: &impl Report, csv: Option<String>) -> Value {
-    json!({ "json": result.to_json(), "html": result.to_html(), "csv": csv })
 }

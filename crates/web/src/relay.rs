@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 use warodds::Options;
 use warodds::cluster::{self, Cluster, Worker};
 use wasm_bindgen::prelude::*;
@@ -22,11 +22,20 @@ extern "C" {
     fn post_message(message: &JsValue);
 }
 
-fn tell(news: &Value) {
-    post_message(&js_sys::JSON::parse(&news.to_string()).unwrap_or_default());
+/// What a worker says before it has an answer.
+#[derive(Serialize, Tsify)]
+#[serde(tag = "news", rename_all = "camelCase")]
+enum News<'a> {
+    Progress { unit: &'a str, done: u64, total: Option<u64> },
+    Batch { batch: usize, job: &'a str, tasks: &'a [String] },
+    Task { batch: usize, task: usize, answer: &'a str },
 }
 
-#[derive(Deserialize)]
+fn tell(news: &News) {
+    post_message(&js_sys::JSON::parse(&serde_json::to_string(news).unwrap_or_default()).unwrap_or_default());
+}
+
+#[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Relay {
     slots: usize,
@@ -47,7 +56,7 @@ pub fn watched(options: Options, relay: Option<Relay>) -> Options {
         let now = js_sys::Date::now() as u64;
         if now.abs_diff(last.load(Relaxed)) >= MILLISECONDS_BETWEEN_NEWS {
             last.store(now, Relaxed);
-            tell(&json!({ "news": "progress", "unit": progress.unit, "done": progress.done, "total": progress.total }));
+            tell(&News::Progress { unit: progress.unit, done: progress.done, total: progress.total });
         }
         !has_run_out.load(Relaxed)
     });
@@ -76,11 +85,11 @@ impl Cluster for Relay {
             hear(None);
             return;
         }
-        tell(&json!({ "news": "batch", "batch": batch, "job": job, "tasks": tasks }));
+        tell(&News::Batch { batch, job: &job, tasks: &tasks });
         let worker = Worker::new(&job).expect("a job that was just made can be read");
         for task in open {
             let answer = worker.serve(&tasks[task], &Options::new()).expect("nothing stops a task");
-            tell(&json!({ "news": "task", "batch": batch, "task": task, "answer": answer }));
+            tell(&News::Task { batch, task, answer: &answer });
             if !hear(Some((task, answer))) {
                 return;
             }

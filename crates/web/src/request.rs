@@ -1,70 +1,126 @@
-//! All that a worker can be asked.
+//! All that a worker can be asked, and what it answers.
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-use warodds::{Options, Scenario, Shipped, War, workbench};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+use warodds::workbench::{self, Edit, Fault, Forms, Outline, Renaming};
+use warodds::{Options, Scenario, Shipped, War};
 
-use crate::document::{self, Edit};
-use crate::opening;
+use crate::document::{self, Parsed};
+use crate::opening::{self, Sorted};
 use crate::question::{self, Method, Question};
 use crate::refusal::Refusal;
+
+/// Texts by their paths.
+pub type Files = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
 pub struct Request {
     #[serde(default)]
-    pub files: BTreeMap<String, String>,
+    pub files: Files,
     #[serde(flatten)]
-    pub kind: Kind,
+    pub asked: Asked,
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Kind {
+#[derive(Deserialize, Tsify)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Asked {
     Catalogue,
     BuiltInRules { name: String },
-    Scenarios { is_folder: bool },
+    Sort,
     Needs { path: String },
-    WarResult { path: String, run: u64, seed: u64 },
+    Missing { path: String },
+    WarResult { path: String, run: u64 },
     Settings { path: String, settings: Vec<String> },
+    Rename { path: String, renaming: Renaming },
     Edit { text: String, edits: Vec<Edit> },
     Outline { path: String, rules: String },
-    Check { path: String, rules: Option<String> },
+    Differences { old: String, new: String },
+    Check { path: String, rules: Option<String>, columns: Vec<String> },
     Monsters { path: String },
     Study { question: Box<Question>, method: Method },
 }
 
-pub fn answer(kind: Kind, files: &BTreeMap<String, String>) -> Result<Value, Refusal> {
+/// Its kind is that of what was asked, unless it is a refusal.
+#[derive(Serialize, Tsify)]
+#[serde(tag = "kind", content = "value", rename_all = "camelCase")]
+pub enum Answer {
+    Catalogue(Catalogue),
+    BuiltInRules(String),
+    Sort(Sorted),
+    Needs(Vec<String>),
+    Missing(Vec<String>),
+    WarResult(String),
+    Settings(Vec<Edit>),
+    Rename(Vec<Edit>),
+    Edit(Parsed),
+    Outline(Box<Outline>),
+    Differences(Vec<String>),
+    Check(Vec<String>),
+    Monsters(Parsed),
+    Study(Box<Forms>),
+    Refusal(Vec<Fault>),
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Catalogue {
+    examples: Vec<Example>,
+    rules: Vec<Listed>,
+    libraries: Vec<Listed>,
+}
+
+#[derive(Serialize, Tsify)]
+struct Listed {
+    name: String,
+    summary: String,
+}
+
+#[derive(Serialize, Tsify)]
+struct Example {
+    name: String,
+    summary: String,
+    text: String,
+    rules: String,
+}
+
+pub fn answer(asked: Asked, files: &Files) -> Result<Answer, Refusal> {
     workbench::lay_out(files);
-    Ok(match kind {
-        Kind::Catalogue => catalogue(),
-        Kind::BuiltInRules { name } => Shipped::find(warodds::RULES, &name)?.standalone().into(),
-        Kind::Scenarios { is_folder } => opening::scenarios(files, is_folder)?,
-        Kind::Needs { path } => opening::needs(&path)?,
-        Kind::WarResult { path, run, seed } => {
-            let (replay, mut lines) = (Scenario::load(path)?.replay(run, &Options::new().seed(seed))?, Vec::new());
+    Ok(match asked {
+        Asked::Catalogue => Answer::Catalogue(catalogue()),
+        Asked::BuiltInRules { name } => Answer::BuiltInRules(Shipped::find(warodds::RULES, &name)?.standalone()),
+        Asked::Sort => Answer::Sort(opening::sort(files)),
+        Asked::Needs { path } => Answer::Needs(opening::needs(&path)?),
+        Asked::Missing { path } => Answer::Missing(opening::missing(&path)),
+        Asked::WarResult { path, run } => {
+            let options = Options::new().usual_seed(question::USUAL_SEED);
+            let (replay, mut lines) = (Scenario::load(path)?.replay(run, &options)?, Vec::new());
             War::write_result(&replay, &mut lines).expect("memory can be written to");
-            String::from_utf8_lossy(&lines).into()
+            Answer::WarResult(String::from_utf8_lossy(&lines).into())
         }
-        Kind::Settings { path, settings } => workbench::edits_for(&path, &settings)?.into(),
-        Kind::Edit { text, edits } => document::edit(&text, &edits).map_err(Refusal::Plain)?,
-        Kind::Outline { path, rules } => workbench::outline(&path, &rules)?,
-        Kind::Check { path, rules } => warodds::check(path, rules.as_deref().map(AsRef::as_ref))?.warnings.into(),
-        Kind::Monsters { path } => {
-            let library = warodds::import_monsters(path)?;
-            document::edit(&library, &[]).map_err(Refusal::Plain)?
+        Asked::Settings { path, settings } => Answer::Settings(workbench::edits_for_settings(&path, &settings)?),
+        Asked::Rename { path, renaming } => Answer::Rename(workbench::edits_for_renaming(&path, &renaming)?),
+        Asked::Edit { text, edits } => Answer::Edit(document::edit(&text, &edits).map_err(Refusal::Plain)?),
+        Asked::Outline { path, rules } => Answer::Outline(workbench::outline(&path, &rules)?.into()),
+        Asked::Differences { old, new } => Answer::Differences(workbench::differences(&old, &new)?),
+        Asked::Check { path, rules, columns } => {
+            Answer::Check(warodds::check_with_columns(path, rules.as_deref().map(AsRef::as_ref), &columns)?.warnings)
         }
-        Kind::Study { question, method } => question::answer(*question, method)?,
+        Asked::Monsters { path } => {
+            Answer::Monsters(document::edit(&warodds::import_monsters(path)?, &[]).map_err(Refusal::Plain)?)
+        }
+        Asked::Study { question, method } => Answer::Study(question::answer(*question, method)?.into()),
     })
 }
 
-fn catalogue() -> Value {
+fn catalogue() -> Catalogue {
     let listed =
-        |all: &[Shipped]| Vec::from_iter(all.iter().map(|it| json!({ "name": it.name, "summary": it.summary() })));
+        |all: &[Shipped]| all.iter().map(|it| Listed { name: it.name.into(), summary: it.summary().into() }).collect();
     let examples = warodds::EXAMPLES.iter().map(|example| {
-        let rules = document::edit(example.text, &[]).map(|read| read["document"]["rules"].clone()).unwrap_or_default();
-        json!({ "name": example.name, "summary": example.summary(), "text": example.text, "rules": rules })
+        let rules =
+            document::edit(example.text, &[]).ok().and_then(|read| read.document["rules"].as_str().map(Into::into));
+        let (name, summary, text) = (example.name.into(), example.summary().into(), example.text.into());
+        Example { name, summary, text, rules: rules.unwrap_or_default() }
     });
-    json!({ "examples": Vec::from_iter(examples), "rules": listed(warodds::RULES), "libraries": listed(warodds::LIBRARIES) })
+    Catalogue { examples: examples.collect(), rules: listed(warodds::RULES), libraries: listed(warodds::LIBRARIES) }
 }

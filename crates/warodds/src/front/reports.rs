@@ -52,7 +52,7 @@ macro_rules! reports {
             }
 
             fn to_html(&self) -> String {
-                $page(self)
+                $page(self).whole()
             }
 
             fn warnings(&self) -> &[String] {
@@ -76,6 +76,6 @@ reports! {
 }
 
 /// The example fights can take a second to find, so they are found only for a page.
-fn odds_page(odds: &Odds) -> String {
+pub(super) fn odds_page(odds: &Odds) -> html::Page {
     html::odds::page(odds, &examples::of(odds, host::cores()))
 }

@@ -1,71 +1,128 @@
-//! What some rules declare, as JSON.
+//! What some rules declare.
 
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde::Serialize;
 use warodds_lang::datum::Datum;
 use warodds_lang::number;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
+use super::edits::Toml;
 use crate::scenario::values::{self, StatField};
 use crate::scenario::writing::to_toml;
 
-pub(super) fn declarations(rules: &Rules) -> Value {
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Declarations {
+    doc: String,
+    roles: Vec<String>,
+    params: Vec<Field>,
+    unit: Vec<Field>,
+    records: IndexMap<String, Vec<Field>>,
+    has_decisions: bool,
+    words: Vec<Word>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+struct Field {
+    key: String,
+    doc: String,
+    r#type: Shape,
+    is_required: bool,
+    default: Option<Toml>,
+    least: Option<f64>,
+    most: Option<f64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum Shape {
+    Int,
+    Number,
+    Bool,
+    Dice,
+    Text,
+    Enum { options: Vec<String> },
+    Record { name: String },
+    List { item: Box<Shape> },
+    Bag { item: Box<Shape> },
+    Optional { item: Box<Shape> },
+    Table { keys: Vec<String>, item: Box<Shape> },
+}
+
+/// A name that an editor can complete.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+struct Word {
+    label: String,
+    r#type: String,
+    detail: String,
+    info: String,
+}
+
+pub(super) fn declarations(rules: &Rules) -> Declarations {
     let fields = |id: RecordId| Vec::from_iter(values::stats(rules, id).map(|stat| field(rules, stat)));
-    let others = (RecordId::PARAMS.0 + 1..rules.records.len())
-        .map(|id| (rules.records[id].name.clone(), fields(RecordId(id)).into()));
-    json!({
-        "doc": rules.doc,
-        "roles": rules.roles,
-        "params": fields(RecordId::PARAMS),
-        "unit": fields(RecordId::UNIT),
-        "records": serde_json::Map::from_iter(others),
-        "hasDecisions": !rules.decisions.is_empty(),
-        "words": words(rules),
-    })
+    let others = RecordId::PARAMS.0 + 1..rules.records.len();
+    Declarations {
+        doc: rules.doc.clone(),
+        roles: rules.roles.clone(),
+        params: fields(RecordId::PARAMS),
+        unit: fields(RecordId::UNIT),
+        records: others.map(|id| (rules.records[id].name.clone(), fields(RecordId(id)))).collect(),
+        has_decisions: !rules.decisions.is_empty(),
+        words: words(rules),
+    }
 }
 
-fn field(rules: &Rules, StatField { key, field, stat, .. }: StatField) -> Value {
-    json!({
-        "key": key,
-        "doc": field.doc,
-        "type": shape(rules, &field.ty),
-        "isRequired": stat.default.is_none(),
-        "default": stat.default.as_ref().and_then(|default| written(rules, &field.ty, default)),
-        "least": stat.least.map(number::to_float),
-        "most": stat.most.map(number::to_float),
-    })
+fn field(rules: &Rules, StatField { key, field, stat, .. }: StatField) -> Field {
+    Field {
+        key: key.into(),
+        doc: field.doc.clone(),
+        r#type: shape(rules, &field.ty),
+        is_required: stat.default.is_none(),
+        default: stat.default.as_ref().and_then(|default| written(rules, &field.ty, default)),
+        least: stat.least.map(number::to_float),
+        most: stat.most.map(number::to_float),
+    }
 }
 
-fn shape(rules: &Rules, ty: &Type) -> Value {
+fn shape(rules: &Rules, ty: &Type) -> Shape {
+    let inner = |item| Box::new(shape(rules, item));
     match ty {
-        Type::Enum(id) => json!({ "kind": "enum", "options": rules.variant_keys(*id) }),
-        Type::Record(id) => json!({ "kind": "record", "name": rules.record(*id).name }),
-        Type::Template => json!({ "kind": "record", "name": rules.record(RecordId::UNIT).name }),
-        Type::List(item) => json!({ "kind": "list", "item": shape(rules, item) }),
-        Type::Bag(item) => json!({ "kind": "bag", "item": shape(rules, item) }),
-        Type::Optional(item) => json!({ "kind": "optional", "item": shape(rules, item) }),
-        Type::Table(key, item) => {
-            json!({ "kind": "table", "keys": rules.variant_keys(*key), "item": shape(rules, item) })
-        }
-        Type::Int => json!({ "kind": "int" }),
-        Type::Number => json!({ "kind": "number" }),
-        Type::Bool => json!({ "kind": "bool" }),
-        Type::Dice => json!({ "kind": "dice" }),
-        _ => json!({ "kind": "text" }),
+        Type::Enum(id) => Shape::Enum { options: rules.variant_keys(*id).into() },
+        Type::Record(id) => Shape::Record { name: rules.record(*id).name.clone() },
+        Type::Template => Shape::Record { name: rules.record(RecordId::UNIT).name.clone() },
+        Type::List(item) => Shape::List { item: inner(item) },
+        Type::Bag(item) => Shape::Bag { item: inner(item) },
+        Type::Optional(item) => Shape::Optional { item: inner(item) },
+        Type::Table(key, item) => Shape::Table { keys: rules.variant_keys(*key).into(), item: inner(item) },
+        Type::Int => Shape::Int,
+        Type::Number => Shape::Number,
+        Type::Bool => Shape::Bool,
+        Type::Dice => Shape::Dice,
+        _ => Shape::Text,
     }
 }
 
 /// A value as a scenario would have it. One that is worked out only in a fight has none.
-pub(super) fn written(rules: &Rules, ty: &Type, datum: &Datum) -> Option<Value> {
+pub(super) fn written(rules: &Rules, ty: &Type, datum: &Datum) -> Option<Toml> {
     if let Datum::Derived(_) = datum {
         return None;
     }
     serde_json::to_value(to_toml(rules, ty, datum).parse::<toml::Value>().ok()?).ok()
 }
 
-/// The names that an editor can complete.
-fn words(rules: &Rules) -> Vec<Value> {
-    let word = |label: &str, kind: &str, detail: String, doc: &str| json!({ "label": label, "type": kind, "detail": detail, "info": doc });
+fn words(rules: &Rules) -> Vec<Word> {
+    let word = |label: &str, kind: &str, detail: String, doc: &str| Word {
+        label: label.into(),
+        r#type: kind.into(),
+        detail,
+        info: doc.into(),
+    };
     let mut words =
         Vec::from_iter(warodds_lang::USAGE.map(|(name, usage)| word(name, "function", String::new(), usage)));
     for record in &rules.records {

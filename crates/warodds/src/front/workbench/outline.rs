@@ -2,73 +2,116 @@
 
 use std::path::Path;
 
-use indexmap::IndexSet;
-use serde_json::{Map, Value, json};
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+use serde_json::json;
+use warodds_lang::datum::Datum;
 use warodds_lang::types::{RecordId, Type};
 
-use super::declarations::{declarations, written};
-use super::settings::record_lists;
+use super::declarations::{Declarations, declarations, written};
+use super::edits::{Table, Toml};
+use super::writer::record_lists;
 use crate::common::error::Result;
+use crate::common::text::folded;
 use crate::front::host::Disk;
 use crate::scenario::library::{Libraries, LibraryItem};
 use crate::scenario::reader::Reader;
-use crate::scenario::{Entry, Scenario, values};
+use crate::scenario::values::{self, StatField};
+use crate::scenario::{Entry, Scenario};
 use crate::sources::loader::Loader;
 use crate::sources::rulebook::Rulebook;
 
 /// The declarations of a scenario's rules, the items of its libraries, and its units as they will fight.
-///
-/// A scenario with a fault needs its forms too. So it gets those of its `rules` alone, and no `sides`.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Outline {
+    rules: Declarations,
+    library: Library,
+    /// A scenario with a fault has none.
+    fight: Option<Fight>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+struct Library {
+    /// Each with its plain columns.
+    units: Vec<IndexMap<String, String>>,
+    /// These are by record, and the last two then by name.
+    names: IndexMap<String, Vec<String>>,
+    stats: IndexMap<String, Table>,
+    /// The stats of what each of the scenario's own records is like.
+    models: IndexMap<String, Table>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+struct Fight {
+    sides: Vec<Vec<Whole>>,
+    /// Each name with its formula.
+    measures: Vec<(String, String)>,
+    /// The key under which the scenario describes each record, if it does.
+    lists: IndexMap<String, String>,
+}
+
+/// A unit as it will fight.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+struct Whole {
+    stats: Table,
+    /// What its own lists, tables and records would be if it did not give them.
+    beneath: Table,
+    left_out: Vec<String>,
+}
+
+/// A scenario with a fault needs its forms too. So it gets those of its `rules` alone.
 ///
 /// # Errors
 /// If the rules cannot be read either.
-pub fn outline(path: &str, rules: &str) -> Result<Value> {
+pub fn outline(path: &str, rules: &str) -> Result<Outline> {
     let Ok(scenario) = Scenario::load(path) else {
         let mut loader = Loader::new(Disk);
         let rulebook = Rulebook::load(&mut loader, rules.as_ref(), Path::new(""), None)?;
         let libraries = Libraries::new(&mut loader, &rulebook);
-        return Ok(json!({ "rules": declarations(&rulebook.rules), "library": library(&libraries), "fight": null }));
+        return Ok(Outline { rules: declarations(&rulebook.rules), library: library(&libraries), fight: None });
     };
-    let sides =
-        scenario.sides.iter().map(|side| Vec::from_iter(side.entries.iter().map(|entry| unit(&scenario, entry))));
-    let fight = json!({
-        "sides": Vec::from_iter(sides),
-        "lists": lists(&scenario)?,
-        "measures": Vec::from_iter(scenario.measures.iter().map(|(name, _)| name)),
-    });
-    Ok(
-        json!({ "rules": declarations(&scenario.rules), "library": library(&scenario.catalog.libraries), "fight": fight }),
-    )
+    let sides = scenario.sides.iter().map(|side| side.entries.iter().map(|entry| unit(&scenario, entry)).collect());
+    let lists =
+        record_lists(&scenario)?.into_iter().map(|(id, list)| (scenario.rules.record(id).name.clone(), list.key));
+    let fight = Fight { sides: sides.collect(), measures: scenario.measure_texts(), lists: lists.collect() };
+    Ok(Outline {
+        rules: declarations(&scenario.rules),
+        library: library(&scenario.catalog.libraries),
+        fight: Some(fight),
+    })
 }
 
-fn unit(scenario: &Scenario, entry: &Entry) -> Value {
-    let stats = values::stats(&scenario.rules, RecordId::UNIT).filter_map(|stat| {
-        Some((stat.key.to_owned(), written(&scenario.rules, &stat.field.ty, &entry.stats.parts()[stat.index])?))
-    });
-    json!({ "stats": Map::from_iter(stats), "leftOut": entry.left_out() })
+fn unit(scenario: &Scenario, entry: &Entry) -> Whole {
+    let all = || values::stats(&scenario.rules, RecordId::UNIT);
+    let value = |stat: StatField, stats: &Datum| {
+        Some((stat.key.to_owned(), written(&scenario.rules, &stat.field.ty, &stats.parts()[stat.index])?))
+    };
+    let has_parts =
+        |ty: &Type| matches!(ty.present(), Type::List(_) | Type::Bag(_) | Type::Table(..) | Type::Record(_));
+    let own = all().filter(|stat| has_parts(&stat.field.ty) && entry.written().get(&folded(stat.key)).is_some());
+    Whole {
+        stats: all().filter_map(|stat| value(stat, &entry.stats)).collect(),
+        beneath: own.filter_map(|stat| value(stat, &scenario.without_own(entry, stat.key)?)).collect(),
+        left_out: entry.left_out(),
+    }
 }
 
-/// The key under which the scenario describes each record, if it does.
-fn lists(scenario: &Scenario) -> Result<Map<String, Value>> {
-    let named = record_lists(scenario)?.into_iter();
-    Ok(named.map(|(id, list)| (scenario.rules.record(id).name.clone(), list.key.into())).collect())
-}
-
-/// By name, the stats of a record's items that differ from the defaults.
-fn items(libraries: &Libraries, id: RecordId) -> Map<String, Value> {
+fn items(libraries: &Libraries, id: RecordId) -> Table {
     const MOST_ITEMS: usize = 2000;
-    let mut items = Map::new();
+    let mut items = Table::new();
     for item in libraries.choices(id, true).take(MOST_ITEMS) {
-        let read = Reader::new(libraries).written_record(id, &item.known, Some(item)).ok();
-        let stats = read.and_then(|record| written(&libraries.rules, &Type::Record(id), &record));
-        items.entry(&item.name).or_insert(stats.unwrap_or_else(|| json!({})));
+        items.entry(&item.name).or_insert_with(|| stats_of(libraries, item).unwrap_or_else(|| json!({})));
     }
     items
 }
 
-/// The units with their plain columns, and the names and stats of each record's items.
-fn library(libraries: &Libraries) -> Value {
-    let mut units = Vec::<Map<String, Value>>::new();
+fn library(libraries: &Libraries) -> Library {
+    let mut units = Vec::new();
     let mut seen = IndexSet::new();
     for item in libraries.choices(RecordId::UNIT, true).chain(libraries.with_a_stat()) {
         let health = item.whole.get("health").and_then(|health| health.text().ok());
@@ -77,15 +120,32 @@ fn library(libraries: &Libraries) -> Value {
             units.push(columns(item));
         }
     }
-    let names = |id| IndexSet::<&str>::from_iter(libraries.choices(RecordId(id), true).map(|item| item.name.as_str()));
-    let records =
-        libraries.rules.records.iter().enumerate().map(|(id, record)| (record.name.clone(), json!(names(id))));
-    let stats = (RecordId::PARAMS.0 + 1..libraries.rules.records.len())
-        .map(|id| (libraries.rules.records[id].name.clone(), items(libraries, RecordId(id)).into()));
-    json!({ "units": units, "names": Map::from_iter(records), "stats": Map::from_iter(stats) })
+    let (mut names, mut stats, mut models) = (IndexMap::new(), IndexMap::new(), IndexMap::new());
+    for (id, record) in (0..).map(RecordId).zip(&libraries.rules.records) {
+        let all = IndexSet::<_>::from_iter(libraries.choices(id, true).map(|item| item.name.clone()));
+        names.insert(record.name.clone(), Vec::from_iter(all));
+        stats.extend((id > RecordId::PARAMS).then(|| (record.name.clone(), items(libraries, id))));
+        let own = libraries.items.iter().filter(|item| item.of == id && item.is_the_scenarios());
+        models.insert(
+            record.name.clone(),
+            own.filter_map(|item| Some((item.name.clone(), model(libraries, item)?))).collect(),
+        );
+    }
+    Library { units, names, stats, models }
 }
 
-fn columns(item: &LibraryItem) -> Map<String, Value> {
+fn model(libraries: &Libraries, item: &LibraryItem) -> Option<Toml> {
+    let like = item.known.get("like")?;
+    stats_of(libraries, libraries.find(item.of, like.text().ok()?, like.span, Some(item)).ok()?)
+}
+
+/// Those that differ from the defaults.
+fn stats_of(libraries: &Libraries, item: &LibraryItem) -> Option<Toml> {
+    let record = Reader::new(libraries).written_record(item.of, &item.known, Some(item)).ok()?;
+    written(&libraries.rules, &Type::Record(item.of), &record)
+}
+
+fn columns(item: &LibraryItem) -> IndexMap<String, String> {
     let pairs = item.whole.pairs().unwrap_or_default().iter();
     pairs.filter_map(|pair| Some((pair.key.to_lowercase(), pair.node.text().ok()?.into()))).collect()
 }

@@ -4,14 +4,14 @@ use maud::html;
 
 use super::charts::bars;
 use super::charts::scale::Scale;
-use super::{summarised, table_view};
+use super::{Page, summarised, table_view};
 use crate::common::text::counted;
 use crate::odds::figures::Mean;
 use crate::report::names::ShortNames;
 use crate::report::numbers::extent;
 use crate::study::advise::result::{Advice, Change};
 
-pub fn page(advice: &Advice) -> String {
+pub fn page(advice: &Advice) -> Page {
     const MOST_AT_EACH_END: usize = 30;
     let ((mut changes, idle), unit) = (advice.effective(), if advice.target.is_chance { 100.0 } else { 1.0 });
     let skipped = changes.len().saturating_sub(2 * MOST_AT_EACH_END);
@@ -23,7 +23,7 @@ pub fn page(advice: &Advice) -> String {
         [("s0", "raises it"), ("s1", "lowers it"), ("none", "may be only luck: its 95% interval includes 0")];
     let key = meanings.into_iter().filter(|(shown, _)| changes.iter().any(|change| class(change) == *shown));
     let rows = advice.changes.iter().map(|change| change.describe().into_iter().chain(advice.effect(change)).collect());
-    let body = html! { section {
+    let answer = html! {
         p.verdict {
             b #headline { (advice.verdict()) } "."
             @if let Some(best) = changes.first().filter(|best| best.delta.p > 0.0) { " The largest gain is from " b { (paths.within(&best.describe().join(" "))) } "." }
@@ -43,8 +43,8 @@ pub fn page(advice: &Advice) -> String {
         @if skipped > 0 { (summarised(&format!("the {} with the smallest effects are only in the table.", counted(skipped, "change")))) }
         @if idle > 0 { p.quiet { "No effect at all: " (counted(idle, "other change")) "." } }
         (table_view(&["Path", "Change", "Effect", "Margin"], rows))
-    } };
-    super::page(&advice.about, "advise", &advice.method(), &advice.warnings, 2, body)
+    };
+    super::page(&advice.about, "advise", &advice.method(), &advice.warnings, 2, [answer, html! {}])
 }
 
 fn class(change: &Change) -> &'static str {

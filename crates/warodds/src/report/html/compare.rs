@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::charts::bars;
 use super::charts::scale::Scale;
-use super::{frame, how_made, short, summarised, table_view};
+use super::{Page, how_made, short, summarised, table_view, warned};
 use crate::report::compare::{Row, letter};
 use crate::report::numbers::extent;
 use crate::study::compare::result::{Comparison, Difference, Trend};
@@ -13,7 +13,7 @@ const MOST_BARS: usize = 600;
 /// Those before it stand for sides on other pages.
 const FIRST_COLOUR: usize = 2;
 
-pub fn page(comparison: &Comparison) -> String {
+pub fn page(comparison: &Comparison) -> Page {
     let (rows, method) = (comparison.rows(), comparison.method());
     let shown = MOST_BARS / comparison.scenarios.len();
     let cells = rows.iter().flat_map(|row| row.differences.iter().flatten()).map(|difference| {
@@ -22,13 +22,13 @@ pub fn page(comparison: &Comparison) -> String {
         let (scenario, change) = (letter(difference.scenario).to_string(), comparison.change(difference).join(" "));
         vec![difference.name.clone(), scenario, first, own, change, difference.verdict.word().into()]
     });
-    let body = html! {
-        section {
-            p.verdict #headline { (comparison.verdicts().join(" ")) }
-            @for (number, scenario) in comparison.scenarios.iter().enumerate() {
-                p { span class={ "swatch s" (FIRST_COLOUR + number) } {} b { (letter(number)) } " " (scenario.title) }
-            }
+    let answer = html! {
+        p.verdict #headline { (comparison.verdicts().join(" ")) }
+        @for (number, scenario) in comparison.scenarios.iter().enumerate() {
+            p { span class={ "swatch s" (FIRST_COLOUR + number) } {} b { (letter(number)) } " " (scenario.title) }
         }
+    };
+    let details = html! {
         section #figures {
             h2 { "Side by side" }
             @for row in rows.iter().take(shown) { (figure(comparison, row)) }
@@ -36,17 +36,18 @@ pub fn page(comparison: &Comparison) -> String {
             p.quiet { (comparison.notes().join(" ")) }
             (table_view(&["Figure", "Scenario", "In A", "In it", "Difference", "Verdict"], cells))
         }
-        (how_made(&method, &comparison.command, html! {}))
     };
     let below_title = html! { (method) @for line in comparison.circumstances() { br; (line) } };
-    frame(
-        &comparison.scenarios[0].title,
-        "compare",
+    Page {
+        title: comparison.scenarios[0].title.clone(),
+        kind: "compare",
         below_title,
-        &comparison.warnings,
-        FIRST_COLOUR + comparison.scenarios.len(),
-        body,
-    )
+        warnings: warned(&comparison.warnings),
+        series: FIRST_COLOUR + comparison.scenarios.len(),
+        answer,
+        details,
+        how_made: how_made(&method, &comparison.command, html! {}),
+    }
 }
 
 fn figure(comparison: &Comparison, row: &Row) -> Markup {

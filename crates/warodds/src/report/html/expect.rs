@@ -4,36 +4,37 @@ use maud::{Markup, html};
 
 use super::charts::bars;
 use super::charts::scale::Scale;
-use super::{frame, how_made, short};
+use super::{Page, how_made, short, warned};
 use crate::report::numbers::extent;
 use crate::study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
 
-pub fn page(run: &TestRun) -> String {
+pub fn page(run: &TestRun) -> Page {
     let has_news =
         |file: &TestedFile| file.error.is_some() || file.expectations.iter().any(|it| it.verdict != Verdict::Pass);
     let mut files: Vec<_> =
         run.files.iter().filter(|file| file.error.is_some() || !file.expectations.is_empty()).collect();
     files.sort_by_key(|file| !has_news(file));
-    let body = html! {
-        section {
-            p.verdict { b #headline { (run.tally()) } "." }
-            p.quiet { "A dashed line is a bound. " @if let Some(note) = run.note() { (note) } }
-        }
+    let answer = html! {
+        p.verdict { b #headline { (run.tally()) } "." }
+        p.quiet { "A dashed line is a bound. " @if let Some(note) = run.note() { (note) } }
+    };
+    let details = html! {
         @for file in files { section.file {
             h2 { (file.path) @if file.error.is_none() { " " span.quiet { (file.method()) } } }
             @if let Some(error) = &file.error { pre { (error) } }
             @for expectation in &file.expectations { (row(file, expectation)) }
         } }
-        (how_made(&run.method(), &run.command, html! {}))
     };
-    frame(
-        if run.passed { "The balance holds" } else { "The test fails" },
-        "test",
-        html! { (run.method()) },
-        &run.warnings,
-        3,
-        body,
-    )
+    Page {
+        title: if run.passed { "The balance holds" } else { "The test fails" }.into(),
+        kind: "test",
+        below_title: html! { (run.method()) },
+        warnings: warned(&run.warnings),
+        series: 3,
+        answer,
+        details,
+        how_made: how_made(&run.method(), &run.command, html! {}),
+    }
 }
 
 fn row(file: &TestedFile, expectation: &Expectation) -> Markup {

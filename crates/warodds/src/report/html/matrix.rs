@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::charts::bars;
 use super::charts::heat_map::{Palette, Tile, heat_map, ramp};
 use super::charts::scale::Scale;
-use super::{LONGEST_NAME, summarised, table_view};
+use super::{LONGEST_NAME, Page, summarised, table_view};
 use crate::odds::figures::Mean;
 use crate::report::names::ShortNames;
 use crate::report::numbers::{Digits, NEGLIGIBLE};
@@ -14,20 +14,20 @@ use crate::study::matrix::result::Matrix;
 
 const MOST_MAPPED: usize = 80;
 
-pub fn page(matrix: &Matrix) -> String {
+pub fn page(matrix: &Matrix) -> Page {
     let (best, names, stalls) = (&matrix.ranking[0], matrix.short_names(LONGEST_NAME), Stalls::of(matrix));
-    let body = html! {
-        section {
-            p.verdict { b #headline { (names.of(&best.name)) } " ranks first, with a score of " b { (best.shown_score()) } "." }
-            @if let Some(note) = matrix.unfinished_note() { p #unfinished { (note) } }
-            p.quiet { (names.within(&matrix.notes().join(" "))) " A score counts a win as 100% and a draw as 50%, over both sides of the table." }
-            (map(matrix, &stalls))
-            (matches(matrix, &names, &stalls))
-        }
+    let answer = html! {
+        p.verdict { b #headline { (names.of(&best.name)) } " ranks first, with a score of " b { (best.shown_score()) } "." }
+        @if let Some(note) = matrix.unfinished_note() { p #unfinished { (note) } }
+        p.quiet { (names.within(&matrix.notes().join(" "))) " A score counts a win as 100% and a draw as 50%, over both sides of the table." }
+        (map(matrix, &stalls))
+        (matches(matrix, &names, &stalls))
+    };
+    let details = html! {
         (ranking(matrix, &names, &stalls))
         (worth(matrix, &names))
     };
-    super::page(&matrix.about, "matrix", &matrix.method(), &matrix.warnings, 2, body)
+    super::page(&matrix.about, "matrix", &matrix.method(), &matrix.warnings, 2, [answer, details])
 }
 
 fn map(matrix: &Matrix, stalls: &Stalls) -> Markup {

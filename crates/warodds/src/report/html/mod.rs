@@ -29,8 +29,28 @@ const LONGEST_NAME: usize = 44;
 /// The page may run its own script and style, and load nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-/// `series` is how many colours the body may use.
-fn page(about: &About, kind: &str, method: &str, warnings: &[String], series: usize, body: Markup) -> String {
+/// A page in its parts, since the workbench shows only some.
+pub(crate) struct Page {
+    title: String,
+    kind: &'static str,
+    below_title: Markup,
+    pub warnings: Markup,
+    /// How many colours it may use.
+    series: usize,
+    /// What the first section holds, and the sections after that.
+    pub answer: Markup,
+    pub details: Markup,
+    how_made: Markup,
+}
+
+fn page(
+    about: &About,
+    kind: &'static str,
+    method: &str,
+    warnings: &[String],
+    series: usize,
+    [answer, details]: [Markup; 2],
+) -> Page {
     let source = about.sources.text(about.file);
     let below_title = html! {
         (method)
@@ -41,14 +61,8 @@ fn page(about: &About, kind: &str, method: &str, warnings: &[String], series: us
         summary { (about.sources.name(about.file)) @if source.len() > LONGEST_SOURCE { " (its start)" } }
         pre { (clipped(source, LONGEST_SOURCE)) }
     } };
-    frame(
-        &about.title,
-        kind,
-        below_title,
-        warnings,
-        series,
-        html! { (body) (how_made(method, &about.command(), file)) },
-    )
+    let (title, warnings, how_made) = (about.title.clone(), warned(warnings), how_made(method, &about.command(), file));
+    Page { title, kind, below_title, warnings, series, answer, details, how_made }
 }
 
 fn how_made(method: &str, command: &str, input: Markup) -> Markup {
@@ -60,37 +74,50 @@ fn how_made(method: &str, command: &str, input: Markup) -> Markup {
     } }
 }
 
-fn frame(title: &str, kind: &str, below_title: Markup, warnings: &[String], series: usize, body: Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                link rel="icon" href="data:,";
-                title { (title) " · " (kind) }
-                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(colours::style(series) + &charts::labels::style())) }
-            }
-            body { main {
-                header {
-                    p.kicker { "warodds · " (kind) }
-                    h1 { (title) }
-                    p.quiet { (below_title) }
+impl Page {
+    pub fn style(&self) -> String {
+        [include_str!("page.css"), &colours::style(self.series), &charts::labels::style()].concat()
+    }
+
+    pub fn whole(&self) -> String {
+        let Self { title, kind, below_title, warnings, answer, details, how_made, .. } = self;
+        printable(&html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    link rel="icon" href="data:,";
+                    title { (title) " · " (kind) }
+                    style { (PreEscaped(self.style())) }
                 }
-                @if !warnings.is_empty() { (warned(warnings)) }
-                (body)
-                script type="module" { (PreEscaped(include_str!("player.js"))) }
-            } }
-        }
-    };
-    page.into_string().replace('\r', "").replace(|c| steers(c) && c != '\n' && c != '\t', "\u{fffd}")
+                body { main {
+                    header {
+                        p.kicker { "warodds · " (kind) }
+                        h1 { (title) }
+                        p.quiet { (below_title) }
+                    }
+                    (warnings)
+                    @if !answer.0.is_empty() { section { (answer) } }
+                    (details)
+                    (how_made)
+                    script type="module" { (PreEscaped(include_str!("player.js"))) }
+                } }
+            }
+        })
+    }
+}
+
+/// With no character that could reorder or hide the text around it.
+pub(crate) fn printable(markup: &Markup) -> String {
+    markup.0.replace('\r', "").replace(|c| steers(c) && c != '\n' && c != '\t', "\u{fffd}")
 }
 
 /// Warnings come before the figures that they are about. Most are folded away, so that the headline is still in view.
 fn warned(warnings: &[String]) -> Markup {
     let (first, rest) = warnings.split_at(if warnings.len() <= 3 { warnings.len() } else { 2 });
-    html! { section.warnings {
+    html! { @if !warnings.is_empty() { section.warnings {
         h2 { "Before you trust this" }
         ul { @for warning in first { li { (warning) } } }
         @if !rest.is_empty() { details {
@@ -100,7 +127,7 @@ fn warned(warnings: &[String]) -> Markup {
                 @if rest.len() > MOST_WARNINGS { li { "And " (grouped(rest.len() - MOST_WARNINGS)) " more." } }
             }
         } }
-    } }
+    } } }
 }
 
 /// A name in its short form, with the whole on hover.

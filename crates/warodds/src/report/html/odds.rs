@@ -7,7 +7,7 @@ use super::charts::scale::{Scale, percent};
 use super::charts::{bars, labels};
 use super::colours::{no_winner, series};
 use super::thinning::{self, thinned};
-use super::{LONGEST_NAME, named, replay, short, summarised, table_view};
+use super::{LONGEST_NAME, Page, named, replay, short, summarised, table_view};
 use crate::common::text::counted;
 use crate::odds::figures::{Distribution, Measure, Odds, Probability, UnitOdds};
 use crate::replay::story::Replay;
@@ -22,10 +22,9 @@ const MOST_HISTOGRAMS: usize = 24;
 const MOST_NAMES_WITH_HISTOGRAMS: usize = 60;
 
 /// `examples` are fights to show, each with its title.
-pub fn page(odds: &Odds, examples: &[(&str, Replay)]) -> String {
+pub fn page(odds: &Odds, examples: &[(&str, Replay)]) -> Page {
     let digits = Digits::of(odds);
-    let body = html! {
-        (verdict(odds))
+    let details = html! {
         @if let Some(shortfall) = odds.shortfall() { p.quiet { (shortfall) } }
         (measures(odds))
         @for table in &odds.tables {
@@ -41,7 +40,7 @@ pub fn page(odds: &Odds, examples: &[(&str, Replay)]) -> String {
             section { h2 { (title) } p.quiet { (fight.verdict()) " · " code { (fight.about.command()) } } (replay::player(fight, 2)) }
         }
     };
-    super::page(&odds.about, "odds", &numbers::method(odds), &odds.warnings, colours(odds), body)
+    super::page(&odds.about, "odds", &numbers::method(odds), &odds.warnings, colours(odds), [verdict(odds), details])
 }
 
 pub(super) fn colours(odds: &Odds) -> usize {
@@ -53,22 +52,35 @@ fn outcomes(odds: &Odds) -> Vec<(&str, Probability, String)> {
     wins.chain(odds.other_outcomes().map(|(name, chance)| (name, chance, no_winner(name == "unfinished")))).collect()
 }
 
+/// The likeliest outcome, as a sentence.
+pub(crate) fn headline(odds: &Odds) -> Markup {
+    let (digits, (name, chance, is_victory)) = (Digits::of(odds), likeliest(odds));
+    let (names, is_unfinished) =
+        (ShortNames::new(odds.wins.keys().map(String::as_str), LONGEST_NAME), !is_victory && name == "unfinished");
+    html! {
+        @if is_victory { "Victory goes to " b { (names.of(name)) } " in " } @else if !is_unfinished { "It is a draw in " }
+        b #headline { (digits.percent(chance.p)) } " of fights"
+        @if is_unfinished { " " (unfinished::fate([odds].into_iter())) }
+        @if !digits.exact { span.quiet { " (" (digits.remark(chance.estimate())) " points)" } } "."
+    }
+}
+
+/// Its name and its chance, and whether it is a side's victory.
+fn likeliest(odds: &Odds) -> (&str, Probability, bool) {
+    let outcomes = outcomes(odds);
+    let place = (0..outcomes.len()).rev().max_by(|&a, &b| outcomes[a].1.p.total_cmp(&outcomes[b].1.p)).unwrap_or(0);
+    (outcomes[place].0, outcomes[place].1, place < odds.wins.len())
+}
+
 pub(super) fn verdict(odds: &Odds) -> Markup {
     let (digits, outcomes) = (Digits::of(odds), outcomes(odds));
-    let likeliest = (0..outcomes.len()).rev().max_by(|&a, &b| outcomes[a].1.p.total_cmp(&outcomes[b].1.p)).unwrap_or(0);
-    let (name, chance, _) = &outcomes[likeliest];
-    let leads_unfinished = likeliest >= odds.wins.len() && *name == "unfinished";
+    let leads_unfinished = matches!(likeliest(odds), ("unfinished", _, false));
     let fate = unfinished::fate([odds].into_iter());
     let names = ShortNames::new(odds.wins.keys().map(String::as_str), LONGEST_NAME);
     let starts = outcomes.iter().scan(0.0, |end, (_, chance, _)| Some(std::mem::replace(end, *end + chance.p)));
     let parts: Vec<_> = outcomes.iter().zip(starts).collect();
-    html! { section {
-        p.verdict {
-            @if likeliest < odds.wins.len() { "Victory goes to " b { (names.of(name)) } " in " } @else if !leads_unfinished { "It is a draw in " }
-            b #headline { (digits.percent(chance.p)) } " of fights"
-            @if leads_unfinished { " " (fate) }
-            @if !digits.exact { span.quiet { " (" (digits.remark(chance.estimate())) " points)" } } "."
-        }
+    html! {
+        p.verdict { (headline(odds)) }
         @if odds.any_unfinished() && !leads_unfinished { p #unfinished { (digits.percent(odds.unfinished.p)) " of fights " (fate) "." } }
         div.whole.chart { svg width="100%" height="40" role="img" aria-label="How the fights end" {
             @for ((name, chance, class), start) in &parts {
@@ -83,7 +95,7 @@ pub(super) fn verdict(odds: &Odds) -> Markup {
             li.outcome { span class={ "swatch " (class) } {} (named(&names.of(name), name)) " " b { (digits.percent(chance.p)) } " " span.quiet { (digits.remark(chance.estimate())) } }
         } }
         (table_view(&["Outcome", "Chance", "Low", "High"], outcomes.iter().map(|(name, chance, _)| chance_cells(name, chance))))
-    } }
+    }
 }
 
 fn chance_cells(name: &str, chance: &Probability) -> Vec<String> {

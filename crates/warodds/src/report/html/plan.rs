@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::charts::bars;
 use super::charts::scale::Scale;
-use super::{named, short, summarised, table_view};
+use super::{Page, named, short, summarised, table_view};
 use crate::odds::figures::Mean;
 use crate::report::numbers::Digits;
 use crate::report::plan::OPTION_TITLES;
@@ -12,20 +12,20 @@ use crate::study::plan::result::{Decision, GamePlan};
 
 const MOST_BARS: usize = 40;
 
-pub fn page(plan: &GamePlan) -> String {
+pub fn page(plan: &GamePlan) -> Page {
     let scale = Scale::chances(1.0);
-    let body = html! {
-        section {
-            p.verdict #headline { @for side in &plan.sides { b { (side.verdict(plan)) } ". " } }
-            @for side in &plan.sides {
-                @for (play, score, class) in [("by default", side.default, "none"), ("best play", side.best, "s0")] {
-                    (row(&format!("{}, {play}", side.side), &GamePlan::points(score), bars::bar(&scale, 0.0, score, class, &GamePlan::points(score))))
-                }
+    let answer = html! {
+        p.verdict #headline { @for side in &plan.sides { b { (side.verdict(plan)) } ". " } }
+        @for side in &plan.sides {
+            @for (play, score, class) in [("by default", side.default, "none"), ("best play", side.best, "s0")] {
+                (row(&format!("{}, {play}", side.side), &GamePlan::points(score), bars::bar(&scale, 0.0, score, class, &GamePlan::points(score))))
             }
-            div.wide { (bars::axis(&scale, "Score")) }
-            ul { @for finding in plan.findings() { li { (finding) } } }
-            @for note in plan.notes() { p.quiet { (note) } }
         }
+        div.wide { (bars::axis(&scale, "Score")) }
+        ul { @for finding in plan.findings() { li { (finding) } } }
+        @for note in plan.notes() { p.quiet { (note) } }
+    };
+    let details = html! {
         @for decision in &plan.decisions { (options(plan, decision, &scale)) }
         @if !plan.mistakes.is_empty() { section #mistakes {
             h2 { "Where the default loses most" }
@@ -38,7 +38,7 @@ pub fn page(plan: &GamePlan) -> String {
             }
         } }
     };
-    super::page(&plan.about, "plan", &plan.method(), &plan.warnings, 1, body)
+    super::page(&plan.about, "plan", &plan.method(), &plan.warnings, 1, [answer, details])
 }
 
 fn row(name: &str, value: &str, bar: Markup) -> Markup {

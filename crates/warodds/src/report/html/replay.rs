@@ -7,7 +7,7 @@ use super::charts::plot::{polygon_points, stretched};
 use super::charts::scale::{Scale, percent};
 use super::colours::series;
 use super::thinning::{self, thinned};
-use super::{LONGEST_NAME, named, short, summarised, table_view};
+use super::{LONGEST_NAME, Page, named, short, summarised, table_view};
 use crate::common::text::grouped;
 use crate::replay::story::{Line, LineKind, Replay, UnitStory};
 use crate::report::names::{ShortNames, shortened};
@@ -20,17 +20,16 @@ const MOST_MARKS: usize = 40;
 /// What is still longer, once its names are short, loses its middle.
 const LONGEST_LINE: usize = 300;
 
-pub fn page(replay: &Replay) -> String {
-    let body = html! {
-        section {
-            p.verdict { b #headline { (sides(replay).within(&replay.verdict())) } "." }
-            ul.key { @for (name, value) in &replay.measures { li { (short(name)) " " b { (value.as_bool().map_or(value.to_string(), |holds| if holds { "yes" } else { "no" }.into())) } } } }
-            @if let Some(error) = &replay.error { pre { (error) } }
-            (player(replay, 1))
-        }
+pub fn page(replay: &Replay) -> Page {
+    let answer = html! {
+        p.verdict { b #headline { (sides(replay).within(&replay.verdict())) } "." }
+        ul.key { @for (name, value) in &replay.measures { li { (short(name)) " " b { (value.as_bool().map_or(value.to_string(), |holds| if holds { "yes" } else { "no" }.into())) } } } }
+        @if let Some(error) = &replay.error { pre { (error) } }
+        (player(replay, 1))
     };
+    let details = html! {};
     let colours = replay.side_numbers().last().map_or(0, |last| last + 1);
-    super::page(&replay.about, replay.about.verb, &replay.method(), &replay.warnings, colours, body)
+    super::page(&replay.about, replay.about.verb, &replay.method(), &replay.warnings, colours, [answer, details])
 }
 
 fn sides(replay: &Replay) -> ShortNames<'_> {

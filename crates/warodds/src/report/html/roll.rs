@@ -7,7 +7,7 @@ use super::charts::histogram::{Subject, histogram};
 use super::charts::plot::{plot, polygon_points, stretched};
 use super::charts::scale::Scale;
 use super::colours::series;
-use super::{frame, how_made, named, short, summarised};
+use super::{Page, how_made, named, short, summarised, warned};
 use crate::common::command;
 use crate::common::text::counted;
 use crate::odds::figures::{Distribution, Mean};
@@ -27,7 +27,7 @@ struct Total<'a> {
     class: String,
 }
 
-pub fn page(rolls: &Rolls) -> String {
+pub fn page(rolls: &Rolls) -> Page {
     let (mut totals, mut chances) = (Vec::new(), Vec::new());
     for roll in &rolls.rolls {
         match roll {
@@ -41,7 +41,7 @@ pub fn page(rolls: &Rolls) -> String {
         }
     }
     let all: Vec<&str> = rolls.rolls.iter().map(Roll::dice).collect();
-    let body = html! {
+    let details = html! {
         @if !chances.is_empty() { section #chances {
             h2 { "Chances" }
             @for row in chances { (row) }
@@ -59,9 +59,17 @@ pub fn page(rolls: &Rolls) -> String {
                 @if totals.len() > MOST_CURVES { (summarised(&format!("these are the first {MOST_CURVES} totals."))) }
             }
         }
-        (how_made("exact", &command::roll(&all), html! {}))
     };
-    frame(&shortened(&all.join(", "), 80), "roll", html! { "exact" }, &rolls.warnings, totals.len(), body)
+    Page {
+        title: shortened(&all.join(", "), 80),
+        kind: "roll",
+        below_title: html! { "exact" },
+        warnings: warned(&rolls.warnings),
+        series: totals.len(),
+        answer: html! {},
+        details,
+        how_made: how_made("exact", &command::roll(&all), html! {}),
+    }
 }
 
 fn comparison(dice: &str, p: f64) -> Markup {

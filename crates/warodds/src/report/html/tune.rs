@@ -6,14 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::charts::plot::plot;
 use super::charts::scale::Scale;
-use super::{odds, short, summarised, table_view};
+use super::{Page, odds, short, summarised, table_view};
 use crate::odds::figures::Mean;
 use crate::report::numbers::significant;
 use crate::study::base::vary::{assignments, to_json, to_text};
 use crate::study::tune::goal::Goal;
 use crate::study::tune::result::Tuning;
 
-pub fn page(tuning: &Tuning) -> String {
+pub fn page(tuning: &Tuning) -> Page {
     const MOST_CHARTS: usize = 12;
     /// An axis has no room for more names than this.
     const MOST_NAMES: usize = 30;
@@ -41,16 +41,17 @@ pub fn page(tuning: &Tuning) -> String {
             .chain([trial.runs.map_or("exact".into(), |runs| runs.to_string())])
             .collect()
     });
-    let body = html! {
-        section {
-            p.verdict { b #headline { (tuning.verdict()) } ":" }
-            pre #flags { (tuning.flags()) }
-            @if let Some(spending) = tuning.spending() { p.quiet #spent { (spending) } }
-            ul.key { @for goal in &tuning.goals { li {
-                (short(&goal.name)) " " b { (tuning.best.figure(goal).join(" ")) }
-                span.quiet { " wanted " (goal.aim()) @if !goal.outcome().is_empty() { ", " (goal.outcome()) } (tuning.scope(goal)) }
-            } } }
-        }
+    let answer = html! {
+        p.verdict { b #headline { (tuning.verdict()) } ":" }
+        // In the workbench, buttons take the place of what a slot holds.
+        slot { pre #flags { (tuning.flags()) } }
+        @if let Some(spending) = tuning.spending() { p.quiet #spent { (spending) } }
+        ul.key { @for goal in &tuning.goals { li {
+            (short(&goal.name)) " " b { (tuning.best.figure(goal).join(" ")) }
+            span.quiet { " wanted " (goal.aim()) @if !goal.outcome().is_empty() { ", " (goal.outcome()) } (tuning.scope(goal)) }
+        } } }
+    };
+    let details = html! {
         @if tuning.top.len() > 1 { (shortlist(tuning)) }
         section {
             h2 { "The answer among what was tried" }
@@ -59,10 +60,17 @@ pub fn page(tuning: &Tuning) -> String {
             @if pairs.len() > MOST_CHARTS { (summarised("these are the first 12 charts.")) }
             (table_view(&titles, rows))
         }
-        (odds::verdict(&tuning.best.odds))
+        section { (odds::verdict(&tuning.best.odds)) }
         (odds::measures(&tuning.best.odds))
     };
-    super::page(&tuning.about, "tune", &tuning.method(), &tuning.warnings, odds::colours(&tuning.best.odds), body)
+    super::page(
+        &tuning.about,
+        "tune",
+        &tuning.method(),
+        &tuning.warnings,
+        odds::colours(&tuning.best.odds),
+        [answer, details],
+    )
 }
 
 fn shortlist(tuning: &Tuning) -> Markup {
