@@ -17,9 +17,9 @@ export default defineConfig({
   plugins: [
     policy,
     VitePWA({
-      injectRegister: "script-defer",
+      injectRegister: false,
       manifest: false,
-      // A new version waits until the old pages close, since they may still load their own files.
+      // `src/shell/updates.ts` registers it, and offers a new version.
       workbox: {
         globPatterns: ["**/*.{html,js,css,wasm,svg}"],
         maximumFileSizeToCacheInBytes: 16 << 20,

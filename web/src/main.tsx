@@ -1,15 +1,17 @@
 /**
  * The workbench. `work` is what a user makes, keeps and shares: some files. `engine` asks the workers about those.
- * `fight` reads the scenario among them for the forms in `build`, and `write` edits them as text. `results` shows the
+ * `fight` reads the scenario among them for the forms in `build`, and `write` edits them as text. `files` opens and deletes them. `results` shows the
  * engine's reports, `shell` holds it all together, and `parts` are controls that know nothing of fights.
  */
 import { render } from "preact";
 
 import { App } from "./shell/App";
+import { listen } from "./shell/gestures";
 import { start } from "./shell/start";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/forms.css";
 
+listen();
 void start();
 render(<App />, document.getElementById("app") ?? document.body);

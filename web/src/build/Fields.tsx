@@ -3,23 +3,32 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import type { Fault, Field, Shape, Table, Toml } from "../engine/protocol";
+import { adding, amendedItems, isAmendment, ownItems, within, type Update } from "../fight/amendment";
 import { outline, statsOf } from "../fight/current";
 import { folded, get, gist, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { Check, LinkButton, Menu, Remove, Select, TextInput } from "../parts/inputs";
+import { Check, LinkButton, Menu, NameInput, Remove, Select, TextInput } from "../parts/inputs";
 import { NumberInput } from "../parts/NumberInput";
+import { Bag, Members } from "./Collections";
 import { firstRecord, firstValue } from "./starting";
+import { entryOf, isAmending, type ValueProps } from "./value";
 
 interface FieldsProps {
   fields: Field[];
   own: Toml | undefined;
   /** What it has where it says nothing itself. Without this, those are the defaults. */
   inherited?: Table;
+  /** Whether that may follow formulas, so that a change to a part of a value must leave the rest of it unsaid. */
+  amends?: boolean;
+  /** Whether a table keeps the inherited entries that it leaves out. That of a record which is `like` another does not. */
+  merges?: boolean;
   /** The keys to show even if it does not give them. */
   common: (field: Field) => boolean;
   faultOf?: (key: string) => Fault | undefined;
-  onChange: (key: string, value: Toml | null) => void;
+  onChange: (key: string, update: Update) => void;
+  /** It gets `null` for the name that is inherited. */
+  onRename?: (name: string | null) => void;
 }
 
 const NO_FIELDS = ["name", "like", "left_out"];
@@ -35,15 +44,16 @@ export const plainField = (key: string, type: Shape, doc: string): Field => ({
 });
 
 /** Those that are common or given come first, and the rest fold away. */
-export function Fields({ fields, own, inherited, common, faultOf, onChange }: FieldsProps): JSX.Element {
+export function Fields(props: FieldsProps): JSX.Element {
+  const { fields, own, inherited, amends = false, merges, common, faultOf, onChange, onRename } = props;
   const [search, setSearch] = useState("");
   // A field must not jump out of the fold while it is being typed in.
   const [touched] = useState(new Set<string>());
   const isFirst = (field: Field) => common(field) || (get(own, field.key) !== undefined && !touched.has(field.key));
   const row = (field: Field) => {
-    const change = (value: Toml | null) => {
+    const change = (update: Update) => {
       if (!isFirst(field)) touched.add(field.key);
-      onChange(field.key, value);
+      onChange(field.key, update);
     };
     return (
       <Row
@@ -51,8 +61,11 @@ export function Fields({ fields, own, inherited, common, faultOf, onChange }: Fi
         field={field}
         own={get(own, field.key)}
         inherited={get(inherited, field.key) ?? field.default}
+        amends={amends}
+        merges={merges}
         fault={faultOf?.(field.key)}
         onChange={change}
+        onRename={field.key === "name" ? onRename : undefined}
       />
     );
   };
@@ -70,7 +83,13 @@ export function Fields({ fields, own, inherited, common, faultOf, onChange }: Fi
           {() => (
             <>
               {rest.length > 12 && (
-                <TextInput label="Find a field" placeholder="Find a field" value={search} onChange={setSearch} />
+                <TextInput
+                  label="Find a field"
+                  placeholder="Find a field"
+                  value={search}
+                  onChange={setSearch}
+                  isSearch
+                />
               )}
               <div class="fields">{rest.filter(isFound).map(row)}</div>
             </>
@@ -84,57 +103,44 @@ export function Fields({ fields, own, inherited, common, faultOf, onChange }: Fi
 const present = (shape: Shape): Shape => (shape.kind === "optional" ? shape.item : shape);
 const isWide = (shape: Shape): boolean => ["list", "bag", "table", "record"].includes(present(shape).kind);
 
-function Row(props: {
-  field: Field;
-  own?: Toml;
-  inherited: Toml | null;
-  fault?: Fault;
-  onChange: (value: Toml | null) => void;
-}): JSX.Element {
-  const { field, own, inherited, onChange } = props;
+function Row(
+  props: Omit<ValueProps, "shape" | "label"> & Pick<FieldsProps, "onRename"> & { fault?: Fault },
+): JSX.Element {
+  const { field, own, inherited, onChange, onRename } = props;
   const label = spoken(field.key);
+  const canReset = own !== undefined && !field.isRequired;
   return (
     <div class={isWide(field.type) ? "field wide" : "field"} role="group" aria-label={label}>
       <span class={own === undefined ? "caption" : "caption own"}>
         <span aria-hidden="true">{label}</span>
-        {own !== undefined && !field.isRequired && (
-          <LinkButton label={`Reset ${label}`} onClick={() => onChange(null)}>
+        {canReset && (
+          <LinkButton label={`Reset ${label}`} onClick={() => (onRename ? onRename(null) : onChange(() => null))}>
             reset
           </LinkButton>
         )}
       </span>
-      <Value shape={field.type} field={field} label={label} own={own} inherited={inherited} onChange={onChange} />
+      {onRename ? (
+        <NameInput class="" label={label} value={textOf(own ?? inherited)} onChange={onRename} />
+      ) : (
+        <Value {...props} shape={field.type} label={label} />
+      )}
       <FaultNote fault={props.fault} />
       {field.doc && <small>{field.doc.replaceAll("`", "")}</small>}
     </div>
   );
 }
 
-interface ValueProps {
-  shape: Shape;
-  field: Field;
-  label: string;
-  own: Toml | undefined;
-  inherited?: Toml | null;
-  onChange: (value: Toml | null) => void;
-}
+const fieldsOf = (shape: Shape): Field[] | undefined =>
+  shape.kind === "record" ? outline.value?.rules.records[shape.name] : undefined;
 
 function Value(props: ValueProps): JSX.Element {
-  const { field, label, own, inherited, onChange } = props;
-  const [shape, value, isOptional] = [
-    present(props.shape),
-    own ?? inherited ?? undefined,
-    props.shape.kind === "optional",
-  ];
+  const { field, label, own, inherited } = props;
+  const [shape, value] = [present(props.shape), own ?? inherited ?? undefined];
   const typed = { label, value: textOf(own), placeholder: textOf(inherited) };
+  const set = (next: Toml | null) => props.onChange(() => next);
+  const isNumber = (text: string) => String(Number(text)) === text && Number.isFinite(Number(text));
   const fromText = (text: string) =>
-    onChange(
-      text === ""
-        ? null
-        : shape.kind !== "text" && String(Number(text)) === text && Number.isFinite(Number(text))
-          ? Number(text)
-          : text,
-    );
+    set(text === "" ? null : shape.kind !== "text" && isNumber(text) ? Number(text) : text);
   if (typeof own === "string" && own.startsWith("=") && shape.kind !== "int")
     return <TextInput {...typed} onChange={fromText} />;
   switch (shape.kind) {
@@ -151,7 +157,7 @@ function Value(props: ValueProps): JSX.Element {
       );
     case "bool":
       return (
-        <Check isOn={["true", "yes", "1"].includes(folded(textOf(value)))} onChange={onChange}>
+        <Check isOn={["true", "yes", "1"].includes(folded(textOf(value)))} onChange={set}>
           <span class="unseen">{label}</span>
         </Check>
       );
@@ -160,60 +166,65 @@ function Value(props: ValueProps): JSX.Element {
         <Select
           label={label}
           value={folded(textOf(value))}
-          options={isOptional ? ["none", ...shape.options] : shape.options}
-          onChange={onChange}
+          options={props.shape.kind === "optional" ? ["none", ...shape.options] : shape.options}
+          onChange={set}
         />
       );
     case "list":
-      return <List {...props} shape={shape.item} values={value === "none" ? [] : items(value)} />;
-    case "bag":
-      return isTable(value) || items(value).length === 0 ? (
-        <Bag {...props} shape={shape.item} copies={isTable(value) ? value : {}} />
-      ) : (
-        <List {...props} shape={shape.item} values={items(value)} />
-      );
-    case "table":
-      return <Entries {...props} shape={shape.item} keys={shape.keys} />;
+      return <List {...props} shape={shape.item} />;
+    case "bag": {
+      const shown = isAmending(props) ? inherited : value;
+      const Shown = isTable(shown) || items(shown).length === 0 ? Bag : List;
+      return <Shown {...props} shape={shape.item} />;
+    }
+    case "table": {
+      const Shown = shape.item.kind === "bool" ? Members : Entries;
+      return <Shown {...props} shape={shape.item} keys={shape.keys} />;
+    }
     case "record":
-      return <RecordValue {...props} name={shape.name} value={value} />;
+      return <RecordValue {...props} name={shape.name} />;
     default:
       return <TextInput {...typed} onChange={fromText} />;
   }
 }
 
-function List({ shape, field, label, values, onChange }: ValueProps & { values: Toml[] }): JSX.Element {
-  const fields = shape.kind === "record" ? outline.value?.rules.records[shape.name] : undefined;
+function List(props: ValueProps): JSX.Element {
+  const { shape, field, label, own, inherited, onChange } = props;
+  const [fields, beneath] = [fieldsOf(shape), inherited === "none" ? [] : items(inherited)];
   const names = (shape.kind === "record" && outline.value?.library.names[shape.name]) || [];
+  const whole = (value?: Toml): Toml[] => (value === undefined ? beneath : value === "none" ? [] : items(value));
+  const amends = isAmending(
+    props,
+    fields?.map(({ key }) => key),
+  );
+  const shown = amends ? amendedItems(own, beneath, fields === undefined) : ownItems(whole(own), whole);
+  const add = (item: Toml) => onChange(amends ? adding(item) : (now) => [...whole(now), item]);
   return (
     <div class="list">
-      {values.map((value, place) => (
+      {shown.map((item, place) => (
         <div class="item" key={place}>
           <Value
             shape={shape}
             field={field}
             label={`${label} ${place + 1}`}
-            own={value}
-            onChange={(next) => onChange(values.with(place, next ?? ""))}
+            own={item.own}
+            inherited={item.inherited}
+            amends={item.inherited !== undefined}
+            merges={item.inherited !== undefined}
+            onChange={(update) => onChange(item.change(update))}
           />
-          <Remove label={`${label} ${place + 1}`} onClick={() => onChange(values.toSpliced(place, 1))} />
+          <Remove label={`${label} ${place + 1}`} onClick={() => onChange(item.remove)} />
         </div>
       ))}
       <div class="bar">
-        {names.length > 0 && (
-          <Menu
-            label={`Add to ${label}`}
-            prompt="Add…"
-            options={names}
-            onChoose={(name) => onChange([...values, name])}
-          />
-        )}
+        {names.length > 0 && <Menu label={`Add to ${label}`} prompt="Add…" options={names} onChoose={add} />}
         {names.length === 0 ? (
-          <LinkButton label={`Add to ${label}`} onClick={() => onChange([...values, firstValue(shape, field)])}>
+          <LinkButton label={`Add to ${label}`} onClick={() => add(firstValue(shape, field))}>
             + Add
           </LinkButton>
         ) : (
           fields && (
-            <LinkButton label={`Add your own to ${label}`} onClick={() => onChange([...values, firstRecord(fields)])}>
+            <LinkButton label={`Add your own to ${label}`} onClick={() => add(firstRecord(fields))}>
               + Add your own
             </LinkButton>
           )
@@ -223,69 +234,12 @@ function List({ shape, field, label, values, onChange }: ValueProps & { values: 
   );
 }
 
-function Bag({ shape, label, copies, onChange }: ValueProps & { copies: Table }): JSX.Element {
-  const names =
-    shape.kind === "enum"
-      ? shape.options
-      : shape.kind === "record"
-        ? (outline.value?.library.names[shape.name] ?? [])
-        : [];
-  return (
-    <div class="list">
-      {Object.entries(copies).map(([name, count]) => (
-        <div class="item" key={name}>
-          <span class="grow">
-            {name} <small>{shape.kind === "record" && gist(statsOf(shape.name, name))}</small>
-          </span>
-          <NumberInput
-            label={`Copies of ${name}`}
-            least={0}
-            value={textOf(count)}
-            onChange={(text) => onChange(withKey(copies, name, /^\d+$/.test(text) ? Number(text) : text))}
-          />
-          <Remove label={name} onClick={() => onChange(withKey(copies, name, null))} />
-        </div>
-      ))}
-      <Menu
-        label={`Add to ${label}`}
-        prompt="Add…"
-        options={names.filter((name) => get(copies, name) === undefined)}
-        onChoose={(name) => onChange(withKey(copies, name, 1))}
-      />
-    </div>
-  );
-}
-
-/** A table is written entry by entry, as one value for all, or as a list of the keys that are true. */
-function Entries({
-  shape,
-  field,
-  label,
-  keys,
-  own,
-  inherited,
-  onChange,
-}: ValueProps & { keys: string[] }): JSX.Element {
-  const entry = (table: Toml | null | undefined, key: string): Toml | undefined => {
-    if (isTable(table)) return get(table, key) ?? get(table, "else");
-    const isListed = shape.kind === "bool" && table !== undefined && table !== null && typeof table !== "boolean";
-    return isListed ? items(table).some((item) => folded(textOf(item)) === key) : (table ?? undefined);
-  };
-  if (shape.kind === "bool") {
-    const chosen = keys.filter((key) => (entry(own, key) ?? entry(inherited, key)) === true);
-    const toggle = (key: string, isOn: boolean) =>
-      onChange(keys.filter((other) => (other === key ? isOn : chosen.includes(other))));
-    return (
-      <div class="chips">
-        {keys.map((key) => (
-          <Check key={key} isOn={chosen.includes(key)} onChange={(isOn) => toggle(key, isOn)}>
-            {key.replaceAll("_", " ")}
-          </Check>
-        ))}
-      </div>
-    );
-  }
-  const table = isTable(own) ? own : own === undefined ? {} : { else: own };
+function Entries(props: ValueProps & { keys: string[] }): JSX.Element {
+  const { shape, field, label, keys, own, inherited, merges, onChange } = props;
+  // Any table keeps the defaults that it leaves out.
+  const first = merges || inherited === field.default ? undefined : inherited;
+  const asTable = (value = first): Toml | undefined =>
+    isTable(value) ? value : value === undefined || value === null ? undefined : { else: value };
   return (
     <div class="fields">
       {keys.map((key) => (
@@ -297,9 +251,9 @@ function Entries({
             shape={shape}
             field={field}
             label={`${label}: ${key}`}
-            own={entry(own, key)}
-            inherited={entry(inherited, key)}
-            onChange={(value) => onChange(withKey(table, key, value))}
+            own={entryOf(own, key)}
+            inherited={entryOf(inherited, key)}
+            onChange={(update) => onChange((now) => within(key, update)(asTable(now)))}
           />
         </div>
       ))}
@@ -313,52 +267,77 @@ export const isTelling =
   (field: Field): boolean =>
     field.isRequired || fields.indexOf(field) < 3 || get(stats, field.key) !== undefined;
 
-/** A record is given by its name, or written out. */
-function RecordValue({
-  name,
-  label,
-  value,
-  onChange,
-}: ValueProps & { name: string; value: Toml | undefined }): JSX.Element {
-  const fields = outline.value?.rules.records[name];
-  if (isTable(value) && fields) {
-    const inherited = statsOf(name, textOf(get(value, "like")));
-    const title = (
-      <>
-        {nameOf(value) || name} <small>{gist({ ...inherited, ...value })}</small>
-      </>
+/** A record is given by its name, or written out, or is the inherited one with some changes. */
+function RecordValue(props: ValueProps & { name: string }): JSX.Element {
+  const { name, label, own, inherited, onChange } = props;
+  const [fields, names] = [outline.value?.rules.records[name], outline.value?.library.names[name]];
+  const [isOpened, setOpened] = useState(false);
+  const isThere = (value?: Toml | null) => isTable(value) || !["", "none"].includes(textOf(value));
+  const amends =
+    isThere(inherited) &&
+    isAmending(
+      props,
+      fields?.map(({ key }) => key),
     );
+  const value = amends ? inherited : (own ?? inherited);
+  if (!fields || !(isTable(value) || (amends && (isOpened || own !== undefined)))) {
+    const [text, Input] = [textOf(value), isThere(inherited) ? NameInput : TextInput];
+    const writeOut = () => onChange(() => (isThere(value) ? { like: text } : firstRecord(fields ?? [])));
     return (
-      <Fold title={title} isOpen={gist(value) === ""}>
-        {() => (
-          <Fields
-            fields={fields}
-            own={value}
-            inherited={inherited}
-            common={isTelling(fields, inherited)}
-            onChange={(key, part) => onChange(withKey(value, key, part))}
-          />
+      <span class="item grow">
+        <Input
+          class=""
+          label={label}
+          value={text}
+          suggestions={names}
+          onChange={(next) => onChange(() => next || null)}
+        />
+        {fields && (
+          <LinkButton label={`Write out ${label}`} onClick={amends ? () => setOpened(true) : writeOut}>
+            {isThere(value) ? "change" : "write out"}
+          </LinkButton>
         )}
-      </Fold>
+      </span>
     );
   }
-  const [text, isNamed] = [textOf(value), !["", "none"].includes(textOf(value))];
+  const changesIn = (now?: Toml) => (amends ? get(now, "change") : (now ?? value));
+  const [changes, model] = [changesIn(own) ?? {}, textOf(amends ? value : get(value, "like"))];
+  const beneath = amends && isTable(value) ? value : statsOf(name, model);
+  const change = (key: string, update: Update) =>
+    onChange(amends ? within("change", within(key, update)) : (now) => within(key, update)(changesIn(now) ?? {}) ?? {});
+  // The name of another of the libraries' records means that one, and not this one under its name.
+  const rename = (next: string | null) => {
+    const called = (text: string | null) => names?.find((it) => folded(it) === folded(text ?? ""));
+    const [old, other] = [called(model || (amends ? nameOf(value ?? "") : "")), called(next)];
+    if (old === undefined || other === undefined || other === old) return change("name", () => next);
+    const kept = withKey(withKey(isTable(changes) ? changes : {}, "name", null), "like", null);
+    setOpened(false);
+    onChange(() => (Object.keys(kept).length > 0 ? { like: other, ...kept } : other));
+  };
+  const stats = { ...beneath, ...(isTable(changes) && changes) };
+  const title = (
+    <>
+      {nameOf(stats) || model || name}{" "}
+      <small>
+        {model !== "" && nameOf(stats) !== model && `like ${model}, `}
+        {gist(stats)}
+      </small>
+    </>
+  );
   return (
-    <span class="item grow">
-      <TextInput
-        label={label}
-        value={text}
-        suggestions={outline.value?.library.names[name]}
-        onChange={(next) => onChange(next || null)}
-      />
-      {fields && (
-        <LinkButton
-          label={`Write out ${label}`}
-          onClick={() => onChange(isNamed ? { like: text } : firstRecord(fields))}
-        >
-          {isNamed ? "change" : "write out"}
-        </LinkButton>
+    <Fold title={title} isOpen={isOpened || (!amends && gist(changes) === "")}>
+      {() => (
+        <Fields
+          fields={fields}
+          own={changes}
+          inherited={beneath}
+          amends={amends || model !== ""}
+          merges={amends}
+          common={isTelling(fields, beneath)}
+          onChange={change}
+          onRename={rename}
+        />
       )}
-    </span>
+    </Fold>
   );
 }

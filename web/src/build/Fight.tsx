@@ -1,7 +1,18 @@
 /** The whole scenario as forms: each `Side` with its `Unit`s, and `Fields` for whatever the rules declare. */
 import type { JSX } from "preact";
 
-import { catalogue, edit, faultAt, outline, parsed, rulesName, sides, unreadable } from "../fight/current";
+import {
+  catalogue,
+  edit,
+  faultAt,
+  outline,
+  parsed,
+  rename,
+  rulesName,
+  sides,
+  unreadable,
+  update,
+} from "../fight/current";
 import { get, isTable, textOf, unused } from "../fight/toml";
 import { FaultNote, Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
@@ -78,7 +89,7 @@ export function Fight(): JSX.Element {
                 own={get(document, "params")}
                 common={(field) => field.isRequired || rules.params.indexOf(field) < FIRST_PARAMS}
                 faultOf={(key) => faultAt(["params", key])}
-                onChange={(key, value) => void edit([{ path: ["params", key], value }], true)}
+                onChange={(key, next) => update(["params", key], next)}
               />
             </>
           )}
@@ -107,36 +118,27 @@ function Measures(): JSX.Element {
   const table = get(parsed.value?.document, "measures");
   const measures = Object.entries(isTable(table) ? table : {});
   const usual = table === undefined ? (outline.value?.fight?.measures ?? []) : [];
-  const add = () =>
-    void edit([
-      {
-        path: [
-          "measures",
-          unused(
-            "Measure",
-            measures.map(([name]) => name),
-          ),
-        ],
-        value: "rounds <= 3",
-      },
-    ]);
+  // A scenario's measures take the place of the rules', so the first one brings those along.
+  const add = () => {
+    const taken = [...usual, ...measures].map(([name]) => name);
+    const added = [...usual, [unused("Measure", taken), "rounds <= 3"] as const];
+    void edit(added.map(([name, value]) => ({ path: ["measures", name], value })));
+  };
   return (
     <div class="list">
-      {usual.length > 0 && (
-        <p class="note">The rules measure: {usual.join(", ")}. Measures of your own take their place.</p>
-      )}
+      {usual.length > 0 && <p class="note">The rules measure: {usual.map(([name]) => name).join(", ")}.</p>}
       {measures.map(([name, formula]) => (
         <div class="item" key={name}>
           <NameInput
             label="Name of the measure"
             taken={measures.map(([other]) => other)}
             value={name}
-            onChange={(next) => void edit([{ path: ["measures", name], name: next }])}
+            onChange={(to) => void rename(["measures", name], { from: name, to })}
           />
           <TextInput
             label={`Formula of ${name}`}
             value={textOf(formula)}
-            onChange={(value) => void edit([{ path: ["measures", name], value }], true)}
+            onChange={(value) => update(["measures", name], () => value)}
           />
           <Remove
             label={name}

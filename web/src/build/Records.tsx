@@ -2,11 +2,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Field, Toml } from "../engine/protocol";
-import { edit, faultAt, outline, parsed, statsOf } from "../fight/current";
-import { folded, get, items, nameOf, unused } from "../fight/toml";
+import { END, type Field } from "../engine/protocol";
+import type { Update } from "../fight/amendment";
+import { edit, faultAt, newFault, outline, parsed, rename, statsOf, TOO_LATE } from "../fight/current";
+import { folded, get, isTable, items, nameOf, unused } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { LinkButton, NameInput, Select } from "../parts/inputs";
+import { complain } from "../work/notice";
 import { Fields, isTelling } from "./Fields";
 import { firstRecord } from "./starting";
 
@@ -19,22 +21,36 @@ export function Records({ record, fields }: { record: string; fields: Field[] })
   const names = [...new Set([...own.map(nameOf), ...others])];
   const name = names.includes(chosen) ? chosen : names[0];
   const place = own.findIndex((item) => folded(nameOf(item)) === folded(name ?? ""));
-  const path = [key, place < 0 ? own.length : place];
-  const set = (stat: string, value: Toml | null) => {
-    const copy = place < 0 && name !== undefined ? [{ path, value: { name, like: name } }] : [];
-    void edit([...copy, { path: [...path, stat], value }], true);
-  };
+  const path = [key, place];
+  const set = (stat: string, update: Update) =>
+    void edit(
+      (document) => {
+        const now = items(get(document, key));
+        const found = now.findIndex((item) => folded(nameOf(item)) === folded(name ?? ""));
+        if (found < 0 && place >= 0) throw new Error(TOO_LATE);
+        const copy = found < 0 && name !== undefined ? [{ path: [key, END], value: { name, like: name } }] : [];
+        return [...copy, { path: [key, found < 0 ? now.length : found, stat], value: update(get(now[found], stat)) }];
+      },
+      { isBurst: true },
+    );
   const create = () => {
     const fresh = unused(record, names);
-    void edit([{ path: [key, own.length], value: { ...firstRecord(fields), name: fresh } }]);
+    void edit([{ path: [key, END], value: { ...firstRecord(fields), name: fresh } }]);
     choose(fresh);
   };
-  const rename = (next: string) => {
-    set("name", next);
-    choose(next);
+  const renameTo = (to: string) => {
+    if (names.some((other) => other !== name && folded(other) === folded(to)))
+      return complain(`There is already one called ${to}.`);
+    void rename(path, { from: name ?? "", to }).then(() => choose(to));
   };
   const stats = statsOf(record, name ?? "");
-  const remove = () => void edit([{ path: own.length > 1 ? path : [key], value: null }]);
+  const model = get(outline.value?.library.models[record], name ?? "");
+  const remove = () =>
+    void edit(async () => {
+      const edits = [{ path: own.length > 1 ? path : [key], value: null }];
+      if (await newFault(edits)) throw new Error(`Something in this fight has ${name}. Take it out of there first.`);
+      return edits;
+    });
   return (
     <>
       <p class="note">A change here holds wherever it is named in this fight.</p>
@@ -43,7 +59,7 @@ export function Records({ record, fields }: { record: string; fields: Field[] })
           <Select label={`Which ${record}`} value={name} options={names.map((it) => [it, it])} onChange={choose} />
         )}
         {name !== undefined && place >= 0 && (
-          <NameInput label={`Name of this ${record}`} value={name} onChange={rename} />
+          <NameInput label={`Name of this ${record}`} value={name} taken={names} onChange={renameTo} />
         )}
         {place >= 0 && (
           <LinkButton onClick={remove}>{get(own[place], "like") === name ? "Undo my changes" : "Delete"}</LinkButton>
@@ -56,7 +72,8 @@ export function Records({ record, fields }: { record: string; fields: Field[] })
           key={name}
           fields={fields.filter((field) => field.key !== "name")}
           own={own[place]}
-          inherited={stats}
+          inherited={isTable(model) ? model : stats}
+          amends={place < 0 || get(own[place], "like") !== undefined}
           common={isTelling(fields, stats)}
           onChange={set}
         />

@@ -1,11 +1,23 @@
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Edit, Table, Toml } from "../engine/protocol";
-import { edit, faultAt, groupOf, inGroup, layout, outline, parsed, sides, wholeOf } from "../fight/current";
-import { get, items, nameOf, spoken, textOf } from "../fight/toml";
+import { END, type Edit, type Table, type Toml } from "../engine/protocol";
+import {
+  best,
+  edit,
+  faultAt,
+  groupOf,
+  inGroup,
+  layout,
+  outline,
+  parsed,
+  rename,
+  sides,
+  wholeOf,
+} from "../fight/current";
+import { get, isTable, items, nameOf, spoken, textOf, valueAt, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
-import { LinkButton, NameInput, Remove, Select } from "../parts/inputs";
+import { LinkButton, NameInput, once, Remove, Select } from "../parts/inputs";
 import { Picker } from "./Picker";
 import { Unit } from "./Unit";
 
@@ -14,24 +26,34 @@ const MOST_SHOWN = 200;
 /** What the picker is open for: a group to add to, or the place of a unit to replace. */
 type Picking = { group: number } | { place: number };
 
+const areEqual = (one: Table, other: Table): boolean =>
+  Object.keys(one).length === Object.keys(other).length &&
+  Object.keys(one).every((key) => one[key] === get(other, key));
+
 export function Side({ name, units, number }: { name: string; units: Toml[]; number: number }): JSX.Element {
   const [[picking, pick], [openPlace, open]] = [useState<Picking | null>(null), useState<number | null>(null)];
   const [groups, list] = [layout.value?.groups, ["sides", name]];
   const numbers = [...new Set(units.length > 0 ? units.map(groupOf) : [1])].sort((a, b) => a - b);
   const take = (added: Table[], into: Picking) => {
     const group = "group" in into ? into.group : groupOf(units[into.place]);
-    const places = added.map((_, step) =>
-      "place" in into && step === 0 ? into.place : units.length + step - Number("place" in into),
-    );
-    const edits = added.map((unit, step): Edit => {
-      const isTwin = (other: Toml) =>
-        get(other, "like") === unit.like && nameOf(other) === unit.like && groupOf(other) === group;
-      const twin = "group" in into && Object.keys(unit).length === 1 ? units.findIndex(isTwin) : -1;
-      if (twin >= 0) return { path: [...list, twin, "count"], value: Number(get(units[twin], "count") ?? 1) + 1 };
-      return { path: [...list, places[step] ?? 0], value: inGroup(unit, group) };
-    });
-    void edit(edits);
-    if (added[0]?.name === "New") open(places[0] ?? null);
+    const adding = (now: Toml[], unit: Table, step: number): Edit => {
+      const value = inGroup(unit, group);
+      if ("place" in into && step === 0) return { path: [...list, into.place], value };
+      // One more of a unit is a higher count, but only if they would be the same in every way.
+      const isTwin = (other: Toml) => isTable(other) && areEqual(withKey(other, "count", null), value);
+      const twin = Object.keys(unit).length === 1 ? now.findIndex(isTwin) : -1;
+      if (twin < 0) return { path: [...list, END], value };
+      return { path: [...list, twin, "count"], value: Number(get(now[twin], "count") ?? 1) + 1 };
+    };
+    void edit((document) => added.map((unit, step) => adding(items(valueAt(document, list)), unit, step)));
+    if (added[0]?.name === "New") open("place" in into ? into.place : units.length);
+  };
+  const removeSide = () => {
+    const others = best.value.filter((side) => side !== name);
+    void edit([
+      { path: list, value: null },
+      { path: ["best"], value: others.length > 0 ? others : null },
+    ]);
   };
   const row = (unit: Toml, place: number) => {
     const fellows = [...units.keys()].filter((other) => groupOf(units[other]) === groupOf(unit));
@@ -54,7 +76,7 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
           class="icon"
           aria-label={`Replace ${nameOf(unit)}`}
           title="Replace"
-          onClick={() => pick({ place })}
+          onClick={once(() => pick({ place }))}
         >
           ⇄
         </button>
@@ -71,7 +93,7 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
       >
         {mover("Move up", -1)}
         {mover("Move down", 1)}
-        <LinkButton onClick={() => void edit([{ path: [...list, units.length], value: unit }])}>Duplicate</LinkButton>
+        <LinkButton onClick={() => void edit([{ path: [...list, END], value: unit }])}>Duplicate</LinkButton>
         <LinkButton onClick={() => pick({ place })}>Replace…</LinkButton>
       </Unit>
     );
@@ -84,13 +106,11 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
           label="Name of the side"
           value={name}
           taken={sides.value.map((side) => side.name)}
-          onChange={(next) => void edit([{ path: list, name: next }])}
+          onChange={(to) => void rename(list, { from: name, to })}
         />
-        {sides.value.length > 2 && (
-          <Remove label={`the side ${name}`} onClick={() => void edit([{ path: list, value: null }])} />
-        )}
+        {sides.value.length > 2 && <Remove label={`the side ${name}`} onClick={removeSide} />}
       </div>
-      {fault?.path?.length === list.length && <FaultNote fault={fault} />}
+      {fault?.path.length === list.length && <FaultNote fault={fault} />}
       {numbers.map((group) => (
         <Fragment key={group}>
           {groups && numbers.length > 1 && <GroupTitle {...groups} group={group} />}

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import type { Field, Path, Toml, Whole } from "../engine/protocol";
-import { edit, faultAt, layout, outline } from "../fight/current";
+import { faultAt, layout, outline, rename, update } from "../fight/current";
 import { get, items, nameOf, spoken, textOf } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { NumberInput } from "../parts/NumberInput";
@@ -38,7 +38,8 @@ export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: 
   const [name, like, declared] = [nameOf(unit), textOf(get(unit, "like")), outline.value?.rules.unit ?? []];
   const fields = [...declared, ...EXTRAS.filter((extra) => !declared.some((field) => field.key === extra.key))];
   const [knobs, fault] = [knobsOf(unit), faultAt(path)];
-  const set = (key: string, value: Toml | null) => void edit([{ path: [...path, key], value }], true);
+  const renameTo = (to: string) =>
+    void rename(path, { from: name, to }, to === like ? [{ path: [...path, "name"], value: null }] : []);
   const stepper = ({ key, least, most }: Field) => (
     <span class="stepper" key={key}>
       <span aria-hidden="true">{spoken(key)}</span>
@@ -48,7 +49,7 @@ export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: 
         least={key === "count" ? 0 : Math.max(1, least ?? 1)}
         most={most}
         isNeeded
-        onChange={(text) => set(key, /^\d+$/.test(text) ? Number(text) : text)}
+        onChange={(text) => update([...path, key], () => (/^\d+$/.test(text) ? Number(text) : text))}
       />
     </span>
   );
@@ -72,16 +73,19 @@ export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: 
         {fields.filter((field) => knobs.includes(field.key)).map(stepper)}
         {ending}
       </div>
-      {!(isOpen && fault?.path?.[path.length]) && <FaultNote fault={fault} />}
+      {!(isOpen && fault?.path[path.length]) && <FaultNote fault={fault} />}
       {isOpen && (
         <div class="inside">
           <Fields
             fields={fields}
             own={unit}
-            inherited={whole?.stats}
+            inherited={{ ...whole?.stats, ...whole?.beneath }}
+            amends={like !== ""}
+            merges
             common={isCommon}
             faultOf={(key) => faultAt([...path, key])}
-            onChange={set}
+            onChange={(key, next) => update([...path, key], next)}
+            onRename={(next) => renameTo(next ?? like)}
           />
           {whole && whole.leftOut.length > 0 && <p class="note">It fights without: {whole.leftOut.join("; ")}.</p>}
           <div class="bar wrap">{children}</div>

@@ -1,12 +1,19 @@
 /** The workers. One that is busy cannot hear anything, so to cancel its order is to end it. */
+import { signal } from "@preact/signals";
+
 import engineUrl from "../../generated/engine_bg.wasm?url";
-import { Refusal, type Fault, type News, type Order, type Reply, type Requests } from "./protocol";
+import { fault, Refusal } from "./protocol";
+import type { Answer, Answered, Given, Kind, News, Order, Reply } from "./protocol";
 
 export const SLOTS = Math.min(Math.max(navigator.hardwareConcurrency || 2, 2), 8);
 /** An order that is cancelled gets this long to finish, so that its worker and its compiled code can be used again. */
 const GRACE_MS = 300;
 /** A worker's memory never shrinks. */
 const MOST_BYTES_KEPT = 256 << 20;
+
+/** Whether the engine has failed to load, and how often the user has had it tried again. Whatever needs it follows that. */
+export const isDown = signal(false);
+export const retries = signal(0);
 
 const idle: Worker[] = [];
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -15,10 +22,19 @@ async function compile(): Promise<WebAssembly.Module> {
   try {
     // Not every static host gives WebAssembly the type that streaming needs.
     return await WebAssembly.compile(await (await fetch(engineUrl)).arrayBuffer());
-  } catch (error) {
-    compiled = undefined;
-    throw new Refusal([{ message: "The engine could not be loaded.", hints: [String(error)] }]);
+  } catch {
+    throw failureToLoad();
   }
+}
+
+function failureToLoad(): Refusal {
+  isDown.value = true;
+  return new Refusal([fault("The engine could not be loaded.")]);
+}
+
+export function retry(): void {
+  [compiled, isDown.value] = [undefined, false];
+  retries.value++;
 }
 
 function hire(engine: WebAssembly.Module): Worker {
@@ -29,7 +45,7 @@ function hire(engine: WebAssembly.Module): Worker {
 
 function death(why: string): Refusal {
   const hints = ["It may have run out of memory. Try a smaller fight, or sample it in place of solving it.", why];
-  return new Refusal([{ message: "The engine stopped before it had an answer. Your work is safe.", hints }]);
+  return new Refusal([fault("The engine stopped before it had an answer. Your work is safe.", ...hints)]);
 }
 
 export async function order(given: Order, signal?: AbortSignal, hear?: (news: News) => void): Promise<string> {
@@ -61,21 +77,21 @@ export async function order(given: Order, signal?: AbortSignal, hear?: (news: Ne
     worker.onerror = (event) => {
       event.preventDefault();
       release(false);
-      reject(death(event.message || "A worker could not start."));
+      // A worker whose script did not arrive has no message.
+      reject(event.message ? death(event.message) : failureToLoad());
     };
     signal?.addEventListener("abort", cancel);
     worker.postMessage(given);
   });
 }
 
-export async function ask<Kind extends keyof Requests>(
-  kind: Kind,
-  given: Requests[Kind][0],
+export async function ask<Of extends Kind>(
+  kind: Of,
+  given: Given<Of>,
   signal?: AbortSignal,
   hear?: (news: News) => void,
-): Promise<Requests[Kind][1]> {
-  const text = await order({ request: JSON.stringify({ kind, ...given }) }, signal, hear);
-  const reply = JSON.parse(text) as { answer: Requests[Kind][1] } | { faults: Fault[] };
-  if ("faults" in reply) throw new Refusal(reply.faults);
-  return reply.answer;
+): Promise<Answered<Of>> {
+  const answer = JSON.parse(await order({ request: JSON.stringify({ kind, ...given }) }, signal, hear)) as Answer;
+  if (answer.kind === "refusal") throw new Refusal(answer.value);
+  return answer.value as Answered<Of>;
 }

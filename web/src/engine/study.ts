@@ -1,6 +1,6 @@
 /** Runs a study on several workers. `crates/web/src/relay.rs` says how. */
 import { ask, order, SLOTS } from "./pool";
-import type { Forms, News, Progress, Requests } from "./protocol";
+import type { Forms, Given, News, Progress } from "./protocol";
 
 /** Starting again costs a moment, so other workers help only with a batch that has this long to go. */
 const WORTH_SHARING_MS = 1500;
@@ -21,7 +21,7 @@ export class Study {
   private isStopped = false;
 
   constructor(
-    private readonly asked: Requests["study"][0],
+    private readonly asked: Given<"study">,
     private readonly report: (progress: Progress) => void,
   ) {}
 
@@ -38,6 +38,12 @@ export class Study {
         this.helpers.abort();
       }
     }
+  }
+
+  /** Goes on after `stop`, with the answers that it has. */
+  resume(signal: AbortSignal): Promise<Forms> {
+    this.isStopped = false;
+    return this.run(signal);
   }
 
   /** Makes `run` give what is finished. */

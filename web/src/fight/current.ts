@@ -1,16 +1,18 @@
 /** The scenario in hand, as its forms need it. The engine reads and changes its text. */
 import { computed, effect, signal } from "@preact/signals";
 
-import { ask } from "../engine/pool";
-import { faultsOf } from "../engine/protocol";
-import type { Catalogue, Edit, Fault, Outline, Parsed, Path, Table, Toml, Whole } from "../engine/protocol";
-import { change, files, opened, scenario } from "../work/current";
-import { notice } from "../work/notice";
-import { SCENARIO, type Work } from "../work/work";
+import { ask, retries } from "../engine/pool";
+import { faultsOf, inWords } from "../engine/protocol";
+import type { Catalogue, Edit, Fault, Files, Outline, Parsed, Path, Table, Toml, Whole } from "../engine/protocol";
+import { change, files, opened, scenario, type NewName } from "../work/current";
+import { complain } from "../work/notice";
+import { areSame, SCENARIO } from "../work/work";
+import type { Update } from "./amendment";
 import layouts from "./layout.json";
-import { folded, get, isTable, items, nameOf, quoted, textOf } from "./toml";
+import { folded, get, isTable, items, nameOf, quoted, textOf, valueAt } from "./toml";
 
 const PAUSE_MS = 150;
+export const TOO_LATE = "The fight had just changed, so that was not done.";
 
 export const catalogue = signal<Catalogue | null>(null);
 export const parsed = signal<Parsed | null>(null);
@@ -38,6 +40,12 @@ export const sides = computed(() => {
   return (parsed.value?.sides ?? []).map((name) => ({ name, units: items(get(table, name)) }));
 });
 
+/** The sides that play best. */
+export const best = computed(() => {
+  const named = items(get(parsed.value?.document, "best")).map((name) => folded(textOf(name)));
+  return (parsed.value?.sides ?? []).filter((side) => named.includes(folded(side)));
+});
+
 /** The rules and the sides that the outline's fight was read from. It outlasts a fault, so that a typo empties no form. */
 let sound: { rules: string; sides: { units: Toml[] }[] } | undefined;
 
@@ -56,13 +64,13 @@ export function statsOf(record: string, name: string): Table | undefined {
 /** The first fault in the scenario at or below `path`. */
 export function faultAt(path: Path): Fault | undefined {
   const isSame = (step: string | number, other?: string | number) => folded(String(step)) === folded(String(other));
-  return faults.value.find((it) => it.file === SCENARIO && path.every((step, depth) => isSame(step, it.path?.[depth])));
+  return faults.value.find((it) => it.file === SCENARIO && path.every((step, depth) => isSame(step, it.path[depth])));
 }
 
 /** What a goal can be about. */
 export const figures = computed(() => [
   ...(parsed.value?.sides ?? []),
-  ...(outline.value?.fight?.measures ?? []),
+  ...(outline.value?.fight?.measures ?? []).map(([name]) => name),
   "draw",
   "rounds",
 ]);
@@ -82,54 +90,101 @@ effect(() => {
   [parsed.value, outline.value, unreadable.value, sound] = [null, null, [], undefined];
 });
 
+/**
+ * Counts the times that a list's items may have changed places: by an edit that moves them, or by a text from elsewhere. An edit
+ * goes by the places that the user saw, so it is made only if this has not changed since.
+ */
+let arrangement = 0;
+
+async function parse(signal?: AbortSignal): Promise<Parsed> {
+  for (;;) {
+    const [text, known] = [scenario.peek() ?? "", parsed.peek()];
+    if (known?.text === text) return known;
+    const read = await ask("edit", { text, edits: [] }, signal);
+    if (scenario.peek() === text && parsed.peek()?.text !== text) [parsed.value, arrangement] = [read, arrangement + 1];
+  }
+}
+
 effect(() => {
-  const [text, now, stop] = [scenario.value, files.value, new AbortController()];
-  if (text === undefined || now === undefined) return;
-  void opened.value;
+  const [now, stop] = [files.value, new AbortController()];
+  if (now === undefined) return;
+  void [opened.value, retries.value];
   const read = async () => {
-    if (parsed.peek()?.text !== text) parsed.value = await ask("edit", { text, edits: [] }, stop.signal);
+    await parse(stop.signal);
+    if (outline.peek()) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     const [rules, old] = [rulesName.peek(), outline.peek()];
     const next = await ask("outline", { files: now, path: SCENARIO, rules }, stop.signal);
     if (next.fight) sound = { rules, sides: sides.peek() };
     outline.value = !next.fight && old?.fight && sound?.rules === rules ? { ...old, rules: next.rules } : next;
     unreadable.value = [];
   };
-  const fail = (error: unknown) => stop.signal.aborted || (unreadable.value = faultsOf(error));
-  const timer = setTimeout(() => void read().catch(fail), outline.peek() ? PAUSE_MS : 0);
-  return () => {
-    clearTimeout(timer);
-    stop.abort();
-  };
+  read().catch((error) => stop.signal.aborted || (unreadable.value = faultsOf(error)));
+  return () => stop.abort();
 });
+
+/** What else belongs to the same change, and is undone with it. */
+interface Besides {
+  /** Whether it may be one of a quick series, such as the keys of a number. */
+  isBurst?: boolean;
+  name?: string;
+  others?: (old: Files) => Files;
+  newName?: NewName;
+}
+
+// The name of a side or a measure is its place.
+const isByPlace = ({ path }: Edit): boolean =>
+  path[0] === "sides" || path[0] === "measures" || path.some((step) => typeof step === "number");
+const isMove = (edit: Edit): boolean =>
+  !("value" in edit) || (edit.value === null && typeof edit.path.at(-1) === "number");
 
 let queue = Promise.resolve();
 
-/** Each waits for those before it, since it starts from the text that they leave. */
-export function edit(edits: Edit[], isBurst = false, also: Partial<Work> = {}): Promise<void> {
+/** Each waits for those before it. A function gets the scenario as they leave it. */
+export function edit(
+  edits: Edit[] | ((document: Table) => Edit[] | Promise<Edit[]>),
+  { isBurst, name, others, newName }: Besides = {},
+): Promise<void> {
+  const [seen, which] = [arrangement, opened.peek()];
   const apply = async () => {
-    const text = scenario.peek() ?? "";
-    const changed = await ask("edit", { text, edits });
-    if (scenario.peek() !== text) return;
+    const { text, document } = await parse();
+    const all = Array.isArray(edits) ? edits : await edits(document);
+    const changed = await ask("edit", { text, edits: all });
+    if (which !== opened.peek() || scenario.peek() !== text || (seen !== arrangement && all.some(isByPlace)))
+      throw new Error(TOO_LATE);
+    if (all.some(isMove)) arrangement++;
     parsed.value = changed;
-    const kind = isBurst ? JSON.stringify(edits[0]?.path) : "";
-    if (changed.text !== text) change({ files: { ...files.peek(), [SCENARIO]: changed.text }, ...also }, kind);
+    const old = files.peek() ?? {};
+    const next = { ...(others?.(old) ?? old), [SCENARIO]: changed.text };
+    if (name === undefined && areSame(old, next)) return;
+    change({ files: next, ...(name && { name }) }, isBurst ? JSON.stringify(all[0]?.path) : "", newName);
   };
   return (queue = queue.then(apply).catch(complain));
 }
 
+/** Why the scenario could not be read after some edits, if it can be now. */
+export async function newFault(edits: Edit[]): Promise<string | undefined> {
+  const now = files.peek() ?? {};
+  const faultIn = (text = "") =>
+    ask("needs", { files: { ...now, [SCENARIO]: text }, path: SCENARIO }).then(
+      () => undefined,
+      (error) => inWords(faultsOf(error)),
+    );
+  if (await faultIn(now[SCENARIO])) return undefined;
+  return faultIn((await ask("edit", { text: now[SCENARIO] ?? "", edits })).text);
+}
+
+export function update(path: Path, next: Update): void {
+  void edit((document) => [{ path, value: next(valueAt(document, path)) }], { isBurst: true });
+}
+
+/** Renames the side, the unit, the measure or the named record at `path`, and all that names it. `more` is done after that. */
+export function rename(path: Path, newName: NewName, more: Edit[] = []): Promise<void> {
+  const asked = () => ask("rename", { files: files.peek(), path: SCENARIO, renaming: { path, ...newName } });
+  return edit(async () => [...(await asked()), ...more], { newName });
+}
+
 /** The work's name is its scenario's title too. */
-export function rename(name: string): void {
-  if (unreadable.peek().length > 0 || get(parsed.peek()?.document, "title") === name) change({ name });
-  else void edit([{ path: ["title"], value: name }], false, { name });
-}
-
-/** Writes settings such as `Wolf.count=5` into the scenario. */
-export async function applySettings(settings: string[]): Promise<void> {
-  await edit(await ask("settings", { files: files.peek() ?? {}, path: SCENARIO, settings }));
-}
-
-export function complain(error: unknown): void {
-  const [fault] = faultsOf(error);
-  const place = fault?.place && !fault.file?.startsWith("--") ? `${fault.file}, line ${fault.place[0]}: ` : "";
-  notice.value = place + [fault?.message, fault?.hints[0]].filter(Boolean).join(". ");
+export function renameWork(name: string): void {
+  if (unreadable.peek().length > 0) change({ name });
+  else void edit([{ path: ["title"], value: name }], { name });
 }

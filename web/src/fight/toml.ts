@@ -1,5 +1,5 @@
 /** Looks into a scenario as the engine does: keys in any case, and a single value for a list of one. */
-import type { Table, Toml } from "../engine/protocol";
+import type { Path, Table, Toml } from "../engine/protocol";
 
 export const folded = (key: string): string => key.trim().toLowerCase().replace(/[ -]/g, "_");
 
@@ -25,6 +25,9 @@ export function items(value: Toml | null | undefined): Toml[] {
   return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
 }
 
+export const valueAt = (document: Toml, path: Path): Toml | undefined =>
+  path.reduce<Toml | undefined>((it, step) => (typeof step === "number" ? items(it)[step] : get(it, step)), document);
+
 export function textOf(value: Toml | null | undefined): string {
   return typeof value === "object" || value === undefined ? "" : String(value);
 }
@@ -35,6 +38,13 @@ export const nameOf = (unit: Toml): string => textOf(get(unit, "name") ?? get(un
 export function quoted(name: string): string {
   if (/^[\p{L}\p{N}_]+$/u.test(name)) return name;
   return name.includes('"') ? `'${name}'` : `"${name}"`;
+}
+
+/** A path, a goal or a formula with a new name wherever it has the old one. */
+export function withName(text: string, { from, to }: { from: string; to: string }): string {
+  return text.replace(/"[^"]*"|'[^']*'|[\p{L}\p{N}_]+/gu, (name) =>
+    [from, `"${from}"`, `'${from}'`].includes(name) ? quoted(to) : name,
+  );
 }
 
 /** A key of two letters is most likely their initials. */

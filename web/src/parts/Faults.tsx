@@ -13,7 +13,7 @@ export function Faults({ faults }: { faults: Fault[] }): JSX.Element | null {
   if (faults.length === 0) return null;
   return (
     <div class="faults" role="alert">
-      {faults.slice(0, MOST_SHOWN).map(({ message, hints, file, place, within = [] }, number) => (
+      {faults.slice(0, MOST_SHOWN).map(({ message, hints, file, place, within }, number) => (
         <p key={number}>
           <b>{message}</b>{" "}
           {file && place && !file.startsWith("--") && (

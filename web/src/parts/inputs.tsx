@@ -24,49 +24,78 @@ export interface TextProps {
   placeholder?: string;
   suggestions?: string[];
   onEnter?: () => void;
+  isSearch?: boolean;
+  class?: string;
 }
 
-export function TextInput({ value, onChange, label, placeholder, suggestions, onEnter }: TextProps): JSX.Element {
-  const [[draft, send], list] = [useDraft(value, onChange), useId()];
+function Suggested({ id, names }: { id: string; names?: string[] }): JSX.Element | null {
+  if (!names) return null;
+  return (
+    <datalist id={id}>
+      {names.map((name) => (
+        <option key={name} value={name} />
+      ))}
+    </datalist>
+  );
+}
+
+export function TextInput(props: TextProps): JSX.Element {
+  const [[draft, send], list] = [useDraft(props.value, props.onChange), useId()];
   return (
     <>
       <input
-        aria-label={label}
+        aria-label={props.label}
         value={draft}
-        placeholder={placeholder}
-        list={suggestions && list}
+        placeholder={props.placeholder}
+        list={props.suggestions && list}
         autocomplete="off"
         spellcheck={false}
-        onKeyUp={(event) => event.key === "Enter" && onEnter?.()}
+        data-draft={props.isSearch}
+        onKeyUp={(event) => event.key === "Enter" && props.onEnter?.()}
         onInput={(event) => send(event.currentTarget.value)}
       />
-      {suggestions && (
-        <datalist id={list}>
-          {suggestions.map((name) => (
-            <option key={name} value={name} />
-          ))}
-        </datalist>
-      )}
+      <Suggested id={list} names={props.suggestions} />
     </>
   );
 }
 
-/** For a name, which must be whole before it takes effect. One that is `taken` is expected to be refused. */
-export function NameInput({ value, onChange, label, taken }: TextProps & { taken?: string[] }): JSX.Element {
+/** For a text that must be whole before it takes effect. One that `isRefused` goes back to what it was. */
+export function WholeInput(props: TextProps & { isRefused?: (text: string) => boolean }): JSX.Element {
+  const [{ value, onChange }, list, sent] = [props, useId(), useRef<string>(null)];
+  useEffect(() => void (sent.current = null), [value]);
   const commit = (input: HTMLInputElement) => {
-    const name = input.value.trim();
-    if (name === "" || taken?.includes(name)) input.value = value;
-    if (name !== "" && name !== value) onChange(name);
+    const text = input.value.trim();
+    if (props.isRefused?.(text)) input.value = value;
+    if (text !== value && text !== sent.current) onChange((sent.current = text));
   };
   return (
-    <input
-      key={value}
+    <>
+      <input
+        key={value}
+        class={props.class}
+        aria-label={props.label}
+        defaultValue={value}
+        placeholder={props.placeholder}
+        list={props.suggestions && list}
+        maxLength={200}
+        data-draft
+        onFocus={() => (sent.current = null)}
+        onBlur={(event) => event.currentTarget.isConnected && commit(event.currentTarget)}
+        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+      />
+      <Suggested id={list} names={props.suggestions} />
+    </>
+  );
+}
+
+/** A name is never empty. One that is `taken` is expected to be refused. */
+export function NameInput({ taken, ...props }: TextProps & { taken?: string[] }): JSX.Element {
+  return (
+    <WholeInput
       class="name"
-      aria-label={label}
-      defaultValue={value}
-      maxLength={200}
-      onBlur={(event) => commit(event.currentTarget)}
-      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+      {...props}
+      isRefused={(name) => name === "" || (taken?.includes(name) ?? false)}
+      onChange={(name) => name !== "" && props.onChange(name)}
     />
   );
 }
@@ -140,6 +169,12 @@ export function Captioned(props: { caption: string; children: ComponentChildren 
   );
 }
 
+/** The second click of a double click lands on whatever has taken the button's place, so it does nothing. */
+export const once =
+  (act: () => unknown) =>
+  (event: MouseEvent): void =>
+    void (event.detail <= 1 && act());
+
 export function LinkButton(props: {
   label?: string;
   disabled?: boolean;
@@ -147,7 +182,7 @@ export function LinkButton(props: {
   children: ComponentChildren;
 }): JSX.Element {
   return (
-    <button type="button" class="link" aria-label={props.label} disabled={props.disabled} onClick={props.onClick}>
+    <button type="button" class="link" aria-label={props.label} disabled={props.disabled} onClick={once(props.onClick)}>
       {props.children}
     </button>
   );
@@ -161,7 +196,7 @@ export function Remove(props: { label: string; onClick: () => void; disabled?: b
       aria-label={`Remove ${props.label}`}
       title="Remove"
       disabled={props.disabled}
-      onClick={props.onClick}
+      onClick={once(props.onClick)}
     >
       ×
     </button>

@@ -2,9 +2,9 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
-import { ask } from "../engine/pool";
+import { ask, retries } from "../engine/pool";
 import { Faults } from "../parts/Faults";
-import { Busy, Job } from "./Job";
+import { Busy, Job, Result } from "./Job";
 import { Downloads, Report } from "./Report";
 
 const PAUSE_MS = 150;
@@ -16,11 +16,12 @@ export function Dice(): JSX.Element {
     const dice = text.value.split("\n").filter((line) => line.trim() !== "");
     if (dice.length === 0) return job.clear();
     job.start(
+      { asked: text.value },
       async (signal, show) =>
         show(await ask("study", { files: {}, question: { ask: "roll", dice }, method: {} }, signal)),
       PAUSE_MS,
     );
-  }, [text.value]);
+  }, [text.value, retries.value]);
   return (
     <>
       <label class="captioned">
@@ -36,12 +37,14 @@ export function Dice(): JSX.Element {
         <Busy job={job} />
       </div>
       <Faults faults={job.faults.value} />
-      {job.forms.value && (
-        <div class={job.isStale.value ? "stale" : ""} id="dice">
-          <Report html={job.forms.value.html} />
-          <Downloads forms={job.forms.value} kind="dice" />
-        </div>
-      )}
+      <Result job={job} now={{ asked: text.value }} id="dice">
+        {({ forms }, isOutdated) => (
+          <>
+            <Report parts={forms.parts} />
+            <Downloads forms={forms} kind="dice" isOutdated={isOutdated} />
+          </>
+        )}
+      </Result>
     </>
   );
 }

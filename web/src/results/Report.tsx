@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { startPlayer } from "../../../crates/warodds/src/report/html/player.js";
-import type { Forms } from "../engine/protocol";
+import type { Forms, Parts } from "../engine/protocol";
 import { work } from "../work/current";
 import { download } from "../work/transfer";
 
@@ -14,24 +14,18 @@ const FITTED = `:host { display: block; font-variant-numeric: tabular-nums; over
   @media (hover: none) { .keys { display: none; } }
   @media (max-width: 680px) { .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: 1fr auto; } }`;
 
-/** `children` take the place of an answer's flags, or else go at the end of the first section. */
-export function Report({ html, children }: { html: string; children?: ComponentChildren }): JSX.Element {
+/** `children` go in the first slot: one that the answer has, or else the one at its end. */
+export function Report({ parts, children }: { parts: Parts; children?: ComponentChildren }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
+  const { style, answer, warnings, details } = parts;
   useLayoutEffect(() => {
     const root = host.current?.shadowRoot ?? host.current?.attachShadow({ mode: "open" });
-    const page = new DOMParser().parseFromString(html, "text/html");
-    const style = document.createElement("style");
-    style.textContent = (page.querySelector("style")?.textContent ?? "").replaceAll(":root", ":host") + FITTED;
-    const sections = [...page.querySelectorAll("main > section:not(:has(#command))")];
+    if (!root) return;
     // The answer keeps its place as warnings come and go.
-    const warnings = sections.findIndex((section) => section.matches(".warnings"));
-    if (warnings >= 0) sections.splice(1, 0, ...sections.splice(warnings, 1));
-    const [slot, flags] = [document.createElement("slot"), page.getElementById("flags")];
-    if (flags) flags.replaceWith(slot);
-    else sections[0]?.append(slot);
-    root?.replaceChildren(style, ...sections);
-    root?.querySelectorAll(".player").forEach((player) => startPlayer(player, 1));
-  }, [html]);
+    const sections = (answer && `<section>${answer}<slot></slot></section>`) + warnings + details;
+    root.innerHTML = `<style>${style.replaceAll(":root", ":host")}${FITTED}</style>${sections}`;
+    root.querySelectorAll(".player").forEach((player) => startPlayer(player, 1));
+  }, [style, answer, warnings, details]);
   return (
     <div class="report" ref={host}>
       {children}
@@ -39,23 +33,20 @@ export function Report({ html, children }: { html: string; children?: ComponentC
   );
 }
 
-/** The text of one part of such a page. */
-export function partOf(html: string, selector: string): string {
-  return new DOMParser().parseFromString(html, "text/html").querySelector(selector)?.textContent ?? "";
-}
-
 interface DownloadsProps {
   forms: Forms;
   kind: string;
+  /** A file would not say that it is out of date, so there is none to be had. */
+  isOutdated: boolean;
   /** Gives a fuller page than the one in view. */
   page?: () => void;
   children?: ComponentChildren;
 }
 
-export function Downloads({ forms, kind, page, children }: DownloadsProps): JSX.Element {
+export function Downloads({ forms, kind, isOutdated, page, children }: DownloadsProps): JSX.Element {
   const save = (extension: string, text: string) => download(`${work.value?.name} ${kind}.${extension}`, text);
   return (
-    <div class="bar wrap downloads" role="group" aria-label="Download">
+    <fieldset class="bar wrap downloads" aria-label="Download" disabled={isOutdated}>
       <span aria-hidden="true">Download</span>
       <button type="button" onClick={page ?? (() => save("html", forms.html))}>
         Report page
@@ -69,6 +60,6 @@ export function Downloads({ forms, kind, page, children }: DownloadsProps): JSX.
         JSON
       </button>
       {children}
-    </div>
+    </fieldset>
   );
 }

@@ -2,22 +2,25 @@ import { effect, signal, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
-import { ask } from "../engine/pool";
+import { ask, retries } from "../engine/pool";
 import type { Question } from "../engine/protocol";
-import { complain, parsed, sides } from "../fight/current";
-import { get, quoted } from "../fight/toml";
+import { parsed, sides } from "../fight/current";
+import { get, quoted, withName } from "../fight/toml";
 import { Faults } from "../parts/Faults";
 import { Captioned, Select, TextInput } from "../parts/inputs";
-import { files, opened, work } from "../work/current";
+import { files, opened, renamed, work } from "../work/current";
+import { complain } from "../work/notice";
 import { download } from "../work/transfer";
 import { SCENARIO } from "../work/work";
 import { BestPlay } from "./BestPlay";
-import { Busy, Job } from "./Job";
-import { method, odds } from "./live";
+import { Busy, Job, Result, type Answer } from "./Job";
+import { odds } from "./live";
 import { Downloads, Report } from "./Report";
 
 const [TYPICAL, ANY, OWN] = ["typical", "any", "own"];
 const PAUSE_MS = 250;
+
+const victoryOf = (side: string): string => `?winner == ${quoted(side)}`;
 
 const job = new Job();
 /** One of those three, or what must hold at the end. */
@@ -31,40 +34,50 @@ effect(() => {
   untracked(() => job.clear());
 });
 
+effect(() => {
+  const newName = renamed.value;
+  if (!newName) return;
+  const [old, text] = [ending.peek(), formula.peek()];
+  formula.value = withName(text, newName);
+  if (old === victoryOf(newName.from)) ending.value = victoryOf(newName.to);
+  else if (old === `?${newName.from}`) ending.value = `?${newName.to}`;
+});
+
+function question(): Question {
+  if (ending.value === TYPICAL) return { ask: "typical", path: SCENARIO };
+  const wanted = ending.value === OWN ? formula.value.trim() : ending.value === ANY ? "" : ending.value.slice(1);
+  return { ask: "replay", path: SCENARIO, run: firstRun.value, wanted: wanted || null };
+}
+
+const basis = () => ({ files: files.value, asked: JSON.stringify(question()) });
+
 function watch(): () => void {
-  const wanted =
-    ending.value === OWN ? formula.value.trim() || undefined : ending.value === ANY ? undefined : ending.value.slice(1);
-  const question: Question =
-    ending.value === TYPICAL
-      ? { ask: "typical", path: SCENARIO }
-      : { ask: "replay", path: SCENARIO, run: firstRun.value, wanted };
-  const asked = { files: files.value ?? {}, question, method: method.value };
+  const [now, asked] = [basis(), { files: files.value, question: question(), method: {} }];
+  void retries.value;
   untracked(() =>
-    job.start(async (signal, show) => show(await ask("study", asked, signal)), job.forms.value ? PAUSE_MS : 0),
+    job.start(now, async (signal, show) => show(await ask("study", asked, signal)), job.answer.value ? PAUSE_MS : 0),
   );
   return () => untracked(() => job.cancel());
 }
 
+async function saveResult({ forms, basis }: Answer): Promise<void> {
+  download(
+    `${work.value?.name}.out`,
+    await ask("warResult", { files: basis.files, path: SCENARIO, run: forms.run ?? 1 }),
+  );
+}
+
 export function Watch(): JSX.Element {
   useEffect(() => effect(watch), []);
-  const measures =
-    odds.forms.value && (JSON.parse(odds.forms.value.json) as { measures: Record<string, object | null> }).measures;
   const endings: [string, string][] = [
     [TYPICAL, "A typical fight"],
     [ANY, "Any fight"],
-    ...sides.value.map(({ name }): [string, string] => [`?winner == ${quoted(name)}`, `Victory for ${name}`]),
-    ...Object.entries(measures ?? {}).flatMap(([name, measure]): [string, string][] =>
-      measure && "p" in measure ? [[`?${name}`, name]] : [],
-    ),
+    ...sides.value.map(({ name }): [string, string] => [victoryOf(name), `Victory for ${name}`]),
+    ...(odds.answer.value?.forms.events ?? []).map((name): [string, string] => [`?${name}`, name]),
     [OWN, "A formula…"],
   ];
-  const runInView = () => (JSON.parse(job.forms.value?.json ?? "{}") as { run: number }).run;
-  const saveResult = async () => {
-    const asked = { files: files.value ?? {}, path: SCENARIO, run: runInView(), seed: method.value.seed ?? 0 };
-    download(`${work.value?.name}.out`, await ask("warResult", asked));
-  };
   const another = () => {
-    firstRun.value = runInView() + 1;
+    firstRun.value = (job.answer.value?.forms.run ?? 0) + 1;
     if (ending.value === TYPICAL) ending.value = ANY;
   };
   return (
@@ -88,26 +101,28 @@ export function Watch(): JSX.Element {
             />
           </Captioned>
         )}
-        <button type="button" disabled={!job.forms.value} onClick={another}>
+        <button type="button" disabled={!job.answer.value} onClick={another}>
           Another
         </button>
-        <Busy job={job} />
+        <Busy job={job} isBrief />
       </div>
       <BestPlay />
       <Faults faults={job.faults.value} />
-      {job.forms.value && (
-        <div class={job.isStale.value ? "stale" : ""} id="fight">
-          <h2 class="unseen">One fight</h2>
-          <Report html={job.forms.value.html} />
-          <Downloads forms={job.forms.value} kind="replay">
-            {get(parsed.value?.document, "moves") !== undefined && (
-              <button type="button" onClick={() => void saveResult().catch(complain)}>
-                Output of the war
-              </button>
-            )}
-          </Downloads>
-        </div>
-      )}
+      <Result job={job} now={basis()} id="fight">
+        {(answer, isOutdated) => (
+          <>
+            <h2 class="unseen">One fight</h2>
+            <Report parts={answer.forms.parts} />
+            <Downloads forms={answer.forms} kind="replay" isOutdated={isOutdated}>
+              {get(parsed.value?.document, "moves") !== undefined && (
+                <button type="button" onClick={() => void saveResult(answer).catch(complain)}>
+                  Output of the war
+                </button>
+              )}
+            </Downloads>
+          </>
+        )}
+      </Result>
     </>
   );
 }

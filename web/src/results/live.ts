@@ -1,11 +1,12 @@
 /** The odds of the work in hand, kept up to date, and how they differ from a pinned copy. */
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 
-import { ask } from "../engine/pool";
-import type { Files, Method, Question, Table } from "../engine/protocol";
-import { faults, parsed } from "../fight/current";
-import { files, opened, work } from "../work/current";
-import { SCENARIO } from "../work/work";
+import { ask, retries } from "../engine/pool";
+import type { Files, Forms, Method, Question } from "../engine/protocol";
+import { best, faults } from "../fight/current";
+import { get, spoken, textOf } from "../fight/toml";
+import { files, opened } from "../work/current";
+import { areSame, SCENARIO } from "../work/work";
 import { Job } from "./Job";
 
 const PAUSE_MS = 120;
@@ -14,36 +15,37 @@ const MORE_RUNS = 10_000;
 /** If the first estimate takes longer than this, the second would only delay the last. */
 const QUICK_MS = 400;
 const PINNED = "pinned/";
+/** The keys of a scenario whose changes the engine does not put into words. */
+const OTHER_KEYS = ["rules", "library", "seed", "moves", "summons"];
 
 export const odds = new Job();
-export const change = new Job();
-export const pinned = signal<{ files: Files; document?: Table } | null>(null);
+export const comparison = new Job();
+export const pinned = signal<Files | null>(null);
+/** What differs from the pinned copy, and in which files. */
+export const differences = signal<{ of: Files; words: string[] } | null>(null);
 
-const seed = computed(() => work.value?.seed);
-/** As text, so that it counts as changed only when it has. */
-const best = computed(() =>
-  JSON.stringify(work.value?.best.filter((side) => parsed.value?.sides.includes(side) ?? true) ?? []),
-);
-export const method = computed((): Method => ({ seed: seed.value, best: JSON.parse(best.value) as string[] }));
+/** A side that plays best must be solved or trained before even one run, so it gets no first estimates. */
+const quickly = (runs: number[]): Method[] => [...(best.peek().length > 0 ? [] : runs.map((runs) => ({ runs }))), {}];
 
 /** Each of `methods` in turn. One with no runs is the command's default, which is exact where that is quick. */
-export function workOutOdds(methods: Method[], pause = 0): void {
-  const [now, usual] = [files.peek() ?? {}, method.peek()];
-  odds.start(async (signal, show) => {
-    const started = performance.now();
-    for (const next of methods) {
-      if (next.runs === MORE_RUNS && performance.now() - started > QUICK_MS) continue;
-      const question = { ask: "odds", path: SCENARIO, withFights: false } as const;
-      show(
-        await ask(
-          "study",
-          { files: now, question, method: { ...usual, ...next } },
-          signal,
-          (news) => news.news === "progress" && (odds.progress.value = news),
-        ),
-      );
-    }
-  }, pause);
+export function workOutOdds(methods: () => Method[], pause = 0): void {
+  const now = files.peek();
+  odds.start(
+    { files: now },
+    async (signal, show) => {
+      const started = performance.now();
+      for (const method of methods()) {
+        if (method.runs === MORE_RUNS && performance.now() - started > QUICK_MS) continue;
+        const question = { ask: "odds", path: SCENARIO, withFights: false } as const;
+        show(
+          await ask("study", { files: now, question, method }, signal, (news) => {
+            if (news.news === "progress") odds.progress.value = news;
+          }),
+        );
+      }
+    },
+    pause,
+  );
 }
 
 effect(() => void (faults.value = odds.faults.value));
@@ -55,25 +57,41 @@ effect(() => {
 });
 
 effect(() => {
-  void opened.value;
-  // A side that plays best must be solved or trained before even one run.
-  const methods = method.value.best?.length ? [{}] : [{ runs: FIRST_RUNS }, { runs: MORE_RUNS }, {}];
-  if (files.value) untracked(() => workOutOdds(methods, odds.forms.value ? PAUSE_MS : 0));
+  void [opened.value, retries.value];
+  if (files.value) untracked(() => workOutOdds(() => quickly([FIRST_RUNS, MORE_RUNS]), PAUSE_MS));
 });
 
-effect(() => {
-  const [old, now, usual] = [pinned.value?.files, files.value, method.value];
-  if (!old || !now || old === now) return untracked(() => change.clear());
+async function compare(old: Files, now: Files, signal: AbortSignal, show: (forms: Forms) => void): Promise<void> {
   const both = { ...now, ...Object.fromEntries(Object.entries(old).map(([path, text]) => [PINNED + path, text])) };
+  const titled = async (path: string, value: string) => {
+    const { text, document } = await ask(
+      "edit",
+      { text: both[path] ?? "", edits: [{ path: ["title"], value }] },
+      signal,
+    );
+    both[path] = text;
+    return document;
+  };
+  const documents = [await titled(PINNED + SCENARIO, "As pinned"), await titled(SCENARIO, "Now")];
+  const words = await ask("differences", { files: both, old: PINNED + SCENARIO, new: SCENARIO }, signal);
+  for (const key of OTHER_KEYS) {
+    const [was, is] = documents.map((document) => get(document, key));
+    if (JSON.stringify(was) !== JSON.stringify(is))
+      words.push(textOf(was) && textOf(is) ? `${spoken(key)}: ${textOf(was)} to ${textOf(is)}` : `${key} changed`);
+  }
+  const others = Object.keys(old).filter((path) => path !== SCENARIO && path in now && old[path] !== now[path]);
+  differences.value = { of: now, words: [...words, ...others.map((path) => `${path} changed`)] };
   const question: Question = { ask: "compare", paths: [PINNED + SCENARIO, SCENARIO] };
-  untracked(() =>
-    change.start(async (signal, show) => {
-      for (const [path, value] of Object.entries({ [PINNED + SCENARIO]: "As pinned", [SCENARIO]: "Now" })) {
-        both[path] = (await ask("edit", { text: both[path] ?? "", edits: [{ path: ["title"], value }] }, signal)).text;
-      }
-      for (const next of usual.best?.length ? [{}] : [{ runs: 5 * FIRST_RUNS }, {}]) {
-        show(await ask("study", { files: both, question, method: { ...usual, ...next } }, signal));
-      }
-    }, PAUSE_MS),
-  );
+  for (const method of quickly([5 * FIRST_RUNS])) show(await ask("study", { files: both, question, method }, signal));
+}
+
+effect(() => {
+  const [old, now] = [pinned.value, files.value];
+  void retries.value;
+  untracked(() => {
+    if (old && now && !areSame(old, now))
+      return comparison.start({ files: now }, (signal, show) => compare(old, now, signal, show), PAUSE_MS);
+    differences.value = null;
+    comparison.clear();
+  });
 });

@@ -1,9 +1,9 @@
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 
 import { Fight } from "../build/Fight";
-import { rename } from "../fight/current";
+import { isDown, retry } from "../engine/pool";
+import { renameWork } from "../fight/current";
 import { LinkButton, NameInput } from "../parts/inputs";
 import { lazy } from "../parts/lazy";
 import { Tabs } from "../parts/Tabs";
@@ -13,42 +13,20 @@ import { Headline, Odds } from "../results/Odds";
 import { Watch } from "../results/Watch";
 import { files, future, opened, past, redo, saving, undo, work } from "../work/current";
 import { notice } from "../work/notice";
+import { asking, making } from "../work/views";
 import { OwnFiles, ScenarioText } from "../write/Files";
-import { Gallery, Saved, Share, WhichScenario } from "./dialogs";
-import { openFiles } from "./opening";
+import { Gallery, Query, Share } from "./dialogs";
+import { Saved } from "./Saved";
+import { update } from "./updates";
 
 const Manual = lazy(() => import("../write/Manual"));
 const DIALOGS = { Games: Gallery, "Your work": Saved, Share };
-const SAVING = { new: "", saved: "Saved", failed: "Not saved" };
-
-const making = signal<"Fight" | "Text" | "Rules and libraries">("Fight");
-const asking = signal<"Odds" | "Watch" | "Balance" | "Dice" | "Manual">("Odds");
-
-/** A text that is no part of the work, such as a study's goal, keeps the browser's own undo. */
-function undoByKey(event: KeyboardEvent): void {
-  const [key, target] = [event.key.toLowerCase(), event.target instanceof Element ? event.target : null];
-  if (
-    !(event.ctrlKey || event.metaKey) ||
-    !"zy".includes(key) ||
-    target?.closest("dialog, #results :is(input, textarea)")
-  )
-    return;
-  event.preventDefault();
-  if (key === "y" || event.shiftKey) redo();
-  else undo();
-}
-
-function drop(event: DragEvent): void {
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  if (event.type === "drop") openFiles([...event.dataTransfer.files]);
-}
+const SAVING = { new: "", saved: "Saved", failed: "Not saved", deleted: "Deleted" };
 
 export function App(): JSX.Element {
-  useEffect(() => addEventListener("keydown", undoByKey), []);
   useEffect(() => void (document.title = work.value ? `${work.value.name} · warodds` : "warodds"));
   return (
-    <div class="app" onDragOver={drop} onDrop={drop}>
+    <div class="app">
       <Header />
       <main key={opened.value}>
         <section class="pane" id="making" aria-label="The fight">
@@ -92,7 +70,7 @@ function Header(): JSX.Element {
       <h1>
         <img src="./icon.svg" alt="" width="26" height="26" /> warodds
       </h1>
-      {work.value && <NameInput label="Name of this work" value={work.value.name} onChange={rename} />}
+      {work.value && <NameInput label="Name of this work" value={work.value.name} onChange={renameWork} />}
       <small class="saving">{SAVING[saving.value]}</small>
       <div class="bar">
         <button
@@ -127,7 +105,20 @@ function Header(): JSX.Element {
           files.
         </p>
       )}
+      {isDown.value && (
+        <p class="notice" role="alert">
+          The engine could not be loaded. Check your connection. <LinkButton onClick={retry}>Try again</LinkButton>
+        </p>
+      )}
       <div class="notices" role="status">
+        {saving.value === "deleted" && (
+          <p class="notice">This work has been deleted. It is saved again if you change it.</p>
+        )}
+        {update.value && (
+          <p class="notice">
+            There is a new version of warodds. <LinkButton onClick={update.value}>Reload</LinkButton>
+          </p>
+        )}
         {notice.value && (
           <p class="notice">
             {notice.value} <LinkButton onClick={() => (notice.value = "")}>Dismiss</LinkButton>
@@ -135,7 +126,7 @@ function Header(): JSX.Element {
         )}
       </div>
       {Shown && <Shown onClose={() => show(null)} />}
-      <WhichScenario />
+      <Query />
     </header>
   );
 }

@@ -1,19 +1,15 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
-import type { Files, Found } from "../engine/protocol";
-import { catalogue, complain } from "../fight/current";
+import type { Files } from "../engine/protocol";
+import { catalogue } from "../fight/current";
 import { Dialog } from "../parts/Dialog";
-import { FileButton, LinkButton } from "../parts/inputs";
-import { change, forget, leaveLink, open, work } from "../work/current";
+import { leaveLink, open, work } from "../work/current";
 import { toFragment } from "../work/link";
-import { notice, tell } from "../work/notice";
-import { allSaved } from "../work/storage";
-import { downloadAll } from "../work/transfer";
-import { newWork, type Work } from "../work/work";
+import { complain, notice, query, tell } from "../work/notice";
+import { newWork } from "../work/work";
 import firstFight from "./first-game/fight.toml?raw";
 import firstRules from "./first-game/game.rules?raw";
-import { openFiles, startOn, undecided } from "./opening";
 
 interface Props {
   onClose: () => void;
@@ -65,74 +61,17 @@ export function Gallery({ onClose }: Props): JSX.Element {
   );
 }
 
-export function Saved({ onClose }: Props): JSX.Element {
-  const [[saved, setSaved], [doomed, setDoomed]] = [useState(allSaved), useState("")];
-  const choose = (chosen: Work, id?: string) => {
-    leaveLink();
-    open(chosen, id);
-    if (id === undefined) change({ name: `${chosen.name} (copy)` });
-    onClose();
-  };
-  const remove = (id: string) => {
-    if (doomed !== id) return setDoomed(id);
-    forget(id);
-    setSaved(allSaved());
-  };
-  const take = (chosen: File[]) => {
-    openFiles(chosen);
-    onClose();
-  };
+export function Query(): JSX.Element | null {
+  if (!query.value) return null;
+  const { title, text, choices, answer } = query.value;
   return (
-    <Dialog title="Your work" onClose={onClose}>
-      <p class="note">
-        {saved.length > 0
-          ? "This is kept in this browser alone."
-          : "Nothing is saved yet. Work is saved in this browser as soon as you change it."}
-      </p>
+    <Dialog key={answer} title={title} onClose={() => answer()}>
+      {text && <p>{text}</p>}
       <ul class="choices tall">
-        {saved.map(({ id, time, work: kept }) => (
-          <li key={id} class="item">
-            <button type="button" disabled={!kept} onClick={() => kept && choose(kept, id)}>
-              <b>{kept?.name ?? "Work that this version cannot read"}</b>{" "}
-              <small>{new Date(time).toLocaleString()}</small>
-            </button>
-            <LinkButton onClick={() => remove(id)}>{doomed === id ? "Really delete?" : "Delete"}</LinkButton>
-          </li>
-        ))}
-      </ul>
-      <div class="bar wrap">
-        <FileButton onFiles={take}>Open files…</FileButton>
-        <FileButton onFiles={take} isForFolder>
-          Open a folder…
-        </FileButton>
-        <button type="button" onClick={() => work.value && choose(work.value)}>
-          Go on in a copy
-        </button>
-        <button
-          type="button"
-          onClick={() => work.value && void downloadAll(work.value.name, work.value.files).catch(complain)}
-        >
-          Download all its files
-        </button>
-      </div>
-    </Dialog>
-  );
-}
-
-export function WhichScenario(): JSX.Element | null {
-  const [opened, close] = [undecided.value, () => (undecided.value = null)];
-  if (!opened) return null;
-  const choose = (found: Found) => {
-    close();
-    startOn(found, opened).catch(complain);
-  };
-  return (
-    <Dialog title="Which scenario?" onClose={close}>
-      <ul class="choices tall">
-        {opened.scenarios.map((found) => (
-          <li key={found.path}>
-            <button type="button" onClick={() => choose(found)}>
-              <b>{found.title ?? found.path}</b> <small>{found.title && found.path}</small>
+        {choices.map(([label, detail], place) => (
+          <li key={place}>
+            <button type="button" onClick={() => answer(place)}>
+              <b>{label}</b> <small>{detail}</small>
             </button>
           </li>
         ))}
@@ -141,16 +80,22 @@ export function WhichScenario(): JSX.Element | null {
   );
 }
 
-/** Chat programs and mail cut links that are much longer. */
-const LONG_LINK = 8000;
+/** The most that a message in Discord holds. */
+const LONG_LINK = 2000;
 
 export function Share({ onClose }: Props): JSX.Element {
-  const [link, setLink] = useState("");
+  const [[link, setLink], [isRefused, setRefused]] = [useState(""), useState(false)];
+  const box = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (work.value) toFragment(work.value).then((fragment) => setLink(new URL(fragment, location.href).href), complain);
   }, []);
   const copy = async () => {
-    await navigator.clipboard.writeText(link);
+    try {
+      await navigator.clipboard.writeText(link);
+    } catch {
+      box.current?.select();
+      return setRefused(true);
+    }
     tell("The link is copied.");
     onClose();
   };
@@ -158,14 +103,20 @@ export function Share({ onClose }: Props): JSX.Element {
     <Dialog title="Share this fight" onClose={onClose}>
       <p class="note">The link holds the whole work, with its rules and libraries. Nothing is sent to any server.</p>
       {link.length > LONG_LINK && (
-        <p class="note">It has {link.length.toLocaleString("en")} characters, which some programs cut short.</p>
+        <p class="note">
+          It has {link.length.toLocaleString("en")} characters, and Discord takes only 2,000. Download all its files
+          under Your work, and send that zip instead.
+        </p>
       )}
       <div class="item">
-        <input aria-label="Link" readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
-        <button type="button" class="primary" disabled={link === ""} onClick={() => void copy().catch(complain)}>
+        <input ref={box} aria-label="Link" readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
+        <button type="button" class="primary" disabled={link === ""} onClick={() => void copy()}>
           Copy
         </button>
       </div>
+      {isRefused && (
+        <p role="alert">This browser does not let the page copy. The link is selected, so copy it yourself.</p>
+      )}
     </Dialog>
   );
 }

@@ -20,7 +20,9 @@ export async function fromFragment(fragment: string): Promise<Work> {
   const [chunks, decoder] = [[] as string[], new TextDecoder()];
   let size = 0;
   try {
-    const binary = atob(fragment.slice(START.length).replaceAll("-", "+").replaceAll("_", "/"));
+    // A chat program may take the full stop or the bracket after a link for a part of it.
+    const code = /^[\w-]*/.exec(fragment.slice(START.length))?.[0] ?? "";
+    const binary = atob(code.replaceAll("-", "+").replaceAll("_", "/"));
     const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]).stream();
     const reader = packed.pipeThrough(new DecompressionStream("deflate")).getReader();
     // A few bytes can inflate to gigabytes, so they are counted as they come.

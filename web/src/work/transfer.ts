@@ -26,8 +26,8 @@ export async function downloadAll(name: string, files: Files): Promise<void> {
 }
 
 /** UTF-8, or UTF-16 with a byte-order mark, as for the command. Only a `FileReader` heeds that mark. */
-export async function textOf(file: File): Promise<string> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name} is too large: the limit is ${MOST_BYTES >> 20} MB.`);
+export async function textOf(file: File, mostBytes = MOST_BYTES): Promise<string> {
+  if (file.size > mostBytes) throw new Error(`${file.name} is too large: the limit is ${mostBytes >> 20} MB.`);
   const reader = new FileReader();
   reader.readAsText(file);
   await new Promise((resolve) => (reader.onloadend = resolve));

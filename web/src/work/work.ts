@@ -1,32 +1,50 @@
-/** What a user makes. Links and saved work hold this, so every later version must read it. */
+/** What a user makes. Links, saved work and backups hold this, so every later version must read it. */
 import type { Files } from "../engine/protocol";
 
 export const SCENARIO = "fight.toml";
 export const MOST_BYTES = 8 << 20;
 export const MOST_FILES = 300;
-const VERSION = 1;
+/** The seed of a scenario that gives none. `crates/web` has it too. */
+export const USUAL_SEED = 1;
+const VERSION = 2;
 
 export interface Work {
   name: string;
   /** By path. `SCENARIO` is always among them. */
   files: Files;
-  /** The sides that play best. */
-  best: string[];
-  seed: number;
 }
 
 export function newWork(name: string, scenario: string, others: Files = {}): Work {
-  return { name, files: { [SCENARIO]: scenario, ...others }, best: [], seed: 1 };
+  return { name, files: { [SCENARIO]: scenario, ...others } };
 }
 
 /** The path for a file that is not the scenario, whatever it is called. */
 export const besideScenario = (path: string): string => (path === SCENARIO ? `units ${path}` : path);
+
+export function areSame(one: Files = {}, other: Files = {}): boolean {
+  const paths = Object.keys(one);
+  return paths.length === Object.keys(other).length && paths.every((path) => one[path] === other[path]);
+}
 
 export function toText(work: Work): string {
   return JSON.stringify({ version: VERSION, ...work });
 }
 
 const isText = (value: unknown): value is string => typeof value === "string";
+
+/** Version 1 kept best play and the seed beside the scenario. It also kept the names of sides that had since gone. */
+function upgraded(scenario: string, best: unknown, seed: unknown): string | undefined {
+  if (!Array.isArray(best) || !best.every(isText) || !Number.isSafeInteger(seed) || Number(seed) < 0) return undefined;
+  const code = scenario.replace(/#[^"'\n]*$/gm, "");
+  const isKey = (name: string) =>
+    new RegExp(`(^|[\\s.{,])["']?${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}["']?\\s*[=\\]]`).test(code);
+  const sides = best.slice(0, 2).filter(isKey);
+  const lines = [
+    sides.length > 0 ? `best = ${JSON.stringify(sides)}\n` : "",
+    seed === USUAL_SEED ? "" : `seed = ${Number(seed)}\n`,
+  ];
+  return lines.join("") + scenario;
+}
 
 /** The text may be a stranger's. An error's message is for the user. */
 export function fromText(text: string): Work {
@@ -40,10 +58,10 @@ export function fromText(text: string): Work {
   const { version, name, files, best, seed } = given;
   if (typeof version === "number" && version > VERSION) throw new Error("it was made by a newer version of warodds");
   const pairs = Object.entries(typeof files === "object" && files !== null ? files : {});
-  const hasFiles = pairs.every(([, text]) => isText(text)) && pairs.some(([path]) => path === SCENARIO);
-  const hasSeed = typeof seed === "number" && Number.isSafeInteger(seed) && seed >= 0;
-  if (version !== VERSION || !isText(name) || !hasFiles || !hasSeed || !Array.isArray(best) || !best.every(isText))
-    throw damaged;
+  if (!isText(name) || !pairs.every(([, text]) => isText(text))) throw damaged;
   if (pairs.length > MOST_FILES) throw new Error(`it has more than ${MOST_FILES} files`);
-  return { name: name.slice(0, 200), files: Object.fromEntries(pairs), best: best.slice(0, 2), seed };
+  const texts: Files = Object.fromEntries(pairs);
+  const scenario = version === 1 && isText(texts[SCENARIO]) ? upgraded(texts[SCENARIO], best, seed) : texts[SCENARIO];
+  if (scenario === undefined || (version !== 1 && version !== VERSION)) throw damaged;
+  return { name: name.slice(0, 200), files: { ...texts, [SCENARIO]: scenario } };
 }

@@ -12,7 +12,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { ask } from "../engine/pool";
 import { faultsOf, type Fault } from "../engine/protocol";
-import { rulesName } from "../fight/current";
+import { parsed, rulesName } from "../fight/current";
+import { columnsOf, isRules } from "../files/own";
 import { Faults } from "../parts/Faults";
 import { files, setFile } from "../work/current";
 import { SCENARIO } from "../work/work";
@@ -41,8 +42,9 @@ export default function Editor({ path }: { path: string }): JSX.Element {
     const check = async (view: EditorView) => {
       checking.abort();
       const { signal } = (checking = new AbortController());
-      const rules = path === SCENARIO || path.endsWith(".rules") ? undefined : rulesName.peek();
-      const found = await ask("check", { files: files.peek() ?? {}, path, rules }, signal).then(() => [], faultsOf);
+      const rules = path === SCENARIO || isRules(path) ? null : rulesName.peek();
+      const columns = columnsOf(parsed.peek()?.document, path).split("; ").filter(Boolean);
+      const found = await ask("check", { files: files.peek(), path, rules, columns }, signal).then(() => [], faultsOf);
       if (signal.aborted) return [];
       setFaults(found);
       return found.filter((fault) => fault.file === path).map((fault) => diagnostic(fault, view.state.doc));
@@ -60,7 +62,8 @@ export default function Editor({ path }: { path: string }): JSX.Element {
           EditorView.lineWrapping,
         ],
         language(path),
-        autocompletion({ override: [(context) => completions(path, context)] }),
+        // Enter takes a completion only after the user has picked one, since a word may be whole already.
+        autocompletion({ selectOnOpen: false, override: [(context) => completions(path, context)] }),
         linter(check, { delay: PAUSE_MS }),
         keymap.of([...defaultKeymap, ...searchKeymap, ...lintKeymap]),
         EditorView.contentAttributes.of({ "aria-label": `The text of ${path}`, tabindex: "0" }),

@@ -1,15 +1,15 @@
 /** The work's files as text: the scenario, and a user's own rules and libraries. */
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
+import { newUnit } from "../build/starting";
 import { ask } from "../engine/pool";
-import type { Edit } from "../engine/protocol";
-import { catalogue, complain, edit, parsed, rulesName } from "../fight/current";
-import { get, items, textOf } from "../fight/toml";
-import { Select } from "../parts/inputs";
+import { catalogue, edit, parsed, rulesName } from "../fight/current";
+import { columnsOf, create, isSheet, mapColumns, remove, using } from "../files/own";
+import { Captioned, once, Select, WholeInput } from "../parts/inputs";
 import { lazy } from "../parts/lazy";
-import { files, setFile } from "../work/current";
+import { files } from "../work/current";
 import { download } from "../work/transfer";
+import { fileInView } from "../work/views";
 import { SCENARIO } from "../work/work";
 
 const Editor = lazy(() => import("./Editor"));
@@ -33,43 +33,40 @@ export function ScenarioText(): JSX.Element {
   );
 }
 
-/** The edit that has the scenario use a file, unless it does already. */
-export function using(path: string): Edit[] {
-  if (path.endsWith(".rules")) return rulesName.value === path ? [] : [{ path: ["rules"], value: path }];
-  const libraries = items(get(parsed.value?.document, "library"));
-  return libraries.some((library) => textOf(get(library, "file") ?? library) === path)
-    ? []
-    : [{ path: ["library"], value: [...libraries, path] }];
+const houseRules = (base: string): string =>
+  `format 1\n\n## House rules.\n\nextends ${JSON.stringify(base)}\n\n# Add stats and params here, and replace the game's open functions.\n`;
+
+/** It has one unit that the rules accept, to go on from. */
+async function library(): Promise<string> {
+  const texts = Object.values(files.peek() ?? {});
+  let name = "New unit";
+  for (let number = 2; texts.some((text) => text.includes(name)); number++) name = `New unit ${number}`;
+  const edits = Object.entries({ ...newUnit(), name }).map(([key, value]) => ({
+    path: ["units", 0, key],
+    value,
+  }));
+  return (await ask("edit", { text: "format = 1\n\n[[units]]\n", edits })).text;
 }
 
 export function OwnFiles(): JSX.Element {
   const paths = Object.keys(files.value ?? {}).filter((path) => path !== SCENARIO);
-  const [chosen, choose] = useState("");
-  const path = paths.includes(chosen) ? chosen : paths[0];
-  const create = async (stem: string, extension: string, text: string | Promise<string>) => {
-    let name = `${stem}.${extension}`;
-    for (let number = 2; paths.includes(name); number++) name = `${stem}-${number}.${extension}`;
-    setFile(name, await text);
-    choose(name);
-    await edit(using(name));
-  };
+  const path = paths.includes(fileInView.value) ? fileInView.value : paths[0];
   const [rules, isBuiltIn] = [rulesName.value, catalogue.value?.rules.some(({ name }) => name === rulesName.value)];
-  const house = `format 1\n\n## House rules.\n\nextends "${rules}"\n\n# Add stats and params here, and replace the game's open functions.\n`;
   return (
     <>
       <div class="bar wrap tools">
-        <button type="button" onClick={() => void create("house", "rules", house).catch(complain)}>
+        <button type="button" onClick={once(() => create("house.rules", houseRules))}>
           New house rules
         </button>
         {isBuiltIn && (
           <button
             type="button"
-            onClick={() => void create(`my-${rules}`, "rules", ask("builtInRules", { name: rules })).catch(complain)}
+            onClick={once(() => create(`my-${rules}.rules`, (name) => ask("builtInRules", { name })))}
           >
             Copy the {rules} rules
           </button>
         )}
-        <button type="button" onClick={() => void create("units", "csv", "name,health\n").catch(complain)}>
+        <button type="button" onClick={once(() => create("units.toml", library))}>
           New library
         </button>
       </div>
@@ -81,18 +78,33 @@ export function OwnFiles(): JSX.Element {
       ) : (
         <>
           <div class="bar wrap tools">
-            <Select label="File" value={path} options={paths.map((name) => [name, name])} onChange={choose} />
-            {using(path).length > 0 && (
-              <button type="button" onClick={() => void edit(using(path))}>
+            <Select
+              label="File"
+              value={path}
+              options={paths.map((name) => [name, name])}
+              onChange={(next) => (fileInView.value = next)}
+            />
+            {using(parsed.value?.document, path).length > 0 && (
+              <button type="button" onClick={() => void edit((document) => using(document, path))}>
                 Use in this fight
               </button>
             )}
             <Download path={path} />
-            <button type="button" onClick={() => setFile(path, null)}>
+            <button type="button" onClick={once(() => remove(path))}>
               Delete
             </button>
           </div>
-          <Editor key={path} path={path} />
+          {isSheet(path) && (
+            <Captioned caption="Columns with other titles">
+              <WholeInput
+                label={`Columns of ${path} with other titles`}
+                placeholder="name=Unit; strength=Attack"
+                value={columnsOf(parsed.value?.document, path)}
+                onChange={(columns) => void mapColumns(path, columns)}
+              />
+            </Captioned>
+          )}
+          <Editor key={`${path} ${columnsOf(parsed.value?.document, path)}`} path={path} />
         </>
       )}
     </>

@@ -12,7 +12,9 @@ const KEYWORDS =
   `all and any battle break by choose const continue count first last list sum descending draw else enum extend extends fn for format given if in log
   mark match measure mod not of open or param record replace require return rounds sealed sides standings summons table tally then
   unit use var where while win`.split(/\s+/);
-const SCENARIO_KEYS = "title rules library params sides measures expect summons moves name like count cost".split(" ");
+const TYPES = "int number bool dice text bag side template".split(" ");
+const SCENARIO_KEYS =
+  "title rules library best seed params sides measures expect summons moves name like count cost".split(" ");
 
 const rules = StreamLanguage.define(
   simpleMode({
@@ -52,7 +54,11 @@ export function completions(path: string, context: CompletionContext): Completio
     (label: string): Completion => ({ label, type });
   const words = (known?.rules.words ?? []).map((it) => ({ ...it, info: it.info || undefined }));
   if (path.endsWith(".rules"))
-    return { from: word.from, options: [...KEYWORDS.map(plain("keyword")), ...words], validFor: /^\w*$/ };
+    return {
+      from: word.from,
+      options: [...KEYWORDS.map(plain("keyword")), ...TYPES.map(plain("type")), ...words],
+      validFor: /^\w*$/,
+    };
   if (!path.endsWith(".toml")) return null;
   const text = context.matchBefore(/[=[,]\s*["'][^"']*/);
   if (text) {

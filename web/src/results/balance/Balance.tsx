@@ -1,15 +1,28 @@
 /** A form for each study. All stay in place when hidden, so that a long one goes on. */
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { figures, outline } from "../../fight/current";
+import { withName } from "../../fight/toml";
 import { Captioned, Select, TextInput } from "../../parts/inputs";
 import { Tabs } from "../../parts/Tabs";
+import { studying } from "../../work/views";
 import { SCENARIO } from "../../work/work";
 import { Find } from "./Find";
 import { Matrix } from "./Matrix";
-import { firstGoal, firstVaried, flags, given, Goals, named, useDefault, Varied } from "./rows";
+import {
+  firstGoal,
+  firstVaried,
+  flags,
+  given,
+  Goals,
+  inGoals,
+  inName,
+  inPaths,
+  named,
+  useDefault,
+  Varied,
+} from "./rows";
 import { StudyForm } from "./StudyForm";
 
 const STUDIES = { Sweep, Tune, Advise, "Find a monster": Find, Matrix };
@@ -17,12 +30,11 @@ const NAMES = Object.keys(STUDIES) as (keyof typeof STUDIES)[];
 const path = SCENARIO;
 
 export function Balance(): JSX.Element | null {
-  const chosen = useSignal<keyof typeof STUDIES>("Sweep");
   if (!outline.value) return null;
   return (
-    <Tabs label="Studies" names={NAMES} chosen={chosen}>
+    <Tabs label="Studies" names={NAMES} chosen={studying}>
       {Object.entries(STUDIES).map(([name, Form]) => (
-        <div key={name} hidden={name !== chosen.value}>
+        <div key={name} hidden={name !== studying.value}>
           <Form />
         </div>
       ))}
@@ -31,7 +43,7 @@ export function Balance(): JSX.Element | null {
 }
 
 function Sweep(): JSX.Element {
-  const [varied, setVaried] = useDefault([firstVaried()]);
+  const [varied, setVaried] = useDefault([firstVaried()], inPaths);
   return (
     <StudyForm verb="Sweep" question={{ ask: "sweep", path, varied: flags(varied) }}>
       <p class="note">The odds over a whole range of values.</p>
@@ -42,9 +54,9 @@ function Sweep(): JSX.Element {
 
 function Tune(): JSX.Element {
   const [[varied, setVaried], [goals, setGoals], [budget, setBudget]] = [
-    useDefault([firstVaried()]),
-    useDefault([firstGoal()]),
-    useState(""),
+    useDefault([firstVaried()], inPaths),
+    useDefault([firstGoal()], inGoals),
+    useDefault("", withName),
   ];
   const budgets = budget.split(",").filter(given);
   return (
@@ -63,7 +75,7 @@ function Tune(): JSX.Element {
 }
 
 function Advise(): JSX.Element {
-  const [[name, setName], [step, setStep]] = [useDefault(figures.value[0] ?? ""), useState("")];
+  const [[name, setName], [step, setStep]] = [useDefault(figures.value[0] ?? "", inName), useState("")];
   return (
     <StudyForm verb="Advise" isQuickAtFirst question={{ ask: "advise", path, name, step: given(step) }}>
       <p class="note">Every small change, ranked by what it does.</p>

@@ -3,11 +3,11 @@ import type { JSX } from "preact";
 
 import { valuesIn } from "../../build/Picker";
 import type { Table } from "../../engine/protocol";
-import { edit, figures, groupOf, inGroup, layout, outline, parsed, sides } from "../../fight/current";
-import { get, nameOf, quoted } from "../../fight/toml";
+import { figures, groupOf, inGroup, layout, outline, parsed, sides } from "../../fight/current";
+import { get, nameOf, quoted, textOf } from "../../fight/toml";
 import { Captioned, Select, TextInput } from "../../parts/inputs";
 import { SCENARIO } from "../../work/work";
-import { firstGoal, flags, given, Goals, useDefault, useForm, type Pair } from "./rows";
+import { firstGoal, flags, given, Goals, inGoals, inName, useDefault, useForm, type Pair } from "./rows";
 import { StudyForm } from "./StudyForm";
 import type { Offer } from "./Suggestions";
 
@@ -15,14 +15,21 @@ const STAND_IN = "Candidate";
 const SHORTLIST = 5;
 
 export function Find(): JSX.Element {
-  const { form, bind } = useForm({ unit: "", category: "", lowest: "", highest: "", filter: "", counts: "1..6" });
+  const { form, bind } = useForm({ category: "", lowest: "", highest: "", filter: "", counts: "1..6" });
   const { category, rating, goals: usual = {} } = layout.value ?? {};
   const measured = Object.entries<string>(usual).filter(([name]) => figures.value.includes(name));
-  const [goals, setGoals] = useDefault(measured.length > 0 ? measured : [firstGoal()]);
+  const [goals, setGoals] = useDefault(measured.length > 0 ? measured : [firstGoal()], inGoals);
   const all = sides.value.flatMap(({ name: side, units }) =>
     units.map((unit, place) => ({ side, unit, path: ["sides", side, place], key: `${side} ${place}` })),
   );
-  const [old, model] = [all.find(({ key }) => key === form.unit) ?? all.at(-1), outline.value?.library.units[0]?.name];
+  // The choice goes by its name where it can, since units move.
+  const [[side, called, key], choose] = useDefault<string[]>(["", "", ""], (texts, newName) =>
+    texts.map((it) => inName(it, newName)),
+  );
+  const namesakes = all.filter((it) => it.side === side && nameOf(it.unit) === called);
+  const there = (among: typeof all) => among.find((it) => it.key === key);
+  const old = there(namesakes) ?? namesakes[0] ?? there(all) ?? all.at(-1);
+  const model = outline.value?.library.units[0]?.name;
   if (!old || model === undefined)
     return <p class="note">This needs a library of units. Add one under Rules and libraries.</p>;
 
@@ -30,9 +37,10 @@ export function Find(): JSX.Element {
   const isMeasured = JSON.stringify(get(parsed.value?.document, "measures") ?? "").includes(nameOf(old.unit));
   const name = isMeasured ? nameOf(old.unit) : STAND_IN;
   const replacing = (unit: Table) => [{ path: old.path, value: inGroup(unit, groupOf(old.unit)) }];
-  const offer: Offer = (values) => {
-    const [like = "", count = 1] = Object.values(values);
-    return { label: `${count} × ${like}`, apply: () => edit(replacing({ ...(isMeasured && { name }), like, count })) };
+  const offer: Offer = ({ values }) => {
+    const [like = "", count = 1] = values.map(([, value]) => value);
+    const label = `${textOf(count)} × ${textOf(like)}`;
+    return { label, edits: () => replacing({ ...(isMeasured && { name }), like, count }) };
   };
   const conditions = [
     category && form.category && `${category.column}=${form.category}`,
@@ -54,8 +62,9 @@ export function Find(): JSX.Element {
       <div class="item">
         <Captioned caption="In place of">
           <Select
-            {...bind("unit", "In place of")}
+            label="In place of"
             value={old.key}
+            onChange={(next) => all.forEach((it) => it.key === next && choose([it.side, nameOf(it.unit), next]))}
             options={all.map(({ key, unit }) => [key, nameOf(unit)])}
           />
         </Captioned>

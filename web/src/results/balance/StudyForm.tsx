@@ -3,14 +3,13 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { ask } from "../../engine/pool";
-import type { Edit, Files, Question } from "../../engine/protocol";
+import type { Edit, Question } from "../../engine/protocol";
 import { Study } from "../../engine/study";
 import { Faults } from "../../parts/Faults";
 import { Select } from "../../parts/inputs";
 import { files } from "../../work/current";
 import { SCENARIO } from "../../work/work";
-import { Busy, Job } from "../Job";
-import { method } from "../live";
+import { Busy, Job, Result } from "../Job";
 import { Downloads, Report } from "../Report";
 import { asSettings, Suggestions, type Offer } from "./Suggestions";
 
@@ -41,24 +40,27 @@ export function StudyForm({
 }: Props): JSX.Element {
   const [[job], study] = [useState(() => new Job()), useRef<Study>(null)];
   const [runs, setRuns] = useState(isQuickAtFirst ? "1000" : "");
-  const [basis, setBasis] = useState<{ files?: Files; offer: Offer }>({ offer });
+  // What a suggestion does was settled when the study started, whatever the form has come to since.
+  const [offered, shown] = [useRef(offer), useRef<Study>(null)];
+  const now = { files: files.value, asked: JSON.stringify([question, edits]) };
   useEffect(() => () => job.cancel(), []);
-  const run = (event: Event) => {
-    event.preventDefault();
-    const now = files.value;
-    // A matrix has sides of its own.
-    const how = { ...method.value, runs: Number(runs) || undefined, ...(question.ask === "matrix" && { best: [] }) };
-    job.start(async (signal, show) => {
-      const { text } = await ask("edit", { text: now?.[SCENARIO] ?? "", edits }, signal);
-      const asked = { files: { ...now, [SCENARIO]: text }, question, method: how };
-      study.current = new Study(asked, (progress) => (job.progress.value = progress));
-      show(await study.current.run(signal));
-      setBasis({ files: now, offer });
+  const run = (event?: Event) => {
+    event?.preventDefault();
+    study.current = null;
+    job.start(now, async (signal, show) => {
+      const { text } = await ask("edit", { text: now.files?.[SCENARIO] ?? "", edits }, signal);
+      const asked = { files: { ...now.files, [SCENARIO]: text }, question, method: { runs: Number(runs) || null } };
+      const own = (study.current = new Study(asked, (progress) => (job.progress.value = progress)));
+      const forms = await own.run(signal);
+      offered.current = offer;
+      show(forms);
+      shown.current = own;
     });
   };
-  const forms = job.forms.value;
-  const isPartial = forms && (JSON.parse(forms.json) as { partial?: boolean }).partial;
-  const isOutdated = basis.files !== undefined && basis.files !== files.value;
+  const resume = () => {
+    const own = (study.current = shown.current);
+    if (own) job.start(now, async (signal, show) => show(await own.resume(signal)));
+  };
   return (
     <>
       <form class="card" onSubmit={run}>
@@ -68,20 +70,38 @@ export function StudyForm({
             {verb}
           </button>
           <Select label="Effort" value={runs} options={EFFORTS} onChange={setRuns} />
-          <Busy job={job} onStop={() => study.current?.stop()} />
+          <Busy job={job} onStop={() => (study.current ?? job).stop()} />
         </div>
       </form>
       <Faults faults={job.faults.value} />
-      {forms && (
-        <div class={job.isStale.value || isOutdated ? "study stale" : "study"}>
-          {isOutdated && <p class="notice">The fight has changed since this was worked out.</p>}
-          {isPartial && <p class="notice">This was stopped early, and has only what was finished.</p>}
-          <Report html={forms.html}>
-            <Suggestions json={forms.json} offer={basis.offer} />
-          </Report>
-          <Downloads forms={forms} kind={question.ask} />
-        </div>
-      )}
+      <Result job={job} now={now} class="study" again={run}>
+        {({ forms, basis }, isOutdated) => (
+          <>
+            {forms.isPartial && (
+              <p class="notice">
+                This was stopped early, and has only what was finished.{" "}
+                {!isOutdated && !job.isBusy.value && (
+                  <button type="button" onClick={resume}>
+                    Resume
+                  </button>
+                )}
+              </p>
+            )}
+            <Report parts={forms.parts}>
+              {forms.suggestions.length > 0 && (
+                <Suggestions
+                  key={forms}
+                  suggestions={forms.suggestions}
+                  studied={basis.files ?? {}}
+                  offer={offered.current}
+                  hasBest={question.ask === "tune"}
+                />
+              )}
+            </Report>
+            <Downloads forms={forms} kind={question.ask} isOutdated={isOutdated} />
+          </>
+        )}
+      </Result>
     </>
   );
 }

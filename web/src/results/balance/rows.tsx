@@ -1,11 +1,12 @@
 /** Lists of what to vary and of goals. A row is the two halves of what the command's flag takes. */
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 import { knobsOf } from "../../build/Unit";
 import { figures, outline, sides, unitPaths } from "../../fight/current";
-import { get } from "../../fight/toml";
+import { get, withName } from "../../fight/toml";
 import { Captioned, LinkButton, Remove, Select, TextInput } from "../../parts/inputs";
+import { renamed, type NewName } from "../../work/current";
 
 const STEPS = 10;
 
@@ -18,7 +19,7 @@ interface Props {
 
 export const flags = (rows: Pair[]): string[] => rows.map(([name, value]) => `${name}=${value.trim()}`);
 export const named = (names: string[]): Pair[] => names.map((name) => [name, name]);
-export const given = (text: string): string | undefined => text.trim() || undefined;
+export const given = (text: string): string | null => text.trim() || null;
 export const firstGoal = (): Pair => [figures.value[0] ?? "", "70%..90%"];
 
 /** From about half of what the last unit has to half as much again. */
@@ -31,9 +32,20 @@ export function firstVaried(): Pair {
   return [path, `${least}..${most}${step > 1 ? `:${step}` : ""}`];
 }
 
-/** It follows the fight until the user changes it. */
-export function useDefault<Value>(usual: Value): [Value, (value: Value) => void] {
-  const [own, setOwn] = useState<Value | undefined>(undefined);
+/** A name that is a whole value, such as that of a goal. */
+export const inName = (name: string, { from, to }: NewName): string => (name === from ? to : name);
+export const inGoals = (goals: Pair[], newName: NewName): Pair[] =>
+  goals.map(([name, wanted]) => [inName(name, newName), wanted]);
+export const inPaths = (rows: Pair[], newName: NewName): Pair[] =>
+  rows.map(([path, values]) => [withName(path, newName), values]);
+
+/** It follows the fight until the user changes it. After that it follows only new names, by `rename`. */
+export function useDefault<Value>(
+  usual: Value,
+  rename: (value: Value, newName: NewName) => Value,
+): [Value, (value: Value) => void] {
+  const [[own, setOwn], newName] = [useState<Value | undefined>(undefined), renamed.value];
+  useEffect(() => void (own !== undefined && newName && setOwn(rename(own, newName))), [newName]);
   return [own ?? usual, setOwn];
 }
 
@@ -42,7 +54,7 @@ export function useForm<Key extends string>(first: Record<Key, string>) {
   const [form, setForm] = useState(first);
   const set = (key: Key, text: string) => setForm((old) => ({ ...old, [key]: text }));
   const bind = (key: Key, label: string) => ({ label, value: form[key], onChange: (text: string) => set(key, text) });
-  return { form, set, bind };
+  return { form, bind };
 }
 
 function paths(): string[] {
