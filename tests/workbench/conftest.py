@@ -3,6 +3,7 @@
 import functools
 import http.server
 import os
+import re
 import shutil
 import threading
 from pathlib import Path
@@ -12,12 +13,17 @@ from playwright.sync_api import expect, sync_playwright
 from steps import DOWNLOADS, PATIENCE
 
 WEB = Path(__file__).resolve().parents[2] / "web"
+# By path, the files that are served in place of the site's own.
+DEPLOYED = {}
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def translate_path(self, path):
+        return str(DEPLOYED.get(path.split("?")[0], super().translate_path(path)))
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +70,20 @@ def visit(browser, site):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def deploy(tmp_path):
+    """Serves a site whose page has a version, with a service worker that knows it."""
+
+    def serve(version):
+        page, worker = [(WEB / "dist" / name).read_text() for name in ["index.html", "sw.js"]]
+        (tmp_path / "index.html").write_text(page.replace("<html", f'<html data-version="{version}"'))
+        (tmp_path / "sw.js").write_text(re.sub(r'(index\.html",revision:")', rf"\1{version}", worker))
+        DEPLOYED.update({f"/dist/{name}": tmp_path / name for name in ["index.html", "sw.js"]})
+
+    yield serve
+    DEPLOYED.clear()
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import tempfile
 import time
 import zlib
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE = 90
+PATIENCE = int(os.environ.get("WARODDS_PATIENCE", "90"))
 DOWNLOADS = tempfile.TemporaryDirectory()
 DUEL = """# A duel.
 rules = "risk"
@@ -97,3 +98,24 @@ def drop(page, target, name, text):
         return data;
     }"""
     target.dispatch_event("drop", {"dataTransfer": page.evaluate_handle(script, [name, text])})
+
+
+def saved(page):
+    expect(page.locator(".saving")).to_have_text("Saved")
+
+
+def rename(box, name):
+    box.fill(name)
+    box.press("Enter")
+
+
+def choose_work(page, name):
+    button(page, "Your work").click()
+    page.locator("dialog li button", has_text=name).click()
+
+
+def open_files(page, folder, texts):
+    for name, text in texts.items():
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    button(page, "Your work").click()
+    page.locator("dialog input[type=file]").first.set_input_files([folder / name for name in texts])

@@ -60,6 +60,9 @@ def test_a_study_that_workers_share_gives_the_commands_answer_and_one_that_is_st
     expect(page.locator(".study .warnings")).to_contain_text("interrupted")
     stopped = json.loads(downloaded(page, "JSON"))
     assert stopped["partial"] and 0 < len(stopped["points"]) < 60
+    button(page, "Resume").click()
+    expect(page.locator(".busy small")).to_contain_text("of 60 parts")
+    assert int(page.locator(".busy small").inner_text().split()[0]) > len(stopped["points"])
 
 
 def test_a_dropped_spreadsheet_gives_the_commands_matrix(visit, program, tmp_path):

@@ -41,7 +41,7 @@ def test_a_form_moves_the_odds_and_keeps_the_comments_and_undo_takes_it_back(vis
     button(page, "More Health").click()
     shows(page, "64.162%")
     expect(page.locator("#change #headline")).to_contain_text("B is better than A for attacker, by 17.137 points")
-    expect(page.locator("#change > .note")).to_have_text("Since you pinned it: Red health 3 → 4.")
+    expect(page.locator("#change > .note")).to_have_text("Since you pinned it: Red health: 3 to 4.")
     assert scenario_text(page) == DUEL.replace("health = 3", "health = 4", 1)
     page.keyboard.press("Control+z")
     shows(page, "52.975%")

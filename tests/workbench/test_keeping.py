@@ -109,7 +109,7 @@ def test_a_link_never_overwrites_saved_work(visit, site):
         (lambda: "#work=%%%", "damaged"),
         (lambda: packed(b"[1]"), "damaged"),
         (lambda: link(DUEL, {"a": 1}), "damaged"),
-        (lambda: link(DUEL, version=2), "newer version"),
+        (lambda: link(DUEL, version=3), "newer version"),
         (lambda: packed(b" " * 300_000_000), "more than 8 MB"),
     ],
 )
