@@ -6,13 +6,14 @@
 //! change may matter as soon as taint or doubt reaches a health, a tally, a round, a choice, an error or a result. Here it never does,
 //! since `sneak` counts only where `u.extra_damage.max > 0`. This is a taint analysis, by abstract interpretation.
 //!
-//! `facts` has what is known of the code beforehand, `state` the values on one path, and `clues` what explains an answer.
+//! `facts` has what is known of the code beforehand, `state` the values on one path, `taint` the cells that are reached, and `clues` what explains an answer.
 //! Wherever the bounds are too coarse or the work too long, the answer is that the change may matter.
 
 mod clues;
 mod facts;
 mod operations;
 mod state;
+mod taint;
 mod trace;
 
 use rustc_hash::FxHashSet;

@@ -1,45 +1,18 @@
 //! What each operation does to bounds and to taint.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::clues::Decided;
 use super::facts::{Home, Store};
 use super::state::{State, Value};
 use super::trace::{Matters, Traced, Tracer};
 use crate::program::bounds::Bounds;
+use crate::program::code::{self, Block};
 use crate::program::draft::ArrayKind;
 use crate::program::op::{ArrayId, Ask, Op, Reg, STEP};
 
 /// Only a loop that may never end counts these.
 const WHOLE_STEP: u32 = STEP as u32;
-
-/// The cells that the change may alter at some point of the fight. A global is its cell 0.
-#[derive(Default)]
-pub struct Taint {
-    cells: FxHashMap<Store, Vec<Bounds>>,
-    pub has_spread: bool,
-}
-
-impl Taint {
-    pub fn add(&mut self, store: Store, cells: Bounds) {
-        let known = self.cells.entry(store).or_default();
-        if !known.iter().any(|known| known.covers(cells)) {
-            known.push(cells);
-            self.has_spread = true;
-        }
-    }
-
-    pub fn reaches(&self, store: Store, cells: Bounds) -> bool {
-        self.cells.get(&store).is_some_and(|known| known.iter().any(|known| known.overlaps(cells)))
-    }
-
-    pub fn is_within(&self, arrays: &FxHashSet<ArrayId>) -> bool {
-        self.cells.keys().all(|store| matches!(store, Store::Array(array) if arrays.contains(array)))
-    }
-
-    pub fn is_in_any(&self, stores: &FxHashSet<Store>) -> bool {
-        self.cells.keys().any(|store| stores.contains(store))
-    }
-}
 
 impl Tracer<'_> {
     /// The value of a register. One that has none yet may be anything, and is new.
@@ -168,6 +141,28 @@ impl Tracer<'_> {
             }
             (Ask::Has, ..) if !roster.extent(groups).overlaps(argument) => Bounds::exactly(0),
             _ => roster.bounds(ask, groups),
+        }
+    }
+
+    /// Notes a condition that keeps the fight from `skipped`, if the change could have mattered there.
+    pub(super) fn note_skipped(&mut self, skipped: &Block, decided: Decided, state: &State) {
+        let (mut written, mut would_use, mut would_load) = (FxHashSet::default(), false, false);
+        code::for_each_op(skipped, &mut |op| {
+            op.for_each_input(|reg| would_use |= !written.contains(&reg) && self.peek(reg, state).is_tainted);
+            if let Op::Load { array, index, .. } = op {
+                let index = Some(self.peek(index, state).bounds).filter(|_| !written.contains(&index));
+                would_load |= index.is_some_and(|index| self.taint.reaches(Store::Array(array), index));
+            }
+            written.extend(op.output());
+        });
+        let (reads, size) = self.facts.reads_and_size(skipped);
+        for (applies, clue) in [(would_use, &mut self.clues.before_use), (would_load, &mut self.clues.before_load)] {
+            if applies && clue.is_none_or(|(most, _)| size > most) {
+                *clue = Some((size, decided));
+            }
+        }
+        if self.taint.is_in_any(&reads) && self.clues.before_read.iter().all(|&(_, known)| known != decided) {
+            self.clues.before_read.push((size, decided));
         }
     }
 }

@@ -3,56 +3,12 @@
 //! A word that some change alters is *open*: it has its own value, and another for each such change. A change is followed
 //! down to the smallest parts that differ, so `saves.int` opens one entry of a table, and not the whole table.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use warodds_lang::datum::Datum;
-use warodds_lang::types::{RecordId, Type};
+use warodds_lang::types::Type;
 
 use super::layout::{Encoded, Layout, Word};
+use super::variations::{OpenWord, Other, Shortened};
 use crate::program::bounds::Bounds;
-
-/// The stats that some holders would have after one change.
-pub type Change = Vec<(Holder, Datum)>;
-
-/// What has stats.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Holder {
-    /// These are counted over all sides.
-    Units(Range<usize>),
-    Params,
-    Record(RecordId, Arc<str>),
-}
-
-/// The number of a change, and what it makes of some value.
-pub type Other<'d> = (usize, &'d Datum);
-
-#[derive(Clone, Debug)]
-pub struct OpenWord {
-    pub own: Bounds,
-    /// For each change that alters it.
-    pub others: Vec<(usize, Bounds)>,
-}
-
-/// A list that some changes take one item out of.
-pub struct Shortened {
-    pub item: Type,
-    /// Where it lies in the pool of its items.
-    pub rows: Range<usize>,
-    /// The row that each of those changes takes out.
-    pub omitted: Vec<(usize, usize)>,
-}
-
-/// What the changes make of the holders that `is_it` accepts.
-pub fn others<'d>(changes: &'d [Change], is_it: impl Fn(&Holder) -> bool) -> Vec<Other<'d>> {
-    let all = changes.iter().enumerate().flat_map(|(number, change)| change.iter().map(move |part| (number, part)));
-    all.filter(|(_, (holder, _))| is_it(holder)).map(|(number, (_, stats))| (number, stats)).collect()
-}
-
-/// What each of `others` has as part number `place`.
-pub fn parts_at<'d>(others: &[Other<'d>], place: usize) -> Vec<Other<'d>> {
-    others.iter().filter_map(|&(change, other)| Some((change, other.parts().get(place)?))).collect()
-}
 
 /// The place of the one item that `shorter` lacks, if that is all that tells it from `list`.
 fn omitted_place(list: &[Datum], shorter: &[Datum]) -> Option<usize> {

@@ -10,11 +10,11 @@ use warodds_lang::dice::Dice;
 use warodds_lang::rules::{Rules, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
-use super::alternatives::{self, Change, Holder, OpenWord, Shortened};
 use super::builder::Builder;
 use super::layout::{Encoded, Layout, MOST_CELLS, Sheet, Word, width};
 use super::rows::{Column, Columns, Store};
 use super::values::{List, Value, Words};
+use super::variations::{self, Change, Holder, OpenWord, Shortened};
 use super::{Lowering, Setup, too_much_data};
 use crate::program::bounds::Bounds;
 use crate::program::draft::{ArrayKind, DraftRoll, Table};
@@ -77,7 +77,7 @@ impl Data {
             .filter(|&id| !rules.records[id].requirements.is_empty() || rules.records[id].has_variables())
             .collect();
         for (record, row) in rows {
-            let others = alternatives::others(changes, |holder| match holder {
+            let others = variations::others(changes, |holder| match holder {
                 Holder::Units(units) => record == RecordId::UNIT && units.contains(&layout.records[record.0].0),
                 Holder::Params => record == RecordId::PARAMS,
                 Holder::Record(..) => false,

@@ -17,7 +17,7 @@ use warodds_lang::rules::{FieldKind, Rules};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Catalog;
-use super::alternatives::{self, Change, Holder, OpenWord, Other, Shortened};
+use super::variations::{self, Change, Holder, OpenWord, Other, Shortened};
 
 /// The most words of data and state in one fight.
 pub const MOST_CELLS: usize = 20_000_000;
@@ -189,7 +189,7 @@ impl<'a> Layout<'a> {
             if let FieldKind::Stat(_) = field.kind {
                 let words = match others {
                     [] => self.encode(&field.ty, value),
-                    _ => self.encode_among(&field.ty, value, &alternatives::parts_at(others, index)),
+                    _ => self.encode_among(&field.ty, value, &variations::parts_at(others, index)),
                 };
                 self.records[record.0].1[index].set(row, &words);
             }
@@ -207,7 +207,7 @@ impl<'a> Layout<'a> {
             return smallvec![Word::Fixed(row as i64)];
         }
         let (datum, unshared) = (&self.catalog.records[&key], self.unshared);
-        let others = alternatives::others(self.changes, |holder| *holder == Holder::Record(id, name.clone()));
+        let others = variations::others(self.changes, |holder| *holder == Holder::Record(id, name.clone()));
         if !others.is_empty() {
             return smallvec![Word::Fixed(self.changed_row(key, &others) as i64)];
         }
@@ -317,7 +317,7 @@ impl<'a> Layout<'a> {
     pub fn encode_items(&mut self, item: &Type, parts: &[Datum], others: &[Other]) -> Vec<Encoded> {
         let encoded = parts.iter().enumerate().map(|(place, part)| match others {
             [] => self.encode(item, part),
-            _ => self.encode_among(item, part, &alternatives::parts_at(others, place)),
+            _ => self.encode_among(item, part, &variations::parts_at(others, place)),
         });
         encoded.collect()
     }

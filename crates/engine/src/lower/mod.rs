@@ -3,7 +3,7 @@
 //! `layout` and `data` turn the `setup` into tables. Then one [`Lowering`] goes through the rules and emits operations
 //! with a `builder`. Its methods are in a file for each part of the language, such as `statements`, `queries` and
 //! `calls`, and pass `values` between them. Lists and `bags` lie in the `rows` of `stores`. Large rules are
-//! first lowered roughly, to find what is `idle`. `probes` are lowered with `alternatives`, to be read and not run. This file has the state, the frame of the fight and the limits.
+//! first lowered roughly, to find what is `idle`. `probes` are lowered with `alternatives` for some `variations`, to be read and not run. This file has the state, the frame of the fight and the limits.
 
 mod alternatives;
 mod arithmetic;
@@ -44,6 +44,7 @@ mod trials;
 mod turns;
 mod values;
 mod variables;
+mod variations;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -58,7 +59,6 @@ use crate::program::code::{self, Block, Label, Scope, Statement};
 use crate::program::draft::{ArrayKind, Draft, Sizes};
 use crate::program::op::{ArrayId, Ask, Operator, Reg, TableId};
 use crate::program::roster::Roster;
-pub use alternatives::{Change, Holder};
 use builder::Builder;
 use calls::Calls;
 use capacities::Capacities;
@@ -70,6 +70,7 @@ pub(crate) use probes::{Marks, Probe};
 pub use setup::{Catalog, PASS, Setup, Side, Unit};
 use values::{Binding, Join};
 use variables::State;
+pub use variations::{Change, Holder};
 
 const MOST_STATEMENTS: usize = 300_000;
 /// Shared functions can stand for so much code that one pass through it would seem to hang.

@@ -11,10 +11,10 @@ use warodds_lang::rules::{Builtin, Expr, ExprKind};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Lowering;
-use super::alternatives::OpenWord;
 use super::loops::Pass;
 use super::rows::Store;
 use super::values::{Binding, List, Value};
+use super::variations::OpenWord;
 use crate::program::bounds::Bounds;
 use crate::program::code::Scope;
 use crate::program::draft::Draft;

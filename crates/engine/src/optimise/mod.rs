@@ -18,8 +18,7 @@ mod selects;
 pub(crate) use ranges::Ranges;
 
 use crate::program::draft::Draft;
-use crate::program::{Program, Purpose};
-use crate::solve::Watch;
+use crate::program::{Program, Purpose, Watch};
 
 impl Draft {
     pub fn program(&self, purpose: Purpose) -> Program {

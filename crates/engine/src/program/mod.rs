@@ -27,7 +27,7 @@ pub use ending::Ending;
 pub use figures::{Figures, HISTOGRAM_SIZE};
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::{Diagnostic, Span};
@@ -158,8 +158,34 @@ pub struct Program {
     #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub(crate) groups_start: usize,
     /// Only a program for sampling or replaying has one, if its fights could go on for ever.
-    pub(crate) watch: Option<Arc<crate::solve::Watch>>,
+    pub(crate) watch: Option<Arc<Watch>>,
     pub frame: Arc<Frame>,
+}
+
+/// The code to watch a fight by, for a standstill. It is prepared only once a fight needs it.
+pub(crate) struct Watch {
+    pub draft: draft::Draft,
+    pub prepared: OnceLock<Program>,
+}
+
+impl std::fmt::Debug for Watch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Watch")
+    }
+}
+
+impl Watch {
+    /// There is none if every `rounds` has a limit, since that ends a fight anyway, or if a side plays best.
+    pub fn of(draft: &draft::Draft) -> Option<Arc<Self>> {
+        let (mut is_open, mut has_choice) = (false, false);
+        for body in &draft.functions {
+            code::for_each_op(body, &mut |op| {
+                is_open |= matches!(op, op::Op::NextRound { limit: i64::MAX, .. });
+                has_choice |= matches!(op, op::Op::Choose(_));
+            });
+        }
+        (is_open && !has_choice).then(|| Arc::new(Self { draft: draft.clone(), prepared: OnceLock::new() }))
+    }
 }
 
 impl Program {

@@ -33,7 +33,7 @@ pub use best::{Strategy, Walker};
 pub use budget::{Abort, Budget};
 pub use reductions::Reductions;
 pub use solution::{Solution, Weights};
-pub(crate) use standstill::{Watch, Watcher};
+pub(crate) use standstill::Watcher;
 
 use crate::program::draft::ArrayKind;
 use crate::program::op::ArrayId;

@@ -4,8 +4,6 @@
 //! A [`Watcher`] follows the run. At the start of a round it tries every outcome of every roll from there on, until it has
 //! met each state before. A fight that can go on changing shows that within a few rolls, so a failed try costs little.
 
-use std::sync::{Arc, OnceLock};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Plan;
@@ -14,11 +12,9 @@ use super::state::{Mark, State};
 use crate::execute::{self, Memory};
 use crate::fuel::SLICE;
 use crate::program::bounds::Bounds;
-use crate::program::code;
-use crate::program::draft::Draft;
 use crate::program::listing::Instruction;
 use crate::program::op::{Draw, Op, Reg, SortKey};
-use crate::program::{Program, Purpose};
+use crate::program::{Program, Purpose, Watch};
 use crate::random::Stream;
 use crate::sorting;
 
@@ -26,48 +22,17 @@ use crate::sorting;
 const MOST_WORK: u64 = 5_000_000;
 const MOST_VERDICTS: usize = 100_000;
 
-/// The code to watch a fight by. It is prepared only once a fight needs it.
-pub struct Watch {
-    draft: Draft,
-    prepared: OnceLock<Option<(Program, Plan)>>,
-}
-
-impl std::fmt::Debug for Watch {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("Watch")
-    }
-}
-
-impl Watch {
-    /// There is none if every `rounds` has a limit, since that ends a fight anyway, or if a side plays best.
-    pub(crate) fn of(draft: &Draft) -> Option<Arc<Self>> {
-        let (mut is_open, mut has_choice) = (false, false);
-        for body in &draft.functions {
-            code::for_each_op(body, &mut |op| {
-                is_open |= matches!(op, Op::NextRound { limit: i64::MAX, .. });
-                has_choice |= matches!(op, Op::Choose(_));
-            });
-        }
-        (is_open && !has_choice).then(|| Arc::new(Self { draft: draft.clone(), prepared: OnceLock::new() }))
-    }
-
-    fn watcher(&self) -> Option<Watcher<'_>> {
-        let prepared = self.prepared.get_or_init(|| {
-            // A measure that reads the round would make every round a new state.
-            let mut draft = self.draft.clone();
-            draft.functions[0].truncate(draft.battle_len);
-            let program = draft.program(Purpose::Follow);
-            Plan::new(&program, Reductions::default()).ok().map(|plan| (program, plan))
-        });
-        let (program, plan) = prepared.as_ref()?;
-        let state = State::new(program);
-        Some(Watcher { program, plan, start: state.mark(), state, verdicts: FxHashMap::default() })
-    }
-}
-
 impl Program {
     pub(crate) fn watcher(&self) -> Option<Watcher<'_>> {
-        self.watch.as_ref()?.watcher()
+        let Watch { draft, prepared } = &**self.watch.as_ref()?;
+        let program = prepared.get_or_init(|| {
+            // A measure that reads the round would make every round a new state.
+            let mut draft = draft.clone();
+            draft.functions[0].truncate(draft.battle_len);
+            draft.program(Purpose::Follow)
+        });
+        let (plan, state) = (Plan::new(program, Reductions::default()).ok()?, State::new(program));
+        Some(Watcher { program, plan, start: state.mark(), state, verdicts: FxHashMap::default() })
     }
 
     /// How many rounds run number `run` of `seed` has before a standstill, if it comes to one early on.
@@ -78,7 +43,7 @@ impl Program {
 
 pub struct Watcher<'a> {
     program: &'a Program,
-    plan: &'a Plan,
+    plan: Plan,
     state: State,
     start: Mark,
     /// By the fingerprint of a state at the start of a round, whether it is a standstill.
