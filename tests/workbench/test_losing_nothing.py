@@ -7,6 +7,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from steps import (
     DUEL,
@@ -48,7 +49,7 @@ def two_tabs(visit, site):
 
 def test_the_saved_work_of_version_1_opens_whole(visit):
     stored = Path(__file__).with_name("saved-1.json").read_text()
-    page = visit(before=f"localStorage.length || Object.assign(localStorage, {stored})")
+    page = visit(before=f"location.protocol !== 'http:' || localStorage.length || Object.assign(localStorage, {stored})")
     # Those of the release, which recorded this file.
     shows(page, "99.08%")
     choose_work(page, "The raid")
@@ -99,7 +100,9 @@ def test_a_tab_that_has_missed_anothers_change_goes_on_in_a_copy(visit):
     expect(field(page, "Health of Red")).to_have_value("4")
 
 
-def test_a_double_click_deletes_one_unit_and_no_work_and_deleted_work_comes_back(visit):
+def test_a_double_click_deletes_one_unit_and_no_work_and_deleted_work_comes_back(visit, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Playwright gives Firefox two single clicks")
     page = visit(link(PARTY.replace("level = 2 }", 'level = 2 }, { like = "Bard", level = 1 }')))
     button(page, "Remove Fighter").dblclick(delay=150)
     expect(page.locator(".opener b")).to_have_text(["Rogue", "Bard", "Orc"])
@@ -200,7 +203,7 @@ def test_its_zip_has_best_play_and_the_seed_for_the_command_and_opens_again(visi
 
 
 def test_storage_is_asked_to_persist_and_a_backup_brings_all_work_to_another_browser(visit, site, tmp_path):
-    page = visit(link(DUEL), before="navigator.storage.persist = async () => (window.wasAsked = true)")
+    page = visit(link(DUEL), before="(navigator.storage ?? {}).persist = async () => (window.wasAsked = true)")
     button(page, "More Health of Red").click()
     page.wait_for_function("() => window.wasAsked")
     page.goto(site + link(RAID, RAID_FILES, name="Second"))

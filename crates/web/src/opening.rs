@@ -10,7 +10,6 @@ use warodds::{Scenario, War};
 
 use crate::document;
 use crate::refusal::Refusal;
-use crate::request::Files;
 
 /// Whatever is in neither of these is rules or a library.
 #[derive(Default, Serialize, Tsify)]
@@ -28,7 +27,7 @@ struct Found {
     text: String,
 }
 
-pub fn sort(files: &Files) -> Sorted {
+pub fn sort(files: &BTreeMap<String, String>) -> Sorted {
     let mut sorted = Sorted::default();
     for (path, text) in files {
         match scenario(path, text) {

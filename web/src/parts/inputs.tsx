@@ -81,7 +81,11 @@ export function WholeInput(props: TextProps & { isRefused?: (text: string) => bo
         data-draft
         onFocus={() => (sent.current = null)}
         onBlur={(event) => event.currentTarget.isConnected && commit(event.currentTarget)}
-        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+        onKeyDown={({ key, currentTarget }) => {
+          if (key !== "Enter") return;
+          commit(currentTarget);
+          currentTarget.blur();
+        }}
       />
       <Suggested id={list} names={props.suggestions} />
     </>

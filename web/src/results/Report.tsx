@@ -7,8 +7,9 @@ import type { Forms, Parts } from "../engine/protocol";
 import { work } from "../work/current";
 import { download } from "../work/transfer";
 
+// A note between sections is about the command's flags.
 const FITTED = `:host { display: block; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
-  section { padding: 16px 18px; } :host > section:first-of-type { margin-top: 0; }
+  section { padding: 16px 18px; } :host > section:first-of-type { margin-top: 0; } :host > p { display: none; }
   .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: minmax(0, 2fr) 120px minmax(0, 3fr); }
   .stage { display: block; } .now { position: static; max-height: 24vh; margin-bottom: 10px; }
   @media (hover: none) { .keys { display: none; } }

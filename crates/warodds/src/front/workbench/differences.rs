@@ -202,10 +202,10 @@ impl List<'_> {
             let name = |part| item_name(&self.scenarios[it].rules, types[it], part);
             Vec::from_iter(lists[it].parts().iter().map(|part| (name(part), part)))
         });
-        // A record with a new name keeps most of its stats.
+        // A record that is written out, and has a new name, is still in its place.
+        let place = |it: usize, item: &Datum| lists[it].parts().iter().position(|other| std::ptr::eq(other, item));
         let is_alike = |(_, old): &(String, &Datum), (_, new): &(String, &Datum)| {
-            let differing = old.parts().iter().zip(new.parts()).filter(|(old, new)| old != new).count();
-            old.parts().len() > 2 && old.parts().len() == new.parts().len() && differing <= 2
+            !old.parts().is_empty() && !new.parts().is_empty() && place(0, old) == place(1, new)
         };
         let known = self.found.len();
         for pair in paired(&named[0], &named[1], |(name, _)| name.clone(), is_alike) {
