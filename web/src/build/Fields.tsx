@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import type { Fault, Field, Shape, Table, Toml } from "../engine/protocol";
-import { adding, amendedItems, isAmendment, ownItems, within, type Update } from "../fight/amendment";
+import { adding, amendedItems, ownItems, within, type Update } from "../fight/amendment";
 import { outline, statsOf } from "../fight/current";
 import { folded, get, gist, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";

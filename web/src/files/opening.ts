@@ -65,7 +65,8 @@ async function use(path: string): Promise<string | undefined> {
   let fault: string | undefined = "the scenario is not valid TOML";
   await edit(async (document) => {
     const edits = (await isRead(path)) ? [] : using(document, path);
-    return (fault = await newFault(edits)) ? [] : edits;
+    fault = await newFault(edits);
+    return fault ? [] : edits;
   });
   return fault;
 }
