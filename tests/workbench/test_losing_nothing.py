@@ -49,7 +49,9 @@ def two_tabs(visit, site):
 
 def test_the_saved_work_of_version_1_opens_whole(visit):
     stored = Path(__file__).with_name("saved-1.json").read_text()
-    page = visit(before=f"location.protocol !== 'http:' || localStorage.length || Object.assign(localStorage, {stored})")
+    page = visit(
+        before=f"location.protocol !== 'http:' || localStorage.length || Object.assign(localStorage, {stored})"
+    )
     # Those of the release, which recorded this file.
     shows(page, "99.08%")
     choose_work(page, "The raid")
