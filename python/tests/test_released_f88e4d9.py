@@ -63,8 +63,8 @@ def test_expectations():
 
 def test_shortlists_and_budgets():
     duel = warodds.load(DUEL).set({"Red.cost": 2})
-    tuning = duel.tune({"Red.count": range(1, 6)}, {"attacker": "max"}, budget={"attacker.cost": 6}, top=2)
-    assert [best.set["Red.count"] for best in tuning.top] == [3, 2] and len(tuning.to_pandas("top")) == 2
+    tuning = duel.tune({"Red.health": range(1, 6)}, {"attacker": "max"}, budget={"attacker.health": 3}, top=2)
+    assert [best.set["Red.health"] for best in tuning.top] == [3, 2] and len(tuning.to_pandas("top")) == 2
     assert duel.tune("Red.health=1..9", {"attacker": (0.7, 0.8)}).reached
     matrix = warodds.matrix("d20", units=["Goblin", "Orc"], against="Ogre", budget={"cost": 450}, runs=5, seed=1)
     has(matrix.ranking[0], warodds.Standing, "group share dominated dominated_by cost spent fair_cost")

@@ -51,7 +51,6 @@ def test_the_edges_of_a_map_rise(visit):
         ("Blue.health=1..3", "falls from 41.667% to 2.702% as Blue.health goes from 1 to 3"),
         ("Blue.health=3,1,2", "falls from 41.667% to 2.702% as Blue.health goes from 1 to 3"),
         ("Red.health=1..2", "rises from 41.667% to 75.424% as Red.health goes from 1 to 2"),
-        ("Blue.name=A,B", "is 41.667% at every point"),
         ("Blue.count=1..3", "is 41.667% at every point that has an answer, which is 1 of 3"),
     ],
 )
@@ -60,9 +59,14 @@ def test_the_headline_of_a_sweep_has_the_direction_of_its_curve(visit, varied, w
     expect(page.locator(".verdict")).to_contain_text(words)
 
 
+def test_the_headline_of_a_flat_sweep_says_so(visit):
+    page, _ = visit("sweep lottery.toml --vary bonus=1..2")
+    expect(page.locator(".verdict")).to_contain_text("is 11.111% at every point")
+
+
 @pytest.mark.parametrize("method", ["--exact", SAMPLED])
 def test_a_constant_mean_has_distinct_ticks_and_a_thin_band(visit, method):
-    page, _ = visit(f"sweep lottery.toml --vary idle=1..3 {method}")
+    page, _ = visit(f"sweep lottery.toml --vary bonus=1..3 {method}")
     for title in ["Mean rounds", "Mean Halves"]:
         chart = section(page, title)
         ticks = [float(tick) for tick in along(chart.locator(".tick.y"), "y")]
@@ -78,12 +82,12 @@ def test_every_side_has_a_colour_of_its_own_in_every_chart(visit):
         colours(page.locator("#units .bar .fill")) == colours(page.locator(".player").first.locator(".area")) == sides
     )
 
-    page, _ = visit("sweep lottery.toml --vary idle=1..2")
+    page, _ = visit("sweep lottery.toml --vary bonus=1..2")
     assert colours(section(page, "Chance to win").locator("circle"))[::2] == sides
 
 
 def test_a_sweep_of_two_values_maps_every_side(visit):
-    page, sweep = visit("sweep lottery.toml --vary idle=1..2 --vary One.health=1..2")
+    page, sweep = visit("sweep lottery.toml --vary bonus=1..2 --vary One.health=1..2")
     titles = section(page, "Chance to win").locator("h2").all_inner_texts()
     assert titles == [f"Chance to win: {side}" for side in sweep["points"][0]["odds"]["wins"]]
 

@@ -10,7 +10,7 @@ CROWDED = [
     f"sweep skirmish --vary 'Fighter.attacks[1].damage={DICE}' {SAMPLED}",
     f"sweep dragon-rescue --vary Timmy.health=-40%..+40%:10% --vary Pirate.health=-40%..+40%:10% {SAMPLED}",
     f"sweep dragon-rescue --vary Timmy.health=1000..30000:1000 --vary Harold.health=100000..130000:1000 {SAMPLED}",
-    f"sweep risk --vary Red.health=1,2 --vary Blue.name={CJK},{CJK}二世,哥布林,暗黒竜騎士団の副団長",
+    f"sweep lottery.toml --vary One.health=1,2 --vary motto={CJK},{CJK}二世,哥布林,暗黒竜騎士団の副団長",
     f"tune dragon-rescue --vary Pirate.health=-20%..+20%:5% --vary Timmy.health=20,30 --goal heroes=75% {SAMPLED}",
     f"matrix names.csv --rules gauntlet {SAMPLED}",
     "matrix d20 --runs 10 --seed 1",
