@@ -60,10 +60,7 @@ impl Tournament {
         units: Option<&str>,
         against: Option<&str>,
     ) -> Result<Self> {
-        let [budget, units, against] = [budget, units, against].map(|text| text.map(str::to_owned));
-        let rules = rules.map(|rules| rules.display().to_string());
-        let lineup = Lineup { rules, scenario: None, budget, columns: columns.into(), units, against };
-        Ok(Self { all: armies::open(Loader::new(Disk), library.as_ref(), &lineup)? })
+        Self::open(library.as_ref(), [rules, None], columns, [budget, units, against])
     }
 
     /// As [`Tournament::load_some`], under a scenario's rules, params, named records and summons. The scenario's columns for the
@@ -79,10 +76,14 @@ impl Tournament {
         units: Option<&str>,
         against: Option<&str>,
     ) -> Result<Self> {
-        let [budget, units, against] = [budget, units, against].map(|text| text.map(str::to_owned));
-        let scenario = Some(scenario.as_ref().display().to_string());
-        let lineup = Lineup { rules: None, scenario, budget, columns: columns.into(), units, against };
-        Ok(Self { all: armies::open(Loader::new(Disk), library.as_ref(), &lineup)? })
+        Self::open(library.as_ref(), [None, Some(scenario.as_ref())], columns, [budget, units, against])
+    }
+
+    fn open(library: &Path, paths: [Option<&Path>; 2], columns: &[String], texts: [Option<&str>; 3]) -> Result<Self> {
+        let [rules, scenario] = paths.map(|path| path.map(|path| path.display().to_string()));
+        let [budget, units, against] = texts.map(|text| text.map(str::to_owned));
+        let lineup = Lineup { rules, scenario, budget, columns: columns.into(), units, against };
+        Ok(Self { all: armies::open(Loader::new(Disk), library, &lineup)? })
     }
 
     /// The files that it was read from, with those of its rules.
