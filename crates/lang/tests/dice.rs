@@ -40,6 +40,16 @@ fn distributions_match_going_through_every_roll() {
         ("4dFkh2", brute_force(4, &[-1, 0, 1], |roll| roll[2] + roll[3])),
         ("2d{0, 0, 1, 2}", brute_force(2, &[0, 0, 1, 2], |roll| roll[0] + roll[1])),
         ("3-3d{5,-2,5}d1", brute_force(3, &[5, -2, 5], |roll| 3 - roll[1] - roll[2])),
+        ("4d6-L", brute_force(4, &d6, |roll| roll[1..].iter().sum())),
+        ("5d6 - 2H - 1", brute_force(5, &d6, |roll| roll[..3].iter().sum::<i64>() - 1)),
+        ("floor(6d6/2)", brute_force(6, &d6, |roll| roll.iter().sum::<i64>() / 2)),
+        ("3d6/2 + 1", brute_force(3, &d6, |roll| roll.iter().sum::<i64>() / 2 + 1)),
+        ("ceil((2d6+1)/3)", brute_force(2, &d6, |roll| (roll[0] + roll[1] + 3) / 3)),
+        ("round(d20/4)", brute_force(1, &d20, |roll| (roll[0] + 2) / 4)),
+        ("(d6-4)/2", brute_force(1, &d6, |roll| (roll[0] - 4).div_euclid(2))),
+        ("floor(d6/2 + d6/2)", brute_force(2, &d6, |roll| (roll[0] + roll[1]) / 2)),
+        ("d6/2*3", brute_force(1, &d6, |roll| roll[0] * 3 / 2)),
+        ("floor(d6/2)*3", brute_force(1, &d6, |roll| roll[0] / 2 * 3)),
         ("3..6", brute_force(1, &d6[2..], |roll| roll[0])),
     ];
     for (text, expected) in cases {
@@ -51,6 +61,52 @@ fn distributions_match_going_through_every_roll() {
         );
         assert_eq!(Dice::parse(&dice.to_string()).unwrap().faces, dice.faces, "{text} is written back as {dice}");
     }
+}
+
+#[test]
+fn a_group_matches_going_through_every_roll() {
+    type Score = fn(&[i64]) -> i64;
+    let scores: [(&str, Score); 6] = [
+        ("kh2", |sorted| sorted[2] + sorted[3]),
+        ("kl1", |sorted| sorted[0]),
+        ("dl1", |sorted| sorted[1..].iter().sum()),
+        ("dh3+2", |sorted| sorted[0] + 2),
+        ("cs>=5", |sorted| sorted.iter().filter(|&&value| value >= 5).count() as i64),
+        ("", |sorted| sorted.iter().sum()),
+    ];
+    for (ending, score) in scores {
+        let mut expected = BTreeMap::new();
+        for way in 0..6 * 8 * 16 * 10 {
+            let mut values = [way % 6 + 1, way / 6 % 8 + 1, way / 48 % 4 + way / 192 % 4 + 2, way / 768 - 2];
+            values.sort_unstable();
+            *expected.entry(score(&values)).or_insert(0.0) += 1.0 / 7680.0;
+        }
+        let dice = Dice::parse(&format!("{{d6, d8, 2d4, d10-3}}{ending}")).unwrap();
+        assert_eq!(dice.faces.outcomes().count(), expected.len(), "{dice}");
+        assert!(
+            dice.faces.outcomes().all(|(value, p)| (p - expected[&(value + dice.modifier)]).abs() < 1e-13),
+            "{dice}"
+        );
+    }
+}
+
+#[test]
+fn the_terms_of_labelled_dice_add_up_to_them() {
+    let terms = |dice: &Dice| {
+        Vec::from_iter(dice.terms().iter().map(|term| format!("{}{:?}", term.dice, term.labels).replace('"', "")))
+    };
+    for (text, expected) in [
+        ("1d8+3+2d6[fire]", &["1d8[]", "3[]", "2d6[fire]"][..]),
+        ("(2d6+3)[cold] - d4[a-b]", &["2d6+3[cold]", "-d4[a-b]"]),
+        ("(d8[a]+d6[b])+(4d6-L[c])", &["d8[a]", "d6[b]", "4d6-l[c]"]),
+        ("3..6[a]", &["roll(3..6)[a]"]),
+    ] {
+        let dice = Dice::parse(text).unwrap();
+        assert_eq!(terms(&dice), expected);
+        assert_eq!(Dice::parse(&dice.to_string()).unwrap(), dice);
+    }
+    let raised = Dice { modifier: 2, ..Dice::parse("d6[a]+d4[b]").unwrap() };
+    assert_eq!((raised.to_string(), terms(&raised)), ("d6[a]+d4[b]+2".into(), vec!["d6+2[a]".into(), "d4[b]".into()]));
 }
 
 /// Rolls a pool die by die, down every path that is not very unlikely, and scores it in rising order.
@@ -123,6 +179,7 @@ fn means_match_their_closed_forms() {
         ("2d20-d5+4", 22.0),
         ("1000d6", 3500.0),
         ("d%", 50.5),
+        ("{d6!!, d6!}kh1", 5.8),
         ("8d10cs>=8", 2.4),
         ("d1000!", 500.5 / 0.999),
     ];
@@ -156,6 +213,13 @@ fn bad_dice_name_their_cause() {
         ("2d{}", "whole numbers"),
         ("d{0,999999}", "100,000 values"),
         ("1000d100!>1kh1", "too many"),
+        ("d6/0", "above 0"),
+        ("d6/d4", "plain number"),
+        ("1/2", "not a whole number"),
+        ("{4d6}kh3", "two members"),
+        ("{d6,d8}kh3", "keep from 1 to 2"),
+        ("{d6,d8", "`}`"),
+        ("{d999,d999,d999,d999,d999,d999,d999,d999,d999}kh5", "too many"),
         ("6..3", "lower end"),
         ("d6*99999999999999999", "too large"),
     ];

@@ -49,8 +49,14 @@ pub(super) fn tidied(text: &str) -> Result<String, String> {
             return Err("two dice have no sign between them, and to drop some is `4d6d1`, with no space".into());
         }
     }
-    // Books and word processors print these in place of `-`, `*`, `<=` and `>=`.
-    Ok(words.concat().replace(['−', '–'], "-").replace('×', "*").replace('≤', "<=").replace('≥', ">="))
+    // Books and word processors print these in place of `-`, `*`, `/`, `<=` and `>=`.
+    Ok(words
+        .concat()
+        .replace(['−', '–'], "-")
+        .replace('×', "*")
+        .replace('÷', "/")
+        .replace('≤', "<=")
+        .replace('≥', ">="))
 }
 
 /// A label, as in `1d8[slashing]`, starts with a word. So a number or dice in brackets are never passed over.

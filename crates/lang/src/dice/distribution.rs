@@ -126,6 +126,11 @@ impl Distribution {
         Ok(result)
     }
 
+    /// With `change(value)` in place of each value.
+    pub(super) fn mapped(&self, change: impl Fn(i64) -> i64) -> Result<Self, String> {
+        Self::of(self.outcomes().map(|(value, p)| (change(value), p)), self.lost)
+    }
+
     pub(super) fn repeated(&self, count: usize, effort: &mut Effort) -> Result<Self, String> {
         Self::blank(self.lowest * count as i64, self.highest() * count as i64, 0.0)?;
         effort.spend(&[

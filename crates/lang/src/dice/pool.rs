@@ -38,8 +38,7 @@ impl Die {
 
     /// The same die with other numbers on its faces.
     pub fn with_faces(&self, change: impl Fn(i64) -> i64) -> Result<Self, String> {
-        let changed =
-            |faces: &Distribution| Distribution::of(faces.outcomes().map(|(face, p)| (change(face), p)), faces.lost);
+        let changed = |faces: &Distribution| faces.mapped(&change);
         Ok(Self { stops: changed(&self.stops)?, explodes: self.explodes.as_ref().map(changed).transpose()? })
     }
 

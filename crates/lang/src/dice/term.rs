@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::cursor::Cursor;
 use super::distribution::{Distribution, Effort};
+use super::group;
 use super::pool::{Die, Selection};
 
 const MOST_DICE: i64 = 1000;
@@ -16,14 +17,32 @@ pub(super) fn read(cursor: &mut Cursor, count: i64, effort: &mut Effort) -> Resu
     while let Some(changed) = change_each_die(cursor, &die, effort)? {
         die = changed;
     }
+    let (selection, score) = counting(cursor, count)?;
+    die.total(count as usize, selection, score, effort)
+}
+
+/// Reads what follows the `}` of a group with these members.
+pub(super) fn read_group(
+    cursor: &mut Cursor,
+    members: &[Distribution],
+    effort: &mut Effort,
+) -> Result<Distribution, String> {
+    if members.len() == 1 {
+        return Err("a group needs two members, since rollers differ on one: for a single term, write `4d6kh3`".into());
+    }
+    let (selection, score) = counting(cursor, members.len() as i64)?;
+    group::total(members, selection, score, effort)
+}
+
+/// Which of `count` dice are kept, and what each value then adds to the total.
+fn counting(cursor: &mut Cursor, count: i64) -> Result<(Option<Selection>, impl Fn(i64) -> i64 + use<>), String> {
     let selection = selection(cursor, count)?;
     let successes = match cursor.eat("cs") {
         true => Some(compared(cursor)?.ok_or("`cs` needs the faces that succeed, as in 8d10cs>=8")?),
         false => None,
     };
     refuse_misplaced(cursor.rest)?;
-    let score = |face| successes.as_ref().map_or(face, |successes| successes.contains(&face).into());
-    die.total(count as usize, selection, score, effort)
+    Ok((selection, move |face| successes.as_ref().map_or(face, |successes| successes.contains(&face).into())))
 }
 
 fn faces(cursor: &mut Cursor) -> Result<Distribution, String> {
@@ -107,12 +126,26 @@ fn selection(cursor: &mut Cursor, count: i64) -> Result<Option<Selection>, Strin
         ("dl", false, false),
         ("d", false, false),
     ];
-    let Some((_, keeps, highest)) = choices.into_iter().find(|(token, ..)| cursor.eat(token)) else { return Ok(None) };
-    let named = cursor.number()?.unwrap_or(1);
+    let (keeps, highest, named) = match choices.into_iter().find(|(token, ..)| cursor.eat(token)) {
+        Some((_, keeps, highest)) => (keeps, highest, cursor.number()?.unwrap_or(1)),
+        None => match subtracted_dice(cursor)? {
+            Some((highest, named)) => (false, highest, named),
+            None => return Ok(None),
+        },
+    };
     if !(1..=count).contains(&if keeps { named } else { count - named }) {
         return Err(format!("it must keep from 1 to {count} of its dice"));
     }
     Ok(Some(Selection { keeps, highest, dice: named as usize }))
+}
+
+/// Reads `-L`, `-H` or `-2L`, and gives whether it drops the highest, and how many.
+fn subtracted_dice(cursor: &mut Cursor) -> Result<Option<(bool, i64)>, String> {
+    let mut ahead = Cursor { rest: cursor.rest };
+    let count = if ahead.eat("-") { ahead.number()?.unwrap_or(1) } else { return Ok(None) };
+    let Some(end) = ["l", "h"].into_iter().find(|end| ahead.eat(end)) else { return Ok(None) };
+    *cursor = ahead;
+    Ok(Some((end == "h", count)))
 }
 
 /// Explains what other dice rollers allow here.

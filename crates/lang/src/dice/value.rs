@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::cursor::TOO_LARGE;
 use super::distribution::Distribution;
+use super::labels::Labelled;
 use crate::number::LARGEST;
 
 /// The most that dice can be multiplied by and stay dice. Each count needs a distribution of its own.
@@ -18,11 +19,12 @@ pub struct Dice {
     /// The notation of `faces`, empty if there are no dice. Equal notations have equal faces.
     pub notation: Arc<str>,
     pub modifier: i64,
+    pub labelled: Option<Arc<Labelled>>,
 }
 
 impl Dice {
     pub fn flat(modifier: i64) -> Self {
-        Self { faces: Arc::new(Distribution::certain(0)), notation: "".into(), modifier }
+        Self { faces: Arc::new(Distribution::certain(0)), notation: "".into(), modifier, labelled: None }
     }
 
     pub fn is_flat(&self) -> bool {
@@ -52,7 +54,8 @@ impl Dice {
         });
         match plain {
             Some((dice, faces)) if count > 0 => {
-                Self::parse(&format!("{}d{faces}", dice * count))?.plus(&Self::flat(self.modifier * count))
+                let labels = String::from_iter(self.labels().iter().map(|label| format!("[{label}]")));
+                Self::parse(&format!("{}d{faces}{labels}", dice * count))?.plus(&Self::flat(self.modifier * count))
             }
             _ => (0..count).try_fold(Self::flat(0), |sum, _| sum.plus(self)),
         }
@@ -66,7 +69,10 @@ impl Dice {
 
 impl fmt::Display for Dice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&show(&self.notation, self.modifier))
+        out.write_str(&match &self.labelled {
+            Some(labelled) => show(&labelled.text, self.modifier - labelled.modifier),
+            None => show(&self.notation, self.modifier),
+        })
     }
 }
 
@@ -80,7 +86,7 @@ pub fn show(notation: &str, modifier: i64) -> String {
 
 impl PartialEq for Dice {
     fn eq(&self, other: &Self) -> bool {
-        (&self.notation, self.modifier) == (&other.notation, other.modifier)
+        (&self.notation, self.modifier, &self.labelled) == (&other.notation, other.modifier, &other.labelled)
     }
 }
 

@@ -153,7 +153,8 @@ impl Maker<'_> {
             Type::Bool => Datum::Bool(self.random.one_in(2)),
             Type::Text => Datum::Text(self.random.pick(&["Ash", "Kit", "ash", "Émile"]).into()),
             Type::Dice => {
-                Datum::Dice(Dice::parse(self.random.pick(&["2", "d2", "d2-1", "2d2kl1+1", "max(1, d2-1)"])).unwrap())
+                let notations = ["2", "d2", "d2-1", "2d2kl1+1", "max(1, d2-1)", "d3/2", "{d2,d3-1}kh1"];
+                Datum::Dice(Dice::parse(self.random.pick(&notations)).unwrap())
             }
             Type::Enum(id) => Datum::Variant(self.random.below(self.rules.variants(*id).len())),
             Type::Template => Datum::Named(self.random.pick(&TEMPLATES).into()),
