@@ -139,6 +139,11 @@ pub fn near_name<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> O
     known.into_iter().filter(|name| spaced(name).contains(&spaced(&wrong))).min_by_key(|name| (name.len(), *name))
 }
 
+/// Whether two words differ by one letter, or by the order of two.
+pub fn is_slip(one: &str, other: &str) -> bool {
+    one.len() <= LONGEST_COMPARED && strsim::osa_distance(one, other) == 1
+}
+
 /// Names the known name that is near `wrong`, or lists them all when they are few and none is near.
 pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const MOST_LISTED: usize = 16;

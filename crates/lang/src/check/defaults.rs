@@ -15,6 +15,7 @@ impl Body<'_> {
     pub(super) fn typed_default(&self, declaration: &Declaration, may_be_made: bool) -> Result<(Type, Stat)> {
         let declared = declaration.ty.as_ref().map(|ty| self.resolve_type(ty)).transpose()?;
         let (ty, default) = match (&declaration.value, declared) {
+            (_, Some(ty)) if is_switch(declaration, &ty) => (ty, Some(Datum::None)),
             (Some(value), declared) => self.evaluate(value, declared.as_ref()).map(|(ty, datum)| (ty, Some(datum)))?,
             (None, Some(ty)) => (ty.clone(), matches!(ty, Type::Optional(_)).then_some(Datum::None)),
             (None, None) => {
@@ -43,7 +44,7 @@ impl Body<'_> {
             let place = declaration.ty.as_ref().map_or(declaration.name.span, |ty| ty.span);
             return Err(place.error("only numbers and dice can be kept to a range"));
         }
-        let stat = Stat { default, least, most };
+        let stat = Stat { default, least, most, is_switch: is_switch(declaration, ty) };
         match stat.default.as_ref().and_then(|default| stat.breach(default)) {
             Some(range) => Err(declaration.name.span.error(format!("its own default is not {range}"))),
             None => Ok(stat),
@@ -135,4 +136,10 @@ impl Checker<'_> {
         self.rules.formulas.push((record, field, formula));
         Ok(())
     }
+}
+
+/// As in `blast: int? = false`.
+fn is_switch(declaration: &Declaration, ty: &Type) -> bool {
+    let is_off = |value: &syntax::Expr| matches!(value.kind, syntax::ExprKind::Literal(Datum::Bool(false)));
+    *ty == Type::Int.optional() && declaration.value.as_ref().is_some_and(is_off)
 }

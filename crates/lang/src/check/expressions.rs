@@ -9,7 +9,7 @@ use crate::datum::Datum;
 use crate::diagnostic::{Result, Span};
 use crate::rules::*;
 use crate::syntax::{self, ExprKind as Written, Name, Operator};
-use crate::types::Type;
+use crate::types::{RecordId, Type};
 
 pub(super) fn choice(condition: Expr, yes: Expr, no: Expr, span: Span) -> Expr {
     Expr { ty: yes.ty.clone(), kind: ExprKind::If(Box::new(condition), Box::new(yes), Box::new(no)), span }
@@ -22,8 +22,15 @@ impl Body<'_> {
         match (&value.kind, &value.ty) {
             (ExprKind::Read(_), Type::Table(..)) => Err(value.span.error("a `var` table is used one entry at a time")),
             (_, Type::Nothing) => Err(self.mismatch(value.span, &value.ty, &value.ty)),
+            (&ExprKind::Stat(_, record, field), _) if hint == Some(&Type::Bool) && self.is_switch(record, field) => {
+                self.truth(value)
+            }
             _ => Ok(value),
         }
+    }
+
+    fn is_switch(&self, record: RecordId, field: usize) -> bool {
+        matches!(&self.rules.record(record).fields[field].kind, FieldKind::Stat(stat) if stat.is_switch)
     }
 
     pub(super) fn expression_or_table(&mut self, syntax: &syntax::Expr, hint: Option<&Type>) -> Result<Expr> {
@@ -231,7 +238,8 @@ impl Body<'_> {
         right: &syntax::Expr,
         span: Span,
     ) -> Result<Expr> {
-        let (mut left, mut right) = self.alike(left, right, None)?;
+        let is_with_bool = matches!(right.kind, Written::Literal(Datum::Bool(_)));
+        let (mut left, mut right) = self.alike(left, right, is_with_bool.then_some(&Type::Bool))?;
         if !matches!(comparison, Comparison::Equal | Comparison::Unequal) {
             (left, right) = (unwrapped(left), unwrapped(right));
         }

@@ -56,7 +56,10 @@ impl Body<'_> {
                 let error = span.error(format!("`{}` has no stat `{text}`", name.text));
                 error.suggest(text, stats.iter().map(|(field, _)| field.name.as_str()))
             })?;
+            let flag = self.evaluate(value, Some(&Type::Bool)).ok().filter(|_| stats[place].1.is_switch);
+            let switched = flag.and_then(|(_, flag)| stats[place].1.switched(flag == Datum::Bool(true)));
             let datum = match self.evaluate(value, Some(&stats[place].0.ty)) {
+                _ if let Some(switched) = switched => switched,
                 Err(_) if allows_blanks => {
                     blanks.push((place, value));
                     Datum::Blank

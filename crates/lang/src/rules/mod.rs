@@ -113,9 +113,16 @@ pub struct Stat {
     pub default: Option<Datum>,
     pub least: Option<Fraction>,
     pub most: Option<Fraction>,
+    /// Whether it is an `int?` that can also be given as true, which is 1, or as false.
+    pub is_switch: bool,
 }
 
 impl Stat {
+    /// What a switch holds when it is on or off.
+    pub fn switched(&self, is_on: bool) -> Option<Datum> {
+        self.is_switch.then_some(if is_on { Datum::Int(1) } else { Datum::None })
+    }
+
     /// The range that `datum` must keep to, in words, if it does not.
     pub fn breach(&self, datum: &Datum) -> Option<String> {
         let (lowest, highest) = match datum {

@@ -127,7 +127,7 @@ pub(super) fn read_anew(catalog: &Catalog, entry: &Entry, written: Option<&Node>
         catalog.to_mut().add_for(RecordId::UNIT, &new.variants(), edit.span())?;
         let change = &mut |ty: &Type, old: &Datum| edit.apply(&Reader::new(libraries), ty, old);
         alter(
-            &mut Walk { catalog: &catalog, span: edit.span(), change, absent: None },
+            &mut Walk { catalog: &catalog, span: edit.span(), change, absent: None, flag: edit.flag() },
             &mut new,
             (*member, path),
             Some(edit),

@@ -12,6 +12,7 @@ use super::document::{Node, Value};
 use super::numbers::exact_number;
 use super::path::{Path, Step};
 use super::reader::Reader;
+use super::values;
 use crate::common::text::folded;
 
 /// What follows the path of a setting.
@@ -60,6 +61,11 @@ impl Edit {
     /// Whether the value that is there has no part in the new one.
     pub fn replaces(&self) -> bool {
         self.operator == Operator::Replace && !self.written.text().is_ok_and(is_signed_share)
+    }
+
+    /// The new value as true or false, if it can be read so.
+    pub fn flag(&self) -> Option<bool> {
+        values::flag(&self.written).ok().filter(|_| self.replaces())
     }
 
     pub fn apply(&self, reader: &Reader, ty: &Type, old: &Datum) -> Result<Datum> {

@@ -25,6 +25,8 @@ pub(super) struct Walk<'a> {
     /// The error for the first list that lacked an item which the path names. Such a list is left as it is, since
     /// `party.*.spells.Fireball` is for those who have it.
     pub absent: Option<Diagnostic>,
+    /// Whether the change turns a switch on or off, if its value is a word for that.
+    pub flag: Option<bool>,
 }
 
 /// A value after an edit that has been made once already. An item that it names may since have gone, with a lower level.
@@ -36,7 +38,7 @@ pub(super) fn edited_again(
     edit: &Edit,
 ) -> Result<Datum> {
     let change = &mut |ty: &Type, old: &Datum| edit.apply(&Reader::new(&catalog.libraries), ty, old);
-    Walk { catalog, span: edit.span(), change, absent: None }.updated(ty, old, path)
+    Walk { catalog, span: edit.span(), change, absent: None, flag: edit.flag() }.updated(ty, old, path)
 }
 
 impl Walk<'_> {
@@ -78,7 +80,10 @@ impl Walk<'_> {
             _ => return Err(step_span.error(format!("`{}` has no such part", rules.type_name(ty)))),
         };
         for place in places {
-            parts[place] = self.updated(inner, &parts[place], rest)?;
+            parts[place] = match stat.zip(self.flag).and_then(|(stat, is_on)| stat.stat.switched(is_on)) {
+                Some(switched) if rest.is_empty() => switched,
+                _ => self.updated(inner, &parts[place], rest)?,
+            };
             stat.map_or(Ok(()), |stat| stat.check(&parts[place], self.span))?;
         }
         Ok(parts.into_iter().collect())

@@ -117,7 +117,10 @@ impl<'a> Reader<'a> {
         let mut value = stat.stat.default.clone();
         for place in (0..whole.map_or(nodes.len(), |whole| whole + 1)).rev() {
             let known = self.absent.borrow().len();
-            value = Some(self.read(&stat.field.ty, nodes[place], value.as_ref())?);
+            value = Some(match flag(nodes[place]).ok().and_then(|is_on| stat.stat.switched(is_on)) {
+                Some(switched) => switched,
+                None => self.read(&stat.field.ty, nodes[place], value.as_ref())?,
+            });
             // An item that comes only at another level is no slip.
             let is_slip = |absent: &Absent| !nodes[place + 1..].iter().any(|below| below.mentions(&absent.name));
             if let Some(absent) = self.absent.borrow_mut().drain(known..).find(is_slip) {

@@ -62,7 +62,7 @@ impl Scenario {
             is_reached = true;
             change(ty, old)
         };
-        let mut walk = Walk { catalog, span, change, absent: None };
+        let mut walk = Walk { catalog, span, change, absent: None, flag: edit.and_then(Edit::flag) };
         match self.select(path)? {
             Some((selection, rest)) => self.update_units(&mut walk, (&selection, path[0].1), rest, edit)?,
             None => self.update_others(&mut walk, path, edit)?,
