@@ -12,6 +12,7 @@ use warodds_lang::diagnostic::{self, Errors, Span, collect_all};
 use warodds_lang::rules::{FieldKind, Formula};
 use warodds_lang::types::{RecordId, Type};
 
+use super::labels;
 use super::moves::Resolved;
 use super::tables::{Outline, outline};
 use super::{Entry, MOST_UNITS, Scenario, Side, name_of};
@@ -116,6 +117,9 @@ impl Scenario {
         // A measure may ask about a record that nobody has. No unit is kept for a template that only a measure names.
         let mut named = self.catalog.clone();
         collect_all(measures.iter().map(|measure| named.add_for_measure(measure)))?;
+        for ((id, _), record) in &mut named.records {
+            *record = labels::applied(&self.rules, *id, record);
+        }
         Ok(warodds_engine::Catalog {
             records: named.records,
             templates: self.catalog.summons.iter().map(|summon| summon.key.clone()).collect(),
@@ -139,14 +143,14 @@ impl Scenario {
                 let namesake = || self.summons().position(|entry| folded(entry.name()) == folded(name_of(stats)));
                 warodds_engine::Unit {
                     id,
-                    stats: stats.clone(),
+                    stats: labels::applied(&self.rules, RecordId::UNIT, stats),
                     template: template.or_else(namesake),
                     span: entry.span,
                 }
             });
             sides.push(warodds_engine::Side { name: side.name.as_str().into(), units: units.collect(), reserves });
         }
-        let (rules, params) = (&self.rules, self.params.clone());
+        let (rules, params) = (&self.rules, labels::applied(&self.rules, RecordId::PARAMS, &self.params));
         Ok(Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[] })
     }
 

@@ -20,6 +20,7 @@ pub(crate) mod edit;
 mod entry;
 pub(crate) mod expectations;
 pub(crate) mod fight;
+mod labels;
 mod layers;
 pub(crate) mod library;
 pub(crate) mod lineup;
@@ -161,6 +162,7 @@ impl Scenario {
             }
         }
         warnings.extend(self.entries().filter_map(Entry::model_warning));
+        warnings.extend(self.label_warnings());
         warnings
     }
 
