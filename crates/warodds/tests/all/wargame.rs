@@ -311,3 +311,73 @@ fn traded_volleys_match_a_recurrence() {
     }
     assert_near(odds.wins["attacker"].p, wins[6][5]);
 }
+
+#[test]
+fn blast_and_cleave_have_a_number() {
+    // Each attack hits, and slays on a 4+.
+    let slain = |gun: &str, distance: u32| {
+        let gun = format!("torrent = true; strength = 4; {gun}");
+        let (attacker, defenders) =
+            ("{ name = 'A', toughness = 4, weapons = 'Gun' }", "{ name = 'D', toughness = 4, count = 14 }");
+        measure(&fight(&format!("one_volley = true, distance = {distance}"), &gun, attacker, defenders), "slain")
+    };
+    for (blast, attacks) in [("false", 1.0), ("0", 1.0), ("true", 3.0), ("1", 3.0), ("3", 7.0)] {
+        assert_near(slain(&format!("blast = {blast}"), 9), attacks / 2.0);
+    }
+    assert_near(slain("range = 0; cleave = 2", 0), 5.0 / 2.0);
+}
+
+#[test]
+fn blast_is_still_true_or_false_to_house_rules_and_settings() {
+    let rules = "extends 'wargame'\nconst bomb = Weapon(strength = 4, blast = true)\nfn is_wide(w: Weapon) -> bool = w.blast\n\
+                 measure 'x' = count(w in first(attacker).weapons where is_wide(w) and w.blast == true and (w.blast or w.torrent) and bomb.blast)";
+    let rest = "params.max_rounds = 1\nweapons = [{ name = 'Gun', strength = 4 }]\n\
+                sides = { attacker = { name = 'A', toughness = 4, weapons = 'Gun' }, defender = { name = 'D', toughness = 4 } }";
+    for (value, is_wide) in [("true", 1.0), ("2", 1.0), ("no", 0.0), ("0", 0.0)] {
+        let mut scenario =
+            custom(&rules.replace("measure 'x'", "measure \"x\""), rest).unwrap_or_else(|error| panic!("{error}"));
+        scenario.set(&format!("Gun.blast={value}")).unwrap();
+        assert_eq!(measure(&exact(&scenario), "x"), is_wide);
+    }
+}
+
+#[test]
+fn in_the_eleventh_edition_cover_worsens_the_skill() {
+    // Half of the hits wound, and half of those are saved, since cover no longer helps a save.
+    let hits = |gun: &str, attacker: &str, defender: &str| {
+        let attacker = format!("{{ name = 'A', toughness = 4, weapons = 'Gun', {attacker} }}");
+        let defender = format!("{{ name = 'D', health = 99, toughness = 4, save = 4, {defender} }}");
+        4.0 * measure(
+            &fight(
+                "one_volley = true, edition = 11",
+                &format!("attacks = 6; strength = 4; {gun}"),
+                &attacker,
+                &defender,
+            ),
+            "lost",
+        )
+    };
+    for (gun, attacker, defender, expected) in [
+        ("skill = 3", "", "cover = true", 3.0),
+        ("skill = 3", "", "stealth = true", 3.0),
+        ("skill = 3", "", "cover = true, stealth = true", 3.0),
+        ("skill = 3", "hit_modifier = -2", "cover = true", 2.0),
+        ("skill = 6", "", "cover = true", 1.0),
+        ("skill = 3; ignores_cover = true", "", "stealth = true", 4.0),
+        ("skill = 3; psychic = true", "hit_modifier = -1", "cover = true", 4.0),
+    ] {
+        assert_near(hits(gun, attacker, defender), expected);
+    }
+}
+
+#[test]
+fn a_one_shot_weapon_fires_once() {
+    let attacker = "{ name = 'A', toughness = 4, weapons = 'Gun' }";
+    let odds = fight(
+        "max_rounds = 3",
+        "torrent = true; strength = 4; one_shot = true",
+        attacker,
+        "{ name = 'D', health = 9, toughness = 4 }",
+    );
+    assert_near(measure(&odds, "lost"), 0.5);
+}
