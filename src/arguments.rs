@@ -226,7 +226,7 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Import {
-    /// Stat blocks in text, Markdown or JSON, as a library for the d20 rules
+    /// Stat blocks in text, Markdown, JSON or YAML, as a library for the d20 rules
     Monsters {
         /// The file, or - for standard input
         file: PathBuf,

@@ -106,7 +106,10 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let matrix = watched(method.options(), |options| tournament.matrix(options))?;
             show_table(&matrix, || matrix.to_csv(), &forms).and(unless_partial(matrix.partial))
         }
-        Command::Import(Import::Monsters { file }) => output::print(&warodds::import_monsters(file)?),
+        Command::Import(Import::Monsters { file }) => {
+            let imported = warodds::read_monsters(file)?;
+            output::print(&imported.library).map(|()| output::warn(&imported.warnings))
+        }
         Command::Libraries { name: Some(name), named, creature, rating }
             if named.is_some() || creature.is_some() || rating.is_some() =>
         {

@@ -16,7 +16,6 @@
 mod common;
 mod front;
 mod import;
-mod monsters;
 mod odds;
 mod replay;
 mod report;
@@ -33,7 +32,7 @@ pub use front::check::{Checked, check, check_with_columns};
 #[doc(hidden)]
 pub use front::cluster;
 pub use front::listing::list_units;
-pub use front::load::import_monsters;
+pub use front::monsters::{ImportedMonsters, import_monsters, read_monsters};
 pub use front::options::Options;
 pub use front::questions::compare;
 pub use front::reports::Report;

@@ -11,7 +11,6 @@ use super::war::War;
 use crate::common::command;
 use crate::common::error::Result;
 use crate::common::text::counted;
-use crate::monsters;
 use crate::scenario::document::Node;
 use crate::scenario::library::{self, Libraries, LibraryFile};
 use crate::scenario::reader::Reader;
@@ -60,14 +59,17 @@ pub fn check_with_columns(path: impl AsRef<Path>, rules: Option<&Path>, columns:
         });
     }
     let opened = loader.open(path, Path::new(""), shipped::EXAMPLES, None)?;
-    let has_units = |document: Node| {
-        let has_records = !library::split_records(&document, &[]).1.is_empty();
-        (has_records || document.get("units").or(document.get("library")).is_some()) && document.get("sides").is_none()
+    let has_units = |document: &Node| {
+        let has_records = !library::split_records(document, &[]).1.is_empty();
+        has_records || document.get("units").or(document.get("library")).is_some()
     };
-    if matches!(extension.as_str(), "csv" | "tsv" | "txt")
-        || rules.is_some() && monsters::is_stat_blocks(&path.to_string_lossy(), loader.sources.text(opened.span.file))
-        || Node::document(loader.sources.text(opened.span.file), opened.span).is_ok_and(has_units)
-    {
+    let is_library = match Node::document(loader.sources.text(opened.span.file), opened.span) {
+        Ok(document) if document.get("sides").is_some() => false,
+        document => {
+            library::is_not_toml(&path.to_string_lossy()) || document.is_ok_and(|document| has_units(&document))
+        }
+    };
+    if is_library {
         return check_library(loader, &opened, rules, columns);
     }
     let scenario = read::scenario(loader, &opened, path.display().to_string())?;

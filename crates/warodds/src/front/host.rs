@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use warodds_import::{Fault, Imported, Request};
+
 use super::desk;
 use crate::common::error::{Error, Result};
 use crate::sources::files::{File, Files, Presence};
@@ -38,6 +40,10 @@ impl Files for Disk {
         let path = folder.join(name);
         let text = read_text(&path, limit)?;
         Ok(File { written: name.display().to_string(), name: path.display().to_string(), text, path: Some(path) })
+    }
+
+    fn import(&mut self, request: &Request) -> std::result::Result<Imported, Fault> {
+        if HAS_NO_DISK { desk::import(request) } else { warodds_import::answer(request) }
     }
 }
 
@@ -75,7 +81,7 @@ pub(super) fn read_input(limit: u64) -> Result<String> {
     texts::decode(STANDARD_INPUT, &bytes)
 }
 
-/// Reads a text file of at most `limit` bytes.
+/// Reads a text file of at most `limit` bytes, or a workbook as base 64.
 pub(super) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let name = path.display().to_string();
     if HAS_NO_DISK {
@@ -91,5 +97,9 @@ pub(super) fn read_text(path: &Path, limit: u64) -> Result<String> {
     {
         return Err(Error::input(format!("{name} is too large: the limit is {} MB", limit >> 20)));
     }
-    texts::decode(&name, &bytes)
+    if warodds_import::is_workbook(&name) {
+        Ok(warodds_import::workbook_as_text(&bytes))
+    } else {
+        texts::decode(&name, &bytes)
+    }
 }

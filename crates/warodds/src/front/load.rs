@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use super::host::{self, Disk};
+use super::host::Disk;
 use crate::common::command;
 use crate::common::error::{Error, Result};
-use crate::monsters;
 use crate::scenario::{Scenario, read, set};
 use crate::sources::files::{File, LARGEST_DOCUMENT};
 use crate::sources::loader::{Loader, Opened};
-use crate::sources::texts::Sources;
 
 const MOST_RULES: usize = 100;
 
@@ -28,7 +26,7 @@ impl Scenario {
         read::open(loader, path, None)
     }
 
-    /// Reads a scenario from TOML text. Any files that it names are looked for in `folder`.
+    /// Reads a scenario from TOML or JSON text. Any files that it names are looked for in `folder`.
     ///
     /// # Errors
     /// As for [`Scenario::load`].
@@ -80,19 +78,4 @@ impl Scenario {
         }
         Ok(ready)
     }
-}
-
-/// Reads stat blocks in plain text, Markdown or JSON, and gives a library in TOML for the `d20` rules. Each unit's
-/// `left_out` lists what is not modelled. The path `-` is standard input.
-///
-/// # Errors
-/// If the file cannot be read, has no monsters, or has one with no name, armour class or hit points.
-pub fn import_monsters(path: impl AsRef<Path>) -> Result<String> {
-    let (path, mut sources) = (path.as_ref(), Sources::default());
-    let span = if path == Path::new("-") {
-        sources.add(host::STANDARD_INPUT, host::read_input(LARGEST_DOCUMENT)?)
-    } else {
-        sources.add(path.display(), host::read_text(path, LARGEST_DOCUMENT)?)
-    };
-    monsters::library(sources.text(span.file), span).map_err(|diagnostic| sources.error(diagnostic))
 }

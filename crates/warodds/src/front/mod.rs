@@ -11,6 +11,7 @@ mod desk;
 mod host;
 pub(crate) mod listing;
 pub(crate) mod load;
+pub(crate) mod monsters;
 pub(crate) mod options;
 pub(crate) mod questions;
 pub(crate) mod reports;

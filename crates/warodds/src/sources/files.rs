@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use warodds_import::{Fault, Imported, Request};
 
 use crate::common::error::{Error, Result};
 
@@ -14,8 +15,11 @@ pub(crate) const LARGEST_DOCUMENT: u64 = 64 << 20;
 pub(crate) trait Files {
     fn presence(&self, folder: &Path, name: &Path) -> Presence;
 
-    /// Reads a text of at most `limit` bytes.
+    /// Reads a text of at most `limit` bytes. That of a workbook is its bytes in base 64.
     fn read(&mut self, folder: &Path, name: &Path, limit: u64) -> Result<File>;
+
+    /// What the importers make of a file that has been read.
+    fn import(&mut self, request: &Request) -> std::result::Result<Imported, Fault>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +45,7 @@ pub(crate) struct File {
 /// The files of an earlier load, in the order that it read them.
 ///
 /// Loading is the same each time, so the file that is wanted is the next. No path is joined or compared, and the
-/// earlier load may have been on another system.
+/// earlier load may have been on another system. What the importers answered is among the files, so a worker needs none.
 #[derive(Default)]
 pub(crate) struct Packed(pub VecDeque<File>);
 
@@ -55,6 +59,11 @@ impl Files for Packed {
 
     fn read(&mut self, _: &Path, name: &Path, _: u64) -> Result<File> {
         self.0.pop_front().ok_or_else(|| Error::input(format!("{} was not packed", name.display())))
+    }
+
+    fn import(&mut self, _: &Request) -> std::result::Result<Imported, Fault> {
+        let answer = self.0.pop_front().and_then(|answer| serde_json::from_str(&answer.text).ok());
+        answer.ok_or_else(|| Fault::new(None, "was not packed whole"))
     }
 }
 
@@ -80,6 +89,10 @@ impl<F: Files> Files for Kept<F> {
             Some(file) => Ok(File { written: name.display().to_string(), ..file.clone() }),
             None => self.more.read(folder, name, limit),
         }
+    }
+
+    fn import(&mut self, request: &Request) -> std::result::Result<Imported, Fault> {
+        self.more.import(request)
     }
 }
 

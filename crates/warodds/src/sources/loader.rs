@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use warodds_import::{Imported, Request};
 use warodds_lang::diagnostic::{Diagnostic, Span};
 
-use super::files::{Files, LARGEST_DOCUMENT, Presence};
+use super::files::{File, Files, LARGEST_DOCUMENT, Presence};
 use super::shipped::{self, Shipped};
 use super::texts::Sources;
 use crate::common::error::{Error, Result};
@@ -44,6 +45,14 @@ impl Loader {
         }
     }
 
+    /// Asks the importers about the text at `span`. The answer is kept as a file, to be packed with the others.
+    pub fn import(&mut self, request: &Request, span: Span) -> Result<Imported> {
+        let imported = self.files.import(request).map_err(|fault| self.sources.import_error(fault, span))?;
+        let text = serde_json::to_string(&imported).expect("an answer is plain data");
+        self.sources.add_file(File { written: String::new(), name: String::new(), text, path: None });
+        Ok(imported)
+    }
+
     pub fn open_shipped(&mut self, shipped: Shipped) -> Opened {
         let span = self.sources.add(format!("{} (built in)", shipped.name), shipped.text.into());
         Opened { span, folder: PathBuf::new(), shipped: Some(shipped.name) }
@@ -61,7 +70,9 @@ impl Loader {
             return Ok(self.open_shipped(shipped));
         }
         let placed = |sources: &Sources, error: Error| match named_at {
-            Some(span) if error.place().is_none() => sources.error(span.error(error.message())),
+            Some(span) if error.place().is_none() => {
+                sources.error(span.error(error.message())).hint(error.hints().first().cloned())
+            }
             _ => error,
         };
         if name.extension().is_none()

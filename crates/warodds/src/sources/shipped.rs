@@ -78,3 +78,9 @@ impl Shipped {
         line.unwrap_or_default().trim_matches('"')
     }
 }
+
+/// Those that an importer may give to a monster.
+pub(crate) fn spell_names() -> Vec<String> {
+    let lines = Shipped::find(LIBRARIES, "d20/spells").map_or("", |library| library.text).lines();
+    lines.filter_map(|line| Some(line.trim_start().strip_prefix("{ name = \"")?.split('"').next()?.into())).collect()
+}

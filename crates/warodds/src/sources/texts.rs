@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use warodds_import::Fault;
 use warodds_lang::diagnostic::{Diagnostic, FileId, Span};
 
 use super::files::File;
@@ -39,12 +40,25 @@ pub(crate) struct Sources(Vec<Arc<Source>>);
 /// The text of a file that errors call `name`: UTF-8, or UTF-16 with a byte-order mark.
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let Some(at) = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER) else {
-        return Ok(text.into_owned());
-    };
+    let fault = text.find(|c| c == '\0' || malformed && c == char::REPLACEMENT_CHARACTER);
+    refuse_other_kinds(name, bytes, fault.is_none())?;
+    let Some(at) = fault else { return Ok(text.into_owned()) };
     let mut sources = Sources::default();
     let file = sources.add(name, text.into_owned()).file;
     Err(sources.error(Span::new(file, at..at).error("this file is not UTF-8 text").help("save it as UTF-8")))
+}
+
+/// Looks at the first bytes of a file, which may be text.
+///
+/// # Errors
+/// If it is of a known kind that is not read, such as a PDF.
+pub fn refuse_other_kinds(name: &str, bytes: &[u8], is_text: bool) -> Result<()> {
+    warodds_import::unreadable_kind(name, bytes, is_text).map_or(Ok(()), |kind| Err(error_of_file(name, kind)))
+}
+
+/// For a fault of a whole file, whose message follows the file's name.
+fn error_of_file(name: &str, fault: Fault) -> Error {
+    Error::input(format!("{name} {}", fault.message)).hint(fault.help)
 }
 
 impl Sources {
@@ -108,6 +122,14 @@ impl Sources {
         let Diagnostic { message, span, help, others } = diagnostic;
         let others = others.into_iter().map(|other| self.error(other)).collect();
         Error::input(message).at(Some(self.place(span))).hint(help).with_others(others)
+    }
+
+    /// `whole` is the text that an importer was given.
+    pub fn import_error(&self, fault: Fault, whole: Span) -> Error {
+        match fault.at {
+            Some(at) => self.error(Span::new(whole.file, at..at).error(fault.message)).hint(fault.help),
+            None => error_of_file(self.name(whole.file), fault),
+        }
     }
 
     /// As in `fight.toml:7`.

@@ -6,9 +6,8 @@ use std::path::Path;
 use regex_lite::Regex;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] = [
-    "common", "sources", "monsters", "scenario", "import", "run", "odds", "replay", "study", "roll", "report", "front",
-];
+const LAYERS: [&str; 11] =
+    ["common", "sources", "scenario", "import", "run", "odds", "replay", "study", "roll", "report", "front"];
 
 /// The code of each module but the root, without its comments, by a path such as `run::tasks`.
 fn modules() -> BTreeMap<String, String> {
@@ -77,12 +76,13 @@ fn no_files_use_each_other_in_a_circle() {
 }
 
 #[test]
-fn the_system_and_the_flags_are_known_in_one_place_each() {
+fn the_system_the_importers_and_the_flags_are_known_in_one_place_each() {
     let system = r"\b(fs|env|time|process|net)::|RandomState|available_parallelism|\.(is_file|is_dir|exists)\(";
+    let importer = r"warodds_import::answer";
     let css_property = Regex::new("--[a-z]+:").unwrap();
     for (module, code) in modules() {
         let code = if module.starts_with("report::html") { css_property.replace_all(&code, "").into() } else { code };
-        for (pattern, home) in [(system, "front::host"), (r"--[a-z{]", "common::command")] {
+        for (pattern, home) in [(system, "front::host"), (importer, "front::host"), (r"--[a-z{]", "common::command")] {
             let found = Regex::new(pattern).unwrap().find(&code);
             assert!(module == home || found.is_none(), "{module} has {found:?}, which belongs in {home}");
         }

@@ -33,7 +33,14 @@ fn the_monsters_of_every_source_load_and_deal_damage() {
         ("srd-5.1/creatures.md", 95),
         ("srd-5.1/npcs.md", 21),
         ("srd-5.2/monsters.md", 235),
+        ("srd-5.2/monsters-a-z.md", 235),
+        ("srd-5.2/animals.md", 95),
         ("srd-5.2/monsters-5e-database.json", 3),
+        ("tome-of-beasts-open5e.json", 131),
+        ("formats/improved-initiative.json", 32),
+        ("formats/foundry-adult-red-dragon.json", 1),
+        ("formats/foundry-mage.json", 1),
+        ("formats/foundry-troll.json", 1),
     ] {
         let library = import(file);
         let all = String::from_iter(units(&library).iter().map(|unit| format!("{{ like = {} }},", unit["name"])));
@@ -56,11 +63,14 @@ fn two_sources_give_the_same_monster() {
     let database = units(&import(DATABASE));
     // The files disagree on some figures, which is where the others differ.
     for (file, least) in [
-        ("monsters-5e-database-2022.json", 40),
-        ("monsters-open5e.json", 78),
-        ("monsters.md", 178),
-        ("creatures.md", 95),
-        ("npcs.md", 18),
+        ("srd-5.1/monsters-5e-database-2022.json", 40),
+        ("srd-5.1/monsters-open5e.json", 78),
+        ("srd-5.1/monsters.md", 178),
+        ("srd-5.1/creatures.md", 95),
+        ("srd-5.1/npcs.md", 18),
+        ("formats/improved-initiative.json", 31),
+        ("formats/foundry-mage.json", 1),
+        ("formats/foundry-troll.json", 1),
     ] {
         let figures = |unit: &Value| {
             let mut keys = unit.as_table().unwrap().clone();
@@ -70,7 +80,7 @@ fn two_sources_give_the_same_monster() {
         let is_same = |unit: &&Value| {
             database.iter().any(|other| other["name"] == unit["name"] && figures(other) == figures(unit))
         };
-        let same = units(&import(&format!("srd-5.1/{file}"))).iter().filter(is_same).count();
+        let same = units(&import(file)).iter().filter(is_same).count();
         println!("{file}: {same} are the same");
         assert!(same >= least, "{file}: {same}");
     }
@@ -82,7 +92,9 @@ fn two_sources_give_the_same_monster() {
 fn the_built_in_monsters_are_what_the_importer_gives() {
     const START: &str = "\n# The rest is generated.\n";
     let mut generated = String::new();
-    for unit in import(DATABASE).split("\n[[units]]\n").skip(1) {
+    // The book's sentences stay out of the project, so what is left out is only named.
+    let named = regex_lite::Regex::new(r#": “[^”]*”"#).unwrap().replace_all(&import(DATABASE), "").into_owned();
+    for unit in named.split("\n[[units]]\n").skip(1) {
         let slip = ERRATA.iter().find(|(name, ..)| unit.starts_with(&format!("name = \"{name}\"\n")));
         generated += "\n[[units]]\n";
         generated += &slip.map_or(unit.to_owned(), |(_, wrong, right)| unit.replace(wrong, right));

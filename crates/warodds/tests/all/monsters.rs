@@ -119,7 +119,10 @@ fn what_is_not_understood_is_left_out() {
     let text = OF_2024.replace("Slashing damage.", "Slashing damage. If it rains, the target is stunned.")
         + "Hum. The stalker hums.\nReactions\nDuck. It ducks.";
     let stalker = import(&text).unwrap().remove(0);
-    assert_has(&stalker, "left_out = ['Duck (reaction)', 'part of Claw', 'Hum (action)']");
+    assert_has(
+        &stalker,
+        "left_out = ['Duck (reaction)', 'part of Claw (a detail of being stunned): “If it rains, the target is stunned”', 'Hum (action)']",
+    );
     assert_eq!(stalker["attacks"][1].get("condition"), None);
 }
 

@@ -17,7 +17,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-pub use super::desk::{lay_out, missing};
+pub use super::desk::{lay_out, missing, use_importers};
 use super::host::{self, Disk};
 use crate::common::error::{Error, Result};
 use crate::odds::figures::Odds;
@@ -26,6 +26,7 @@ use crate::replay::story::Replay;
 use crate::scenario::library::LibraryFile;
 pub use crate::sources::files::plain as plain_path;
 use crate::sources::loader::Loader;
+pub use crate::sources::texts::refuse_other_kinds;
 pub use differences::differences;
 pub use edits::{Edit, Step, Table, Toml};
 pub use forms::Forms;

@@ -1,11 +1,11 @@
 //! One action of a monster, read from its text: an attack roll or a save, with its targets, damage and limits.
 
-use serde_json::Value;
-
-use super::block::Feature;
 use super::effect::{Damage, Effect, is_unconditional, save, spared};
-use super::prose::{conditions, figure, number, pattern, sentences};
 use super::table::{Table, put};
+use crate::monsters::block::Feature;
+use crate::monsters::limit::Limit;
+use crate::monsters::prose::{conditions, figure, number, sentences};
+use crate::pattern::pattern;
 
 #[derive(Clone)]
 pub struct Action {
@@ -15,13 +15,34 @@ pub struct Action {
     /// About what it does to armour class 15, counting at most two targets, and a little more for a condition.
     pub worth: f64,
     pub is_limited: bool,
-    /// Whether its text says something more than is modelled.
-    pub is_partial: bool,
+    /// The legendary actions that it takes.
+    pub cost: Option<i32>,
+    /// The pieces of its text and its notes that say more than is modelled.
+    pub unread: Vec<String>,
 }
 
 impl Action {
     pub fn keys(&self) -> Table {
         self.near.as_ref().or(self.far.as_ref()).cloned().unwrap_or_default()
+    }
+
+    /// Each form that has figures of its own.
+    pub fn forms(&self) -> Vec<&Table> {
+        let mut forms = Vec::from_iter(self.near.iter().chain(&self.far));
+        forms.dedup_by_key(|keys| keys.get("damage").cloned());
+        forms
+    }
+
+    /// `None` if the limit may never allow it.
+    pub fn under(mut self, limit: Limit) -> Option<Self> {
+        let mut keys = Table::new();
+        put(&mut keys, "recharge", limit.recharge.or(limit.is_once_a_turn.then_some(1)));
+        put(&mut keys, "uses", limit.uses);
+        put(&mut keys, "short_rest", limit.short_rest);
+        self.change(|own| own.extend(keys.clone()));
+        (self.is_limited, self.cost) = (limit.is_limited(), limit.cost);
+        self.unread.extend(limit.unknown);
+        (!limit.is_barred).then_some(self)
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -42,7 +63,7 @@ impl Action {
         put(&mut keys, "name", feature.name.as_str());
         put(&mut keys, "needs", vec!["grappled"]);
         effect.write(&mut keys, false, &[]);
-        Some(Self { near: Some(keys), far: None, is_partial: effect.is_partial, ..self.clone() })
+        Some(Self { near: Some(keys), far: None, unread: effect.unread, ..self.clone() })
     }
 }
 
@@ -52,9 +73,9 @@ pub fn read(feature: &Feature, magical: bool) -> Option<Action> {
     put(&mut keys, "name", feature.name.as_str());
     let text = feature.text.as_str();
     let roll = pattern!(
-        r"\b(melee or ranged|melee|ranged)(?: weapon| spell)? attack(?: roll)?[:.,]? ?([-+] ?\d{1,2}|\d{1,2} to hit)"
+        r"\b(melee or ranged|melee/ranged|melee|ranged)(?: weapon| spell)? attack(?: roll)?[:.,]? ?(?:- \+?)?([-+]? ?\d{1,2} to hit|[-+] ?\d{1,2})"
     );
-    let mut action = match roll.captures(text) {
+    let action = match roll.captures(text) {
         Some(found) => {
             let hit = found[2].trim_end_matches(" to hit").replace(' ', "").parse().ok()?;
             let magical = magical || found[0].contains("spell");
@@ -70,7 +91,12 @@ pub fn read(feature: &Feature, magical: bool) -> Option<Action> {
             None => forced_save(keys, text)?,
         },
     };
-    add_limits(feature, &mut action);
+    let mut action = action.under(Limit::of(feature))?;
+    // Whoever saves or recovers is immune, so one use stands for all.
+    let is_free = !action.has("uses") && !action.has("recharge");
+    if is_free && !action.has("hit") && pattern!(r"immune to [^.]* 24 hours").is_match(text) {
+        action.change(|keys| put(keys, "uses", 1));
+    }
     Some(action)
 }
 
@@ -110,13 +136,16 @@ fn mean(parts: &[Damage]) -> f64 {
 /// `text` follows the attack bonus.
 fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> Option<Action> {
     // Some copies lack the word "Hit".
-    let start = pattern!(r"\bhit: ?|[.,] hit\.? ").find(text).map(|word| (word.start(), word.end())).or_else(|| {
-        let end = pattern!(r"(?:^|<feet>|target|creature)[.,]? (\d+ ?\(|\d+ <type>|<dice>|the |if )")
-            .captures(text)?
-            .get(1)?
-            .start();
-        Some((end, end))
-    })?;
+    let start = pattern!(r"\b(?:on a )?hit(?::| -) ?|[.,] (?:on a )?hit[.,]? |\bdamage: ?")
+        .find(text)
+        .map(|word| (word.start(), word.end()))
+        .or_else(|| {
+            let end = pattern!(r"(?:^|<feet>|target|creature)[.,]? (\d+ ?\(|\d+ <type>|<dice>|the |if )")
+                .captures(text)?
+                .get(1)?
+                .start();
+            Some((end, end))
+        })?;
     let (targets, outcome) = (&text[..start.0], &text[start.1..]);
     let direct = pattern!(r"^(?:the target takes )?").find(outcome).map_or(outcome, |found| &outcome[found.end()..]);
     let (parts, mut rest) = Damage::sum_at_start(direct).unwrap_or((Vec::new(), outcome));
@@ -135,23 +164,30 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
         let sentence = rest[..place.start].rfind(". ").map_or(0, |at| at + 2);
         let is_announced = rest[..sentence].contains("the following");
         let lead = if is_announced { rest[..sentence - 2].rfind(". ").map_or(0, |at| at + 2) } else { sentence };
-        let applies = is_unconditional(&rest[lead..place.start]) && !rest[..lead].contains("swallowed");
+        // A save for all in an area is another power's, whose title was not recognised.
+        let is_area = pattern!(r"\b(?:each|every|all|any) (?:creatures?|targets?|enem\w+) (?:in|within|there)|foot[- ](?:cone|line|radius|cube)")
+            .is_match(&rest[lead..place.end + rest[place.end..].find(". ").unwrap_or(0)]);
+        let applies = is_unconditional(&rest[lead..place.start]) && !rest[..lead].contains("swallowed") && !is_area;
         (ability, dc, lead, applies.then(|| Effect::read(&rest[place.end..])), &rest[lead..place.start])
     });
     let mut outright = Effect::read(&rest[..saved.as_ref().map_or(rest.len(), |saved| saved.2)]);
-    let (effect, is_partial) = match saved {
+    let (effect, unread) = match saved {
         Some((ability, dc, _, Some(effect), lead)) if effect.has_state() || !effect.damage.is_empty() => {
             put_save(&mut keys, ability, dc, &effect, rest);
             put(&mut keys, "rider", Vec::from_iter(effect.damage.iter().map(Damage::to_value)));
             effect.write(&mut keys, true, &spared(lead));
-            let is_partial = effect.is_partial || outright.is_partial || outright.has_state();
-            (effect, is_partial)
+            outright.unread.extend(outright.conditions.iter().map(|&condition| condition.to_owned()));
+            (effect, outright.unread)
         }
         _ => {
             outright.write(&mut keys, false, &spared(rest));
-            let is_partial = outright.is_partial || saved.is_some() || !outright.damage.is_empty();
+            let mut unread =
+                Vec::from_iter(saved.iter().flat_map(|saved| sentences(&rest[saved.2..])).map(String::from));
+            // Further damage with no save is not dealt.
+            let is_harm = |sentence: &&str| !outright.damage.is_empty() && pattern!(r"\d.* damage").is_match(sentence);
+            unread.extend(sentences(rest).into_iter().filter(is_harm).map(String::from));
             outright.damage.clear();
-            (outright, is_partial)
+            (outright, unread)
         }
     };
     if parts.is_empty() && !effect.has_state() && effect.damage.is_empty() || !is_for_heroes(targets) {
@@ -170,7 +206,8 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
         far: kind.contains("ranged").then_some(far),
         worth: (mean(&parts) + mean(&effect.damage)) * accuracy,
         is_limited: false,
-        is_partial: is_partial || parts.iter().any(|part| part.kind.is_none()),
+        cost: None,
+        unread: [effect.unread, unread].concat(),
     })
 }
 
@@ -207,8 +244,14 @@ fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     let is_picky = pattern!(r"\b(?:one|each|every|any) (?:humanoid|living)").is_match(targets)
         || !effect.damage.is_empty() && !spared(targets).is_empty();
     let worth = mean(&effect.damage) * 0.65 * f64::from(area.min(2)) * effect.weight();
-    let is_partial = effect.is_partial || is_picky || sentences(before).len() > 2;
-    Some(Action { near: Some(keys.clone()), far: Some(keys), worth, is_limited: false, is_partial })
+    let mut unread = effect.unread;
+    let only_some = |sentence: &&str| is_picky && pattern!(r"humanoid|living|undead|construct").is_match(sentence);
+    unread.extend(sentences(targets).into_iter().filter(only_some).map(String::from));
+    // One sentence describes the power and the next names its targets. Any between them say more.
+    if let [_, between @ .., _] = &sentences(before)[..] {
+        unread.extend(between.iter().map(|&sentence| sentence.to_owned()));
+    }
+    Some(Action { near: Some(keys.clone()), far: Some(keys), worth, is_limited: false, cost: None, unread })
 }
 
 /// How many targets it catches, and how far it goes. With no map, an area catches one target for each 10 feet of a
@@ -232,31 +275,8 @@ pub fn extent(text: &str) -> (u32, Option<i32>) {
     (feet.div_ceil(feet_for_each).max(1), within.max(Some(feet as i32)))
 }
 
-fn add_limits(feature: &Feature, action: &mut Action) {
-    let (note, text, mut limits) = (&feature.note, &feature.text, Table::new());
-    if let Some(least) = figure(pattern!(r"recharges?:? (?:on an? )?([1-6])"), note) {
-        put(&mut limits, "recharge", least);
-    } else if note.contains("rest") {
-        put(&mut limits, "uses", figure(pattern!(r"(\d{1,2}) ?/"), note).unwrap_or(1));
-        put(&mut limits, "short_rest", note.contains("short"));
-    } else if let Some(uses) = figure(pattern!(r"(\d{1,2}) ?(?:/|per) ?day"), note) {
-        put(&mut limits, "uses", uses);
-    } else if !pattern!(r"^(?:$|costs \d|[\w ,]*forms? only)").is_match(note.trim()) {
-        action.is_partial = true;
-    }
-    action.is_limited = !limits.is_empty();
-    if pattern!(r"can't (?:take|use) this action again until").is_match(text) && !action.is_limited {
-        put(&mut limits, "recharge", 1);
-    }
-    // Whoever saves or recovers is immune, so one use stands for all.
-    if limits.is_empty() && !action.has("hit") && pattern!(r"immune to [^.]* 24 hours").is_match(text) {
-        put(&mut limits, "uses", 1);
-    }
-    action.change(|keys| keys.extend(limits.clone()));
-}
-
-/// A trait that acts on each foe nearby, at the start of a turn.
-pub fn aura(feature: &Feature) -> Option<(Value, bool)> {
+/// A trait that acts on each foe nearby at the start of a turn, and the pieces of its text that say more.
+pub fn aura(feature: &Feature) -> Option<(Table, Vec<String>)> {
     let text = feature.text.as_str();
     if pattern!(r"avert|underwater").is_match(text) {
         return None;
@@ -264,11 +284,12 @@ pub fn aura(feature: &Feature) -> Option<(Value, bool)> {
     if let Some(feet) =
         figure(pattern!(r"starts its turn (?:within|in an?) (\d{1,3})"), text).filter(|_| save(text).is_some())
     {
-        let action = read(feature, false)?;
+        let mut action = read(feature, false)?;
         let mut keys = action.keys();
         keys.retain(|key, _| !["area", "uses", "needs"].contains(&key.as_str()));
         put(&mut keys, "range", feet);
-        return Some((Value::Object(keys), action.is_partial || text.contains("immune")));
+        action.unread.push("immune".into());
+        return Some((keys, action.unread));
     }
     let harm = pattern!(
         r"^(?:at the (?:start|end) of each of [\w' -]+ turns, each creature|(?:any|a|each) creature that starts its turn) (?:of [\w' ]+ choice )?(?:within|in an?) (\d{1,3})[^,]*? takes "
@@ -281,5 +302,5 @@ pub fn aura(feature: &Feature) -> Option<(Value, bool)> {
     put(&mut keys, "automatic", true);
     put(&mut keys, "ranged", true);
     put(&mut keys, "range", harm[1].parse::<i32>().ok());
-    Some((Value::Object(keys), rest.len() > 2))
+    Some((keys, sentences(rest).into_iter().filter(|more| more.len() > 2).map(String::from).collect()))
 }

@@ -1,32 +1,33 @@
 //! The figures at the top of a printed stat block, in the layouts of 2014 and 2024.
 
-use super::block::{Block, rating};
-use super::prose::{ABILITIES, figure, pattern};
+use crate::monsters::block::{Block, rating};
+use crate::monsters::prose::{ability, figure};
+use crate::pattern::pattern;
 
 fn labels() -> &'static regex_lite::Regex {
     pattern!(
-        r"\b(armou?r class|ac|hit points|hp|speed|initiative|saving throws|saves|skills|(?:damage |condition )?(?:vulnerabilit(?:y|ies)|resistances?|immunit(?:y|ies))|senses|languages|gear|challenge(?: rating)?|cr|proficiency bonus|str)\b[:.]? ?"
+        r"\b(armou?r class|ac|hit points|hp|hit dice|speed|initiative|saving throws|saves|skills|(?:damage |condition )?(?:vulnerabilit(?:y|ies)|resistances?|immunit(?:y|ies))|senses|languages|gear|challenge(?: rating)?|cr|proficiency bonus|str)\b(?:[:.=]| - | = )? ?"
     )
 }
 
-/// `text` is all from the armour class to the first feature, in lower case. The error is what it lacks.
-pub fn read(text: &str, block: &mut Block) -> Result<(), &'static str> {
+/// `text` is all from the armour class to the first feature, in lower case.
+pub fn read(text: &str, block: &mut Block) {
     // A PDF sets the abilities in small capitals, which come apart.
     let text = pattern!(r"\b(s tr|d ex|c on|i nt|w is|c ha)\b")
         .replace_all(text, |found: &regex_lite::Captures| found[1].replace(' ', ""));
     let found = Vec::from_iter(labels().find_iter(&text));
-    let mut ac = None;
     for (place, label) in found.iter().enumerate() {
         let value = &text[label.end()..found.get(place + 1).map_or(text.len(), |next| next.start())];
-        match label.as_str().trim_end_matches([':', '.', ' ']) {
-            "armor class" | "armour class" | "ac" if ac.is_none() => {
-                ac = figure(pattern!(r"^(\d{1,3})\b"), value);
+        match label.as_str().trim_end_matches([':', '.', ' ', '=', '-']) {
+            "armor class" | "armour class" | "ac" if block.ac.is_none() => {
+                block.ac = figure(pattern!(r"^(\d{1,3})\b"), value);
                 block.other_acs = other_acs(value);
             }
-            "hit points" | "hp" if block.health == 0 => {
+            "hit points" | "hp" if block.health.is_none() => {
                 // Dice alone, or a sum that depends on a caster's level, is no figure.
-                let listed = figure(pattern!(r"^(\d{1,3}(?:,\d{3})+|\d{1,9})(?: ?\(| ?[.,;]? ?$| [a-z])"), value);
-                block.health = listed.unwrap_or(0).unsigned_abs();
+                let listed =
+                    pattern!(r"^(\d{1,3}(?:,\d{3})+|\d{1,9})(?: ?[(\[]| ?[.,;]? ?$|[.,;]? [a-z]|[,;]? \d+d\d)");
+                block.health = figure(listed, value).or(figure(pattern!(r"^<dice> ?\((\d{1,9})\)"), value));
             }
             "speed" if block.speed.is_empty() => block.speed = value.into(),
             "initiative" => block.initiative = figure(pattern!(r"^([-+] ?\d{1,2})\b"), value),
@@ -41,8 +42,6 @@ pub fn read(text: &str, block: &mut Block) -> Result<(), &'static str> {
         }
     }
     abilities(&text, block);
-    block.ac = ac.ok_or("armour class")?;
-    if block.health == 0 { Err("hit points") } else { Ok(()) }
 }
 
 /// Those after the first, as in `12 (15 with mage armor)`.
@@ -52,7 +51,7 @@ pub fn other_acs(text: &str) -> Vec<(i32, String)> {
 }
 
 fn abilities(text: &str, block: &mut Block) {
-    let place = |name: &str| ABILITIES.iter().position(|ability| name.starts_with(ability)).unwrap_or(0);
+    let place = |name: &str| ability(name).unwrap_or(0);
     let row = pattern!(
         r"\bstr\w* dex\w* con\w* int\w* wis\w* cha\w* (?:scores? )?([-+\d() ]+)(?:mod\w* [-+\d ]+)?(?:saves? ([-+\d ]+))?"
     );

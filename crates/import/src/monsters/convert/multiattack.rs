@@ -2,7 +2,8 @@
 
 use warodds_lang::dice::Dice;
 
-use super::prose::{number, pattern, sentences, without_brackets};
+use crate::monsters::prose::{number, sentences, without_brackets};
+use crate::pattern::pattern;
 
 /// So that a text cannot make the search long.
 const MOST_PLANS: usize = 32;
@@ -27,6 +28,12 @@ pub struct Step {
     pub all_different: bool,
 }
 
+impl Step {
+    pub fn is_unknown(&self) -> bool {
+        self.choices.is_empty() && !self.is_any_attack
+    }
+}
+
 /// One action in place of others.
 pub struct Swap {
     pub new: Vec<usize>,
@@ -42,8 +49,8 @@ pub struct Multiattack {
     /// The alternatives.
     pub plans: Vec<Vec<Step>>,
     pub swaps: Vec<Swap>,
-    /// How what is modelled differs from the text.
-    pub doubts: Vec<String>,
+    /// How what is modelled differs from the text, each with the sentence that it is about.
+    pub doubts: Vec<(String, String)>,
 }
 
 /// `names` are in lower case, and `heads` is how many the monster has.
@@ -55,12 +62,15 @@ pub fn read(text: &str, names: &[String], heads: Option<u32>) -> Multiattack {
     }
     if let Some(dice) = pattern!(r"<dice>").find(&text) {
         let mean = Dice::parse(dice.as_str()).map_or(1.0, |dice| dice.mean().floor().clamp(1.0, 99.0));
-        multiattack.doubts.push(format!("it always makes {mean} attacks"));
+        multiattack.doubts.push((format!("it always makes {mean} attacks"), dice.as_str().into()));
         text = text.replacen(dice.as_str(), &mean.to_string(), 1);
     }
     for sentence in sentences(&text) {
         if pattern!(r"in place of|instead of|replace").is_match(sentence) {
-            multiattack.swaps.extend(swap(sentence, names).filter(|_| !sentence.starts_with("while")));
+            match swap(sentence, names).filter(|_| !sentence.starts_with("while")) {
+                Some(swap) if !swap.new.is_empty() => multiattack.swaps.push(swap),
+                _ => multiattack.doubt("what can replace an attack", sentence),
+            }
         } else {
             multiattack.add(sentence, names);
         }
@@ -69,6 +79,10 @@ pub fn read(text: &str, names: &[String], heads: Option<u32>) -> Multiattack {
 }
 
 impl Multiattack {
+    fn doubt(&mut self, topic: &str, sentence: &str) {
+        self.doubts.push((topic.into(), sentence.into()));
+    }
+
     fn add(&mut self, sentence: &str, names: &[String]) {
         let opening = pattern!(r"^(?:if|when|while) [^,]*, ").find(sentence);
         let main = &sentence[opening.map_or(0, |opening| opening.end())..];
@@ -82,10 +96,13 @@ impl Multiattack {
         let mut plans = Vec::new();
         for branch in branches.split('|').take(MOST_PLANS) {
             if pattern!(r"\bif ").is_match(&pattern!(r"if (?:available|it can|able)").replace_all(branch, "")) {
-                self.doubts.push("a choice that needs some circumstance".into());
+                self.doubt("a choice that needs some circumstance", sentence);
             } else {
                 plans.extend(Some(steps(branch, names)).filter(|steps| !steps.is_empty()));
             }
+        }
+        if plans.iter().flatten().any(Step::is_unknown) {
+            self.doubt("a step that names none of its actions", sentence);
         }
         let is_more = opening.is_some() || pattern!(r"\b(?:also|then)\b").is_match(&main);
         if !is_more || self.plans.is_empty() {
@@ -93,7 +110,7 @@ impl Multiattack {
         } else if !plans.is_empty() {
             if opening.is_some_and(|opening| !pattern!(r"drawn|grappling|available|it can").is_match(opening.as_str()))
             {
-                self.doubts.push("what follows a hit is done without one".into());
+                self.doubt("what follows a hit is done without one", sentence);
             }
             let both = self.plans.iter().flat_map(|first| plans.iter().map(move |more| [&first[..], more].concat()));
             self.plans = both.collect();

@@ -1,23 +1,18 @@
 //! The keys of a unit or an action, and how a library writes them.
 
 use serde_json::{Map, Value};
-
-use crate::common::text::{toml_key, toml_string};
+use toml_writer::ToTomlValue;
 
 /// A unit or an action, as the keys that a library gives it.
-pub(super) type Table = Map<String, Value>;
+pub type Table = Map<String, Value>;
 
-pub(super) fn to_toml(value: &Value) -> String {
+fn to_toml(value: &Value) -> String {
     match value {
-        Value::String(text) => toml_string(text),
+        Value::String(text) => text.to_toml_value(),
         Value::Array(items) => format!("[{}]", items.iter().map(to_toml).collect::<Vec<_>>().join(", ")),
         Value::Object(pairs) => format!(
             "{{ {} }}",
-            pairs
-                .iter()
-                .map(|(key, value)| format!("{} = {}", toml_key(key), to_toml(value)))
-                .collect::<Vec<_>>()
-                .join(", ")
+            pairs.iter().map(|(key, value)| format!("{key} = {}", to_toml(value))).collect::<Vec<_>>().join(", ")
         ),
         _ => value.to_string(),
     }
@@ -31,7 +26,7 @@ pub(super) fn put(table: &mut Table, key: &str, value: impl Into<Value>) {
 }
 
 /// The text of a library.
-pub(super) fn library(units: &[Table]) -> String {
+pub fn library(units: &[Table]) -> String {
     let mut text = "format = 1\nrules = \"d20\"\n".to_owned();
     for unit in units {
         text += "\n[[units]]\n";

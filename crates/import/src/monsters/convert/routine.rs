@@ -3,10 +3,13 @@
 use serde_json::Value;
 
 use super::action::{self, Action};
-use super::block::{Block, Feature, Section};
 use super::multiattack::{self, Kind, Multiattack, Step, Swap, mentioned};
-use super::prose::{figure, number, pattern};
+use super::omissions::Omissions;
 use super::table::{Table, put};
+use crate::monsters::block::{Block, Feature, Section};
+use crate::monsters::limit::Limit;
+use crate::monsters::prose::{lowered, number, sentences, without_brackets};
+use crate::pattern::pattern;
 
 /// The place of an action, once for each time that it is done in a turn.
 type Routine = Vec<usize>;
@@ -18,26 +21,14 @@ struct Repertoire<'a> {
     actions: Vec<Option<Action>>,
 }
 
-pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mut Vec<String>) {
-    let (multiattacks, features): (Vec<_>, Vec<_>) = block
-        .section(Section::Actions)
-        .partition(|feature| feature.key().replace(['-', ' '], "").starts_with("multiattack"));
+pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mut Omissions) {
+    let (multiattacks, features): (Vec<_>, Vec<_>) =
+        block.section(Section::Actions).partition(|feature| feature.is_multiattack());
     let all = Repertoire::new(features, magical, left_out);
     let heads = block
         .section(Section::Traits)
         .find_map(|feature| number(&pattern!(r"has (\w+) heads").captures(&feature.text)?[1]));
-    let text =
-        String::from_iter(multiattacks.iter().map(|feature| format!("{}. ", feature.text.trim_end_matches('.'))));
-    let multiattack = multiattack::read(&text, &all.names, heads);
-    let is_unknown = |step: &Step| step.choices.is_empty() && !step.is_any_attack;
-    if !multiattacks.is_empty() && multiattack.plans.iter().flatten().all(is_unknown) {
-        left_out.push("Multiattack (action)".into());
-    } else if multiattack.plans.iter().flatten().any(is_unknown)
-        || multiattack.swaps.iter().any(|swap| swap.new.is_empty())
-    {
-        left_out.push("part of Multiattack".into());
-    }
-    left_out.extend(multiattack.doubts.iter().map(|doubt| format!("part of Multiattack ({doubt})")));
+    let multiattack = read_multiattack(&multiattacks, &all.names, heads, left_out);
 
     let (near, far) = (all.best(&multiattack, false), all.best(&multiattack, true));
     let has_melee = near.iter().any(|&place| all.get(place).is_some_and(|action| action.has("hit")));
@@ -62,7 +53,7 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
     // What is never the best choice is kept, with a count of 0.
     let mut attacks = all.written(&routine, is_far);
     for (place, action) in all.modelled() {
-        let is_elsewhere = powers.contains(&place) || falls_back && far.contains(&place);
+        let is_elsewhere = powers.contains(&place) || falls_back && far.contains(&place) && action.forms().len() == 1;
         if !is_used(place) && !is_elsewhere {
             let mut keys = action.keys();
             put(&mut keys, "count", 0);
@@ -75,17 +66,42 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
     put(unit, "bonus_actions", bonus);
     let legendary =
         ranked(block.section(Section::Legendary), |feature| noted(all.legendary(feature, magical), feature, left_out));
-    let points = figure(pattern!(r"(?:can take|uses:) (\d{1,2})"), &block.legendary);
-    put(unit, "legendary", points.filter(|&points| points != 3 && !legendary.is_empty()));
+    put(unit, "legendary", block.legendary.filter(|&points| points != 3 && !legendary.is_empty()));
     put(unit, "legendary_actions", legendary);
 }
 
-fn noted(action: Option<Action>, feature: &Feature, left_out: &mut Vec<String>) -> Option<Action> {
+fn read_multiattack(
+    features: &[&Feature],
+    names: &[String],
+    heads: Option<u32>,
+    left_out: &mut Omissions,
+) -> Multiattack {
+    let mut all = Multiattack::default();
+    for feature in features {
+        let multiattack = multiattack::read(&feature.text, names, heads);
+        if multiattack.plans.iter().flatten().all(Step::is_unknown) || Limit::of(feature).is_limited() {
+            left_out.quote("Multiattack (action)", &sentences(&feature.written));
+            continue;
+        }
+        let mut unquoted = sentences(&feature.written);
+        for (topic, piece) in &multiattack.doubts {
+            let quotes =
+                unquoted.extract_if(.., |written| without_brackets(&lowered(written)).contains(piece.as_str()));
+            left_out.quote(&format!("part of Multiattack ({topic})"), &Vec::from_iter(quotes));
+        }
+        left_out.rest(&Feature { written: unquoted.join(". "), ..(*feature).clone() }, &[], &[]);
+        all.plans.extend(multiattack.plans);
+        all.swaps.extend(multiattack.swaps);
+    }
+    all
+}
+
+fn noted(action: Option<Action>, feature: &Feature, left_out: &mut Omissions) -> Option<Action> {
     match &action {
         None if feature.key().contains("spellcasting") => {}
-        None => left_out.push(format!("{} (action)", feature.name)),
-        Some(action) if action.is_partial => left_out.push(format!("part of {}", feature.name)),
-        Some(_) => {}
+        None if Limit::of(feature).is_barred => left_out.barred(feature, &Limit::of(feature)),
+        None => left_out.feature(feature, "action"),
+        Some(action) => left_out.rest(feature, &action.unread, &action.forms()),
     }
     action
 }
@@ -98,7 +114,7 @@ fn ranked<'a>(
     let mut ranked = Vec::new();
     for feature in features {
         let Some(action) = read(feature) else { continue };
-        let (mut keys, cost) = (action.keys(), figure(pattern!(r"([2-9]) actions"), &feature.note));
+        let (mut keys, cost) = (action.keys(), action.cost.filter(|&cost| cost > 1));
         put(&mut keys, "cost", cost);
         ranked.push((action.worth / f64::from(cost.unwrap_or(1)), Value::Object(keys)));
     }
@@ -107,14 +123,14 @@ fn ranked<'a>(
 }
 
 impl<'a> Repertoire<'a> {
-    fn new(features: Vec<&'a Feature>, magical: bool, left_out: &mut Vec<String>) -> Self {
+    fn new(features: Vec<&'a Feature>, magical: bool, left_out: &mut Omissions) -> Self {
         let names = Vec::from_iter(features.iter().map(|feature| feature.key()));
         let plain = Vec::from_iter(features.iter().map(|feature| action::read(feature, magical)));
         let mut actions = Vec::new();
         for (feature, action) in features.iter().zip(&plain) {
             let swallowing = || {
                 let bite = pattern!(r"makes one ([\w ]+) attack against").captures(&feature.text)?;
-                plain[*mentioned(&bite[1], &names).first()?].as_ref()?.swallowing(feature)
+                plain[*mentioned(&bite[1], &names).first()?].as_ref()?.swallowing(feature)?.under(Limit::of(feature))
             };
             actions.push(noted(swallowing().or(action.clone()), feature, left_out));
         }
@@ -300,9 +316,8 @@ impl<'a> Repertoire<'a> {
             let mut action = self.get(routine[0]).filter(|action| !action.is_limited)?.clone();
             let mut keys = action.keys();
             put(&mut keys, "count", (routine.len() > 1).then_some(routine.len()));
-            put(&mut keys, "recharge", feature.text.contains("this action again").then_some(1));
-            (action.near, action.is_partial) = (Some(keys), text.contains("regains"));
-            Some(action)
+            (action.near, action.far, action.unread) = (Some(keys), None, vec!["regains".into()]);
+            action.under(Limit::of(feature))
         })
     }
 }

@@ -1,22 +1,20 @@
 //! The spells of a monster: those that it prepares, with its slots, and those that it casts at will or so often a day.
 
-use std::sync::LazyLock;
-
 use serde_json::Value;
 
-use super::block::Block;
-use super::prose::{ABILITIES, figure, lowered, pattern, titled, without_brackets};
+use super::omissions::Omissions;
 use super::table::{Table, put};
-use crate::sources::shipped::{LIBRARIES, Shipped};
+use crate::monsters::block::{Block, Section};
+use crate::monsters::limit::Limit;
+use crate::monsters::prose::{self, figure, lowered, titled, without_brackets};
+use crate::pattern::pattern;
 
 /// The built-in library's name for a spell. Books put a wizard's name before some.
-fn known(name: &str) -> Option<&'static str> {
-    static NAMES: LazyLock<Vec<(String, &str)>> = LazyLock::new(|| {
-        let lines = Shipped::find(LIBRARIES, "d20/spells").map_or("", |library| library.text).lines();
-        let names = lines.filter_map(|line| line.trim_start().strip_prefix("{ name = \"")?.split('"').next());
-        names.map(|name| (letters(name), name)).collect()
-    });
-    let find = |name: &str| NAMES.iter().find(|(known, _)| *known == letters(name)).map(|&(_, name)| name);
+fn known<'a>(name: &str, spells: &'a [(String, &str)]) -> Option<&'a str> {
+    let find = |name: &str| {
+        let name = letters(name);
+        spells.iter().find(|(known, _)| *known == name).map(|&(_, name)| name)
+    };
     find(name).or_else(|| find(name.split_once("'s ")?.1))
 }
 
@@ -24,16 +22,23 @@ fn letters(name: &str) -> String {
     lowered(name).replace(|c: char| !c.is_alphabetic(), "")
 }
 
-pub fn add(block: &Block, unit: &mut Table, left_out: &mut Vec<String>) {
+/// `spells` are the names of those that are built in.
+pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Omissions) {
+    let spells = Vec::from_iter(spells.iter().map(|name| (letters(name), name.as_str())));
     let (mut prepared, mut innate, mut slots, mut figures) = (Vec::new(), Vec::new(), Vec::new(), Table::new());
-    for feature in block.features.iter().filter(|feature| feature.key().contains("spellcasting")) {
+    for feature in block
+        .features
+        .iter()
+        .filter(|feature| feature.key().contains("spellcasting") && feature.section != Section::Other)
+    {
         let lists = lists(&feature.text, &feature.note);
         // A coven's spells need the whole coven.
-        if lists.is_empty() || pattern!(r"shared|coven").is_match(&feature.key()) {
-            left_out.push(format!("{} (trait)", feature.name));
+        let limit = Limit::of(feature);
+        if lists.is_empty() || pattern!(r"shared|coven").is_match(&feature.key()) || limit.is_barred {
+            left_out.feature(feature, "trait");
             continue;
         }
-        let mut lacking = Vec::new();
+        let (mut lacking, known_before) = (Vec::new(), prepared.len() + innate.len());
         for (label, list) in lists {
             let is_prepared = pattern!(r"cantrip|level").is_match(&label);
             let level = figure(pattern!(r"(\d)\w\w[- ]level slot"), &label).or(figure(pattern!(r"^(\d)"), &label));
@@ -42,27 +47,33 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Vec<String>) {
                 slots[level as usize - 1] = count;
             }
             if list.contains("version)") {
-                left_out.push(format!("part of {} (spells are cast at their lowest level)", feature.name));
+                left_out.note(format!("part of {} (spells are cast at their lowest level)", feature.name));
             }
             for name in without_brackets(&list).split([',', ';']).map(|name| name.trim_matches([' ', '-', '.'])) {
-                match known(name.trim_start_matches("and ")) {
+                match known(name.trim_start_matches("and "), &spells) {
                     Some(spell) if is_prepared => prepared.push(spell),
                     Some(spell) => {
                         let mut keys = Table::new();
                         put(&mut keys, "like", spell);
-                        put(&mut keys, "uses", figure(pattern!(r"(\d{1,2})e? ?/ ?day"), &label));
+                        put(&mut keys, "uses", uses(&label, &limit));
                         innate.push(Value::Object(keys));
                     }
                     None => lacking.extend((!name.is_empty()).then(|| titled(name))),
                 }
             }
         }
+        let label = format!("{} ({})", feature.name, lacking.join(", "));
+        if prepared.len() + innate.len() == known_before {
+            left_out.whole(&label, &feature.written);
+            continue;
+        }
         if !lacking.is_empty() {
-            left_out.push(format!("{} ({})", feature.name, lacking.join(", ")));
+            left_out.note(label);
         }
         for (key, value) in figures_of(block, &feature.text) {
             figures.entry(key).or_insert(value);
         }
+        left_out.rest(feature, &limit.unknown, &[&figures]);
     }
     if !prepared.is_empty() || !innate.is_empty() {
         // Sources list them in different orders.
@@ -74,11 +85,17 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Vec<String>) {
     }
 }
 
+/// How often each spell under a label can be cast, if not at will. `limit` is that of the whole feature.
+fn uses(label: &str, limit: &Limit) -> Option<i32> {
+    let own = figure(pattern!(r"^(\d{1,2})e? ?(?:/|per)"), label).or(label.starts_with("once").then_some(1));
+    own.into_iter().chain(limit.uses).chain(limit.recharge.map(|_| 1)).min()
+}
+
 /// Each label, such as `1st level (4 slots)` or `3/day each`, and the spells after it.
 fn lists(text: &str, note: &str) -> Vec<(String, String)> {
     let text = pattern!(r"\bthe [\w -]{1,30} casts these spells.*").replace(text, "");
     let labels = pattern!(
-        r"(?:cantrips?(?: \([^()]*\))?|at[- ]will|\d\w\w(?:-\d\w\w)?[- ]level \([^()]*\)|\d{1,2}e? ?/ ?day(?: each)?):"
+        r"(?:cantrips?(?: \([^()]*\))?|at[- ]will|\d\w\w(?:-\d\w\w)?[- ]level \([^()]*\)|(?:\d{1,2}e? ?(?:/|per)|once per) ?(?:day|week|(?:short |long )?rest)(?: each)?):"
     );
     let labels = Vec::from_iter(labels.find_iter(&text));
     let mut lists = Vec::new();
@@ -99,7 +116,7 @@ fn figures_of(block: &Block, text: &str) -> Table {
     let ability = pattern!(r"ability is (<ability>)|(?:using|uses) (<ability>) as").captures(text);
     let ability = ability.and_then(|found| {
         let name = found.get(1).or(found.get(2))?.as_str();
-        ABILITIES.iter().position(|ability| name.starts_with(ability))
+        prose::ability(name)
     });
     let dc = figure(pattern!(r"save dc (\d{1,2})"), text);
     // Both are the same bonus, and a DC adds 8 to it.

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 use warodds_lang::dice::Dice;
 
-use super::prose::{conditions, creatures, figure, pattern, sentences};
+use super::omissions::NOT_MODELLED;
 use super::table::{Table, put};
+use crate::monsters::prose::{conditions, creatures, figure, sentences};
+use crate::pattern::pattern;
 
 /// In turns: longer than any fight.
 const LASTING: i32 = 100;
@@ -62,14 +64,14 @@ pub struct Effect {
     pub conditions: Vec<&'static str>,
     pub swallows: bool,
     keys: Table,
-    /// Whether the text says more than this holds.
-    pub is_partial: bool,
+    /// The sentences that say more than this holds.
+    pub unread: Vec<String>,
 }
 
 /// The ability and DC of the first save in a text, and where it is named.
 pub fn save(text: &str) -> Option<(&str, i32, std::ops::Range<usize>)> {
     let found =
-        pattern!(r"\bdc ?(\d{1,2}) (<ability>) sav(?:ing throw|e)|\b(<ability>) sav(?:ing throw|e):? \(?dc ?(\d{1,2})")
+        pattern!(r"\bdc:? ?(\d{1,2}) (<ability>)\.? sav(?:ing throw|e)|\b(<ability>)\.? sav(?:ing throw|e)[:,]? \(?dc:? ?(\d{1,2})")
             .captures(text)?;
     let (ability, dc) = (found.get(2).or(found.get(3))?, found.get(1).or(found.get(4))?);
     Some((&ability.as_str()[..3], dc.as_str().parse().ok()?, found.get(0)?.range()))
@@ -108,19 +110,16 @@ impl Effect {
             if is_unconditional(sentence) && effect.add(sentence, place) {
                 lasts = lasts.or(duration(sentence));
             } else if !says_nothing_new(sentence, place) {
-                effect.is_partial = true;
+                effect.unread.push(sentence.into());
             }
         }
-        effect.is_partial |= pattern!(
-            r"curse|maximum|disease|pushed|pulled|attach|ignites|catches fire|burning|regain|score|exhaustion|deafened|speed|dies\b|suffocat|breathe|advantage|reactions|engulf"
-        )
-        .is_match(text);
+        let says_more = |sentence: &&str| NOT_MODELLED.iter().any(|(word, _)| sentence.contains(word));
+        effect.unread.extend(sentences(text).into_iter().filter(says_more).map(String::from));
         if effect.swallows {
             effect.conditions.clear();
         }
         if effect.conditions.len() > 2 {
-            effect.conditions.truncate(2);
-            effect.is_partial = true;
+            effect.unread.extend(effect.conditions.drain(2..).map(String::from));
         }
         let escape = figure(pattern!(r"escape dc (\d{1,2})"), text)
             .or(figure(pattern!(r"action[^.]* dc (\d{1,2}) strength (?:\(athletics\) )?check"), text))
@@ -164,7 +163,7 @@ impl Effect {
                 && !pattern!(r"damage[^.]* repeats?|half as much").is_match(sentence)
                 || sentence.contains("damage at the start of each")
             {
-                self.is_partial |= parts.len() > 1;
+                self.unread.extend((parts.len() > 1).then(|| sentence.into()));
                 self.ongoing = self.ongoing.take().or(parts.into_iter().next());
             } else if self.damage.is_empty() && !has_state && !sentence.contains("for every") {
                 self.damage = parts;

@@ -1,42 +1,25 @@
 //! The words that stat blocks share. Prose is read in lower case, with single spaces.
 
-/// Compiles a pattern once, the first time that it is used. `<name>` stands for one of the lists in [`compile`].
-macro_rules! pattern {
-    ($text:literal) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| $crate::monsters::prose::compile($text));
-        &*PATTERN
-    }};
-}
-pub(super) use pattern;
+use crate::pattern::{CONDITIONS, CREATURES, DAMAGE_TYPES, NUMBERS, pattern};
 
 pub const ABILITIES: [&str; 6] = ["str", "dex", "con", "int", "wis", "cha"];
-const ABILITY_NAMES: &str = "strength|dexterity|constitution|intelligence|wisdom|charisma|str|dex|con|int|wis|cha";
-const DAMAGE_TYPES: &str =
-    "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder";
-const CONDITIONS: &str = "blinded|charmed|frightened|grappled|incapacitated|invisible|paralysed|petrified|poisoned|\
-    prone|restrained|stunned|unconscious";
-const CREATURES: &str =
-    "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead";
-const NUMBERS: &str = "one|two|three|four|five|six|seven|eight|nine|ten";
+pub const ABILITY_NAMES: [&str; 6] = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
+/// The types of damage that weapons deal.
+pub const PHYSICAL: [&str; 3] = ["bludgeoning", "piercing", "slashing"];
 
-pub fn compile(pattern: &str) -> regex_lite::Regex {
-    let lists = [
-        ("<ability>", ABILITY_NAMES),
-        ("<type>", DAMAGE_TYPES),
-        ("<condition>", CONDITIONS),
-        ("<number>", &format!(r"{NUMBERS}|\d\d?")),
-        ("<dice>", r"\d{1,3} ?d ?\d{1,3}(?: ?[-+] ?\d{1,3}(?:d\d{1,3})?)*"),
-        ("<feet>", r"ft\b\.?|feet|foot"),
-    ];
-    let whole = lists.iter().fold(pattern.to_owned(), |text, (name, list)| text.replace(name, &format!("(?:{list})")));
-    regex_lite::Regex::new(&whole).expect("the pattern is valid")
+/// The place of an ability, from its name or the first three letters of that.
+pub fn ability(name: &str) -> Option<usize> {
+    ABILITIES.iter().position(|ability| name.starts_with(ability))
 }
 
 /// Plain text as the patterns expect it.
 pub fn lowered(text: &str) -> String {
-    let text = Vec::from_iter(text.split_whitespace()).join(" ").to_lowercase();
-    text.replace("paralyzed", "paralysed").replace(" :", ":").replace(" .", ".").replace(" ,", ",")
+    text.to_lowercase().replace("paralyzed", "paralysed")
+}
+
+/// Whether a text has dice, a DC or a bonus to hit.
+pub fn has_figures(text: &str) -> bool {
+    pattern!(r"(?i)\b\d*d\d{1,3}\b|\d d ?\d|\bdc:? ?\d|\d to hit|attack(?: roll)?[:.,]? ?[-+] ?\d").is_match(text)
 }
 
 /// Those of a list that a text has as words, in the text's order.
@@ -77,8 +60,8 @@ pub fn figure(pattern: &regex_lite::Regex, text: &str) -> Option<i32> {
 pub fn sentences(text: &str) -> Vec<&str> {
     let (mut sentences, mut start) = (Vec::new(), 0);
     for (at, _) in text.match_indices(". ") {
-        if !text[..at].ends_with("ft")
-            || pattern!(r"^(?:the|each|if|it|an?|on|hit:|failure:) ").is_match(&text[at + 2..])
+        if !ends_with_feet(&text[..=at])
+            || pattern!(r"(?i)^(?:the|each|if|it|an?|on|hit:|failure:) ").is_match(&text[at + 2..])
         {
             sentences.push(&text[start..at]);
             start = at + 2;
@@ -87,6 +70,12 @@ pub fn sentences(text: &str) -> Vec<&str> {
     sentences.push(text[start..].trim_end_matches(['.', ' ']));
     sentences.retain(|sentence| !sentence.is_empty());
     sentences
+}
+
+/// Whether its last full stop is that of `ft.`.
+pub fn ends_with_feet(text: &str) -> bool {
+    let before = text.strip_suffix("ft.").or(text.strip_suffix("FT."));
+    before.is_some_and(|before| !before.ends_with(char::is_alphabetic))
 }
 
 pub fn without_brackets(text: &str) -> String {
@@ -100,4 +89,9 @@ pub fn titled(text: &str) -> String {
         String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
     };
     Vec::from_iter(text.split(' ').map(capital)).join(" ")
+}
+
+/// `dex` as `Dexterity`.
+pub fn ability_name(short: &str) -> String {
+    titled(ability(short).map_or(short, |place| ABILITY_NAMES[place]))
 }

@@ -1,10 +1,12 @@
 //! A monster's resistances, immunities and vulnerabilities.
 
-use super::block::Block;
-use super::prose::{conditions, damage_types, pattern};
+use super::omissions::Omissions;
 use super::table::{Table, put};
+use crate::monsters::block::Block;
+use crate::monsters::prose::{PHYSICAL, conditions, damage_types};
+use crate::pattern::pattern;
 
-pub fn add(block: &Block, unit: &mut Table, left_out: &mut Vec<String>) {
+pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
     let mut condition_immune = Vec::new();
     for (key, list) in
         [("resist", &block.resistances), ("immune", &block.immunities), ("vulnerable", &block.vulnerabilities)]
@@ -19,7 +21,12 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Vec<String>) {
                 always.extend(damage_types(clause));
                 condition_immune.extend(conditions(clause).into_iter().filter(|_| key == "immune"));
             } else if key != "vulnerable" && pattern!(r"non-? ?magical").is_match(clause) && !clause.contains('(') {
-                nonmagical.extend(damage_types(clause));
+                // In `fire, nonmagical piercing`, only what weapons deal depends on magic.
+                let is_bound = |kind: &&str| PHYSICAL.contains(kind) || clause.contains(&format!("magical {kind}"));
+                let (bound, free): (Vec<_>, Vec<_>) = damage_types(clause).into_iter().partition(is_bound);
+                nonmagical.extend(if bound.is_empty() { PHYSICAL.into() } else { bound });
+                always.extend(free);
+                condition_immune.extend(conditions(clause).into_iter().filter(|_| key == "immune"));
             } else {
                 // The plain items of a list hold, whatever is said of another.
                 let (plain_items, others): (Vec<_>, Vec<_>) = clause.split(", ").partition(|item| {
@@ -27,7 +34,7 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Vec<String>) {
                 });
                 always.extend(damage_types(&plain_items.join(" ")));
                 condition_immune.extend(conditions(&plain_items.join(" ")).into_iter().filter(|_| key == "immune"));
-                left_out.push(format!("{key}: {}", summary(&others.join(", "))));
+                left_out.note(format!("{key}: {}", summary(&others.join(", "))));
             }
         }
         put(unit, key, sorted(always));

@@ -1,0 +1,102 @@
+//! A stat block as a unit of the `d20` rules.
+//!
+//! A unit is a `table` of keys, with its `defences`, `traits`, `spells` and `routine`. The routine is chosen among what
+//! `multiattack` allows, from each `action` and its `effect`. What none of them uses goes in the unit's `omissions`.
+
+mod action;
+mod defences;
+mod effect;
+mod multiattack;
+mod omissions;
+mod routine;
+mod spells;
+mod table;
+mod traits;
+
+use serde_json::{Value, json};
+
+use crate::monsters::block::{Block, Broken};
+use crate::monsters::prose::{ABILITIES, creatures, figure, has_figures, without_brackets};
+use crate::pattern::pattern;
+use omissions::Omissions;
+pub use table::library;
+use table::{Table, put};
+
+/// For each challenge rating from 1 up.
+const EXPERIENCE: [i32; 30] = [
+    200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000, 15000, 18000, 20000,
+    22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105000, 120000, 135000, 155000,
+];
+
+/// The lists that a copy with actions of its own must not inherit.
+const ACTION_LISTS: [&str; 3] = ["actions", "attacks", "ranged_attacks"];
+
+/// `spells` are the names of those that are built in.
+pub fn unit(block: &Block, spells: &[String]) -> Table {
+    let (mut unit, mut left_out) = (Table::new(), Omissions::default());
+    put(&mut unit, "name", block.name.as_str());
+    put(&mut unit, "like", block.like.clone());
+    put(&mut unit, "creature", creatures(&without_brackets(&block.kind)).first().copied());
+    let (challenge, experience) = rating(block);
+    put(&mut unit, "challenge", challenge);
+    put(&mut unit, "experience", experience);
+    put(&mut unit, "cost", experience);
+    put(&mut unit, "health", block.health);
+    put(&mut unit, "ac", block.ac);
+    for (ac, state) in &block.other_acs {
+        left_out.note(format!("armour class {ac} ({state})"));
+    }
+    let speed = without_brackets(&block.speed);
+    put(&mut unit, "speed", figure(pattern!(r"^(?:walk(?:ing)?:? )?(\d{1,4})\b ?(?:$|[^m\d ])"), &speed));
+    if !speed.is_empty() && !unit.contains_key("speed") && !speed.starts_with("fly") {
+        left_out.quote("its speed", &[speed.trim()]);
+    }
+    put(&mut unit, "fly", figure(pattern!(r"fly:? (\d{1,4})"), &speed).filter(|&feet| feet > 0));
+    put(&mut unit, "initiative", block.initiative.or(block.modifier(1)));
+    let saves = ABILITIES.iter().enumerate().filter_map(|(place, &ability)| {
+        Some((ability.to_owned(), json!(block.saves[place].or(block.modifier(place))?)))
+    });
+    put(&mut unit, "saves", Some(Table::from_iter(saves)).filter(|saves| !saves.is_empty()));
+    if block.scores.contains(&None) && block.like.is_none() {
+        left_out.note("ability scores (not all were found)");
+    }
+    defences::add(block, &mut unit, &mut left_out);
+    traits::add(block, &mut unit, &mut left_out);
+    spells::add(block, spells, &mut unit, &mut left_out);
+    routine::add_actions(block, traits::has_magic_weapons(block), &mut unit, &mut left_out);
+    if block.like.is_some() && unit.contains_key("attacks") {
+        for list in ACTION_LISTS {
+            unit.entry(list).or_insert(json!([]));
+        }
+    }
+    if block.features.is_empty() && block.like.is_none() {
+        left_out.note("actions (none were found)");
+    }
+    for stray in block.strays.iter().filter(|stray| has_figures(stray)) {
+        left_out.whole("other text", stray);
+    }
+    for note in &block.left_out {
+        left_out.note(note);
+    }
+    put(&mut unit, "left_out", left_out.into_list());
+    unit
+}
+
+/// It keeps its name, so that a scenario which asks for it is told why, and does not get a built-in namesake.
+pub fn unreadable(Broken { name, fault }: &Broken) -> Table {
+    Table::from_iter([("name".into(), json!(name)), ("unreadable".into(), json!(fault.message))])
+}
+
+/// The challenge rating and its experience. The rating decides, since the data has slips. Only a rating of 0 has two
+/// amounts.
+fn rating(block: &Block) -> (Option<Value>, Option<i32>) {
+    let (challenge, experience) = match block.challenge {
+        Some(0.0) => (json!(0), block.experience.unwrap_or(10)),
+        Some(0.125) => (json!("1/8"), 25),
+        Some(0.25) => (json!("1/4"), 50),
+        Some(0.5) => (json!("1/2"), 100),
+        Some(whole @ 1.0..=30.0) if whole.fract() == 0.0 => (json!(whole as u32), EXPERIENCE[whole as usize - 1]),
+        _ => return (None, block.experience),
+    };
+    (Some(challenge), Some(experience))
+}
