@@ -1,7 +1,10 @@
-//! Data as written, with its place, before the rules give it types. TOML, CSV and flags all become this.
+//! Data as written, with its place, before the rules give it types. TOML, JSON, sheets and flags all become this.
 
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
 use toml::de::{DeTable, DeValue};
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span};
+use warodds_lang::dice::Dice;
 
 use crate::common::text::folded;
 
@@ -69,10 +72,16 @@ impl Node {
         }
     }
 
-    /// Parses the part of `source` that `whole` covers as a TOML document.
+    /// Parses the part of `source` that `whole` covers as a document in TOML, or else in JSON.
     pub fn document(source: &str, whole: Span) -> Result<Self> {
-        let table = DeTable::parse(&source[whole.bytes()]).map_err(|error| syntax_error(&error, source, whole))?;
-        let document = Self::from_toml(DeValue::Table(table.into_inner()), within(whole, 0..0), whole);
+        let text = &source[whole.bytes()];
+        // No TOML starts so.
+        let document = if text.trim_start().starts_with(['{', '/']) {
+            Self::json(source, whole)?
+        } else {
+            let table = DeTable::parse(text).map_err(|error| syntax_error(&error, source, whole))?;
+            Self::from_toml(DeValue::Table(table.into_inner()), within(whole, 0..0), whole)
+        };
         match document.get("format") {
             Some(format) if format.text()? != FORMAT.to_string() => Err(format
                 .span
@@ -85,7 +94,7 @@ impl Node {
     /// A value typed on a command line. Unlike in a file, a plain one needs no quotes.
     pub fn typed(source: &str, span: Span) -> Result<Self> {
         let text = &source[span.bytes()];
-        if !text.starts_with(['[', '{', '"', '\'']) {
+        if !text.starts_with(['[', '{', '"', '\'']) || text.starts_with('{') && Dice::parse(text).is_ok() {
             return Ok(Self::scalar(text.trim(), span));
         }
         Ok(Self::from_toml(
@@ -93,6 +102,39 @@ impl Node {
             span,
             span,
         ))
+    }
+
+    /// Parses JSON, which may have comments and trailing commas, as games' data often does.
+    pub fn json(source: &str, whole: Span) -> Result<Self> {
+        let parsed = jsonc_parser::parse_to_ast(&source[whole.bytes()], &Default::default(), &Default::default());
+        let parsed = parsed.map_err(|error| {
+            within(whole, error.range().start..error.range().end).error(format!("this is not JSON: {}", error.kind()))
+        })?;
+        let node = parsed.value.and_then(|value| Self::from_json(value, whole));
+        node.ok_or_else(|| within(whole, 0..0).error("this file is empty"))
+    }
+
+    /// A null is as if it were not there.
+    fn from_json(value: ast::Value, whole: Span) -> Option<Self> {
+        let span = within(whole, value.start()..value.end());
+        let value = match value {
+            ast::Value::NullKeyword(_) => return None,
+            ast::Value::StringLit(text) => Value::Scalar(text.value.into_owned()),
+            ast::Value::NumberLit(number) => Value::Scalar(number.value.into()),
+            ast::Value::BooleanLit(flag) => Value::Scalar(flag.value.to_string()),
+            ast::Value::Array(list) => {
+                Value::List(list.elements.into_iter().filter_map(|item| Self::from_json(item, whole)).collect())
+            }
+            ast::Value::Object(table) => {
+                let pairs =
+                    table.properties.into_iter().filter(|pair| pair.name.as_str() != "$schema").filter_map(|pair| {
+                        let key_span = within(whole, pair.name.start()..pair.name.end());
+                        Some(Pair { key: pair.name.into_string(), key_span, node: Self::from_json(pair.value, whole)? })
+                    });
+                Value::Table(pairs.collect())
+            }
+        };
+        Some(Self { value, span })
     }
 
     fn from_toml(value: DeValue, span: Span, whole: Span) -> Self {

@@ -32,7 +32,18 @@ fn mentions_dice(text: &str) -> bool {
     text.as_bytes().windows(2).any(|pair| matches!(pair, [b'd' | b'D', b'0'..=b'9']))
 }
 
-/// The figure in `4+` or in `15 (natural armor)`, and any note in brackets after it.
+/// The figure in `40 ft.` or `24"`. Metres are not among these, since no rules say that they count in them.
+pub(super) fn without_unit(text: &str) -> Option<&str> {
+    const UNITS: [&str; 20] = [
+        "ft", "feet", "foot", "'", "’", "′", "in", "inch", "inches", "\"", "”", "″", "hp", "xp", "pts", "points", "st",
+        "nd", "rd", "th",
+    ];
+    let figure = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let unit = text[figure.len()..].trim().trim_end_matches('.').to_lowercase();
+    (!figure.is_empty() && UNITS.contains(&unit.as_str())).then_some(figure)
+}
+
+/// The figure in `4+`, `40 ft.` or `15 (natural armor)`, and any note in brackets after it.
 fn annotated(node: &Node) -> Option<(Node, Option<Node>)> {
     let text = node.text().ok()?.trim();
     let (figure, note) = match text.strip_suffix(')').and_then(|text| text.rsplit_once('(')) {
@@ -41,8 +52,9 @@ fn annotated(node: &Node) -> Option<(Node, Option<Node>)> {
     };
     // In `4+(d0)`, the brackets are a part of a sum that is wrong.
     let at_least = figure.strip_suffix('+').filter(|least| is_digits(least) && !note.is_some_and(mentions_dice));
-    (at_least.is_some() || note.is_some())
-        .then(|| (node.with_text(at_least.unwrap_or(figure)), note.map(|note| node.with_text(note))))
+    let bare = at_least.or(without_unit(figure));
+    (bare.is_some() || note.is_some())
+        .then(|| (node.with_text(bare.unwrap_or(figure)), note.map(|note| node.with_text(note))))
 }
 
 fn plain_whole_or_dice(node: &Node, ty: &Type) -> Result<Datum> {
@@ -90,6 +102,10 @@ fn fraction(node: &Node, is_whole: bool) -> Result<std::result::Result<Fraction,
         return Err(error.help("spreadsheets turn `3-6` and `1/2` into dates: write `3..6` and `0.5`"));
     }
     let Value::Cell { decimal_comma, .. } = node.value else { return Ok(number::parse(text)) };
+    if text.starts_with('=') {
+        let error = node.span.error(format!("the formula `{}` has no value here", clipped(text, 60)));
+        return Err(error.help("open the file in a spreadsheet and save it, so that its values are saved too"));
+    }
     if let Some(inside) = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'))
         && number::parse(&inside.replace(',', ".")).is_ok()
     {

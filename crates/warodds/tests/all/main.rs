@@ -23,6 +23,7 @@ mod formulas;
 mod games;
 mod histograms;
 mod intervals;
+mod labels;
 mod language;
 mod layers;
 mod libraries;
@@ -32,6 +33,7 @@ mod monster_sources;
 mod monsters;
 mod named_records;
 mod names;
+mod own_json;
 mod own_options;
 mod picks;
 mod pricing;
@@ -48,7 +50,9 @@ mod summons;
 mod tables;
 mod unused;
 mod variables;
+mod wahapedia;
 mod wargame;
+mod workbooks;
 
 use warodds::{Odds, Options, Result, Scenario};
 

@@ -145,3 +145,36 @@ fn a_column_of_words_under_a_numeric_stat_holds_notes() {
     assert!(open(5).unwrap().warnings()[0].contains("cells that `legendary` cannot take are ignored"));
     assert!(open(4).is_err());
 }
+
+const CREATURE: &str = "enum Foe { giant, ghost }\n\
+    unit { armour = 1, flies = false, bane: {Foe: int} = 0 }\nextend unit { speed = 30, fly = 0 }\nbattle {}";
+
+#[test]
+fn what_is_plain_is_read() {
+    for (title, cell, formula, value) in [
+        ("Speed", "40 ft.", "X.speed", 40.0),
+        ("Speed", "40 Feet (hover)", "X.speed", 40.0),
+        ("Speed", "12\"", "X.speed", 12.0),
+        ("Speed", "10 ft., swim 20 ft., fly 60 ft.", "X.speed + X.fly", 70.0),
+        ("Armor", "4", "X.armour", 4.0),
+        ("Abilities", "Flies, Bane-Ghost 3+, [speed 5]", "X.bane[ghost] + X.speed + (if X.flies then 10 else 0)", 18.0),
+    ] {
+        let found = read_with(CREATURE, &format!("name|health|{title}\nImp|3|{cell}"), "", formula);
+        assert_eq!(found.unwrap_or_else(|error| panic!("{error}")), value, "{cell}");
+    }
+}
+
+#[test]
+fn what_is_not_plain_is_refused() {
+    for (title, cell, cause) in [
+        ("Speed", "12 m", "12 m"),
+        ("Speed", "30 or 40", "30 or 40"),
+        ("Speed", "#REF!", "#REF!"),
+        ("Armor", "2/3", "2/3"),
+        ("Amrour", "4", "the column `Amrour` may be meant for `armour`"),
+    ] {
+        let sheet = format!("name|health|{title}\nImp|3|{cell}");
+        assert!(read_with(CREATURE, &sheet, "", "1").unwrap_err().message().contains(cause), "{cell}");
+        assert_eq!(read_with(CREATURE, &sheet, "speed = '', armour = ''", "X.speed + X.armour").unwrap(), 31.0);
+    }
+}

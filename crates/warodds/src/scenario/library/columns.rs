@@ -6,6 +6,7 @@ use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
 use super::sheet::Sheet;
+use crate::common::command::how_to_map;
 use crate::common::text::{clipped, folded, listed, words};
 use crate::scenario::document::{Node, Value, position};
 use crate::scenario::path::{self, Step};
@@ -14,6 +15,14 @@ use crate::scenario::values;
 const LONGEST_LIST: usize = 1000;
 const MOST_WORDS: usize = 32;
 const HEALTH_TITLES: [&str; 2] = ["hp", "hitpoints"];
+/// A column of phrases is mapped to this, as if it were a stat.
+pub(super) const PHRASES: &str = "abilities";
+const PHRASES_TITLES: [&str; 3] = [PHRASES, "keywords", "specialrules"];
+/// What a game's JSON calls the object that has a unit's stats.
+const HOLDERS_OF_STATS: [&str; 3] = ["stats", "basestats", "attributes"];
+/// British and American spellings. Either matches the other.
+const SPELLINGS: [(&str, &str); 6] =
+    [("our", "or"), ("ence", "ense"), ("tre", "ter"), ("ise", "ize"), ("yse", "yze"), ("lled", "led")];
 
 /// A user's word that the column with some title gives some stat.
 #[derive(Clone)]
@@ -93,7 +102,25 @@ pub(super) fn find(
         let (claim, claimants) = best[&column.steps];
         column.claim == claim && (claimants == 1 || claim == Claim::Spelled)
     });
+    matcher.refuse_slips(sheet, &columns)?;
+    columns.retain(|column| column.number < sheet.titles.len());
     Ok(columns)
+}
+
+/// Whether a column could be mapped to `key`.
+pub(super) fn is_stat(rules: &Rules, of: RecordId, key: &str) -> bool {
+    Matcher { rules, row: &Type::Record(of), prices: &[] }.stat_titled(key).is_some()
+}
+
+/// The path to the stat that has the letters of `text`, and its type.
+pub(super) fn stat_in_words(rules: &Rules, of: RecordId, text: &str) -> Option<(Vec<Step>, Type)> {
+    let (row, words) = (Type::Record(of), Some(words(text)).filter(|words| (1..=MOST_WORDS).contains(&words.len()))?);
+    Matcher { rules, row: &row, prices: &[] }.alike(&row, &words).map(|(steps, ty)| (steps, ty.clone()))
+}
+
+/// The letters and digits of some words, in one spelling.
+fn letters(words: &[String]) -> String {
+    SPELLINGS.iter().fold(words.concat(), |letters, (british, american)| letters.replace(british, american))
 }
 
 /// One warning for all the columns that have values and give no stat.
@@ -138,6 +165,10 @@ impl<'a> Matcher<'a> {
                 None => error.suggest(stat, keys),
             });
         };
+        // An empty title says that the stat has no column.
+        if title.trim().is_empty() {
+            return Ok(Column { number: titles.len(), steps, claim: Claim::Mapped });
+        }
         let forms: [fn(&str) -> String; 3] = [|title| title.trim().into(), folded, |title| words(title).concat()];
         for form in forms {
             let found: Vec<usize> = (0..titles.len()).filter(|&number| form(&titles[number]) == form(title)).collect();
@@ -155,11 +186,43 @@ impl<'a> Matcher<'a> {
             return Some((steps, Claim::Spelled));
         }
         let words = words(title);
-        if let Some(steps) = self.alike(self.row, &words).filter(|_| (1..=MOST_WORDS).contains(&words.len())) {
+        if let Some((steps, _)) = self.alike(self.row, &words).filter(|_| (1..=MOST_WORDS).contains(&words.len())) {
             return Some((steps, Claim::Alike));
         }
-        (*self.row == Type::UNIT && HEALTH_TITLES.contains(&words.concat().as_str()))
-            .then(|| (vec![Step::Name("health".into())], Claim::Synonym))
+        let synonym = match (letters(&words).as_str(), title.split_once('.')) {
+            (title, _) if *self.row == Type::UNIT && HEALTH_TITLES.contains(&title) => {
+                vec![Step::Name("health".into())]
+            }
+            (title, _) if PHRASES_TITLES.contains(&title) => vec![Step::Name(PHRASES.into())],
+            (_, Some((holder, rest))) if HOLDERS_OF_STATS.contains(&folded(holder).replace('_', "").as_str()) => {
+                self.stat_titled(rest)?.0
+            }
+            _ => return None,
+        };
+        Some((synonym, Claim::Synonym))
+    }
+
+    /// A column of numbers whose title is a slip away from a stat that has none would leave that at its default.
+    fn refuse_slips(&self, sheet: &Sheet, columns: &[Column]) -> Result<()> {
+        let parts = self.parts(self.row);
+        let unused = (0..sheet.titles.len()).filter(|&number| columns.iter().all(|column| column.number != number));
+        for number in unused.take(1000) {
+            let title = words(&sheet.titles[number]).concat();
+            let is_slip = |&&(key, ty): &&(&str, &Type)| {
+                let is_near = title.len() > 4 && diagnostic::is_slip(&title, &words(key).concat());
+                is_near
+                    && (ty.present().is_numeric() || *ty == Type::Dice)
+                    && columns.iter().all(|column| key_of(column) != key)
+            };
+            let Some((key, _)) = parts.iter().find(is_slip) else { continue };
+            let mut cells = sheet.rows.iter().flat_map(|row| &row.cells).filter(|(other, _)| *other == number);
+            if cells.any(|(_, cell)| cell.text().is_ok_and(|text| text.starts_with(|c: char| c.is_ascii_digit()))) {
+                let error =
+                    sheet.header.error(format!("the column `{}` may be meant for `{key}`", sheet.titles[number]));
+                return Err(error.help(format!("if so, {}. If not, map `{key}` to \"\"", how_to_map(key))));
+            }
+        }
+        Ok(())
     }
 
     /// The names that can come next in a path to a value of this type, each with the type that it leads to.
@@ -167,7 +230,7 @@ impl<'a> Matcher<'a> {
         match ty {
             Type::Optional(inner) | Type::List(inner) => self.parts(inner),
             Type::Record(id) => {
-                let own_keys = if *ty == Type::UNIT { &values::UNIT_KEYS[..] } else { &["name", "like"] };
+                let own_keys = if *ty == Type::UNIT { &values::UNIT_KEYS[..] } else { &["name", "like", "left_out"] };
                 let own_keys = own_keys.iter().chain(self.prices).filter(|_| ty == self.row);
                 let stats = values::stats(self.rules, *id).map(|stat| (stat.key, &stat.field.ty));
                 stats.chain(own_keys.map(|&key| (key, &Type::Text))).collect()
@@ -201,18 +264,18 @@ impl<'a> Matcher<'a> {
         self.spelled(self.row, &written_path(title).filter(|_| title.len() > 3)?).err()?
     }
 
-    /// The path whose keys have the letters and digits of `title`: `Attacks 1: Hit` is `attacks[1].hit`.
-    fn alike(&self, ty: &'a Type, title: &[String]) -> Option<Vec<Step>> {
-        let Some((first, rest)) = title.split_first() else { return Some(Vec::new()) };
-        let before = |step, rest: Vec<Step>| [vec![step], rest].concat();
+    /// The path whose keys have the letters and digits of `title`: `Attacks 1: Hit` is `attacks[1].hit`. Gives its type too.
+    fn alike(&self, ty: &'a Type, title: &[String]) -> Option<(Vec<Step>, &'a Type)> {
+        let Some((first, rest)) = title.split_first() else { return Some((Vec::new(), ty)) };
+        let before = |step, (rest, last): (Vec<Step>, _)| ([vec![step], rest].concat(), last);
         if let (Type::List(item), Ok(number @ 1..=LONGEST_LIST)) = (ty.present(), first.parse()) {
             return Some(before(Step::Index(number), self.alike(item, rest)?));
         }
         let mut parts = self.parts(ty);
         parts.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
         parts.into_iter().find_map(|(key, inner)| {
-            let letters = words(key).concat();
-            let taken = (1..=title.len().min(MOST_WORDS)).find(|&taken| title[..taken].concat() == letters)?;
+            let own = letters(&words(key));
+            let taken = (1..=title.len().min(MOST_WORDS)).find(|&taken| letters(&title[..taken]) == own)?;
             Some(before(Step::Name(key.into()), self.alike(inner, &title[taken..])?))
         })
     }

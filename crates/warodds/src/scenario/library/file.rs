@@ -1,23 +1,21 @@
-//! A library's file, in TOML or CSV or of stat blocks, before its items are held against rules.
+//! A library's file, or one sheet of it, before its items are held against rules.
 
 use std::path::Path;
 
+use warodds_import::{Imported, Request};
 use warodds_lang::diagnostic;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
-use super::columns::{self, Mapping};
-use super::items::Rank;
+use super::contents::{self, Contents};
+use super::entry::Reading;
+use super::items::{PRICE, Rank, UNREADABLE};
 use super::notes::Doubts;
-use super::rows;
-use super::sheet::Sheet;
 use super::tables::{Tables, record_called};
 use super::written::Written;
-use crate::common::command;
+use super::{columns, rows, translation};
 use crate::common::error::Result;
-use crate::common::text::folded;
-use crate::monsters;
-use crate::scenario::document::{Node, Value, position};
+use crate::scenario::document::{Node, position};
 use crate::sources::files::plain;
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
@@ -25,18 +23,13 @@ use crate::sources::shipped;
 
 pub(crate) struct LibraryFile {
     contents: Contents,
+    reading: Reading,
     pub(super) is_built_in: bool,
     pub(super) rank: Rank,
 }
 
-enum Contents {
-    Tables(Tables),
-    /// With the record that each row is, unless it is a unit.
-    Rows(Sheet, Vec<Mapping>, Option<Node>),
-}
-
 impl LibraryFile {
-    /// `named` is a `library` key: each item a name, or a table with `file`, `of` and `columns`.
+    /// `named` is a `library` key.
     pub fn all_named(
         loader: &mut Loader,
         named: Option<&Node>,
@@ -45,92 +38,68 @@ impl LibraryFile {
     ) -> Result<Vec<Self>> {
         let mut files = Vec::new();
         for named in named.map(Node::items).unwrap_or_default().iter() {
-            let (name, of, mappings) = loader.check(entry(named))?;
+            let (name, reading) = loader.check(Reading::of_entry(named))?;
             let opened =
                 loader.open(loader.check(name.text())?.as_ref(), folder, shipped::LIBRARIES, Some(name.span))?;
-            files.extend(Self::read(loader, &opened, (of, mappings), may_name_others)?);
+            files.extend(Self::read(loader, &opened, &reading, may_name_others)?);
         }
         Ok(files)
     }
 
     /// The file, and then those that it names.
-    fn read(
-        loader: &mut Loader,
-        opened: &Opened,
-        (of, mappings): (Option<&Node>, Vec<Mapping>),
-        may_name_others: bool,
-    ) -> Result<Vec<Self>> {
-        let (text, name) = (loader.sources.text(opened.span.file), loader.sources.name(opened.span.file));
-        let is_stat_blocks = monsters::is_stat_blocks(name, text);
-        if !is_stat_blocks && [".csv", ".tsv", ".txt"].iter().any(|extension| name.to_lowercase().ends_with(extension))
-        {
-            let names = mappings.iter().find(|mapping| folded(&mapping.stat) == "name");
-            let sheet = loader.check(Sheet::read(text, opened.span, names.map_or("name", |names| &names.title)))?;
-            return Ok(vec![Self {
-                contents: Contents::Rows(sheet, mappings, of.cloned()),
-                is_built_in: false,
-                rank: Rank::Named,
-            }]);
-        }
-        if let Some(mapping) = mappings.first() {
-            return loader.check(Err(mapping.span.error(format!("{name} is not a sheet, so it has no columns"))));
-        }
-        if let Some(of) = of {
-            return loader.check(Err(of.span.error(format!("{name} is not a sheet, and says itself what it holds"))));
-        }
-        let mut span = opened.span;
-        if is_stat_blocks {
-            let (name, library) = (format!("{name} (as imported)"), loader.check(monsters::library(text, span))?);
-            span = loader.sources.add(name, library);
-        }
-        let tables = loader.check(Tables::read(loader.sources.text(span.file), span))?;
-        if let Some(others) = tables.others.as_ref().filter(|_| !may_name_others) {
+    fn read(loader: &mut Loader, opened: &Opened, reading: &Reading, may_name_others: bool) -> Result<Vec<Self>> {
+        let all = contents::read(loader, opened.span, reading)?;
+        let others = if let [Contents::Tables(tables)] = &all[..] { tables.others.clone() } else { None };
+        if let Some(others) = others.as_ref().filter(|_| !may_name_others) {
             return loader.check(Err(others.span.error("a library that another library names cannot name more")));
         }
-        let mut files = Self::all_named(loader, tables.others.as_ref(), &opened.folder, false)?;
-        files.insert(
-            0,
-            Self { contents: Contents::Tables(tables), is_built_in: opened.shipped.is_some(), rank: Rank::Named },
-        );
-        Ok(files)
+        let is_built_in = opened.shipped.is_some();
+        let own =
+            all.into_iter().map(|contents| Self { contents, reading: reading.clone(), is_built_in, rank: Rank::Named });
+        Ok(own.chain(Self::all_named(loader, others.as_ref(), &opened.folder, false)?).collect())
     }
 
     /// As `read`, with each of `columns` as a caller gives it: `STAT=HEADER`.
     pub fn read_for_caller(loader: &mut Loader, opened: &Opened, columns: &[String]) -> Result<Vec<Self>> {
-        let mappings = mappings_of_caller(loader, columns)?;
-        Self::read(loader, opened, (None, mappings), true)
+        let reading = Reading::of_caller(&mut loader.sources, columns);
+        Self::read(loader, opened, &loader.check(reading)?, true)
     }
 
     /// As `read_for_caller`, with the libraries that a scenario in `folder` has `named`. If the file is among those, the
-    /// scenario's columns hold where the caller gives none. The others are only there to be drawn on.
+    /// scenario's sheet and columns hold where the caller gives none. The others are only there to be drawn on.
     pub fn read_among(
         loader: &mut Loader,
         (path, opened): (&Path, &Opened),
         columns: &[String],
         (named, folder): (Option<&Node>, &Path),
     ) -> Result<Vec<Self>> {
-        let (mut mappings, mut others) = (mappings_of_caller(loader, columns)?, Vec::new());
+        let given = Reading::of_caller(&mut loader.sources, columns);
+        let (given, mut own, mut others) = (loader.check(given)?, Vec::new(), Vec::new());
         for named in named.map(Node::items).unwrap_or_default().iter() {
-            let (name, _, mut own) = loader.check(entry(named))?;
+            let (name, reading) = loader.check(Reading::of_entry(named))?;
             let name = Path::new(loader.check(name.text())?);
-            if plain(&folder.join(name)) == plain(path) || opened.shipped.is_some() && name == path {
-                own.retain(|own| mappings.iter().all(|given| folded(&given.stat) != folded(&own.stat)));
-                mappings.extend(own);
+            let is_it = plain(&folder.join(name)) == plain(path) || opened.shipped.is_some() && name == path;
+            if is_it && (reading.of.is_none() || reading.sheet.is_none()) {
+                let mut merged = given.clone();
+                merged.fill_in(reading);
+                own.extend(Self::read(loader, opened, &merged, true)?);
             } else {
                 let files = Self::all_named(loader, Some(named), folder, true)?;
                 others.extend(files.into_iter().map(|file| Self { rank: Rank::Aside, ..file }));
             }
         }
-        Ok(Self::read(loader, opened, (None, mappings), true)?.into_iter().chain(others).collect())
+        if own.is_empty() {
+            own = Self::read(loader, opened, &given, true)?;
+        }
+        Ok(own.into_iter().chain(others).collect())
     }
 
-    /// Those that would take part in a matrix.
+    /// At most so many would take part in a matrix.
     pub fn unit_count(&self) -> usize {
         match &self.contents {
-            _ if self.rank == Rank::Aside => 0,
-            Contents::Tables(tables) => tables.units.len(),
-            Contents::Rows(sheet, _, None) => sheet.rows.len(),
-            Contents::Rows(..) => 0,
+            _ if self.rank == Rank::Aside || self.reading.of.is_some() => 0,
+            Contents::Tables(tables) | Contents::Imported(tables, _) => tables.units.len(),
+            Contents::Sheet(sheet) => sheet.rows.len(),
         }
     }
 
@@ -138,7 +107,7 @@ impl LibraryFile {
     pub fn rulebook(&self, loader: &mut Loader, opened: &Opened, named: Option<&Path>) -> Result<Option<Rulebook>> {
         match (named, &self.contents) {
             (Some(rules), _) => Rulebook::load(loader, rules, Path::new(""), None).map(Some),
-            (None, Contents::Tables(Tables { rules: Some(rules), .. })) => {
+            (None, Contents::Tables(tables) | Contents::Imported(tables, _)) if let Some(rules) = &tables.rules => {
                 let name = loader.check(rules.text())?;
                 Rulebook::load(loader, name.as_ref(), &opened.folder, Some(rules.span)).map(Some)
             }
@@ -153,11 +122,17 @@ impl LibraryFile {
         rules: &Rules,
         prices: &[&str],
     ) -> Result<(Vec<Written>, Option<Doubts>)> {
-        let (sheet, mappings, of) = match self.contents {
-            Contents::Tables(tables) => return Ok((loader.check(tables.items(rules))?, None)),
-            Contents::Rows(sheet, mappings, of) => (sheet, mappings, of),
+        let sheet = match self.contents {
+            Contents::Tables(tables) | Contents::Imported(tables, _) => {
+                return Ok((loader.check(tables.items(rules))?, None));
+            }
+            Contents::Sheet(sheet) => sheet,
         };
-        let of = loader.check(of.map_or(Ok(RecordId::UNIT), |of| record_of_sheet(rules, &of)))?;
+        // A sheet may be called after the records that it holds. Columns that are mapped for a whole file are its units'.
+        let Reading { of, mappings, sheet: picked } = self.reading;
+        let by_title = record_called(rules, &sheet.title).filter(|_| of.is_none());
+        let mappings = if by_title.is_some() && picked.is_none() { Vec::new() } else { mappings };
+        let of = loader.check(of.map_or(Ok(by_title.unwrap_or(RecordId::UNIT)), |of| record_of_sheet(rules, &of)))?;
         let columns = loader.check(columns::find((rules, of), &sheet, &mappings, prices))?;
         let mut warnings = Vec::from_iter(columns::ignored((rules, of), &sheet, &columns));
         let items = rows::items((rules, of), sheet, &columns, &mut warnings);
@@ -168,18 +143,43 @@ impl LibraryFile {
     }
 }
 
-fn mappings_of_caller(loader: &mut Loader, columns: &[String]) -> Result<Vec<Mapping>> {
-    let mut mappings = Vec::new();
-    for column in columns {
-        let span = loader.sources.add(command::flag("column"), column.clone());
-        let (stat, title) = loader.check(
-            column
-                .split_once('=')
-                .ok_or_else(|| span.error("this is a stat and the title of its column, as in `strength=Sp. Atk`")),
-        )?;
-        mappings.push(Mapping { stat: stat.trim().into(), title: title.into(), span });
+/// Settles what only the rules can: whether a file is another tool's after all, and so how it is read.
+pub(super) fn translated(loader: &mut Loader, given: Vec<LibraryFile>, rules: &Rules) -> Result<Vec<LibraryFile>> {
+    let mut files = Vec::new();
+    for file in given {
+        match file.contents {
+            Contents::Imported(ref tables, Some(json)) if !suits(tables, rules) => {
+                let own = contents::of_json(loader, json, &file.reading)?.into_iter();
+                files.extend(own.map(|contents| LibraryFile { contents, reading: file.reading.clone(), ..file }));
+            }
+            _ => files.push(file),
+        }
     }
-    Ok(mappings)
+    let (mut grids, mut sheets) = (Vec::new(), Vec::new());
+    for LibraryFile { contents, reading, .. } in &mut files {
+        if let Contents::Sheet(sheet) = contents
+            && let Some(grid) = translation::grid(sheet)
+        {
+            grids.push(grid);
+            sheets.push((sheet, reading));
+        }
+    }
+    if let Some((first, _)) = sheets.first()
+        && let Imported::Translations(all) = loader.import(&Request::Sheets(grids), first.header)?
+    {
+        for ((sheet, reading), translation) in sheets.into_iter().zip(all) {
+            translation.into_iter().for_each(|translation| translation::apply(translation, rules, sheet, reading));
+        }
+    }
+    Ok(files)
+}
+
+/// Whether the rules have every stat that an importer gives to all its units.
+fn suits(tables: &Tables, rules: &Rules) -> bool {
+    let is_in_all = |key: &str| tables.units.iter().all(|unit| unit.get(key).or(unit.get(UNREADABLE)).is_some());
+    let first = tables.units.iter().find(|unit| unit.get(UNREADABLE).is_none());
+    let mut keys = first.and_then(|unit| unit.pairs().ok()).unwrap_or_default().iter().map(|pair| pair.key.as_str());
+    keys.all(|key| key == PRICE || columns::is_stat(rules, RecordId::UNIT, key) || !is_in_all(key))
 }
 
 fn record_of_sheet(rules: &Rules, of: &Node) -> diagnostic::Result<RecordId> {
@@ -187,12 +187,4 @@ fn record_of_sheet(rules: &Rules, of: &Node) -> diagnostic::Result<RecordId> {
     let records = rules.records[RecordId::PARAMS.0 + 1..].iter().map(|record| record.name.as_str());
     let found = record_called(rules, name).or(position(&["unit", "units"], name).map(|_| RecordId::UNIT));
     found.ok_or_else(|| of.span.error(format!("these rules have no record `{name}`")).suggest(name, records))
-}
-
-/// The file, what its rows are, and its columns.
-fn entry(named: &Node) -> diagnostic::Result<(&Node, Option<&Node>, Vec<Mapping>)> {
-    let Value::Table(_) = named.value else { return Ok((named, None, Vec::new())) };
-    let given = named.keyed(&["file", "of", "columns"], "a library's entry")?;
-    let file = given[0].ok_or_else(|| named.span.error("this library lacks `file`"))?;
-    Ok((file, given[1], given[2].map_or(Ok(Vec::new()), Mapping::all_in)?))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use warodds_import::LINKING_TITLE;
 use warodds_lang::diagnostic::{self, Diagnostic, Span};
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
@@ -19,6 +20,8 @@ use crate::sources::rulebook::Rulebook;
 /// Keys that a library may keep for its own use, where the rules have no such stat.
 pub(super) const PRICE: &str = "cost";
 const NOTES: &str = "notes";
+/// An importer gives this key, with the reason, to a unit that it cannot read.
+pub(super) const UNREADABLE: &str = "unreadable";
 /// A built-in unit with this key gives way to a later namesake, unless the unit that is like it has the stat named.
 const ONLY_WITH: &str = "only_with";
 
@@ -30,6 +33,8 @@ pub(crate) struct Libraries {
     /// The keys, folded, under which a unit can have a price.
     pub prices: Vec<String>,
     by_name: FxHashMap<(RecordId, String), Vec<usize>>,
+    /// By their bare name, the full names of the namesakes that an importer has told apart.
+    told_apart: FxHashMap<(RecordId, String), Vec<String>>,
     /// The scenario's own units, as templates: each name and table, and whether it is under `summons`. Those come first.
     cast: Vec<(String, Node, bool)>,
     built_in: Vec<BuiltIn<LibraryItem>>,
@@ -83,7 +88,15 @@ impl<'a> Template<'a> {
 impl Libraries {
     pub fn none(rules: Arc<Rules>) -> Self {
         let prices = vec![PRICE.into()];
-        Self { rules, items: Vec::new(), prices, by_name: FxHashMap::default(), cast: Vec::new(), built_in: Vec::new() }
+        Self {
+            rules,
+            items: Vec::new(),
+            prices,
+            by_name: FxHashMap::default(),
+            told_apart: FxHashMap::default(),
+            cast: Vec::new(),
+            built_in: Vec::new(),
+        }
     }
 
     /// Starts with the libraries that come with the rules.
@@ -128,6 +141,10 @@ impl Libraries {
 
     pub(super) fn push(&mut self, item: LibraryItem) {
         self.by_name.entry((item.of, folded(&item.name))).or_default().push(self.items.len());
+        let is_imported = item.header.as_ref().is_some_and(|header| position(&header.titles, LINKING_TITLE).is_some());
+        if let Some((bare, _)) = item.name.rsplit_once(" (").filter(|_| is_imported) {
+            self.told_apart.entry((item.of, folded(bare))).or_default().push(item.name.clone());
+        }
         self.items.push(item);
     }
 
@@ -174,6 +191,9 @@ impl Libraries {
         let key = (of, folded(name));
         let named =
             || self.by_name.get(&key).into_iter().flatten().map(|&item| &self.items[item]).filter(|_| !name.is_empty());
+        if named().next().is_none() {
+            self.refuse_if_told_apart(of, name, span)?;
+        }
         let below = |rank: Option<Rank>| {
             let built_in = || self.built_in(of).find(|item| folded(&item.name) == key.1);
             named().find(|item| Some(item.rank) > rank).or_else(built_in)
@@ -202,6 +222,18 @@ impl Libraries {
                 if error.help.is_some() { error } else { error.help(format!("describe it below a line [[{kind}]]")) }
             }
         })
+    }
+
+    /// An importer tells the namesakes of a sheet apart by something in brackets. Their bare name then means none of them,
+    /// and must not come to mean a built-in item.
+    fn refuse_if_told_apart(&self, of: RecordId, name: &str, span: Span) -> diagnostic::Result<()> {
+        let names = self.told_apart.get(&(of, folded(name))).map_or(&[][..], Vec::as_slice);
+        match names.is_empty() {
+            true => Ok(()),
+            false => Err(span
+                .error(format!("the libraries have more than one `{name}`"))
+                .help(format!("say which: `{}`", names.join("`, `")))),
+        }
     }
 
     /// The unit that another is `like`, and the stat that would have made it a namesake.
@@ -299,12 +331,14 @@ impl LibraryItem {
         };
         let lacking = || whole.span.error(format!("this {} lacks `name`", rules.record(of).name));
         let name = whole.pairs().and_then(|_| whole.get("name").ok_or_else(lacking)?.text()).map(str::to_owned);
+        let reason = whole.get(UNREADABLE).filter(|_| position(&keys, UNREADABLE).is_none());
+        let unreadable = reason.map(|reason| reason.span.error(reason.text().unwrap_or("this unit cannot be read")));
         let pairs = whole.pairs().unwrap_or_default().iter().filter(|pair| !is_own_key(&pair.key));
         let known = Node { value: Value::Table(pairs.cloned().collect()), span: whole.span };
         let cells = Node { value: Value::Table(cells), span: whole.span };
         Self {
             of,
-            fault: fault.or(name.clone().err()),
+            fault: fault.or(name.clone().err()).or(unreadable),
             name: name.unwrap_or_default(),
             known,
             whole,

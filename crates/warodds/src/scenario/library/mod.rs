@@ -1,21 +1,32 @@
 //! Libraries: the units and records that a scenario can name. Each is checked only when it is used.
 //!
-//! A `file` is TOML `tables` or a `sheet`. For a sheet, `columns` finds the stat under each title, and `rows` goes through
-//! the cells. Either gives what is `written` of each item, and `items` finds those by name, looking last in
-//! the files that are `built_in`. `additions` and `notes` keep a library loading under rules that extend its game.
+//! An `entry` of a `library` key names a `file`, whose `contents` are `tables` in our own format, or sheets. A `sheet` has
+//! an item in each row and a stat in each column. It comes from CSV, from a workbook, or from the `objects` of a game's
+//! JSON, and an importer may have a `translation` for it.
+//!
+//! For a sheet, `columns` finds the stat under each title, and `rows` goes through the cells, some of which hold `phrases`
+//! such as `rapid fire 1`. Either kind of file gives what is `written` of each item, and `items` finds those by name,
+//! looking last in the files that are `built_in`. `additions` and `notes` keep a library loading under rules that extend
+//! its game.
 
 mod additions;
 mod built_in;
 mod columns;
+mod contents;
+mod entry;
 mod file;
 pub(super) mod items;
 mod notes;
+mod objects;
+mod phrases;
 mod rows;
 mod sheet;
 mod tables;
+mod translation;
 mod written;
 
 pub(crate) use additions::stat_called;
+pub(crate) use contents::is_not_toml;
 pub(crate) use file::LibraryFile;
 use items::PRICE;
 pub(crate) use items::{Libraries, LibraryItem, Template};
@@ -31,7 +42,7 @@ impl Libraries {
     pub fn add(&mut self, loader: &mut Loader, files: Vec<LibraryFile>, price: Option<&str>) -> Result<()> {
         let (prices, mut sheets) = (Vec::from_iter([PRICE].into_iter().chain(price)), Vec::new());
         self.prices.extend(price.map(folded).filter(|price| price != PRICE));
-        for file in files {
+        for file in file::translated(loader, files, &self.rules)? {
             let (is_built_in, rank, first) = (file.is_built_in, file.rank, self.items.len());
             let (items, doubts) = file.into_items(loader, &self.rules, &prices)?;
             for written in items {

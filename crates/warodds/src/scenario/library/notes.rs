@@ -21,6 +21,12 @@ fn has_only_words(libraries: &Libraries, stat: &StatField, rows: &[Node]) -> boo
         && cells.iter().all(|cell| is_word(cell) && Reader::new(libraries).stat(stat, cell).is_err())
 }
 
+/// To pass over `12 m`, or a spreadsheet's `#REF!`, would put the default in place of what its writer meant.
+fn is_meant_as_figure(stat: &StatField, cell: &Node) -> bool {
+    let takes_figures = stat.field.ty.present().is_numeric() || *stat.field.ty.present() == Type::Dice;
+    takes_figures && cell.text().is_ok_and(|text| text.contains(char::is_numeric) || text.starts_with(['#', '=']))
+}
+
 /// Which stats of a sheet have a column that is only like them, and which a mapped one.
 pub(super) struct Doubts {
     of: RecordId,
@@ -64,7 +70,7 @@ impl Doubts {
 }
 
 /// A sheet need not know of a module that adds a stat such as `speed`, and may keep notes under that title. This drops each cell that
-/// a stat cannot read if it `may_hold_notes`, and adds the stat's key and the fault to `dropped`.
+/// a stat cannot read if it `may_hold_notes`, unless it [is meant as a figure](is_meant_as_figure), and adds the stat's key and the fault to `dropped`.
 fn drop_notes<'a>(
     libraries: &'a Libraries,
     ty: &Type,
@@ -83,7 +89,9 @@ fn drop_notes<'a>(
             let Some(stat) = stat_called(&libraries.rules, ty, &pair.key) else { return true };
             if !may_hold_notes(&stat) {
                 drop_notes(libraries, &stat.field.ty, &mut pair.node, may_hold_notes, dropped);
-            } else if let Err(fault) = Reader::new(libraries).stat(&stat, &pair.node) {
+            } else if let Err(fault) = Reader::new(libraries).stat(&stat, &pair.node)
+                && !is_meant_as_figure(&stat, &pair.node)
+            {
                 dropped.push((stat.key, fault));
                 return false;
             }

@@ -6,7 +6,8 @@ use warodds_lang::diagnostic::{Diagnostic, Span};
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
-use super::columns::{Column, key_of};
+use super::columns::{Column, PHRASES, key_of};
+use super::phrases;
 use super::sheet::{Row, Sheet};
 use super::written::{Header, Written};
 use crate::common::text::folded;
@@ -16,6 +17,18 @@ use crate::scenario::values::{self, StatField};
 
 /// What people type in a cell to say that it has no value.
 const BLANKS: [&str; 7] = ["-", "--", "–", "—", "−", "n/a", "#n/a"];
+
+/// How the cells of a column are read.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// A dash is a value only where some text is needed.
+    Value {
+        needs_text: bool,
+    },
+    /// A number, which phrases may follow.
+    Figure,
+    Phrases,
+}
 
 /// Adds what it passes over to `warnings`.
 pub(super) fn items(
@@ -29,25 +42,43 @@ pub(super) fn items(
         let is_it = |stat: &StatField| stat.key == key_of(column);
         let stat = values::stats(rules, of).find(is_it);
         let needs_text = stat.is_some_and(|stat| stat.field.ty == Type::Text && stat.stat.default.is_none());
-        by_number[column.number].push((column, needs_text));
+        let role = match stat.map(|stat| stat.field.ty.present()) {
+            None if key_of(column) == PHRASES => Role::Phrases,
+            Some(Type::Int | Type::Number) => Role::Figure,
+            _ => Role::Value { needs_text },
+        };
+        by_number[column.number].push((column, role));
     }
     let titles = sheet.titles.iter().filter(|title| !title.is_empty()).cloned().collect();
     let header =
         Arc::new(Header { span: sheet.header, titles, keys: columns.iter().map(key_of).map(String::from).collect() });
     let mut units = Vec::new();
     for Row { span, cells, mut fault } in sheet.rows {
-        let mut whole = Node { value: Value::Table(Vec::new()), span };
+        let (mut whole, mut listed) = (Node { value: Value::Table(Vec::new()), span }, Vec::new());
         for (number, cell) in &cells {
             let number = *number;
             let is_blank = cell.text().is_ok_and(|text| BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(text)));
-            for (column, _) in by_number[number].iter().filter(|(_, needs_text)| !is_blank || *needs_text) {
-                if insert(&mut whole, &column.steps, cell.clone(), sheet.header).is_none() {
+            for &(column, role) in &by_number[number] {
+                let value = match role {
+                    _ if is_blank && role != (Role::Value { needs_text: true }) => continue,
+                    Role::Phrases => {
+                        listed.extend(phrases::all_in(cell));
+                        continue;
+                    }
+                    Role::Figure if let Some((figure, rest)) = phrases::after_figure(cell) => {
+                        listed.extend(phrases::all_in(&rest));
+                        figure
+                    }
+                    _ => cell.clone(),
+                };
+                if insert(&mut whole, &column.steps, value, sheet.header).is_none() {
                     fault.get_or_insert(
                         cell.span.error(format!("another column already gives `{}`", sheet.titles[number])),
                     );
                 }
             }
         }
+        add_phrases((rules, of), &mut whole, listed, sheet.header);
         close_gaps(&mut whole);
         if !is_gap(&whole) || fault.is_some() {
             let titled = |(number, node): (usize, Node)| Pair {
@@ -68,6 +99,25 @@ pub(super) fn items(
         warnings.push(sums.whole.span.error("this row is ignored as a total").help("if it is a unit, move it up"));
     }
     units
+}
+
+/// A stat's own column comes before a phrase.
+fn add_phrases((rules, of): (&Rules, RecordId), whole: &mut Node, listed: Vec<Node>, header: Span) {
+    let mut unknown = Vec::new();
+    for phrase in listed {
+        match phrases::read(rules, of, &phrase) {
+            Some((steps, value)) => _ = insert(whole, &steps, value, header),
+            None => unknown.push(phrase),
+        }
+    }
+    if let Value::Table(pairs) = &mut whole.value
+        && !unknown.is_empty()
+    {
+        let stated =
+            pairs.extract_if(.., |pair| pair.key == "left_out").flat_map(|pair| pair.node.items().into_owned());
+        let node = Node { value: Value::List(stated.chain(unknown).collect()), span: whole.span };
+        pairs.push(Pair { key: "left_out".into(), key_span: header, node });
+    }
 }
 
 fn is_total(row: &Node) -> bool {

@@ -1,4 +1,4 @@
-//! Splits CSV, as spreadsheets save it, into a header and rows of cells.
+//! Splits CSV, as spreadsheets save it or as the importers give a workbook, into a header and rows of cells.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -15,6 +15,8 @@ const LATEST_HEADER: usize = 50;
 
 /// A sheet, before the rules say which of its columns they know.
 pub(super) struct Sheet {
+    /// What its workbook or its file of JSON calls it, if anything.
+    pub title: String,
     pub titles: Vec<String>,
     pub header: Span,
     pub rows: Vec<Row>,
@@ -108,8 +110,21 @@ fn header<'a>(text: &'a str, delimiter: u8, file: Span, name: &[String]) -> Opti
 
 impl Sheet {
     /// `name` is the title of the column of names.
-    pub fn read(text: &str, file: Span, name: &str) -> Result<Self> {
-        let texts = [b',', b';', b'\t', b'|'].map(|delimiter| (delimiter, with_quotes_first(text, delimiter)));
+    pub fn of_text(text: &str, file: Span, name: &str) -> Result<Self> {
+        Self::read(text, file, name, b",;\t|")
+    }
+
+    /// A workbook's cells cannot slip out of their columns, so one with no title above it is only a note.
+    pub fn of_worksheet(csv: &str, file: Span, name: &str, title: &str) -> Result<Self> {
+        let mut sheet = Self::read(csv, file, name, b",")?;
+        for row in &mut sheet.rows {
+            row.fault = None;
+        }
+        Ok(Self { title: title.into(), ..sheet })
+    }
+
+    fn read(text: &str, file: Span, name: &str, delimiters: &[u8]) -> Result<Self> {
+        let texts = Vec::from_iter(delimiters.iter().map(|&delimiter| (delimiter, with_quotes_first(text, delimiter))));
         let headers = texts
             .iter()
             .filter_map(|(delimiter, text)| Some((*delimiter, text, header(text, *delimiter, file, &words(name))?)));
@@ -125,7 +140,7 @@ impl Sheet {
         if rows.is_empty() {
             return Err(header.span.error("this sheet has no units below its header"));
         }
-        Ok(Self { titles, header: header.span, rows })
+        Ok(Self { title: String::new(), titles, header: header.span, rows })
     }
 }
 
