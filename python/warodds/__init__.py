@@ -22,6 +22,7 @@ from ._figures import (
     TableRow,
     UnitOdds,
 )
+from ._monsters import import_monsters
 from ._options import Options, Progress, ReplayOptions
 from ._plan import Decision, GamePlan, Mistake, OptionUse, SideScore
 from ._replay import Choice, ChoiceOption, Line, Replay, UnitStory
@@ -86,6 +87,7 @@ __all__ = [
     "UnitOdds",
     "UnitStory",
     "compare",
+    "import_monsters",
     "load",
     "matrix",
     "roll",

@@ -7,6 +7,7 @@ mod batch;
 mod errors;
 mod event;
 mod job;
+mod monsters;
 mod outbox;
 mod report;
 mod scenario;
@@ -21,6 +22,8 @@ mod _native {
     use crate::batch::Batch;
     #[pymodule_export]
     use crate::job::Job;
+    #[pymodule_export]
+    use crate::monsters::import_monsters;
     #[pymodule_export]
     use crate::report::{Report, roll};
     #[pymodule_export]

@@ -1,0 +1,13 @@
+//! Stat blocks, as the text of a library.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+use crate::threads::detached;
+
+/// Gives the warnings too.
+#[pyfunction]
+pub fn import_monsters(py: Python, path: PathBuf) -> PyResult<(String, Vec<String>)> {
+    detached(py, || warodds::read_monsters(path)).map(|imported| (imported.library, imported.warnings))
+}
