@@ -22,6 +22,15 @@ export default defineConfig({
       // `src/shell/updates.ts` registers it, and offers a new version.
       workbox: {
         globPatterns: ["**/*.{html,js,css,wasm,svg}"],
+        // The importers are large, and few visits need them. They are kept once they have been fetched.
+        globIgnores: ["**/importers_bg*"],
+        runtimeCaching: [
+          {
+            urlPattern: /importers_bg/,
+            handler: "CacheFirst",
+            options: { cacheName: "importers", expiration: { maxEntries: 2 } },
+          },
+        ],
         maximumFileSizeToCacheInBytes: 16 << 20,
         clientsClaim: true,
       },

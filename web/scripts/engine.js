@@ -1,4 +1,4 @@
-// Builds the engine as WebAssembly, with its bindings, into `web/generated`.
+// Builds the engine and the importers as WebAssembly, with their bindings, into `web/generated`.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -33,14 +33,16 @@ function toolchain() {
 }
 
 const cargo = (words, env = process.env) => execFileSync("cargo", words, { cwd: root, env, stdio: "inherit" });
-const engine = ["--locked", "--package", "warodds-web", "--target", TARGET];
+const modules = ["--locked", "--package", "warodds-web", "--package", "warodds-web-importers", "--target", TARGET];
 
 if (process.argv.includes("--lint")) {
-  cargo(["clippy", ...engine, "--target-dir", path.join(built, "wasm"), "--", "--deny", "warnings"], toolchain());
+  cargo(["clippy", ...modules, "--target-dir", path.join(built, "wasm"), "--", "--deny", "warnings"], toolchain());
 } else {
   // A folder of its own keeps two toolchains from undoing each other's work.
-  cargo(["build", ...engine, "--profile", "web", "--target-dir", path.join(built, "wasm")], toolchain());
-  const module = path.join(built, "wasm", TARGET, "web", "warodds_web.wasm");
+  cargo(["build", ...modules, "--profile", "web", "--target-dir", path.join(built, "wasm")], toolchain());
   const tool = ["--locked", "--package", "warodds-bindings", "--example", "bindings"];
-  cargo(["run", ...tool, "--", module, path.join(root, "web/generated")]);
+  for (const [name, file] of Object.entries({ engine: "warodds_web", importers: "warodds_web_importers" })) {
+    const module = path.join(built, "wasm", TARGET, "web", `${file}.wasm`);
+    cargo(["run", ...tool, "--", module, path.join(root, "web/generated"), name]);
+  }
 }

@@ -30,6 +30,21 @@ export type IndexMap<Key extends string, Value> = Record<Key, Value>;
 export type Files = Record<string, string>;
 ";
 
+thread_local! {
+    static IMPORTERS: RefCell<Option<js_sys::Function>> = const { RefCell::new(None) };
+}
+
+/// `importers` takes a request and gives its answer, both in JSON. It gives nothing while they are not loaded.
+#[wasm_bindgen]
+pub fn use_importers(importers: js_sys::Function) {
+    IMPORTERS.set(Some(importers));
+    warodds::workbench::use_importers(|request| {
+        let answer = IMPORTERS.with_borrow(Clone::clone)?.call1(&JsValue::NULL, &request.into());
+        // A module that has failed is in no state to go on, so the worker ends.
+        answer.unwrap_or_else(|failure| wasm_bindgen::throw_val(failure)).as_string()
+    });
+}
+
 /// Takes a [`Request`] and gives an [`Answer`], both in JSON.
 #[wasm_bindgen]
 pub fn ask(request: &str) -> Result<String, JsError> {

@@ -5,11 +5,14 @@ use std::path::Path;
 
 use serde::Serialize;
 use tsify::Tsify;
-use warodds::workbench::{self, Fault};
+use warodds::workbench::{self, Edit, Fault, Toml};
 use warodds::{Scenario, War};
 
 use crate::document;
 use crate::refusal::Refusal;
+
+/// The endings of the libraries whose own errors say most about a file that is none.
+const FORMATS: [&str; 7] = ["json", "md", "markdown", "html", "htm", "yaml", "yml"];
 
 /// Whatever is in neither of these is rules or a library.
 #[derive(Default, Serialize, Tsify)]
@@ -44,8 +47,9 @@ fn scenario(path: &str, text: &str) -> Result<Option<Found>, Refusal> {
     let toml = match extension.to_str().unwrap_or_default() {
         _ if text.trim().is_empty() => return Err(Refusal::Plain("it is empty".into())),
         // The columns of a sheet may have to be mapped before it can be read.
-        "rules" | "csv" | "tsv" => return Ok(None),
+        "rules" | "csv" | "tsv" | "xlsx" | "xlsm" | "ods" => return Ok(None),
         "toml" => text.to_owned(),
+        "json" => scenario_in_json(text).unwrap_or_default(),
         "in" => War::parse(text.into(), path)?.to_toml(true),
         // Stat blocks and sheets have this ending too.
         "txt" => War::parse(text.into(), path).map(|war| war.to_toml(true)).unwrap_or_default(),
@@ -62,9 +66,24 @@ fn scenario(path: &str, text: &str) -> Result<Option<Found>, Refusal> {
     match workbench::read_library(path) {
         // A library may name others that have not been opened.
         Err(error) if extension == "toml" && read.document.get("library").is_none() => Err(error.into()),
+        Err(error) if FORMATS.iter().any(|known| extension == *known) => Err(error.into()),
         Err(_) if extension != "toml" => Err(Refusal::Plain("it is not a scenario, rules or a library".into())),
         _ => Ok(None),
     }
+}
+
+/// The forms edit TOML, so a scenario in JSON becomes that.
+fn scenario_in_json(text: &str) -> Option<String> {
+    let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok()?;
+    let serde_json::Value::Object(mut keys) = parsed.value?.into() else { return None };
+    let sides = keys.shift_remove("sides")?;
+    let set = |path: &[&str], value: &Toml| Edit::Set {
+        path: path.iter().map(|&key| key.into()).collect(),
+        value: Some(value.clone()),
+    };
+    let own = keys.iter().filter(|(key, _)| *key != "$schema").map(|(key, value)| set(&[key], value));
+    let sides = sides.as_object()?.iter().map(|(side, units)| set(&["sides", side], units));
+    Some(document::edit("", &Vec::from_iter(own.chain(sides))).ok()?.text)
 }
 
 /// The paths of the files that a scenario reads.

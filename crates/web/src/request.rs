@@ -27,19 +27,58 @@ pub struct Request {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Asked {
     Catalogue,
-    BuiltInRules { name: String },
+    BuiltInRules {
+        name: String,
+    },
     Sort,
-    Needs { path: String },
-    Missing { path: String },
-    WarResult { path: String, run: u64 },
-    Settings { path: String, settings: Vec<String> },
-    Rename { path: String, renaming: Renaming },
-    Edit { text: String, edits: Vec<Edit> },
-    Outline { path: String, rules: String },
-    Differences { old: String, new: String },
-    Check { path: String, rules: Option<String>, columns: Vec<String> },
-    Monsters { path: String },
-    Study { question: Box<Question>, method: Method },
+    #[serde(rename_all = "camelCase")]
+    KindOfFile {
+        name: String,
+        start: Vec<u8>,
+        is_text: bool,
+    },
+    Needs {
+        path: String,
+    },
+    Missing {
+        path: String,
+    },
+    WarResult {
+        path: String,
+        run: u64,
+    },
+    Settings {
+        path: String,
+        settings: Vec<String>,
+    },
+    Rename {
+        path: String,
+        renaming: Renaming,
+    },
+    Edit {
+        text: String,
+        edits: Vec<Edit>,
+    },
+    Outline {
+        path: String,
+        rules: String,
+    },
+    Differences {
+        old: String,
+        new: String,
+    },
+    Check {
+        path: String,
+        rules: Option<String>,
+        columns: Vec<String>,
+    },
+    Monsters {
+        path: String,
+    },
+    Study {
+        question: Box<Question>,
+        method: Method,
+    },
 }
 
 /// Its kind is that of what was asked, unless it is a refusal.
@@ -49,6 +88,7 @@ pub enum Answer {
     Catalogue(Catalogue),
     BuiltInRules(String),
     Sort(Sorted),
+    KindOfFile(Vec<Fault>),
     Needs(Vec<String>),
     Missing(Vec<String>),
     WarResult(String),
@@ -90,6 +130,9 @@ pub fn answer(asked: Asked, files: &Files) -> Result<Answer, Refusal> {
         Asked::Catalogue => Answer::Catalogue(catalogue()),
         Asked::BuiltInRules { name } => Answer::BuiltInRules(Shipped::find(warodds::RULES, &name)?.standalone()),
         Asked::Sort => Answer::Sort(opening::sort(files)),
+        Asked::KindOfFile { name, start, is_text } => Answer::KindOfFile(
+            workbench::refuse_other_kinds(&name, &start, is_text).err().iter().flat_map(workbench::faults).collect(),
+        ),
         Asked::Needs { path } => Answer::Needs(opening::needs(&path)?),
         Asked::Missing { path } => Answer::Missing(opening::missing(&path)),
         Asked::WarResult { path, run } => {

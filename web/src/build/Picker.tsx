@@ -2,16 +2,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { ask } from "../engine/pool";
-import { faultsOf, type Fault, type Table } from "../engine/protocol";
+import type { Table } from "../engine/protocol";
 import { layout, outline, sides } from "../fight/current";
-import { folded, get, isTable, items, spoken } from "../fight/toml";
+import { folded, get, spoken } from "../fight/toml";
 import { Dialog } from "../parts/Dialog";
-import { Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
 import { Captioned, Select, TextInput } from "../parts/inputs";
 import { NumberInput } from "../parts/NumberInput";
 import { newUnit } from "./starting";
+import { StatBlock } from "./StatBlock";
 
 const MOST_SHOWN = 60;
 const COLUMNS_WITHOUT_A_LAYOUT = 3;
@@ -146,34 +145,6 @@ function Library({ rows, add }: { rows: Row[]; add: Add }): JSX.Element {
       <p class="note" role="status">
         {found.length > MOST_SHOWN ? `The first ${MOST_SHOWN} of ${found.length}.` : `${found.length} found.`}
       </p>
-    </>
-  );
-}
-
-function StatBlock({ add }: { add: Add }): JSX.Element {
-  const [[text, setText], [faults, setFaults]] = [useState(""), useState<Fault[]>([])];
-  const read = async () => {
-    const library = await ask("monsters", { files: { "stat block": text }, path: "stat block" });
-    add(items(get(library.document, "units")).filter(isTable));
-  };
-  return (
-    <>
-      <textarea
-        aria-label="Stat block"
-        rows={8}
-        value={text}
-        placeholder="From a book, a website or a JSON file"
-        onInput={(event) => setText(event.currentTarget.value)}
-      />
-      <Faults faults={faults} />
-      <button
-        type="button"
-        class="primary"
-        disabled={text.trim() === ""}
-        onClick={() => void read().catch((error) => setFaults(faultsOf(error)))}
-      >
-        Add it
-      </button>
     </>
   );
 }

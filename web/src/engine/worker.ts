@@ -1,20 +1,48 @@
 /** A worker gets the compiled engine first, and then one order at a time. */
-import init, { ask, serve } from "../../generated/engine";
+import init, { ask, serve, use_importers } from "../../generated/engine";
+import initImporters, { answer } from "../../generated/importers";
+import importersUrl from "../../generated/importers_bg.wasm?url";
 import type { Order, Reply } from "./protocol";
 
 let engine: ReturnType<typeof init> | undefined;
+let importers: "unused" | "wanted" | "loaded" = "unused";
+
+/** The engine cannot wait for a download. So it is told no, and gets its order again once the importers are here. */
+function askImporters(request: string): string | undefined {
+  if (importers === "loaded") return answer(request);
+  importers = "wanted";
+  return undefined;
+}
+
+async function loadImporters(): Promise<boolean> {
+  try {
+    await initImporters({ module_or_path: await (await fetch(importersUrl)).arrayBuffer() });
+    importers = "loaded";
+  } catch {
+    importers = "unused";
+  }
+  return importers === "loaded";
+}
 
 async function obey(order: Order): Promise<Reply> {
   try {
     const memory = (await engine)?.memory;
-    const text = "request" in order ? ask(order.request) : serve(order.job, order.task);
+    const run = () => ("request" in order ? ask(order.request) : serve(order.job, order.task));
+    let text = run();
+    if (importers === "wanted" && (await loadImporters())) text = run();
     return { news: "done", text, bytes: memory?.buffer.byteLength ?? 0 };
   } catch (error) {
     return { news: "died", why: String(error) };
   }
 }
 
+async function start(module: WebAssembly.Module): ReturnType<typeof init> {
+  const started = await init({ module_or_path: module });
+  use_importers(askImporters);
+  return started;
+}
+
 onmessage = async ({ data }: MessageEvent<WebAssembly.Module | Order>) => {
-  if (data instanceof WebAssembly.Module) engine = init({ module_or_path: data });
+  if (data instanceof WebAssembly.Module) engine = start(data);
   else postMessage(await obey(data));
 };

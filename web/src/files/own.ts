@@ -10,7 +10,7 @@ import { MOST_FILES, SCENARIO } from "../work/work";
 const EXTENDS = /^(\s*extends\s+)(["'])(.*?)\2/m;
 
 export const isRules = (path: string): boolean => /\.rules$/i.test(path);
-export const isSheet = (path: string): boolean => /\.(csv|tsv|txt)$/i.test(path);
+export const isSheet = (path: string): boolean => /\.(csv|tsv|txt|json|xlsx|xlsm|ods)$/i.test(path);
 export const nameIn = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
 
 /** Where `path` leads from the folder of the file `from`, with no `.` and no `..` that can go. */
@@ -59,7 +59,7 @@ export function columnsOf(document: Table | undefined, path: string): string {
 export function mapColumns(path: string, columns: string): Promise<void> {
   return edit((document) => {
     const pairs = columns.split(";").flatMap((pair): [string, string][] => {
-      const [, stat, title] = /^\s*(.+?)\s*=\s*(.+?)\s*$/.exec(pair) ?? [];
+      const [, stat, title] = /^\s*(.+?)\s*=\s*(.*?)\s*$/.exec(pair) ?? [];
       if (stat === undefined && pair.trim() !== "") throw new Error("Give a stat and its title, as in armour=Defense.");
       return stat === undefined || title === undefined ? [] : [[stat, title]];
     });

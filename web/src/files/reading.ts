@@ -3,7 +3,7 @@ import type { Files } from "../engine/protocol";
 import { textOf } from "../work/transfer";
 import { MOST_BYTES, MOST_FILES } from "../work/work";
 
-const READ_IN_A_FOLDER = /\.(toml|rules|csv|tsv|txt|in|md|html|json)$/i;
+const READ_IN_A_FOLDER = /\.(toml|rules|csv|tsv|txt|in|md|html|json|ya?ml|xlsx|xlsm|ods)$/i;
 const HIDDEN = /\/(\.|node_modules\/)/;
 
 export interface Chosen {

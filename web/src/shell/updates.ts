@@ -1,6 +1,8 @@
 /** The site keeps a copy of itself to work offline. A newer one waits until the user takes it, since pages load their parts late. */
 import { signal } from "@preact/signals";
 
+import importersUrl from "../../generated/importers_bg.wasm?url";
+
 const LOOK_EVERY_MS = 60 * 60 * 1000;
 
 /** What takes the new version, once there is one. */
@@ -10,6 +12,8 @@ export async function watchForUpdates(): Promise<void> {
   const workers = navigator.serviceWorker;
   const registration = await workers.register("./sw.js");
   let [isCopy, isWanted] = [workers.controller !== null, false];
+  // Somebody who comes back may need the importers offline, so the copy gets them too.
+  if (isCopy && navigator.onLine) fetch(importersUrl).catch(() => undefined);
   const take = () => {
     isWanted = true;
     if (registration.waiting) registration.waiting.postMessage({ type: "SKIP_WAITING" });

@@ -10,9 +10,11 @@ const VERSION = 2;
 
 export interface Work {
   name: string;
-  /** By path. `SCENARIO` is always among them. */
+  /** By path. `SCENARIO` is always among them. A workbook's text is its bytes in base 64. */
   files: Files;
 }
+
+export const isWorkbook = (path: string): boolean => /\.(xlsx|xlsm|ods)$/i.test(path);
 
 export function newWork(name: string, scenario: string, others: Files = {}): Work {
   return { name, files: { [SCENARIO]: scenario, ...others } };

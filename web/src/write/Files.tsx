@@ -8,15 +8,17 @@ import { columnsOf, create, isSheet, mapColumns, remove, using } from "../files/
 import { Captioned, once, Select, WholeInput } from "../parts/inputs";
 import { lazy } from "../parts/lazy";
 import { files } from "../work/current";
-import { download } from "../work/transfer";
+import { bytesOf, download } from "../work/transfer";
 import { fileInView } from "../work/views";
-import { SCENARIO } from "../work/work";
+import { isWorkbook, SCENARIO } from "../work/work";
+import { Workbook } from "./Workbook";
 
 const Editor = lazy(() => import("./Editor"));
 
 function Download({ path }: { path: string }): JSX.Element {
+  const save = () => download(path.slice(path.lastIndexOf("/") + 1), bytesOf(path, files.value?.[path] ?? ""));
   return (
-    <button type="button" onClick={() => download(path.slice(path.lastIndexOf("/") + 1), files.value?.[path] ?? "")}>
+    <button type="button" onClick={save}>
       Download {path}
     </button>
   );
@@ -104,7 +106,11 @@ export function OwnFiles(): JSX.Element {
               />
             </Captioned>
           )}
-          <Editor key={`${path} ${columnsOf(parsed.value?.document, path)}`} path={path} />
+          {isWorkbook(path) ? (
+            <Workbook path={path} />
+          ) : (
+            <Editor key={`${path} ${columnsOf(parsed.value?.document, path)}`} path={path} />
+          )}
         </>
       )}
     </>
