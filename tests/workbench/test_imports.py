@@ -52,7 +52,8 @@ def test_a_second_visit_keeps_the_importers_for_working_offline(visit):
     page.evaluate("navigator.serviceWorker.ready.then(() => true)")
     page.reload()
     page.evaluate("""async () => {
-        while ((await (await caches.open("importers")).keys()).length === 0) await new Promise((go) => setTimeout(go, 100));
+        const cache = await caches.open("importers");
+        while ((await cache.keys()).length === 0) await new Promise((go) => setTimeout(go, 100));
     }""")
     page.context.set_offline(True)
     page.reload()

@@ -22,6 +22,8 @@ pub struct Line {
 
 /// One line with no marks, and with ASCII in place of dashes, ligatures and the like.
 pub fn plain(text: &str) -> String {
+    // What is copied from a terminal may have its colours.
+    let text = if text.contains('\x1b') { pattern!(r"\x1b\[[\d;]*m").replace_all(text, "") } else { text.into() };
     let mut plain = String::new();
     for c in text.chars() {
         match c {

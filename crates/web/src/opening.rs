@@ -11,7 +11,8 @@ use warodds::{Scenario, War};
 use crate::document;
 use crate::refusal::Refusal;
 
-/// The endings of the libraries whose own errors say most about a file that is none.
+const NONE: &str = "it is not a scenario, rules or a library";
+/// The endings of the libraries whose own errors say why a file is none.
 const FORMATS: [&str; 7] = ["json", "md", "markdown", "html", "htm", "yaml", "yml"];
 
 /// Whatever is in neither of these is rules or a library.
@@ -66,8 +67,8 @@ fn scenario(path: &str, text: &str) -> Result<Option<Found>, Refusal> {
     match workbench::read_library(path) {
         // A library may name others that have not been opened.
         Err(error) if extension == "toml" && read.document.get("library").is_none() => Err(error.into()),
-        Err(error) if FORMATS.iter().any(|known| extension == *known) => Err(error.into()),
-        Err(_) if extension != "toml" => Err(Refusal::Plain("it is not a scenario, rules or a library".into())),
+        Err(error) if FORMATS.iter().any(|known| extension == *known) => Err(Refusal::Plain(format!("{NONE}: {}", error.message()))),
+        Err(_) if extension != "toml" => Err(Refusal::Plain(NONE.into())),
         _ => Ok(None),
     }
 }

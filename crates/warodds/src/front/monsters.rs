@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use warodds_import::{Imported, Request};
+use warodds_lang::diagnostic::Span;
 
 use super::host::{self, Disk};
 use crate::common::error::{Error, Result};
@@ -38,7 +39,8 @@ pub fn read_monsters(path: impl AsRef<Path>) -> Result<ImportedMonsters> {
     let request = Request::Monsters { text: loader.sources.text(span.file).into(), spells: shipped::spell_names() };
     let Imported::Library(library) = loader.import(&request, span)? else { unreachable!("monsters give a library") };
     for fault in library.faults {
-        loader.warnings.push(loader.sources.import_error(fault, span).summary());
+        let at = fault.at.unwrap_or(0);
+        loader.warn(Span::new(span.file, at..at).error(fault.message));
     }
     Ok(ImportedMonsters { library: library.toml, warnings: loader.warnings })
 }

@@ -8,9 +8,12 @@ use warodds_lang::diagnostic::{Result, Span};
 
 use super::sheet::{Row, Sheet};
 use crate::common::command::how_to_map;
-use crate::common::text::words;
+use crate::common::text::{grouped, words};
 use crate::scenario::document::{FORMAT, Node, Value};
 use crate::scenario::path::quoted;
+
+/// Each is held against every stat.
+const MOST_PATHS: usize = 2000;
 
 /// Some objects of a file, and the key that they are under.
 pub(super) struct List<'a> {
@@ -75,6 +78,9 @@ impl List<'_> {
             rows.push(Row { span: object.span, cells, fault: None });
         }
         let header = Span { end: self.span.start, ..self.span };
+        if titles.len() > MOST_PATHS {
+            return Err(header.error(format!("the objects of this list have more than {} different keys", grouped(MOST_PATHS))));
+        }
         if !titles.iter().any(|title| is_name(title)) {
             return Err(header.error(format!("no object of this list has a `{name}`")).help(how_to_map("name")));
         }
