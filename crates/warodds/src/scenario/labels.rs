@@ -5,6 +5,7 @@
 //! Dice keep their labels until a fight is set up, so that a setting which replaces them replaces all their parts.
 
 use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::near_name;
 use warodds_lang::dice::{Dice, Term};
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{EnumId, RecordId, Type};
@@ -93,6 +94,7 @@ impl Labels<'_> {
             };
             let own = if let Datum::Variant(own) = fields[kind.index] { Some(own) } else { None };
             let own = own.filter(|_| kind.stat.default.as_ref() != Some(&fields[kind.index]));
+            self.note_slips(dice, &kind);
             let mut parts = parts(self.rules, dice, &kind, own);
             let list = self.list_for(id, &stat, &kind);
             if parts.len() > 1 && list.is_none() && !may_split {
@@ -153,8 +155,24 @@ impl Labels<'_> {
     }
 
     fn note_lost(&mut self, stat: &StatField, dice: &Dice) {
-        let warning = format!("the labels of `{dice}` change nothing: these rules give `{}` no such types", stat.key);
-        let warning = visible(&warning).into_owned();
+        self.note(&format!("the labels of `{dice}` change nothing: these rules give `{}` no such types", stat.key));
+    }
+
+    /// A label may be any remark, but one that is nearly a type was meant as that.
+    fn note_slips(&mut self, dice: &Dice, kind: &StatField) {
+        let rules = self.rules;
+        let names = enum_of(kind).map_or(&[][..], |id| rules.variant_keys(id));
+        for term in dice.terms().iter().filter(|term| types_of(rules, term, kind).is_empty()) {
+            for label in &term.labels {
+                if let Some(meant) = near_name(&label.to_lowercase(), names.iter().map(String::as_str)) {
+                    self.note(&format!("the label `{label}` of `{dice}` is no type; did you mean `{meant}`?"));
+                }
+            }
+        }
+    }
+
+    fn note(&mut self, warning: &str) {
+        let warning = visible(warning).into_owned();
         if !self.lost.contains(&warning) {
             self.lost.push(warning);
         }

@@ -45,6 +45,13 @@ fn a_setting_replaces_all_the_parts_of_labelled_dice() {
 }
 
 #[test]
+fn a_label_that_is_nearly_a_type_gets_a_warning() {
+    let warnings = |label: &str| dealt(&format!("attacks = [{{ automatic = true, damage = 'd6[{label}]' }}]"), &[]).1;
+    assert!(warnings("frie").concat().contains("did you mean `fire`"));
+    assert!(!warnings("sneak").concat().contains("label"));
+}
+
+#[test]
 fn extra_damage_has_a_type_too() {
     // All but a 1 hit, and a 20 doubles the die.
     let with = |extra: &str| dealt(&format!("extra_damage = '{extra}', attacks = [{{ hit = 9, damage = 10 }}]"), &[]);

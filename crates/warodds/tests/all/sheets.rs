@@ -99,6 +99,11 @@ fn a_space_before_a_quote_changes_nothing() {
 }
 
 #[test]
+fn a_further_table_has_its_own_header() {
+    assert_eq!(read("Name,HP,sp_atk\nOrc,10,13\n\nName,Sp_Atk,share,HP\nImp,7,2,40", "X.health + X.share"), 42.0);
+}
+
+#[test]
 fn a_bad_row_spoils_only_itself() {
     for row in [",5", "Rat,1\nRat,2", "Rat,varies", "Rat,1,2,3", "\"Rat,1", "Rat,(1)"] {
         assert_eq!(read(&format!("name,health\n{row}\nImp,3\n\"Bat\",2"), "X.health"), 3.0);

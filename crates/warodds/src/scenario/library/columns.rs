@@ -140,6 +140,10 @@ pub(super) fn ignored((rules, of): (&Rules, RecordId), sheet: &Sheet, columns: &
         _ => format!("these columns are ignored, since they give no stat of these rules: {}", listed(&titles, 16)),
     });
     let matcher = Matcher { rules, row: &Type::Record(of), prices: &[] };
+    let rivals = Vec::from_iter(titles.iter().take(100).filter(|title| matcher.stat_titled(title).is_some()));
+    if rivals.len() > 1 {
+        return Some(warning.help(format!("{} could each give a stat; keep one for each", listed(&rivals, 4))));
+    }
     let slips = titles
         .iter()
         .take(100)

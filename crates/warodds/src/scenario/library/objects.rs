@@ -79,7 +79,9 @@ impl List<'_> {
         }
         let header = Span { end: self.span.start, ..self.span };
         if titles.len() > MOST_PATHS {
-            return Err(header.error(format!("the objects of this list have more than {} different keys", grouped(MOST_PATHS))));
+            return Err(
+                header.error(format!("the objects of this list have more than {} different keys", grouped(MOST_PATHS)))
+            );
         }
         if !titles.iter().any(|title| is_name(title)) {
             return Err(header.error(format!("no object of this list has a `{name}`")).help(how_to_map("name")));

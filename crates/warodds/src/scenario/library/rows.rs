@@ -95,7 +95,7 @@ pub(super) fn items(
             });
         }
     }
-    if let Some(sums) = units.pop_if(|last| is_total(&last.whole)) {
+    while let Some(sums) = units.pop_if(|last| is_total(&last.whole)) {
         warnings.push(sums.whole.span.error("this row is ignored as a total").help("if it is a unit, move it up"));
     }
     units

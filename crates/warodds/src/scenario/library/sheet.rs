@@ -134,9 +134,18 @@ impl Sheet {
                 Span::new(file.file, 0..0).error(format!("this sheet has no header row with a column `{name}`"));
             return Err(error.help(format!("one row near the top must name the columns; {}", how_to_map("name"))));
         };
-        let titles: Vec<String> = header.cells.iter().map(String::from).collect();
-        let records = records(text, delimiter, file).skip(above + 1).filter(|record| record.cells != header.cells);
-        let rows: Vec<Row> = records.map(|record| Row::of(&record, &titles, delimiter != b',')).collect();
+        let mut titles: Vec<String> = header.cells.iter().map(String::from).collect();
+        let name_title = titles.iter().find(|title| words(title) == words(name)).cloned().unwrap_or_default();
+        let (mut rows, mut places) = (Vec::new(), Vec::from_iter(0..titles.len()));
+        for record in records(text, delimiter, file).skip(above + 1) {
+            let is_title = |(_, cell): &(usize, &str)| titles.iter().any(|title| title.eq_ignore_ascii_case(cell));
+            let has_name = record.cells.iter().any(|cell| cell.eq_ignore_ascii_case(&name_title));
+            if has_name && record.filled().filter(is_title).count() > 1 {
+                places = places_of(&record.cells, &mut titles);
+            } else {
+                rows.push(Row::of(&record, &titles, &places, delimiter != b','));
+            }
+        }
         if rows.is_empty() {
             return Err(header.span.error("this sheet has no units below its header"));
         }
@@ -144,8 +153,21 @@ impl Sheet {
     }
 }
 
+/// A further table may stand below the first, with columns in another order. Gives the place of each of its `header`
+/// among the `titles`, which gain those that are new.
+fn places_of(header: &StringRecord, titles: &mut Vec<String>) -> Vec<usize> {
+    let mut places = Vec::new();
+    for cell in header {
+        let known = (0..titles.len()).find(|place| words(&titles[*place]) == words(cell) && !places.contains(place));
+        places.push(known.unwrap_or(titles.len()));
+        titles.extend(known.is_none().then(|| cell.into()));
+    }
+    places
+}
+
 impl Row {
-    fn of(record: &Record, titles: &[String], decimal_comma: bool) -> Self {
+    /// `places` has the number of the title of each cell.
+    fn of(record: &Record, titles: &[String], places: &[usize], decimal_comma: bool) -> Self {
         let fault = record.has_open_quote.then(|| record.span.error("a quote in this row is never closed"));
         let mut row = Self { span: record.span, cells: Vec::new(), fault };
         let (start, mut searched) = (record.span.start as usize, 0);
@@ -154,8 +176,8 @@ impl Row {
             searched = found.as_ref().map_or(searched, |found| found.end);
             let span = found.map_or(row.span, |found| Span::new(row.span.file, start + found.start..start + found.end));
             // A first column with no title numbers the rows, as pandas and R save them.
-            if titles.get(number).is_some_and(|title| !title.is_empty()) {
-                row.cells.push((number, Node { value: Value::Cell { text: cell.into(), decimal_comma }, span }));
+            if let Some(&place) = places.get(number).filter(|&&place| !titles[place].is_empty()) {
+                row.cells.push((place, Node { value: Value::Cell { text: cell.into(), decimal_comma }, span }));
             } else if number > 0 {
                 let error = span.error(format!("column {} has a value but no header", number + 1));
                 row.fault.get_or_insert(error.help("give it a header; a cell with the separator in it needs quotes"));
