@@ -68,9 +68,7 @@ pub fn flattened_html(html: &str) -> String {
 /// The lines that have words or figures. A word or a bracket that a line break cuts is whole again.
 pub fn lines(text: &str) -> Vec<Line> {
     let mut writer = Writer::default();
-    // Old Macs end lines with a return alone. The parser's places still hold, since the length is the same.
-    let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
-    writer.markdown(&text);
+    writer.markdown(text);
     writer.end_line();
     let mut lines = Vec::<Line>::new();
     let mut follows_gap = true;

@@ -67,7 +67,9 @@ fn scenario(path: &str, text: &str) -> Result<Option<Found>, Refusal> {
     match workbench::read_library(path) {
         // A library may name others that have not been opened.
         Err(error) if extension == "toml" && read.document.get("library").is_none() => Err(error.into()),
-        Err(error) if FORMATS.iter().any(|known| extension == *known) => Err(Refusal::Plain(format!("{NONE}: {}", error.message()))),
+        Err(error) if FORMATS.iter().any(|known| extension == *known) => {
+            Err(Refusal::Plain(format!("{NONE}: {}", error.message())))
+        }
         Err(_) if extension != "toml" => Err(Refusal::Plain(NONE.into())),
         _ => Ok(None),
     }

@@ -18,6 +18,7 @@ pub struct Block {
     pub health: Option<i32>,
     pub speed: String,
     pub initiative: Option<i32>,
+    pub initiative_advantage: bool,
     pub scores: [Option<i32>; 6],
     pub saves: [Option<i32>; 6],
     /// Lists whose clauses end in semicolons. That of immunities has the conditions too.
@@ -135,6 +136,11 @@ pub fn rating(text: &str) -> Option<f64> {
     let found = pattern!(r"^(\d+(?:\.\d+)?)(?: ?/ ?([248]))?").captures(text.trim())?;
     let below = found.get(2).map_or(Ok(1.0), |below| below.as_str().parse());
     Some(found[1].parse::<f64>().ok()? / below.ok()?)
+}
+
+/// The hit points that a book prints for some dice, such as `12d10 + 48`.
+pub fn average_health(dice: &str) -> Option<i32> {
+    Some(warodds_lang::dice::Dice::parse(&dice.replace(' ', "")).ok()?.mean().floor().max(1.0) as i32)
 }
 
 /// The number of legendary actions, from what is said above them.

@@ -3,7 +3,8 @@
 //! Whatever is not understood errs on the weak side. A power that comes back in some unknown way is used once, and one
 //! that needs some circumstance is not used at all.
 
-use super::block::Feature;
+use super::block::{Feature, Section};
+use super::circumstance::{is_about_reuse, is_condition, is_precondition};
 use super::prose::{figure, number, sentences};
 use crate::pattern::pattern;
 
@@ -25,7 +26,7 @@ pub struct Limit {
 impl Limit {
     pub fn of(feature: &Feature) -> Self {
         let mut limit = Self::default();
-        let note = pattern!(r"(\d), ?(\d)\b").replace_all(&feature.note, "$1 or $2");
+        let note = pattern!(r"(\d), ?(\d)($|[;,)])").replace_all(&feature.note, "$1 or $2$3");
         for clause in note.split([';', ',', '(', ')']).map(|clause| clause.trim_matches([' ', '.'])) {
             if !limit.add(clause) && !is_harmless(clause) {
                 // A weapon may have a name or a kind in brackets.
@@ -33,8 +34,8 @@ impl Limit {
                 limit.add_unknown(clause, is_remark);
             }
         }
-        for sentence in sentences(&feature.text).into_iter().filter(|_| !feature.key().contains("spellcasting")) {
-            limit.add_sentence(sentence);
+        if !feature.key().contains("spellcasting") {
+            limit.add_text(feature);
         }
         limit
     }
@@ -86,7 +87,29 @@ impl Limit {
         }
     }
 
-    fn add_sentence(&mut self, sentence: &str) {
+    fn add_text(&mut self, feature: &Feature) {
+        let sentences = sentences(&feature.text);
+        let has_roll =
+            |sentence: &&str| pattern!(r"\bdc:? ?\d|<attack>[:.,]? ?[-+\d]|\d to hit|attack hits").is_match(sentence);
+        let is_chosen = matches!(feature.section, Section::Actions | Section::BonusActions | Section::Legendary);
+        let roll = sentences.iter().position(has_roll).filter(|_| is_chosen);
+        for (place, sentence) in sentences.into_iter().enumerate() {
+            // A limit on an attack's further damage is not the attack's. That damage is not dealt.
+            let is_of_extra = pattern!(r"\b(?:plus|extra|additional) \d").is_match(sentence);
+            if is_of_extra && feature.has_attack_roll() || self.add_sentence(sentence) {
+                continue;
+            }
+            if roll.is_some_and(|roll| place < roll) && is_precondition(sentence, place == 0) {
+                self.add_unknown(sentence, false);
+            } else if roll.is_some_and(|roll| place > roll) && is_about_reuse(sentence) {
+                self.unknown.push(sentence.into());
+                self.uses = Some(1);
+            }
+        }
+    }
+
+    /// Says whether the sentence has any of the usual wordings of a limit.
+    fn add_sentence(&mut self, sentence: &str) -> bool {
         let again = pattern!(
             r"(?:can't|cannot|can not) (?:be used|(?:take|use|do) [\w' -]{2,30}) again (?:until|for)|before (?:it can (?:use|do)|using|doing) [\w' -]{2,30} again"
         );
@@ -98,10 +121,12 @@ impl Limit {
         );
         // A victim, too, may do something once a day.
         if pattern!(r"repeat|(?:target|creature) (?:can|may|must)[^,]*\b(?:once|again)").is_match(sentence) {
-            return;
+            return false;
         }
         if let Some(found) = stated.find(sentence) {
             self.add(found.as_str());
+            // There may be a condition too.
+            return !pattern!(r"\b(?:if|when|while|only)\b").is_match(sentence);
         } else if again.is_match(sentence)
             && pattern!(r"again until the start of (?:its|his|her|their) next turn").is_match(sentence)
         {
@@ -113,7 +138,10 @@ impl Limit {
             || pattern!(r"\brecharges?\b|\bcooldown\b").is_match(sentence) && !self.is_limited()
         {
             self.add_unknown(sentence, false);
+        } else {
+            return false;
         }
+        true
     }
 }
 
@@ -133,11 +161,4 @@ fn is_harmless(clause: &str) -> bool {
 fn is_frequency(text: &str) -> bool {
     pattern!(r"recharge|cooldown|again|\b(?:once|twice|times|per|every|daily|uses|charges?|rounds|turns|rest)\b|\d ?/")
         .is_match(text)
-}
-
-fn is_condition(text: &str) -> bool {
-    pattern!(
-        r"\b(?:only|if|when|while|during|unless|after|requires?|needs?|must|below|bloodied|phase|enraged|raging)\b"
-    )
-    .is_match(text)
 }

@@ -11,6 +11,7 @@
 //! - A limit that is not understood never makes a power stronger.
 
 mod block;
+mod circumstance;
 mod convert;
 mod limit;
 mod options;

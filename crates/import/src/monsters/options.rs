@@ -4,14 +4,23 @@
 //! its limit.
 
 use super::block::{Block, Feature, Section};
+use super::circumstance::is_condition;
 use super::limit::Limit;
-use super::prose::lowered;
+use super::prose::{lowered, sentences};
 use super::title;
 use crate::pattern::pattern;
 
 pub fn sorted_out(mut block: Block) -> Block {
     let mut features = Vec::from_iter(std::mem::take(&mut block.features).into_iter().flat_map(with_inner_features));
     find_actions(&mut features);
+    // What is said above the legendary actions may be a condition on them all.
+    let above = Vec::from_iter(block.strays.iter().map(|stray| lowered(stray)));
+    let is_limit =
+        |sentence: &&str| pattern!(r"(?:can take|has) <number> legendary").is_match(sentence) && is_condition(sentence);
+    if let Some(limit) = above.iter().flat_map(|text| sentences(text.trim())).find(is_limit) {
+        let legendary = features.iter_mut().filter(|feature| feature.section == Section::Legendary);
+        legendary.for_each(|feature| feature.add_note(limit));
+    }
     // The action whose options may follow, and whether one has been named after it.
     let (mut parent, mut has_named_option) = (None::<Feature>, false);
     for feature in features {
@@ -71,7 +80,8 @@ fn find_actions(features: &mut [Feature]) {
         if feature.section == Section::Traits && (is_attack || feature.is_multiattack() || is_power && !has_heading) {
             (feature.section, follows_action) = (Section::Actions, true);
         }
-        if feature.section == Section::Actions && feature.note.contains("bonus action") {
+        let is_bonus = feature.note.contains("bonus action") || feature.text.starts_with("as a bonus action");
+        if feature.section == Section::Actions && is_bonus {
             feature.section = Section::BonusActions;
         } else if pattern!(r"\breaction\b").is_match(&feature.note) {
             feature.section = Section::Reactions;

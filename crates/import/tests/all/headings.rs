@@ -4,14 +4,16 @@ use toml::Value;
 
 use crate::{assert_has, import, left_out, unit};
 
-const HEAD: &str = "Bog Stalker\nLarge monstrosity, unaligned\nArmor Class 14\nHit Points 90 (12d10 + 24)\nSpeed 30 ft.
+pub const HEAD: &str =
+    "Bog Stalker\nLarge monstrosity, unaligned\nArmor Class 14\nHit Points 90 (12d10 + 24)\nSpeed 30 ft.
 STR DEX CON INT WIS CHA\n16 10 14 3 10 6\nChallenge 3 (700 XP)\n";
-const CLAW: &str = "Claw. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 5 (1d4 + 3) slashing damage.";
-const BREATH: &str = "Each creature in a 20-foot cone must make a DC 12 Dexterity saving throw, taking 21 (6d6) acid \
+pub const CLAW: &str =
+    "Claw. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 5 (1d4 + 3) slashing damage.";
+pub const BREATH: &str = "Each creature in a 20-foot cone must make a DC 12 Dexterity saving throw, taking 21 (6d6) acid \
     damage on a failed save, or half as much damage on a successful one.";
 
 /// It has a claw, and then whatever `more` says.
-fn stalker(more: &str) -> Value {
+pub fn stalker(more: &str) -> Value {
     let stalker = unit(&format!("{HEAD}Actions\n{CLAW}{more}"));
     let claw = stalker["attacks"].as_array().unwrap().iter().find(|attack| attack["name"].as_str() == Some("Claw"));
     assert_eq!(claw.map(|claw| claw.get("rider")), Some(None), "{stalker}");

@@ -1,5 +1,6 @@
 //! The importers, from a text to the library that they write. Every block here is invented.
 
+mod circumstances;
 mod headings;
 mod layouts;
 mod tools;

@@ -206,6 +206,28 @@ fn foundry_before_activities() {
 }
 
 #[test]
+fn foundry_has_limits_and_labels_in_its_figures() {
+    let cloud = |more: serde_json::Value| {
+        let mut system = json!({
+            "activation": { "type": "action" }, "actionType": "save", "damage": { "parts": [["8d6", "fire"]] },
+            "save": { "ability": "con", "dc": 12, "scaling": "flat" }
+        });
+        system.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        unit(&actor(&json!([item("Ash Cloud", "feat", CLOUD, system)])))
+    };
+    let bloodied = cloud(json!({ "activation": { "type": "action", "condition": "Only while bloodied" } }));
+    assert!(bloodied.get("attacks").is_none() && left_out(&bloodied).contains("only while bloodied"));
+    assert_has(
+        &cloud(json!({ "consume": { "type": "charges", "target": "pool", "amount": 1 } }))["actions"][0],
+        "uses = 1",
+    );
+    let costly = json!({ "uses": { "max": 6, "per": "day" }, "consume": { "type": "charges", "amount": 3 } });
+    assert_has(&cloud(costly)["actions"][0], "uses = 2");
+    let mixed = cloud(json!({ "damage": { "parts": [["5d6[fire] + 4d6[cold]", ""]] } }));
+    assert_has(&mixed["attacks"][0], "damage = '5d6', type = 'fire', plus = [{ damage = '4d6', type = 'cold' }]");
+}
+
+#[test]
 fn homebrewery_and_html() {
     let labelled = regex_lite::Regex::new(
         r"(?m)^(Armor Class|Hit Points|Speed|Saving Throws|Damage \w+|Condition \w+|Challenge) ",

@@ -1,8 +1,9 @@
 //! One action of a monster, read from its text: an attack roll or a save, with its targets, damage and limits.
 
-use super::effect::{Damage, Effect, is_unconditional, save, spared};
+use super::effect::{Damage, Effect, save, spared};
 use super::table::{Table, put};
 use crate::monsters::block::Feature;
+use crate::monsters::circumstance::is_unconditional;
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{conditions, figure, number, sentences};
 use crate::pattern::pattern;
@@ -57,8 +58,9 @@ impl Action {
 
     /// As one that swallows whom it hits, if `feature` is so: a bite at a target that is held.
     pub fn swallowing(&self, feature: &Feature) -> Option<Self> {
-        let effect = Effect::read(&feature.text[feature.text.find("if the attack hits")?..]);
-        let mut keys = self.near.clone().filter(|_| effect.swallows && is_for_heroes(&feature.text))?;
+        let (targets, outcome) = feature.text.split_at(feature.text.find("if the attack hits")?);
+        let effect = Effect::read(outcome);
+        let mut keys = self.near.clone().filter(|_| effect.swallows && is_for_heroes(targets))?;
         keys.retain(|key, _| ["name", "hit", "damage", "type", "plus", "reach", "magical"].contains(&key.as_str()));
         put(&mut keys, "name", feature.name.as_str());
         put(&mut keys, "needs", vec!["grappled"]);
@@ -100,9 +102,14 @@ pub fn read(feature: &Feature, magical: bool) -> Option<Action> {
     Some(action)
 }
 
-/// Units have no size, so what takes only Small targets or less cannot be modelled.
+/// Whether it can take a hero. It cannot if some word that is not understood picks its targets, as `undead` or `tiny` does.
 fn is_for_heroes(targets: &str) -> bool {
-    !pattern!(r"\b(?:one|a) (?:small or smaller|tiny) ").is_match(targets)
+    let usual = pattern!(
+        r"^(?:<condition>|medium|large|huge|gargantuan|or|smaller|humanoid|living|willing|breathing|other|hostile|enemy|single|visible|nearby|adjacent|different|random|non-?\w+|<number>|of|the|more|such|that|this)$"
+    );
+    let picked = pattern!(r"\b(?:one|each|every|any|all) ((?:[\w-]+ ){1,3}?)(?:target|creature)s?\b").captures(targets);
+    picked.is_none_or(|found| found[1].split_whitespace().all(|word| usual.is_match(word)))
+        && !pattern!(r"\b(?:one|a) (?:small or smaller|tiny) ").is_match(targets)
 }
 
 /// The conditions of which a target must have one.
@@ -125,7 +132,8 @@ fn put_damage(keys: &mut Table, parts: &[Damage]) {
 fn put_save(keys: &mut Table, ability: &str, dc: i32, effect: &Effect, text: &str) {
     put(keys, "save", ability);
     put(keys, "dc", dc);
-    let halves = pattern!(r"half (?:as much|the|damage|that)").is_match(text);
+    let halves =
+        pattern!(r"half (?:as much|the|damage|that|on)|halves the damage|damage is halved|for half").is_match(text);
     put(keys, "on_save", (!halves && !effect.damage.is_empty()).then_some("none"));
 }
 
@@ -140,7 +148,7 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
         .find(text)
         .map(|word| (word.start(), word.end()))
         .or_else(|| {
-            let end = pattern!(r"(?:^|<feet>|target|creature)[.,]? (\d+ ?\(|\d+ <type>|<dice>|the |if )")
+            let end = pattern!(r"(?:^|<feet>|target|creature)[.,]? (\d* ?\(\d+d|\d+ ?\(|\d+ <type>|<dice>|the |if )")
                 .captures(text)?
                 .get(1)?
                 .start();
@@ -200,6 +208,8 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
     put(&mut far, "ranged", true);
     put(&mut far, "range", figure(pattern!(r"ranged? (\d{1,4})"), targets));
     put(&mut far, "long_range", figure(pattern!(r"ranged? \d+(?: ?<feet>)? ?/ ?(\d{1,4})"), targets));
+    let of_roll =
+        pattern!(r"advantage|up to <number> \w+|\b(?:two|three|four|five|all|each) (?:target|creature)").find(targets);
     let accuracy = (f64::from(hit.clamp(-5, 13)) + 6.0) / 20.0 * effect.weight();
     Some(Action {
         near: kind.contains("melee").then_some(near),
@@ -207,7 +217,7 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
         worth: (mean(&parts) + mean(&effect.damage)) * accuracy,
         is_limited: false,
         cost: None,
-        unread: [effect.unread, unread].concat(),
+        unread: [effect.unread, unread, Vec::from_iter(of_roll.map(|found| found.as_str().into()))].concat(),
     })
 }
 
@@ -219,7 +229,9 @@ fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
         Some(end) if after.starts_with([',', '.']) && !text[place.clone()].starts_with("dc") => after.split_at(end),
         _ => (before, after),
     };
-    let effect = Effect::read(outcome.strip_prefix("failure ").unwrap_or(outcome));
+    // Notes give the damage first, as in "takes 10d6 fire damage (DC 15 Dex save for half)".
+    let damage_first = before.rfind(" take").filter(|_| after.starts_with(" for half")).map(|at| &before[at..]);
+    let effect = Effect::read(damage_first.or(outcome.strip_prefix("failure ")).unwrap_or(outcome));
     let lead = before.rsplit(". ").next().unwrap_or_default();
     if !effect.has_state() && effect.damage.is_empty()
         || !is_for_heroes(targets)

@@ -4,7 +4,7 @@ use super::omissions::Omissions;
 use super::table::{Table, put};
 use crate::monsters::block::Block;
 use crate::monsters::prose::{PHYSICAL, conditions, damage_types};
-use crate::pattern::pattern;
+use crate::pattern::{DAMAGE_TYPES, pattern};
 
 pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
     let mut condition_immune = Vec::new();
@@ -17,7 +17,11 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
             .replace(list, "; $1");
         for clause in list.split(';').map(|clause| clause.trim_matches([' ', '.', ',', '-'])) {
             let plain = pattern!(r"\b(?:<type>|<condition>|deafened|exhaust\w+|and|damage|none)\b|[ ,.]");
-            if plain.replace_all(clause, "").is_empty() {
+            let spared = pattern!(r"^all(?: damage)?(?: types)?(?:,? (?:except|but)(?: for)? (.*))?$").captures(clause);
+            let spared = spared.map(|found| found.get(1).map_or("", |spared| spared.as_str()));
+            if let Some(spared) = spared.filter(|spared| plain.replace_all(spared, "").is_empty()) {
+                always.extend(DAMAGE_TYPES.split('|').filter(|kind| !spared.contains(kind)));
+            } else if plain.replace_all(clause, "").is_empty() {
                 always.extend(damage_types(clause));
                 condition_immune.extend(conditions(clause).into_iter().filter(|_| key == "immune"));
             } else if key != "vulnerable" && pattern!(r"non-? ?magical").is_match(clause) && !clause.contains('(') {

@@ -5,6 +5,7 @@ use warodds_lang::dice::Dice;
 
 use super::omissions::NOT_MODELLED;
 use super::table::{Table, put};
+use crate::monsters::circumstance::is_unconditional;
 use crate::monsters::prose::{conditions, creatures, figure, sentences};
 use crate::pattern::pattern;
 
@@ -21,7 +22,7 @@ impl Damage {
     /// The damage that a text starts with, and the rest of the text.
     pub fn at_start(text: &str) -> Option<(Self, &str)> {
         let found = pattern!(
-            r"^(?:\d+ ?\( ?(<dice>) ?\)|(<dice>|\d{1,4})(?: \(\d+\))?) ?(?:(?:points of )?(<type>)(?:(?:,| or|, or) <type>)*(?: damage)?|damage|hit points)"
+            r"^(?:\d* ?\( ?(<dice>) ?\)|(<dice>|\d{1,4})(?: \(\d+\))?) ?(?:(?:points of |magical )?(<type>)(?:(?:,| or|, or) <type>)*(?: damage)?|damage|hit points)"
         )
         .captures(text)?;
         let dice = Dice::parse(&found.get(1).or(found.get(2))?.as_str().replace(' ', "")).ok()?;
@@ -37,8 +38,13 @@ impl Damage {
                 r"^,? (?:or )?\d+ ?\([^()]*\) \w+ damage (?:if|when) [^,.]*?two hands(?: to make a melee attack)?"
             );
             rest = grip.find(rest).map_or(rest, |found| &rest[found.end()..]);
-            let next = pattern!(r"^,? (?:plus|and) ").find(rest).and_then(|word| Self::at_start(&rest[word.end()..]));
-            match next.filter(|(_, after)| !pattern!(r"^ (?:if|when|while|against|to|at the) ").is_match(after)) {
+            let next =
+                pattern!(r"^,? (?:plus|and|\+) ").find(rest).and_then(|word| Self::at_start(&rest[word.end()..]));
+            let ends = pattern!(
+                r"^(?:$|[.,;]| (?:and|plus|or|\+|on a (?:hit|fail\w*)|in melee|at range|from|of)(?:$|[ .,])| \()"
+            );
+            let is_bound = pattern!(r"^,? \(?(?:but )?(?:if|when|while|only|once|on a crit\w*|against|recharge|\d ?/)");
+            match next.filter(|(_, after)| ends.is_match(after) && !is_bound.is_match(after)) {
                 Some((part, after)) => {
                     parts.push(part);
                     rest = after;
@@ -75,18 +81,6 @@ pub fn save(text: &str) -> Option<(&str, i32, std::ops::Range<usize>)> {
             .captures(text)?;
     let (ability, dc) = (found.get(2).or(found.get(3))?, found.get(1).or(found.get(4))?);
     Some((&ability.as_str()[..3], dc.as_str().parse().ok()?, found.get(0)?.range()))
-}
-
-/// Whether a sentence holds of any target of a hero's size, and not only in some circumstance.
-pub fn is_unconditional(sentence: &str) -> bool {
-    let usual = pattern!(
-        r"^if (?:(?:the target|it|the creature|that creature|a target) (?:is (?:an? )?(?:(?:medium|large|huge|gargantuan) or smaller|creature|non-?\w+ creature|humanoid|still|not an? |neither)|isn't an? |can (?:see|hear)|doesn't (?:already )?have)|the [\w ]+ (?:isn't already|doesn't have|isn't incap)|the attack hits|(?:the target|it) fails(?:,| the sav\w+(?: throw)?,))"
-    );
-    let special = pattern!(
-        r"\bmoved\b|hit points or fewer|ha[ds] advantage on the attack|instead of dealing|by 5 or more|\bif [^,]*(?:grappled by|that is <condition>)|^(?:when|whenever|each time|every \d|after \d|as an action|miss)\b"
-    );
-    !special.is_match(sentence)
-        && pattern!(r"\bif ").find_iter(sentence).all(|word| usual.is_match(&sentence[word.start()..]))
 }
 
 /// The kinds of creature that a text excepts.
@@ -216,8 +210,10 @@ fn duration(sentence: &str) -> Option<i32> {
 /// Whether a sentence only names the targets, or says what the keys of a save or a grapple already do.
 fn says_nothing_new(sentence: &str, place: usize) -> bool {
     let known = pattern!(
-        r"^(?:success:? half damage(?: only)?$|on a successful save, [\w ]+ half|[\w ]+ repeats? the sav[\w ]+ at the end of|after 1 minute, it succeeds|[\w ]+ must$|[^.]* is immune to [^.]* 24 hours$|(?:failure or success:? )?the [\w -]+ can't take this action again|if the target is [\w ,]+, it (?:is subjected to|must make) the following)"
+        r"^(?:success:? half damage(?: only)?$|a success[\w ]* halves the damage$|on a successful save, [\w ]+ half|[\w ]+ repeats? the sav[\w ]+ at the end of|after 1 minute, it succeeds|[\w ]+ must$|[^.]* is immune to [^.]* 24 hours$|(?:failure or success:? )?the [\w -]+ can't take this action again|if the target is [\w ,]+, it (?:is subjected to|must make) the following)"
     );
     known.is_match(sentence)
-        || place == 0 && !pattern!(r"damage|\bor (?:be|die|have|lose)|\b(?:and|or) the |\bif ").is_match(sentence)
+        || place == 0
+            && is_unconditional(sentence)
+            && !pattern!(r"damage|\bor (?:be|die|have|lose)|\b(?:and|or) the |\bif |\bx ?\d|twice").is_match(sentence)
 }

@@ -53,6 +53,7 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     }
     put(&mut unit, "fly", figure(pattern!(r"fly:? (\d{1,4})"), &speed).filter(|&feet| feet > 0));
     put(&mut unit, "initiative", block.initiative.or(block.modifier(1)));
+    put(&mut unit, "initiative_advantage", block.initiative_advantage);
     let saves = ABILITIES.iter().enumerate().filter_map(|(place, &ability)| {
         Some((ability.to_owned(), json!(block.saves[place].or(block.modifier(place))?)))
     });

@@ -83,15 +83,44 @@ impl Multiattack {
         self.doubts.push((topic.into(), sentence.into()));
     }
 
+    /// What a sentence with "can't" names is chosen at most once, where there is another choice.
+    fn forbid_repeats(&mut self, sentence: &str, names: &[String]) {
+        let named = mentioned(sentence, names);
+        if !pattern!(r"more than once|twice").is_match(sentence) || named.is_empty() {
+            return self.doubt("what it cannot do", sentence);
+        }
+        for plan in &mut self.plans {
+            let has_choice = |step: &&mut Step| step.count > 1 && step.choices.len() != 1;
+            let mut others = Vec::new();
+            for step in plan.iter_mut().filter(has_choice) {
+                others.push(Step { count: step.count - 1, except: named.clone(), ..step.clone() });
+                step.count = 1;
+            }
+            plan.extend(others);
+        }
+    }
+
     fn add(&mut self, sentence: &str, names: &[String]) {
         let opening = pattern!(r"^(?:if|when|while) [^,]*, ").find(sentence);
         let main = &sentence[opening.map_or(0, |opening| opening.end())..];
-        if pattern!(r"can't|cannot|attack like").is_match(main) && !main.contains("or make") {
+        if pattern!(r"can't|cannot").is_match(main) && !main.contains("or make") {
+            return self.forbid_repeats(sentence, names);
+        }
+        if main.contains("attack like") && !main.contains("or make") {
             return;
         }
+        let is_usual = pattern!(r"drawn|grappling|available|it can|\bhits?\b|\bform\b");
+        if opening.is_some_and(|opening| !is_usual.is_match(opening.as_str())) && !self.plans.is_empty() {
+            return self.doubt("a choice that needs some circumstance", sentence);
+        }
+        if pattern!(r"\b(?:for each|for every|per)\b").is_match(main) {
+            self.doubt("how many attacks it makes", sentence);
+        }
+        // Notes have "slam x2".
+        let main = pattern!(r"([a-z][a-z ]*?) ?[x×] ?(\d)\b").replace_all(main, "$2 $1");
         // Of "three attacks: one with its bite and two with its claws", only the parts count.
         let main = pattern!(r"\b<number> (?:\w+ )?attacks ?[:,-] ?(?:either )?(<number> (?:with|to|using|\w+ attack))")
-            .replace_all(main, "$1");
+            .replace_all(&main, "$1");
         let branches = pattern!(r"\bor,? ((?:it |the \w+ )?(?:makes?|uses?|can|<number>) )").replace_all(&main, "|$1");
         let mut plans = Vec::new();
         for branch in branches.split('|').take(MOST_PLANS) {
@@ -179,7 +208,10 @@ fn steps(text: &str, names: &[String]) -> Vec<Step> {
         let Some(step) = steps.last_mut() else { continue };
         match (action, word) {
             (Some((action, _)), _) => step.choices.push(action),
-            (_, "twice") => step.count = 2,
+            (_, "twice") => {
+                step.count = 2;
+                step.is_any_attack |= rest.is_empty() && words[place - 2] == "attacks";
+            }
             (_, "melee") => step.kind = Kind::Melee,
             (_, "ranged") => step.kind = Kind::Ranged,
             (_, "attack" | "attacks") => {

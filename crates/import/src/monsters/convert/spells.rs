@@ -6,7 +6,7 @@ use super::omissions::Omissions;
 use super::table::{Table, put};
 use crate::monsters::block::{Block, Section};
 use crate::monsters::limit::Limit;
-use crate::monsters::prose::{self, figure, lowered, titled, without_brackets};
+use crate::monsters::prose::{self, figure, lowered, titled};
 use crate::pattern::pattern;
 
 /// The built-in library's name for a spell. Books put a wizard's name before some.
@@ -49,7 +49,7 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
             if list.contains("version)") {
                 left_out.note(format!("part of {} (spells are cast at their lowest level)", feature.name));
             }
-            for name in without_brackets(&list).split([',', ';']).map(|name| name.trim_matches([' ', '-', '.'])) {
+            for name in without_remarks(&list).split([',', ';']).map(|name| name.trim_matches([' ', '-', '.'])) {
                 match known(name.trim_start_matches("and "), &spells) {
                     Some(spell) if is_prepared => prepared.push(spell),
                     Some(spell) => {
@@ -85,6 +85,18 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
     }
 }
 
+/// A spell that has a condition in brackets keeps it, and so is not known.
+fn without_remarks(list: &str) -> String {
+    let kept = |found: &regex_lite::Captures| {
+        let limit = pattern!(
+            r"\((?:only )?(?:while|when|if|unless|during|after|in|below|requires?)\b|(?:bloodied|lair|raging|phase \d) only"
+        );
+        let is_limit = limit.is_match(&found[0]);
+        if is_limit { found[0].replace([',', ';'], "") } else { String::new() }
+    };
+    pattern!(r" ?\([^()]*\)").replace_all(list, kept).into_owned()
+}
+
 /// How often each spell under a label can be cast, if not at will. `limit` is that of the whole feature.
 fn uses(label: &str, limit: &Limit) -> Option<i32> {
     let own = figure(pattern!(r"^(\d{1,2})e? ?(?:/|per)"), label).or(label.starts_with("once").then_some(1));
@@ -105,6 +117,10 @@ fn lists(text: &str, note: &str) -> Vec<(String, String)> {
     }
     if let Some(found) = pattern!(r"can cast ([\w' ,]+) at will").captures(&text) {
         lists.push(("at will".into(), found[1].replace(" and ", ", ")));
+    }
+    if lists.is_empty() {
+        let each = pattern!(r"(?:[:,;]|\bcasts?) (?:and )?([\w' ]+) \((at will|\d{1,2}/day)\)").captures_iter(&text);
+        lists.extend(each.map(|found| (found[2].to_owned(), found[1].to_owned())));
     }
     if let Some(found) = pattern!(r"can innately cast ([\w' ]+)").captures(&text).filter(|_| lists.is_empty()) {
         lists.push((note.into(), found[1].into()));

@@ -4,6 +4,7 @@ use super::action;
 use super::omissions::Omissions;
 use super::table::{Table, put};
 use crate::monsters::block::{Block, Feature, Section};
+use crate::monsters::circumstance::limits_trait;
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{damage_types, figure};
 use crate::pattern::pattern;
@@ -72,7 +73,7 @@ fn keys_of_trait(feature: &Feature, limit: &Limit) -> Option<(Table, Vec<String>
             put(&mut keys, "legendary_resistance", limit.uses?);
         }
         _ if is_harmless || is_magic_weapons(feature) => {}
-        _ if limit.is_limited() => return None,
+        _ if limit.is_limited() || limits_trait(text) && name != "undead fortitude" => return None,
         ("pack tactics" | "magic resistance" | "reckless" | "undead fortitude", ..) => {
             put(&mut keys, &name.replace(' ', "_"), true);
         }

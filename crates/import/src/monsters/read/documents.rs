@@ -90,7 +90,8 @@ fn json(text: &str, at: usize) -> Result<Vec<Document>, Fault> {
 }
 
 fn yaml(text: &str, at: usize) -> Result<Value, Fault> {
-    serde_saphyr::from_str(text).map_err(|error| {
+    // What is copied from a web page may be indented with spaces that do not break.
+    serde_saphyr::from_str(&text.replace('\u{a0}', " ")).map_err(|error| {
         let line = error.location().map_or(1, |place| place.line() as usize);
         let cause = error.without_snippet().to_string();
         let message = format!("this is not YAML: {}", cause.split(" at line").next().unwrap_or(&cause));

@@ -43,6 +43,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         other_acs: other_acs(&words(&monster["AC"]["Notes"])),
         health: whole(&monster["HP"], "Value")?,
         speed: words(&monster["Speed"]),
+        initiative_advantage: monster["InitiativeAdvantage"] == true,
         resistances: list("DamageResistances"),
         immunities: format!("{}; {}", list("DamageImmunities"), list("ConditionImmunities")),
         vulnerabilities: list("DamageVulnerabilities"),

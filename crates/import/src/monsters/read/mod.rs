@@ -26,15 +26,24 @@ type Reader = fn(&Value) -> Result<Block, String>;
 
 /// There are none if the text is of no format that is known here.
 pub fn blocks(text: &str) -> Result<Vec<Found>, Fault> {
+    // Old Macs end lines with a return alone. Places in the file still hold, since the length is the same.
+    let text = &if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
     let (documents, rest) = documents::split(text)?;
-    let mut found = Vec::new();
-    for document in documents {
-        found.extend(blocks_of(document, text)?);
+    let printed = page::blocks(&rest)?;
+    let ends = Vec::from_iter(documents.iter().skip(1).map(|next| next.at).chain([rest.len()]));
+    let (mut found, mut start) = (Vec::new(), 0);
+    for (document, end) in documents.into_iter().zip(ends) {
+        let mut blocks = blocks_of(document, text)?;
+        if let ([Ok(block)], true) = (&mut blocks[..], printed.is_empty()) {
+            page::add_text(rest.get(start..end).unwrap_or_default(), block);
+        }
+        found.extend(blocks);
+        start = end;
     }
     // A note may show its monster again as text.
     let name = |found: &Found| found.as_ref().map_or_else(|broken| broken.name.clone(), |block| block.name.clone());
     let names = Vec::from_iter(found.iter().map(name));
-    found.extend(page::blocks(&rest)?.into_iter().filter(|other| !names.contains(&name(other))));
+    found.extend(printed.into_iter().filter(|other| !names.contains(&name(other))));
     Ok(found)
 }
 

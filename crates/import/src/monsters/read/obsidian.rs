@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::fields::{add_feature, as_whole, items, listed, pairs, speed, whole, words, written};
 use super::page::other_acs;
-use crate::monsters::block::{Block, Feature, Section, legendary_count, rating};
+use crate::monsters::block::{Block, Feature, Section, average_health, legendary_count, rating};
 use crate::monsters::prose::ability;
 
 const SECTIONS: [(&str, Section); 8] = [
@@ -29,7 +29,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         kind: words(&monster["type"]),
         ac: whole(monster, "ac")?,
         other_acs: other_acs(&format!("{} ({}", words(&monster["ac"]), words(&monster["ac_class"]))),
-        health: whole(monster, "hp")?,
+        health: whole(monster, "hp")?.or(average_health(&words(&monster["hit_dice"]))),
         speed: speed(&monster["speed"]),
         initiative: as_whole(&monster["modifier"]),
         resistances: words(&monster["damage_resistances"]),
@@ -51,12 +51,15 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         for item in listed(monster, key)? {
             add_feature(&mut block, feature(section, item));
         }
-        // These add to a list of the monster that it is like, or take from it.
-        for changed in [format!("{key}+"), format!("{key}-")] {
-            for item in items(&monster[&changed]) {
-                add_feature(&mut block, feature(Section::Other, item));
-            }
+    }
+    // A layout may have lists of its own, and `actions+` adds to those of the monster that it is like.
+    let is_read =
+        |key: &str| ["spells", "hp", "hit_dice"].contains(&key) || SECTIONS.iter().any(|(known, _)| *known == key);
+    for (key, value) in pairs(monster).filter(|(key, _)| !is_read(key)) {
+        for item in items(value).iter().filter(|item| item.get("desc").is_some() || key.ends_with(['+', '-'])) {
+            add_feature(&mut block, feature(Section::Other, item));
         }
+        block.strays.push(written(value));
     }
     if let Some(spells) = monster["spells"].as_array().filter(|spells| !spells.is_empty()) {
         block.features.push(Feature::new(Section::Traits, "Spellcasting", &spell_lists(spells)));

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::fields::{add_feature, as_whole, items, listed, pairs, speed, whole, words};
 use crate::markup::plain;
 use crate::monsters::block::{Block, Feature, Section, legendary_count, rating};
-use crate::monsters::prose::{ABILITIES, lowered};
+use crate::monsters::prose::{ABILITIES, lowered, titled};
 pub use copies::fill_in_copies;
 use tags::rendered;
 
@@ -47,12 +47,25 @@ pub fn block(monster: &Value) -> Result<Block, String> {
     let (initiative, dexterity) = (&monster["initiative"], block.modifier(1).unwrap_or(0));
     let trained = as_whole(&initiative["proficiency"]).map(|times| times * block.proficiency() + dexterity);
     block.initiative = as_whole(initiative.get("initiative").unwrap_or(initiative)).or(trained);
+    block.initiative_advantage = initiative["advantageMode"] == "adv";
     for (key, section) in SECTIONS {
         for item in listed(monster, key)? {
-            add_feature(&mut block, Feature::new(section, &rendered(&item["name"]), &rendered(&item["entries"])));
+            let mut feature = Feature::new(section, &rendered(&item["name"]), &rendered(&item["entries"]));
+            feature.add_note(&rendered(&monster[format!("{key}Note")]));
+            add_feature(&mut block, feature);
+        }
+        block.strays.push(rendered(&monster[format!("{key}Header")]));
+    }
+    for casting in items(&monster["spellcasting"]) {
+        block.features.push(spellcasting(casting));
+        for list in ["recharge", "legendary", "charges", "ritual", "monthly", "yearly"] {
+            let spells = pairs(&casting[list]).flat_map(|(_, spells)| items(spells)).chain(items(&casting[list]));
+            let names = Vec::from_iter(spells.filter(|spell| spell.is_string()).map(rendered)).join(", ");
+            if !names.is_empty() {
+                block.left_out.push(format!("spells under `{list}` ({})", titled(&names)));
+            }
         }
     }
-    block.features.extend(items(&monster["spellcasting"]).iter().map(spellcasting));
     if monster.get("legendaryGroup").is_some() {
         block.left_out.push("any lair actions (they are in another file)".into());
     }
@@ -62,7 +75,9 @@ pub fn block(monster: &Value) -> Result<Block, String> {
 
 fn add_armour(classes: &Value, block: &mut Block) {
     block.ac = as_whole(classes).filter(|_| !classes.is_array());
-    for class in items(classes) {
+    let mut classes = Vec::from_iter(items(classes));
+    classes.sort_by_key(|class| class.get("condition").is_some());
+    for class in classes {
         let value = as_whole(class).or(as_whole(&class["ac"])).or(as_whole(&class["special"]));
         let state = lowered(&rendered(&class["condition"]));
         let state = ["with ", "while ", "in "].iter().find_map(|word| state.strip_prefix(word)).unwrap_or(&state);

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::actor::{Actor, system};
 use crate::monsters::prose::ability_name;
 use crate::monsters::read::fields::{as_whole, items, pairs, words};
+use crate::pattern::pattern;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -86,6 +87,19 @@ impl<'a> Activity<'a> {
         as_whole(&self.item["magicalBonus"]).filter(|_| self.has_property("mgc")).unwrap_or(0)
     }
 
+    /// What the actor adds to all its attacks of this kind.
+    fn general_bonuses(&self) -> &Value {
+        let kind = format!("{}{}ak", if self.is_ranged() { 'r' } else { 'm' }, if self.is_spell() { 's' } else { 'w' });
+        &self.actor.data["bonuses"][kind]
+    }
+
+    /// Whether it has a critical hit of its own.
+    pub fn has_own_critical(&self) -> bool {
+        let at = |path: &str| words(self.data.pointer(path).unwrap_or(&Value::Null));
+        ["/attack/critical/threshold", "/critical/threshold"].iter().any(|path| !matches!(&*at(path), "" | "20"))
+            || ["/damage/critical/bonus", "/critical/damage"].iter().any(|path| !at(path).is_empty())
+    }
+
     pub fn bonus_to_hit(&self) -> i32 {
         let attack = &self.data["attack"];
         let bonus = attack.get("bonus").unwrap_or(&self.data["attackBonus"]);
@@ -94,7 +108,8 @@ impl<'a> Activity<'a> {
             return bonus;
         }
         let is_untrained = self.item["proficient"] == 0 || self.item["proficient"] == false;
-        bonus + self.modifier() + self.magical_bonus() + if is_untrained { 0 } else { self.actor.proficiency }
+        let general = self.actor.number(&self.general_bonuses()["attack"], self.modifier()).unwrap_or(0);
+        bonus + general + self.modifier() + self.magical_bonus() + if is_untrained { 0 } else { self.actor.proficiency }
     }
 
     pub fn dc(&self) -> Option<i32> {
@@ -135,9 +150,13 @@ impl<'a> Activity<'a> {
         }
         if let Some((first, _)) = formulas.first_mut().filter(|_| self.kind == Kind::Attack) {
             *first += &format!("{:+}", self.magical_bonus());
+            let general = words(&self.general_bonuses()["damage"]);
+            if !general.is_empty() {
+                *first += &format!("{}{general}", if general.starts_with(['+', '-']) { "" } else { "+" });
+            }
         }
         let in_words = |(formula, kind): (String, _)| (average_and_dice(self.actor, &formula, self.modifier()), kind);
-        formulas.into_iter().map(in_words).collect()
+        formulas.into_iter().flat_map(split_at_labels).map(in_words).collect()
     }
 
     /// Without the last word "damage".
@@ -211,6 +230,21 @@ fn formula_of(part: &Value) -> Option<(String, String)> {
         dice => dice.unwrap_or(bonus.into()),
     };
     Some((formula, kind)).filter(|(formula, _)| !formula.is_empty())
+}
+
+/// In `1d8+3+2d6[fire]`, the label gives its own dice their type, and the rest have that of the part.
+fn split_at_labels((formula, kind): (String, String)) -> Vec<(String, String)> {
+    let labelled = pattern!(r"(?i)(?:^|\+) *(\d*d\d+|\d+) *\[(<type>)\]");
+    let rest = labelled.replace_all(&formula, "").trim_start_matches([' ', '+']).to_owned();
+    let mut parts =
+        Vec::from_iter(labelled.captures_iter(&formula).map(|found| (found[1].to_owned(), found[2].to_lowercase())));
+    match parts.first_mut() {
+        Some((first, _)) if formula.starts_with(first.as_str()) && !pattern!(r"d\d").is_match(&rest) => {
+            *first += &format!("{}{rest}", if rest.is_empty() || rest.starts_with('-') { "" } else { "+" });
+        }
+        _ => parts.insert(0, (rest, kind)),
+    }
+    parts
 }
 
 /// A formula that cannot be worked out stays as it is, and so comes to be quoted.

@@ -10,10 +10,11 @@ mod item;
 
 use serde_json::Value;
 
-use super::fields::{add_feature, as_whole, items, speed, whole, words, written};
+use super::fields::{add_feature, as_whole, items, pairs, speed, whole, words, written};
 use crate::monsters::block::{Block, Feature, Section, rating};
 use crate::monsters::prose::{ABILITIES, PHYSICAL};
 use crate::pattern::pattern;
+use activity::Activity;
 use actor::{Actor, system};
 
 pub fn is_actor(monster: &Value) -> bool {
@@ -27,6 +28,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         kind: words(kind.get("value").unwrap_or(kind)),
         health: whole(&attributes["hp"], "max")?,
         speed: speed(&attributes["movement"]),
+        initiative_advantage: monster["flags"]["dnd5e"]["initiativeAdv"] == true,
         resistances: defences(&traits["dr"]),
         immunities: format!("{}; {}", defences(&traits["di"]), defences(&traits["ci"])),
         vulnerabilities: defences(&traits["dv"]),
@@ -46,6 +48,12 @@ pub fn block(monster: &Value) -> Result<Block, String> {
     block.saves = ABILITIES.map(|ability| Some(actor.save(ability)));
     for item in actor.items().filter(|item| matches!(item["type"].as_str(), Some("feat" | "weapon"))) {
         add_feature(&mut block, item::feature_of(&actor, item));
+        if Activity::all_of(&actor, item).iter().any(Activity::has_own_critical) {
+            block.left_out.push(format!("part of {} (its critical hits)", written(&item["name"])));
+        }
+    }
+    for (kind, amount) in pairs(&traits["dm"]["amount"]).filter(|(_, amount)| !words(amount).is_empty()) {
+        block.left_out.push(format!("{} to {kind} damage that it takes", words(amount)));
     }
     add_spells(&actor, &mut block);
     for effect in items(&monster["effects"]).iter().filter(|effect| effect["disabled"] != true) {

@@ -35,7 +35,7 @@ struct Body<'a> {
 
 /// `level` is that of the heading with the monster's name, if it has one.
 pub fn add_features(lines: &[Line], level: Option<usize>, block: &mut Block) {
-    let lines = Vec::from_iter(lines.iter().flat_map(with_inner_lines));
+    let lines = Vec::from_iter(lines.iter().map(with_title_first).flat_map(|line| with_inner_lines(&line)));
     let has_usual_actions = lines.iter().any(|line| sections::usual(&line.text) == Some(Section::Actions));
     let mut body = Body {
         block,
@@ -69,6 +69,18 @@ pub fn add_features(lines: &[Line], level: Option<usize>, block: &mut Block) {
     }
 }
 
+/// `1/Day: Breath.` as `Breath (1/Day).`, and likewise `2x Claw:`.
+fn with_title_first(line: &Line) -> Line {
+    let note = pattern!(r"(?i)^(?:[(\[]([^()\[\]]{1,40})[)\]]|(<limit>|\dx))(?::| -)? ").captures(&line.text);
+    let moved = note.and_then(|note| {
+        let title = title::of_line(&line.text[note[0].len()..], "")?;
+        let is_sure = title.evidence > Evidence::Weak && has_figures(title.rest);
+        let (name, note) = (title.whole.trim_end_matches([' ', '.', ':', '-']), note.get(1).or(note.get(2))?.as_str());
+        is_sure.then(|| Line { text: format!("{name} ({note}). {}", title.rest), lead: name.into(), ..line.clone() })
+    });
+    moved.unwrap_or_else(|| line.clone())
+}
+
 /// A paste may have lost its line breaks.
 fn with_inner_lines(line: &Line) -> Vec<Line> {
     let parts = title::split_at_titles(&line.text);
@@ -98,7 +110,7 @@ impl Body<'_> {
     /// Neither a list of spells nor the words that announce a list of options end with a full stop.
     fn may_end_list(&self) -> bool {
         self.open().is_some_and(|Draft { title, text, .. }| match lowered(title).contains("spellcasting") {
-            true => text.contains(':') && !text.ends_with([',', ':']),
+            true => text.contains(':') && !pattern!(r"(?i)(?:[,:]| of| and| from| with| to)$").is_match(text),
             false => text.ends_with(':') && pattern!(r"following|below").is_match(text) && !has_figures(text),
         })
     }
@@ -113,7 +125,10 @@ impl Body<'_> {
         (self.section, self.is_open, self.is_in_stray, self.shared_note) = (section, false, false, String::new());
         match section {
             Section::Other => self.start(heading, ""),
-            Section::Legendary => self.block.legendary = legendary_count(&read.note),
+            Section::Legendary => {
+                self.block.legendary = legendary_count(&read.note);
+                self.block.strays.push(String::new());
+            }
             _ if pattern!(r"\bdaily\b").is_match(&read.key()) => self.shared_note = "1/day".into(),
             _ => self.shared_note = read.note,
         }

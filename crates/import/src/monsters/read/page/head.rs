@@ -1,12 +1,12 @@
 //! The figures at the top of a printed stat block, in the layouts of 2014 and 2024.
 
-use crate::monsters::block::{Block, rating};
+use crate::monsters::block::{Block, average_health, rating};
 use crate::monsters::prose::{ability, figure};
 use crate::pattern::pattern;
 
 fn labels() -> &'static regex_lite::Regex {
     pattern!(
-        r"\b(armou?r class|ac|hit points|hp|hit dice|speed|initiative|saving throws|saves|skills|(?:damage |condition )?(?:vulnerabilit(?:y|ies)|resistances?|immunit(?:y|ies))|senses|languages|gear|challenge(?: rating)?|cr|proficiency bonus|str)\b(?:[:.=]| - | = )? ?"
+        r"\b(armou?r class|ac|hit points|hp|hit dice|speed|initiative|saving throws|saves|skills|(?:damage |condition )?(?:vulnerabilit(?:y|ies)|resistances?|immunit(?:y|ies))|(?:vulnerable|resistant|immune|weak(?:ness|nesses)?)(?: to)?|senses|languages|gear|challenge(?: rating)?|cr|proficiency bonus|str)\b(?:[:.=]| - | = )? ?"
     )
 }
 
@@ -20,15 +20,14 @@ pub fn read(text: &str, block: &mut Block) {
         let value = &text[label.end()..found.get(place + 1).map_or(text.len(), |next| next.start())];
         match label.as_str().trim_end_matches([':', '.', ' ', '=', '-']) {
             "armor class" | "armour class" | "ac" if block.ac.is_none() => {
-                block.ac = figure(pattern!(r"^(\d{1,3})\b"), value);
+                // A sum counts only with its total.
+                block.ac = match pattern!(r"^\d+(?: \([^()]*\))? ?\+").is_match(value) {
+                    true => figure(pattern!(r"= ?(\d{1,3})\b"), value),
+                    false => figure(pattern!(r"^(\d{1,3})\b"), value),
+                };
                 block.other_acs = other_acs(value);
             }
-            "hit points" | "hp" if block.health.is_none() => {
-                // Dice alone, or a sum that depends on a caster's level, is no figure.
-                let listed =
-                    pattern!(r"^(\d{1,3}(?:,\d{3})+|\d{1,9})(?: ?[(\[]| ?[.,;]? ?$|[.,;]? [a-z]|[,;]? \d+d\d)");
-                block.health = figure(listed, value).or(figure(pattern!(r"^<dice> ?\((\d{1,9})\)"), value));
-            }
+            "hit points" | "hp" if block.health.is_none() => block.health = health(value),
             "speed" if block.speed.is_empty() => block.speed = value.into(),
             "initiative" => block.initiative = figure(pattern!(r"^([-+] ?\d{1,2})\b"), value),
             "challenge" | "challenge rating" | "cr" => {
@@ -37,11 +36,25 @@ pub fn read(text: &str, block: &mut Block) {
             }
             label if label.contains("resist") => block.resistances += &format!("{value};"),
             label if label.contains("immun") => block.immunities += &format!("{value};"),
-            label if label.contains("vulner") => block.vulnerabilities += &format!("{value};"),
+            label if label.contains("vulner") || label.starts_with("weak") => {
+                block.vulnerabilities += &format!("{value};")
+            }
             _ => {}
         }
     }
     abilities(&text, block);
+}
+
+/// What depends on a caster's level or on the number of players is no figure.
+fn health(value: &str) -> Option<i32> {
+    if pattern!(r"^[\d,]+ (?:per|for each|for every|times|x|plus)\b").is_match(value) {
+        return None;
+    }
+    if let Some(found) = pattern!(r"^\(?(<dice>)\)?(?: ?\(?(\d{1,9})\)?)?[.,;]? ?$").captures(value) {
+        return found.get(2).map_or_else(|| average_health(&found[1]), |listed| listed.as_str().parse().ok());
+    }
+    let listed = pattern!(r"^(\d{1,3}(?:,\d{3})+|\d{1,9})(?: ?[(\[]| ?[.,;]? ?$|[.,;]? [a-z]{2}|[,;]? \d+d\d)");
+    figure(listed, value).or(figure(pattern!(r"^<dice> ?\((\d{1,9})\)"), value))
 }
 
 /// Those after the first, as in `12 (15 with mage armor)`.

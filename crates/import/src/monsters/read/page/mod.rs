@@ -34,7 +34,22 @@ pub fn blocks(text: &str) -> Result<Vec<Found>, Fault> {
         return Err(of_another_game(line, "this"));
     }
     let ends = starts.iter().skip(1).map(|next| next.first).chain([lines.len()]);
-    Ok(starts.iter().zip(ends).map(|(start, end)| block(start, &lines[..end])).collect())
+    let mut blocks = Vec::from_iter(starts.iter().zip(ends).map(|(start, end)| block(start, &lines[..end])));
+    // What stands just above any later block is quoted by the one before it.
+    if let Some((Ok(block), start)) = blocks.first_mut().zip(starts.first()) {
+        block.strays.extend(lines[start.first.saturating_sub(NEAR)..start.first].iter().map(|line| line.text.clone()));
+    }
+    Ok(blocks)
+}
+
+/// Adds the text that stands beside a monster's data in a note. It is only quoted if the data has features of its own.
+pub fn add_text(text: &str, block: &mut Block) {
+    let lines = markup::lines(text);
+    if block.features.is_empty() && block.like.is_none() {
+        body::add_features(&lines, None, block);
+    } else {
+        block.strays.extend(lines.into_iter().map(|line| line.text));
+    }
 }
 
 fn starts(lines: &[Line]) -> Result<Vec<Start>, Fault> {
@@ -52,7 +67,7 @@ fn starts(lines: &[Line]) -> Result<Vec<Start>, Fault> {
                 Some(line) => of_another_game(line, "this"),
                 None => Fault::new(line.at, "this stat block has no name").help("put it on a line of its own above"),
             };
-            let (above, name) = name::find(&lines[after..place]).ok_or_else(nameless)?;
+            let (above, name) = name::find(&lines[after..place], &lines[place..]).ok_or_else(nameless)?;
             starts.push(Start { first: after + above, armour: place, name });
         } else if pattern!(r"(?i)^(?:hit points|hp):? \d+ ?\(\d+d").is_match(&line.text) && has_size() && !has_armour()
         {
@@ -75,7 +90,9 @@ fn block(Start { first, armour, name }: &Start, lines: &[Line]) -> Found {
     let is_figure = |line: &&Line| pattern!(r"(?i)^(?:hit points|hp|speed|challenge|cr)\b:? ?\d").is_match(&line.text);
     head::read(&joined(above.iter().filter(is_figure).chain(top)), &mut block);
     if let Some(lacking) = block.lacking() {
-        return Err(broken(Fault::new(own[0].at, format!("`{name}` has no figure for its {lacking}"))));
+        let is_its = |line: &&Line| block.ac.is_some() && pattern!(r"(?i)^(?:hit points|hp)\b").is_match(&line.text);
+        let at = top.iter().find(is_its).unwrap_or(&own[0]).at;
+        return Err(broken(Fault::new(at, format!("`{name}` has no figure for its {lacking}"))));
     }
     let is_health = |line: &Line| pattern!(r"(?i)\b(?:hit points|hp|hit dice)\b|^[\d(]").is_match(&line.text);
     block.strays.extend(above.iter().chain(top).filter(|line| !is_health(line)).map(|line| line.text.clone()));
@@ -113,7 +130,7 @@ fn is_armour(lines: &[Line]) -> bool {
 }
 
 fn has_health(lines: &[Line]) -> bool {
-    let starts = |line: &Line| pattern!(r"(?i)^(?:hit points|hp)(?:(?:[:.=]| -| =)? ?\d|:?$)").is_match(&line.text);
+    let starts = |line: &Line| pattern!(r"(?i)^(?:hit points|hp)(?:(?:[:.=]| -| =)? ?\(?\d|:?$)").is_match(&line.text);
     lines.iter().take(NEAR + 2).any(starts) || pattern!(r"(?i)\b(?:hit points|hp):? \d+").is_match(&lines[0].text)
 }
 

@@ -9,14 +9,20 @@ use crate::pattern::pattern;
 const FARTHEST: usize = 12;
 
 /// The place of the name among the lines above a block, and the name. Sentences below it are passed over.
-pub fn find(lines: &[Line]) -> Option<(usize, String)> {
+pub fn find(lines: &[Line], below: &[Line]) -> Option<(usize, String)> {
     let is_own = |text: &str| !has_figures(text) || pattern!(r"(?i)^(?:hit points|hp)\b").is_match(text);
     let nearby = lines.iter().enumerate().rev().take(FARTHEST).take_while(|(_, line)| is_own(&line.text));
     // A name may look like a size, as Huge Giant Crab does, so only one line is taken for that.
     let size = nearby.clone().find(|(_, line)| is_size(&line.text)).map(|(place, _)| place);
     let above_size = nearby.clone().filter(|&(place, _)| size.is_none_or(|size| place < size));
     let mut names = above_size.filter_map(|(place, line)| Some((place, name_in(line)?)));
-    let nearest = names.next();
+    let mut nearest = names.next();
+    if let Some(((place, lower), (above, upper))) = nearest.as_ref().zip(names.clone().next())
+        && above + 1 == *place
+        && is_epithet(lower, &upper, below)
+    {
+        nearest = names.next();
+    }
     // A few words in lower case below a heading are a subtitle.
     let is_sure = |(place, name): &(usize, String)| lines[*place].heading.is_some() || is_title_case(name);
     let heading = || names.next().filter(|&(place, _)| lines[place].heading.is_some());
@@ -27,6 +33,17 @@ pub fn find(lines: &[Line]) -> Option<(usize, String)> {
     let (place, name) = nearest.clone().filter(is_sure).or_else(heading).or(nearest).or_else(in_bold)?;
     // Books print names in capitals.
     Some((place, if name.contains(char::is_lowercase) { name } else { titled(&name.to_lowercase()) }))
+}
+
+/// As "Guardian of the Forge" is below "Ash Warden". Only the block's own words tell that from a monster below a chapter.
+fn is_epithet(lower: &str, upper: &str, block: &[Line]) -> bool {
+    let is_called = |word: &str| {
+        let called = format!("the {} ", word.to_lowercase());
+        block.iter().take(FARTHEST * 3).any(|line| line.text.to_lowercase().contains(&called))
+    };
+    pattern!(r"(?i)^the | of ").is_match(lower)
+        && upper.rsplit(' ').next().is_some_and(is_called)
+        && !lower.split(' ').any(is_called)
 }
 
 fn name_in(line: &Line) -> Option<String> {
@@ -43,7 +60,7 @@ fn name_in(line: &Line) -> Option<String> {
         || name.ends_with(['.', '!', '?', ':', ','])
         || name.contains(": ")
         || name.split(' ').count() > 8;
-    let is_figure = pattern!(r"(?i)^(?:hit points|hp|speed|challenge|cr) \d|^stat ?block$|^statistics$").is_match(name);
+    let is_figure = pattern!(r"(?i)^(?:hit points|hp|speed|challenge|cr) \d|^(?:stat ?block|statistics|(?:size|type|creature|race|and|[ /&,])+)$").is_match(name);
     let is_name = line.heading.is_some() || !is_sentence && !is_label(name);
     (is_name && !is_figure && name.contains(char::is_alphabetic)).then(|| name.into())
 }
