@@ -16,6 +16,7 @@ pub enum Datum {
     /// A template, or a record that a scenario or a library describes.
     Named(Arc<str>),
     Int(i64),
+    /// A number, or a real as it was written.
     Number(Fraction),
     Bool(bool),
     Text(Arc<str>),

@@ -74,6 +74,12 @@ pub fn show(value: Fraction) -> String {
     }
 }
 
+/// With nine digits at most, and with an exponent if it is very large or small.
+pub fn show_real(value: f64) -> String {
+    let rounded = format!("{value:.8e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value);
+    if value == 0.0 || (1e-5..1e9).contains(&value.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
+}
+
 pub fn to_float(value: Fraction) -> f64 {
     *value.numer() as f64 / *value.denom() as f64
 }

@@ -19,7 +19,10 @@ pub enum Type {
     /// What a function without `->` returns.
     Nothing,
     Int,
+    /// An exact fraction.
     Number,
+    /// A floating-point number.
+    Real,
     Bool,
     Text,
     Dice,
@@ -76,7 +79,7 @@ impl Type {
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self, Self::Int | Self::Number)
+        matches!(self, Self::Int | Self::Number | Self::Real)
     }
 
     /// Why a list, bag, table or `?` cannot hold its inner type, if it cannot.

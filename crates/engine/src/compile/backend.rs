@@ -1,6 +1,7 @@
 //! What a code generator must be able to do. Every value is a 64-bit integer, and a condition is true unless it is 0.
 
 use crate::program::op::{ArrayId, FunctionId};
+use crate::program::real::Real;
 
 #[derive(Clone, Copy)]
 pub enum Unary {
@@ -69,6 +70,8 @@ pub enum Helper {
     Root,
     /// Gives `i64::MIN`, which is never a ratio, on overflow.
     Ratio,
+    /// Gives `i64::MIN` if it fails.
+    Real(Real),
     /// Gives the fuel that a fight has after its tank refills it.
     Refill,
     /// A query of a group and its argument, the search for its leader, or a sort of a length that takes the random stream and gives it back. The

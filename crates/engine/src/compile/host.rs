@@ -3,6 +3,7 @@
 use crate::fuel::Tank;
 use crate::program::Program;
 use crate::program::op::{Op, Operator};
+use crate::program::real::Real;
 use crate::random::Stream;
 use crate::sorting;
 
@@ -23,6 +24,10 @@ pub extern "C" fn root(left: i64, right: i64) -> i64 {
 
 pub extern "C" fn ratio(left: i64, right: i64) -> i64 {
     Operator::Ratio.apply(left, right).unwrap_or(i64::MIN)
+}
+
+pub extern "C" fn real(operator: usize, left: i64, right: i64) -> i64 {
+    Real::OPERATORS[operator].apply(left, right).unwrap_or(i64::MIN)
 }
 
 impl Host<'_> {

@@ -196,7 +196,7 @@ fn arithmetic(operator: Operator, [a, b]: Interval, [c, d]: Interval) -> Interva
         Operator::Min => [a.min(c), b.min(d)],
         Operator::Max => [a.max(c), b.max(d)],
         Operator::Equal | Operator::Unequal | Operator::Less | Operator::AtMost => [0, 1],
-        Operator::Ratio | Operator::Root => ANY,
+        Operator::Ratio | Operator::Root | Operator::Real(_) => ANY,
     }
 }
 

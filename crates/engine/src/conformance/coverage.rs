@@ -74,6 +74,7 @@ kinds! { BUILTINS, builtin(Builtin):
     Builtin::Compare(Comparison::Equal), Builtin::Compare(Comparison::Unequal), Builtin::Compare(Comparison::Less),
     Builtin::Compare(Comparison::AtMost), Builtin::Compare(Comparison::Greater), Builtin::Compare(Comparison::AtLeast),
     Builtin::Not, Builtin::Abs, Builtin::Floor, Builtin::Ceil, Builtin::Nearest, Builtin::Power, Builtin::Root,
+    Builtin::Ln, Builtin::Exp, Builtin::ToReal,
     Builtin::Range, Builtin::Contains, Builtin::ToNumber, Builtin::ToDice, Builtin::ToGroup, Builtin::Absent,
     Builtin::Wrap, Builtin::Unwrap, Builtin::IsPresent, Builtin::Roll, Builtin::RollMany, Builtin::RollDoubled, Builtin::Pool,
     Builtin::RollKeep(End::Highest), Builtin::RollKeep(End::Lowest), Builtin::RollCount(_), Builtin::Times,

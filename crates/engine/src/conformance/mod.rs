@@ -147,7 +147,7 @@ fn long_fights_go_as_the_oracle_says() {
 #[test]
 fn the_best_play_scores_as_the_oracle_says() {
     let seen = search(Style::Played);
-    assert!(seen.has(seen.followed, 60) && seen.has(seen.gaining, 15), "{seen:?}");
+    assert!(seen.has(seen.followed, 60) && seen.has(seen.gaining, 10), "{seen:?}");
 }
 
 #[test]

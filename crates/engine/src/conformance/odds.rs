@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warodds_lang::diagnostic::Diagnostic;
 
-use super::oracle::{Failure, Line, Outcome, Path};
+use super::oracle::{Failure, Line, Measured, Outcome, Path};
 use crate::program::op::RATIO_SCALE;
-use crate::program::{Ending, Figures, Frame};
+use crate::program::{Ending, Figures, Frame, Scale, real};
 
 /// The figures of a fight in the order of [`Figures`], and then whether each unit survives.
 pub type Row = Vec<i64>;
@@ -57,6 +57,16 @@ impl Odds {
 fn row_of_outcome(outcome: &Outcome, frame: &Frame) -> Row {
     let mut row = vec![outcome.rounds, outcome.winner.unwrap_or(frame.roster.sides.len()) as i64];
     for (measure, &scale) in outcome.measures.iter().zip(&frame.measure_scales) {
+        let (measure, scale) = match (*measure, scale) {
+            (Measured::Real(value), _) => {
+                assert_eq!(scale, Scale::Real);
+                row.push(real::word(value));
+                continue;
+            }
+            (Measured::Exact(measure), Scale::Parts(parts)) => (measure, parts),
+            // It is 0, since its condition is not met.
+            (Measured::Exact(measure), Scale::Real) => (measure, 1),
+        };
         let (parts, bottom) = (i128::from(*measure.numer()) * i128::from(scale), i128::from(*measure.denom()));
         assert!(parts % bottom == 0 || scale == RATIO_SCALE, "{measure} is measured in parts of 1/{scale}");
         row.push((2 * parts + bottom).div_euclid(2 * bottom) as i64);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::odds::{End, Fought, Odds, Row, row_of_ending};
 use super::oracle::Line;
+use crate::program::real;
 use crate::replay::{Event, Interpreter};
 use crate::sample::{Figures, Sampler, Totals};
 use crate::{Draft, Purpose};
@@ -76,7 +77,15 @@ fn line_of(event: Event) -> Option<Line> {
 fn check_totals(sampler: &Sampler, totals: &Totals, runs: &[Fought], seed: u64) {
     let (figures, rows): (Figures, Vec<&Row>) = (totals.figures, runs.iter().flatten().flatten().collect());
     for (figure, counts) in totals.counts.iter().enumerate() {
-        assert_eq!(counts.sum, rows.iter().map(|row| i128::from(row[figure])).sum(), "figure {figure}");
+        if counts.by_exponent.is_empty() {
+            assert_eq!(counts.sum, rows.iter().map(|row| i128::from(row[figure])).sum(), "figure {figure}");
+            continue;
+        }
+        let (values, count) = (rows.iter().map(|row| real::value(row[figure])), rows.len() as f64);
+        let (mean, size) = (values.clone().sum::<f64>() / count, values.clone().map(f64::abs).fold(0.0, f64::max));
+        let spread: f64 = values.map(|value| (value - mean).powi(2)).sum();
+        assert!((counts.mean(count as u64) - mean).abs() <= 1e-10 * size, "figure {figure}");
+        assert!((counts.spread(count as u64) - spread).abs() <= 1e-10 * size * size * count, "figure {figure}");
     }
     for (unit, &spared) in totals.spared.iter().enumerate() {
         let is_spared = |row: &Row| row[figures.count() + unit] == 1 && row[figures.health(unit)] == 0;

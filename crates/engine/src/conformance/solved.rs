@@ -62,8 +62,9 @@ fn compare(solution: &Solution, frame: &Frame, odds: &Odds, reductions: Reductio
     for (figure, (weights, expected)) in solution.weights.iter().zip(figures).enumerate() {
         let given = frame.condition_of(figure).map(|condition| column_given(odds, figure, condition));
         let expected = given.as_ref().unwrap_or(expected);
-        let mean: f64 = expected.iter().map(|(&value, chance)| value as f64 * chance).sum();
-        let largest = expected.keys().map(|&value| (value as f64).abs()).fold(1.0, f64::max);
+        let scale = frame.scale_of(figure);
+        let mean: f64 = expected.iter().map(|(&value, chance)| scale.amount(value) * chance).sum();
+        let largest = expected.keys().map(|&value| scale.amount(value).abs()).fold(1.0, f64::max);
         let is_tally = figure >= solution.figures.tally(0, 0);
         let same_histogram = weights.histogram.iter().map(|(value, _)| value).eq(expected.keys())
             && weights.histogram.iter().all(|(value, chance)| (chance - expected[value]).abs() < TOLERANCE);

@@ -23,6 +23,9 @@ impl Lowering<'_> {
         ty: &Type,
         span: Span,
     ) -> Value {
+        if *ty == Type::Real {
+            return self.real_arithmetic(arithmetic, left.word(), right.word(), span).into();
+        }
         let operator = match arithmetic {
             Arithmetic::Add => Operator::Add,
             Arithmetic::Subtract => Operator::Subtract,
@@ -95,7 +98,7 @@ impl Lowering<'_> {
         [self.with_sign_of(top, bottom, span), self.builder.binary_with(Operator::Max, size, 1)]
     }
 
-    fn negated(&mut self, value: Reg, span: Span) -> Reg {
+    pub(super) fn negated(&mut self, value: Reg, span: Span) -> Reg {
         let zero = self.builder.constant(0);
         self.builder.checked(Operator::Subtract, zero, value, span)
     }
@@ -147,10 +150,14 @@ impl Lowering<'_> {
         Ok(product)
     }
 
-    pub(super) fn root(&mut self, [top, bottom]: Number, span: Span) -> Number {
+    pub(super) fn require_root(&mut self, signed: Reg, span: Span) {
         let zero = self.builder.constant(0);
-        let allowed = self.builder.binary(Operator::AtMost, zero, top);
+        let allowed = self.builder.binary(Operator::AtMost, zero, signed);
         self.builder.require(allowed, span, "this takes the square root of a negative number", None);
+    }
+
+    pub(super) fn root(&mut self, [top, bottom]: Number, span: Span) -> Number {
+        self.require_root(top, span);
         let parts = [self.builder.binary(Operator::Root, top, bottom), self.builder.constant(ROOT_SCALE)];
         self.reduced(parts)
     }

@@ -8,9 +8,16 @@ use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Label, Statement};
 use crate::program::draft::{ArrayKind, DraftArray, Table};
 use crate::program::op::*;
+use crate::program::real::Real;
 use crate::program::{Frame, Site};
 
-const RATIO_LIMIT: &str = "a fraction whose denominator varies stays within ±9 million: round it, or scale it down";
+const INT_LIMIT: &str = "an int stays within ±9.2 × 10^18";
+const EXACT_LIMIT: &str = "whole numbers, and both halves of a fraction, stay within ±9.2 × 10^18. A `real` holds far \
+    more, as in `var power: real = 1` or `pow(real(1.07), 200)`";
+const RATIO_LIMIT: &str = "a fraction whose denominator varies stays within ±9 million: round it, or measure `real(…)`";
+const REAL_LIMIT: &str = "a real stays within ±1.7 × 10^308";
+const POWER_LIMIT: &str =
+    "a negative number has only whole powers, 0 has no negative one, and a real stays within ±1.7 × 10^308";
 
 pub struct Builder {
     pub block: Block,
@@ -143,11 +150,7 @@ impl Builder {
     }
 
     pub fn overflow_site(&mut self, span: Span) -> SiteId {
-        self.site(
-            span,
-            "this number is too large to hold",
-            Some("whole numbers, and both halves of a fraction, stay within ±9.2 × 10^18"),
-        )
+        self.site(span, "this number is too large to hold", Some(EXACT_LIMIT))
     }
 
     /// An operation that cannot overflow, by its operator or by what its operands count.
@@ -174,6 +177,13 @@ impl Builder {
             (bounds, true) => {
                 let site = Some(match operator {
                     Operator::Ratio => self.site(span, "this measure is too large to hold", Some(RATIO_LIMIT)),
+                    Operator::Real(Real::Floor | Real::Nearest) => {
+                        self.site(span, "this real is too large to hold as an int", Some(INT_LIMIT))
+                    }
+                    Operator::Real(Real::Power) => {
+                        self.site(span, "this power has no value, or is too large to hold", Some(POWER_LIMIT))
+                    }
+                    Operator::Real(_) => self.site(span, "this real is too large to hold", Some(REAL_LIMIT)),
                     _ => self.overflow_site(span),
                 });
                 self.effect(bounds, |to| Op::Binary { to, operator, left, right, site })

@@ -32,6 +32,11 @@ impl Lowering<'_> {
         let (zero, one) = (self.builder.constant(0), self.builder.constant(1));
         let (health, out, sides) = (self.builder.frame.health, self.builder.frame.out, self.setup.sides.len() as i64);
         let (first, item) = (|| values[0].word(), ty.item().unwrap_or(ty));
+        if arguments.first().is_some_and(|argument| argument.ty == Type::Real)
+            && let Some(result) = self.real_function(builtin, values, span)
+        {
+            return Ok(result.into());
+        }
         let word = match builtin {
             Builtin::Arithmetic(operator) => return Ok(self.arithmetic(operator, &values[0], &values[1], ty, span)),
             Builtin::Compare(comparison) => self.compare(comparison, &values[0], &values[1], &arguments[0].ty, span),
@@ -44,6 +49,7 @@ impl Lowering<'_> {
             Builtin::Nearest => self.nearest(values[0].pair(), span),
             Builtin::Power => return self.power(&values[0], values[1].word(), ty, span),
             Builtin::Root => return Ok(Value::of(self.root(values[0].pair(), span))),
+            Builtin::Ln | Builtin::Exp => unreachable!("the checker saw a real"),
             Builtin::Range => return Ok(Value::of([first(), values[1].word()])),
             Builtin::Contains => self.contains(&values[0], &values[1], &arguments[1].ty, &arguments[0].ty, span)?,
             Builtin::Copies => {
@@ -67,6 +73,7 @@ impl Lowering<'_> {
                 });
             }
             Builtin::ToNumber => return Ok(Value::of([first(), one])),
+            Builtin::ToReal => self.real_of(values[0].words()),
             Builtin::ToDice => return Ok(Value::of([zero, first()])),
             Builtin::ToGroup | Builtin::IsPresent => first(),
             Builtin::Absent => return Ok(self.placeholder(ty)),
@@ -100,12 +107,14 @@ impl Lowering<'_> {
             }
             Builtin::Times => return Ok(self.times(first(), values[1].pair(), span)),
             Builtin::Pool => return self.pool([first(); 2], values[1].pair(), End::Highest, span).map(Value::List),
-            Builtin::Chance => self.builder.draw(Draw::Chance(first(), values[0].pair()[1])),
-            Builtin::Successes => self.add_up(
-                first(),
-                |this| this.builder.draw(Draw::Chance(values[1].word(), values[1].pair()[1])),
-                span,
-            )?,
+            Builtin::Chance => {
+                let [top, bottom] = self.probability(&values[0], &arguments[0].ty, span);
+                self.builder.draw(Draw::Chance(top, bottom))
+            }
+            Builtin::Successes => {
+                let [top, bottom] = self.probability(&values[1], &arguments[1].ty, span);
+                self.add_up(first(), |this| this.builder.draw(Draw::Chance(top, bottom)), span)?
+            }
             Builtin::DiceOnly => return Ok(Value::of([first(), zero])),
             Builtin::Modifier => values[0].pair()[1],
             Builtin::Lowest | Builtin::Highest => {

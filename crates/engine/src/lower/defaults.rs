@@ -93,6 +93,11 @@ impl Lowering<'_> {
         if *ty == Type::Dice {
             return Ok(self.arithmetic(Arithmetic::Add, &value, &adjustment[2].into(), ty, *span));
         }
+        if *ty == Type::Real {
+            let [times, plus] = [&adjustment[..2], &adjustment[2..]].map(|fraction| self.real_of(fraction));
+            let product = self.real_arithmetic(Arithmetic::Multiply, value.word(), times, *span);
+            return Ok(self.real_arithmetic(Arithmetic::Add, product, plus, *span).into());
+        }
         let mut number = if *ty == Type::Int { Value::of([value.word(), self.builder.constant(1)]) } else { value };
         for (operator, fraction) in [Arithmetic::Multiply, Arithmetic::Add].into_iter().zip(adjustment.chunks(2)) {
             number = self.arithmetic(operator, &number, &Value::Words(fraction.into()), &Type::Number, *span);

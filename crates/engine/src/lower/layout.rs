@@ -18,6 +18,7 @@ use warodds_lang::types::{RecordId, Type};
 
 use super::Catalog;
 use super::variations::{self, Change, Holder, OpenWord, Other, Shortened};
+use crate::program::real;
 
 /// The most words of data and state in one fight.
 pub const MOST_CELLS: usize = 20_000_000;
@@ -259,6 +260,7 @@ impl<'a> Layout<'a> {
             (_, Datum::Bool(value)) => fixed((*value).into()),
             (_, Datum::Variant(variant)) => fixed(*variant as i64),
             (_, Datum::Text(text)) => fixed(self.texts.partition_point(|other| other < text) as i64),
+            (Type::Real, Datum::Number(value)) => fixed(real::word(real::of_fraction(*value.numer(), *value.denom()))),
             (_, Datum::Number(value)) => smallvec![Word::Fixed(*value.numer()), Word::Fixed(*value.denom())],
             (Type::Dice, Datum::Dice(dice)) => {
                 smallvec![Word::Fixed(self.dice_number(dice) as i64), Word::Fixed(dice.modifier)]

@@ -91,6 +91,7 @@ impl Lowering<'_> {
         let sides = &self.setup.sides;
         match ty {
             Type::Number => Phrase::Number,
+            Type::Real => Phrase::Real,
             Type::Dice => Phrase::Dice(self.data.notations.clone()),
             Type::Text => Phrase::Name(self.data.texts.clone()),
             Type::Template => Phrase::Name(self.setup.catalog.templates.iter().cloned().chain(["".into()]).collect()),

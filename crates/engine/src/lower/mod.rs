@@ -30,6 +30,7 @@ mod order;
 mod places;
 mod probes;
 mod queries;
+mod reals;
 mod records;
 mod requirements;
 mod rolls;

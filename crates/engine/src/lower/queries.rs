@@ -167,7 +167,10 @@ impl Lowering<'_> {
                 let sum = this.arithmetic(Arithmetic::Add, &total, &weight, ty, *span);
                 let [top, bottom] = match ty {
                     Type::Int => [weight.word(), sum.word()],
-                    _ => this.arithmetic(Arithmetic::Divide, &weight, &sum, ty, *span).pair(),
+                    _ => {
+                        let share = this.arithmetic(Arithmetic::Divide, &weight, &sum, ty, *span);
+                        this.probability(&share, ty, *span)
+                    }
                 };
                 let is_picked = this.builder.draw(Draw::Chance(top, bottom));
                 this.builder.assign_all(total.words(), sum.words());

@@ -85,7 +85,7 @@ impl Lowering<'_> {
     /// Units are left out, since each has a line of its own, and so are the lists that a function works with.
     fn is_worth_showing(&self, ty: &Type) -> bool {
         match ty {
-            Type::Int | Type::Number | Type::Bool | Type::Enum(_) => true,
+            Type::Int | Type::Number | Type::Real | Type::Bool | Type::Enum(_) => true,
             Type::Record(id) => ty.can_be_named() && self.rules.record(*id).name_field().is_some(),
             Type::Optional(inner) | Type::Bag(inner) => self.is_worth_showing(inner),
             Type::List(inner) => **inner == Type::Int,

@@ -92,8 +92,14 @@ impl Arm {
             let &Statement::Op(op) = statement else { return None };
             let slow = matches!(
                 op,
-                Op::Binary { operator: Operator::FloorDivide | Operator::Modulo | Operator::Gcd | Operator::Root, .. }
-                    | Op::Query { ask: Ask::Nth(_), .. }
+                Op::Binary {
+                    operator: Operator::FloorDivide
+                        | Operator::Modulo
+                        | Operator::Gcd
+                        | Operator::Root
+                        | Operator::Real(_),
+                    ..
+                } | Op::Query { ask: Ask::Nth(_), .. }
                     | Op::Lead(_)
             );
             let to = op.output().filter(|_| op.is_pure() && !slow)?;

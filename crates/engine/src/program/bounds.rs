@@ -89,6 +89,7 @@ impl Operator {
             Self::Multiply => return corners(b, |a, b| a * b),
             Self::FloorDivide => return corners(divisor, i128::div_euclid),
             Self::Ratio => return (Bounds::ANY, true),
+            Self::Real(operator) => return operator.bounds(a, b),
             Self::Modulo => Bounds::new(0, divisor.high - 1),
             Self::Root => Bounds::new(0, self.apply(a.high, divisor.low).unwrap_or(i64::MAX)),
             Self::Gcd => Bounds::new(1, divisor.high),

@@ -24,7 +24,12 @@ impl Ending<'_> {
         self.memory[cell::ROUNDS]
     }
 
-    /// In parts: see [`Frame::measure_scales`](super::Frame::measure_scales).
+    pub fn value_of(&self, measure: usize) -> f64 {
+        let scale = self.program.frame.measure_scales[measure];
+        scale.amount(self.measure(measure)) / scale.one()
+    }
+
+    /// Its word, which its [`Scale`](super::Scale) explains.
     pub fn measure(&self, measure: usize) -> i64 {
         self.read(self.program.frame.results, 1 + measure)
     }

@@ -2,10 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Program;
+use super::{Program, real};
 
 /// A histogram holds at most this many values: the lowest.
 pub const HISTOGRAM_SIZE: usize = 4096;
+
+/// How the word of a figure stands for its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// It counts parts, of which this many make 1.
+    Parts(i64),
+    Real,
+}
+
+impl Scale {
+    pub const WHOLE: Self = Self::Parts(1);
+
+    /// A word as an amount that can be added up. That is still in parts, so that sums of them stay exact.
+    pub fn amount(self, word: i64) -> f64 {
+        if self == Self::Real { real::value(word) } else { word as f64 }
+    }
+
+    /// The amount that stands for 1.
+    pub fn one(self) -> f64 {
+        if let Self::Parts(parts) = self { parts as f64 } else { 1.0 }
+    }
+}
 
 /// Where each figure of a fight stands in a list of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

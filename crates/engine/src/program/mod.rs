@@ -18,13 +18,14 @@ pub mod members;
 pub mod op;
 pub mod pauses;
 pub mod phrases;
+pub(crate) mod real;
 pub mod roster;
 pub mod swings;
 pub mod walk;
 pub mod windows;
 
 pub use ending::Ending;
-pub use figures::{Figures, HISTOGRAM_SIZE};
+pub use figures::{Figures, HISTOGRAM_SIZE, Scale};
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -59,13 +60,17 @@ pub struct Frame {
     /// The winning side, or the number of sides for a draw; then each measure.
     pub(crate) results: ArrayId,
     pub(crate) tallies: Vec<ArrayId>,
-    /// For each measure, how many parts of its value make 1.
-    pub measure_scales: Vec<i64>,
+    pub(crate) measure_scales: Vec<Scale>,
     /// For each of the scenario's measures, the one that holds its condition. Those come after all the others.
     pub(crate) conditions: Vec<Option<usize>>,
 }
 
 impl Frame {
+    pub fn scale_of(&self, figure: usize) -> Scale {
+        let measure = figure.checked_sub(Figures::FIRST_MEASURE);
+        measure.and_then(|measure| self.measure_scales.get(measure).copied()).unwrap_or(Scale::WHOLE)
+    }
+
     /// The figure that is 1 in the fights that count for `figure`, if not all do. In the others, both are 0.
     pub fn condition_of(&self, figure: usize) -> Option<usize> {
         let measure = figure.checked_sub(Figures::FIRST_MEASURE)?;

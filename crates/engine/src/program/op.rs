@@ -2,6 +2,8 @@
 
 use num_integer::Integer;
 
+use super::real::Real;
+
 macro_rules! ids {
     ($($name:ident),*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,6 +49,7 @@ pub enum Operator {
     Unequal,
     Less,
     AtMost,
+    Real(Real),
 }
 
 impl Operator {
@@ -74,6 +77,7 @@ impl Operator {
             Self::Unequal => (left != right).into(),
             Self::Less => (left < right).into(),
             Self::AtMost => (left <= right).into(),
+            Self::Real(operator) => operator.apply(left, right)?,
         })
     }
 }

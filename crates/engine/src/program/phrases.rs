@@ -10,6 +10,7 @@ pub enum Phrase {
     Text(String),
     Int,
     Number,
+    Real,
     /// The word picks one of these.
     Name(Arc<[Arc<str>]>),
     /// The first word picks a notation, and the second is the modifier.
@@ -22,6 +23,7 @@ impl Phrase {
             Self::Text(text) => line.push_str(text),
             Self::Int => line.push_str(&first.to_string()),
             Self::Number => line.push_str(&number::show(Fraction::new(first.max(-i64::MAX), second.max(1)))),
+            Self::Real => line.push_str(&number::show_real(super::real::value(first))),
             Self::Name(names) => line.push_str(&names[first as usize]),
             Self::Dice(notations) => line.push_str(&warodds_lang::dice::show(&notations[first as usize], second)),
         }

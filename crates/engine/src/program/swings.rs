@@ -3,7 +3,7 @@
 use super::bounds::Bounds;
 use super::listing::Instruction;
 use super::op::Op;
-use super::{Figures, Program};
+use super::{Figures, Program, Scale};
 
 /// Bounds past this come from the size of a word, and not from the rules.
 const UNBOUNDED: f64 = 1e9;
@@ -12,7 +12,7 @@ pub struct Swings {
     figures: Figures,
     /// Of each measure, then of health, and then of what is added to each tally.
     bounds: Vec<Option<Bounds>>,
-    scales: Vec<i64>,
+    scales: Vec<Scale>,
 }
 
 impl Swings {
@@ -42,10 +42,9 @@ impl Swings {
         Self { figures, bounds: if has_chance { bounds } else { Vec::new() }, scales: frame.measure_scales.clone() }
     }
 
-    /// What stands for 1 in a figure. A measure that is a fraction is counted in parts.
-    pub fn one(&self, figure: usize) -> f64 {
+    fn scale_of(&self, figure: usize) -> Scale {
         let scale = figure.checked_sub(self.figures.measure(0)).and_then(|measure| self.scales.get(measure));
-        scale.map_or(1.0, |&scale| scale as f64)
+        scale.copied().unwrap_or(Scale::WHOLE)
     }
 
     /// How far down and how far up from its `usual` value. Where the rules set no bound, it is taken to be 1.
@@ -60,8 +59,8 @@ impl Swings {
             Some(block) => (figures.measures + block, 0.0),
         };
         let Some(&Some(bounds)) = self.bounds.get(place) else { return [0.0; 2] };
-        let one = self.one(figure);
-        let [low, high] = [bounds.low, bounds.high].map(|end| end as f64);
+        let scale = self.scale_of(figure);
+        let (one, [low, high]) = (scale.one(), [bounds.low, bounds.high].map(|end| scale.amount(end)));
         let swing =
             |end: f64, distance: f64| if end.abs() > (UNBOUNDED * one).min(1e18) { one } else { distance.max(0.0) };
         [swing(low, from - low), swing(high, high - from)]

@@ -12,8 +12,8 @@ use std::ops::Range;
 pub use fighter::{Failure, Fighter};
 pub use totals::{Counts, Totals};
 
-pub use crate::program::Figures;
 pub use crate::program::swings::Swings;
+pub use crate::program::{Figures, Scale};
 
 #[cfg(feature = "native")]
 use crate::compile::Native;

@@ -56,7 +56,7 @@ impl<'a> Recorder<'a> {
                 counters[place as usize] += u64::from(!counted);
             } else {
                 counters[place as usize & (width - 1)] -= u64::from(counted);
-                self.totals.counts[window.figure].add(value, 1);
+                self.totals.counts[window.figure].add(value, 1, self.program.frame.scale_of(window.figure));
             }
         }
     }
@@ -94,7 +94,8 @@ impl<'a> Recorder<'a> {
         self.hand_in_sums();
         for (window, counters) in self.windows.list.iter().zip(self.counters.chunks_exact(self.windows.stride())) {
             for (place, &times) in counters.iter().enumerate().filter(|&(_, &times)| times > 0) {
-                self.totals.counts[window.figure].add(window.lowest.wrapping_add(place as i64), times);
+                let scale = self.program.frame.scale_of(window.figure);
+                self.totals.counts[window.figure].add(window.lowest.wrapping_add(place as i64), times, scale);
             }
         }
         self.totals

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::program::{Figures, HISTOGRAM_SIZE};
+use crate::program::{Figures, HISTOGRAM_SIZE, Scale};
+
+const SIGNIFICAND_BITS: i32 = f64::MANTISSA_DIGITS as i32;
 
 /// The values that one figure took.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +15,8 @@ pub struct Counts {
     pub sum: i128,
     /// The sum of squares, as its high and low 64-bit digits, each summed apart.
     pub squares: [u128; 2],
+    /// Only for a real. By exponent, how many values had it, and the moments of their significands, which are integers.
+    pub by_exponent: BTreeMap<i16, (u64, Counts)>,
 }
 
 impl Counts {
@@ -23,9 +27,17 @@ impl Counts {
         self.squares[1] += u128::from(square as u64) * u128::from(times);
     }
 
-    pub fn add(&mut self, value: i64, times: u64) {
-        self.add_to_moments(value, times);
-        self.add_to_histogram(value, times);
+    pub fn add(&mut self, word: i64, times: u64, scale: Scale) {
+        self.add_to_histogram(word, times);
+        if scale != Scale::Real {
+            return self.add_to_moments(word, times);
+        }
+        let (fraction, exponent) = libm::frexp(scale.amount(word));
+        if word != 0 {
+            let (count, significands) = self.by_exponent.entry((exponent - SIGNIFICAND_BITS) as i16).or_default();
+            *count += times;
+            significands.add_to_moments(libm::scalbn(fraction, SIGNIFICAND_BITS) as i64, times);
+        }
     }
 
     fn add_to_histogram(&mut self, value: i64, times: u64) {
@@ -49,6 +61,11 @@ impl Counts {
         for (value, times) in other.histogram {
             self.add_to_histogram(value, times);
         }
+        for (exponent, (times, more)) in other.by_exponent {
+            let (count, significands) = self.by_exponent.entry(exponent).or_default();
+            *count += times;
+            significands.merge(more);
+        }
     }
 
     /// Takes out the fights that left a 0 since they do not count.
@@ -65,11 +82,41 @@ impl Counts {
         self.histogram.get(&value).copied().unwrap_or(0)
     }
 
+    /// The mean of `count` values.
+    pub fn mean(&self, count: u64) -> f64 {
+        if !self.by_exponent.is_empty() {
+            return self.groups().map(|(times, mean, _)| mean * (times as f64 / count as f64)).sum();
+        }
+        let (whole, rest) = (self.sum / i128::from(count), self.sum % i128::from(count));
+        match self.sum.unsigned_abs() < 1 << SIGNIFICAND_BITS {
+            true => self.sum as f64 / count as f64,
+            false => whole as f64 + rest as f64 / count as f64,
+        }
+    }
+
+    /// The count, the mean and the spread of the reals that share each exponent. Zeros are in no group.
+    fn groups(&self) -> impl Iterator<Item = (u64, f64, f64)> {
+        self.by_exponent.iter().map(|(&exponent, (count, significands))| {
+            let (mean, spread, exponent) = (significands.mean(*count), significands.spread(*count), exponent.into());
+            (*count, libm::scalbn(mean, exponent), libm::scalbn(spread, 2 * exponent))
+        })
+    }
+
+    /// The spread within each group, and that between them.
+    fn spread_of_reals(&self, count: u64) -> f64 {
+        let (whole, zeros) = (self.mean(count), count - self.groups().map(|(times, ..)| times).sum::<u64>());
+        let groups = self.groups().chain([(zeros, 0.0, 0.0)]);
+        groups.map(|(times, mean, spread)| spread + times as f64 * (mean - whole) * (mean - whole)).sum()
+    }
+
     /// The sum of squared distances from the mean of `count` values.
     ///
     /// It is taken around the whole number nearest the mean, where that can be done in integers, so that large
     /// values with a small spread lose no digits.
     pub fn spread(&self, count: u64) -> f64 {
+        if !self.by_exponent.is_empty() {
+            return self.spread_of_reals(count);
+        }
         let (count, [high, low]) = (i128::from(count.max(1)), self.squares);
         let (centre, rest) = (self.sum.div_euclid(count), self.sum.rem_euclid(count));
         let squares = high.wrapping_shl(64).wrapping_add(low) as i128;

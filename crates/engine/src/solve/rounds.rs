@@ -186,8 +186,9 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
 
     fn add(&mut self, figure: usize, value: i64, chance: f64) {
         if chance > 0.0 {
-            self.sums[figure].add(value as f64 * chance);
-            self.largest[figure] = self.largest[figure].max((value as f64).abs());
+            let amount = self.machine.program.frame.scale_of(figure).amount(value);
+            self.sums[figure].add(amount * chance);
+            self.largest[figure] = self.largest[figure].max(amount.abs());
             let histogram = &mut self.histograms[figure];
             histogram.entry(value).or_default().add(chance);
             if histogram.len() > HISTOGRAM_SIZE {

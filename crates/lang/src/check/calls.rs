@@ -87,14 +87,20 @@ impl Body<'_> {
                 Ok(builtin(Builtin::Successes, arguments, Type::Int, span))
             }
             ("next", [_, _]) => plain(Builtin::Next, &[Type::Group, Type::UNIT], Type::UNIT.optional()),
-            ("floor", [_]) => plain(Builtin::Floor, &[Type::Number], Type::Int),
-            ("ceil", [_]) => plain(Builtin::Ceil, &[Type::Number], Type::Int),
-            ("round", [_]) => plain(Builtin::Nearest, &[Type::Number], Type::Int),
-            ("sqrt", [_]) => plain(Builtin::Root, &[Type::Number], Type::Number),
-            ("pow", [base, times]) => {
-                let (base, times) = (self.numeric(base)?, self.typed(times, &Type::Int)?);
-                Ok(builtin(Builtin::Power, [base.clone(), times], base.ty, span))
+            ("ln", [_]) => plain(Builtin::Ln, &[Type::Real], Type::Real),
+            ("exp", [_]) => plain(Builtin::Exp, &[Type::Real], Type::Real),
+            ("real", [value]) => self.typed(value, &Type::Real),
+            (name @ ("floor" | "ceil" | "round" | "sqrt"), [value]) => {
+                let value = self.plain(value, Some(&Type::Number)).and_then(|value| self.number_or_real(value))?;
+                let (which, ty) = match name {
+                    "floor" => (Builtin::Floor, Type::Int),
+                    "ceil" => (Builtin::Ceil, Type::Int),
+                    "round" => (Builtin::Nearest, Type::Int),
+                    _ => (Builtin::Root, value.ty.clone()),
+                };
+                Ok(builtin(which, [value], ty, span))
             }
+            ("pow", [base, exponent]) => self.power(base, exponent, span),
             ("summon", [template, place]) => self.summon(template, place, span),
             ("roll", [what]) => self.roll(what, span),
             ("roll", [count, dice, option]) => self.roll_with_option([count, dice, option], span),

@@ -12,9 +12,10 @@ use crate::rules::{Field, FieldKind, Lasting, Record, Rules, Stat};
 use crate::syntax::{self, Name};
 use crate::types::{RecordId, Type};
 
-const PLAIN_TYPES: [(&str, Type); 10] = [
+const PLAIN_TYPES: [(&str, Type); 11] = [
     ("int", Type::Int),
     ("number", Type::Number),
+    ("real", Type::Real),
     ("bool", Type::Bool),
     ("text", Type::Text),
     ("dice", Type::Dice),

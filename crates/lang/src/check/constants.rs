@@ -30,7 +30,8 @@ impl Body<'_> {
     pub(super) fn widen(&self, datum: Datum, from: &Type, to: &Type) -> Option<Datum> {
         match (datum, to) {
             (datum, _) if from == to => Some(datum),
-            (Datum::Int(value), Type::Number) if *from == Type::Int => Some(Datum::Number(value.into())),
+            (Datum::Int(value), Type::Number | Type::Real) if *from == Type::Int => Some(Datum::Number(value.into())),
+            (number, Type::Real) if *from == Type::Number => Some(number),
             (Datum::Int(value), Type::Dice) if *from == Type::Int => Some(Datum::Dice(Dice::flat(value))),
             (list, Type::Bag(item)) if *from == (**item).clone().list() => {
                 Some(Datum::bag(list.parts().iter().map(|item| (item.clone(), 1))))
@@ -83,9 +84,11 @@ impl Body<'_> {
                 let (ty, variant) = self.qualified_variant(owner, name)?.ok_or_else(not_constant)?;
                 Ok((ty, Datum::Variant(variant)))
             }
-            ExprKind::Negate(inner) => fold(Arithmetic::Subtract, Datum::Int(0), self.evaluate(inner, None)?.1, span),
+            ExprKind::Negate(inner) => {
+                fold_typed(Arithmetic::Subtract, typed(Datum::Int(0)), self.evaluate(inner, None)?, span)
+            }
             ExprKind::Binary(Operator::Arithmetic(operator), left, right) => {
-                fold(*operator, self.evaluate(left, None)?.1, self.evaluate(right, None)?.1, span)
+                fold_typed(*operator, self.evaluate(left, None)?, self.evaluate(right, None)?, span)
             }
             ExprKind::Binary(Operator::Range, low, high) if wanted.is_some_and(|ty| *ty.innermost() == Type::Dice) => {
                 let [low, high] = [low, high].map(|end| self.evaluate(end, Some(&Type::Int)));
@@ -196,6 +199,12 @@ pub(super) fn typed(literal: Datum) -> (Type, Datum) {
         _ => Type::Text,
     };
     (ty, literal)
+}
+
+/// What is made of a real is a real, though a constant is worked out exactly.
+fn fold_typed(operator: Arithmetic, left: (Type, Datum), right: (Type, Datum), span: Span) -> Result<(Type, Datum)> {
+    let (ty, datum) = fold(operator, left.1, right.1, span)?;
+    Ok((if [left.0, right.0].contains(&Type::Real) { Type::Real } else { ty }, datum))
 }
 
 pub(super) fn fold(operator: Arithmetic, left: Datum, right: Datum, span: Span) -> Result<(Type, Datum)> {

@@ -1,5 +1,6 @@
 //! Where one type may stand for another.
 
+use super::reals::as_real;
 use super::{Body, builtin, sound};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::rules::{Builtin, Expr};
@@ -20,6 +21,7 @@ pub(super) fn unwrapped(value: Expr) -> Expr {
 fn widening(from: &Type, to: &Type) -> Option<Builtin> {
     match (from, to) {
         (Type::Int, Type::Number) => Some(Builtin::ToNumber),
+        (Type::Int | Type::Number, Type::Real) => Some(Builtin::ToReal),
         (Type::Int, Type::Dice) => Some(Builtin::ToDice),
         (&Type::SIDE, Type::Group) => Some(Builtin::ToGroup),
         (Type::List(from), Type::Bag(to)) if from == to => Some(Builtin::ToBag),
@@ -65,6 +67,7 @@ impl Body<'_> {
             (Type::Optional(_), _) => self.convert(unwrapped(value), to),
             (_, Type::Optional(inner)) => Ok(builtin(Builtin::Wrap, [self.convert(value, inner)?], to.clone(), span)),
             (from, _) => match widening(from, to) {
+                Some(Builtin::ToReal) => Ok(as_real(value)),
                 Some(conversion) => Ok(builtin(conversion, [value], to.clone(), span)),
                 None => Err(self.mismatch(span, from, to)),
             },
@@ -88,12 +91,13 @@ impl Body<'_> {
         }
         let error = span.error(format!("expected {}, found {}", self.quoted(wanted), self.quoted(found)));
         match (found.present(), wanted.present()) {
-            (Type::Number, Type::Int) => error.help("round it with `floor`, `ceil` or `round`"),
-            (Type::Dice | Type::Range, Type::Int | Type::Number) => error.help("roll it with `roll(…)`"),
-            (Type::Int | Type::Number, Type::Bool) => {
+            (Type::Number | Type::Real, Type::Int) => error.help("round it with `floor`, `ceil` or `round`"),
+            (Type::Real, Type::Number) => error.help("a `number` is exact: declare it `real` too, or round this"),
+            (Type::Dice | Type::Range, wanted) if wanted.is_numeric() => error.help("roll it with `roll(…)`"),
+            (found, Type::Bool) if found.is_numeric() => {
                 error.help("compare it, as in `x > 0`, or try it with `chance(…)`")
             }
-            (Type::Bool, Type::Int | Type::Number) => error.help("write `if x then 1 else 0`"),
+            (Type::Bool, wanted) if wanted.is_numeric() => error.help("write `if x then 1 else 0`"),
             (&Type::UNIT, &Type::SIDE | Type::Group) => error.help("a unit has `.side`, `.allies` and `.foes`"),
             (&Type::SIDE | Type::Group, &Type::UNIT) => error.help("pick one with `first`, `last` or `random`"),
             (Type::Bag(_), Type::List(_)) => error.help("a bag has no order: make a list of it with `list(…)`"),

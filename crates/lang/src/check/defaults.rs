@@ -64,7 +64,9 @@ impl Body<'_> {
             return Ok(None);
         }
         match formula.ty {
-            Type::Int | Type::Number | Type::Bool | Type::Dice | Type::Text | Type::Enum(_) => Ok(Some(formula)),
+            Type::Int | Type::Number | Type::Real | Type::Bool | Type::Dice | Type::Text | Type::Enum(_) => {
+                Ok(Some(formula))
+            }
             _ => Err(syntax.span.error(format!("a default of type {} must be a constant", self.quoted(&formula.ty)))),
         }
     }
@@ -81,7 +83,9 @@ impl Body<'_> {
             let Some(end) = end else { continue };
             let value =
                 if *ty == Type::Dice { builtin(extreme, [value.clone()], Type::Int, span) } else { value.clone() };
-            let sides = [self.convert(value, &Type::Number)?, self.constant(Type::Number, Datum::Number(end), span)];
+            let value = self.number_or_real(value)?;
+            let end = self.constant(value.ty.clone(), Datum::Number(end), span);
+            let sides = [value, end];
             let no = self.constant(Type::Bool, Datum::Bool(false), span);
             holds = choice(holds, builtin(Builtin::Compare(comparison), sides, Type::Bool, span), no, span);
         }

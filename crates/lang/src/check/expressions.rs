@@ -252,7 +252,7 @@ impl Body<'_> {
 
     pub(super) fn require_comparable(&mut self, ty: &Type, comparison: Comparison, span: Span) -> Result<()> {
         match ty.present() {
-            Type::Int | Type::Number | Type::Text | Type::Enum(_) | Type::Bool => Ok(()),
+            Type::Int | Type::Number | Type::Real | Type::Text | Type::Enum(_) | Type::Bool => Ok(()),
             Type::Template if matches!(comparison, Comparison::Equal | Comparison::Unequal) => Ok(()),
             &Type::Record(id) if matches!(comparison, Comparison::Equal | Comparison::Unequal) => {
                 self.note(Deed::Identify(id), span);
@@ -281,7 +281,7 @@ impl Body<'_> {
             return Err(self.mismatch(unfit.span, &unfit.ty, &Type::Number));
         }
         let ty = match operator {
-            Arithmetic::Divide => Type::Number,
+            Arithmetic::Divide if ![&left.ty, &right.ty].contains(&&Type::Real) => Type::Number,
             Arithmetic::Modulo => Type::Int,
             _ => self.unify(&left.ty, &right.ty, span)?,
         };

@@ -34,6 +34,8 @@ struct Figures<'a> {
 impl Figures<'_> {
     fn of_type(&self, syntax: &Expr, wanted: &Type) -> Result<Datum> {
         let (found, datum) = self.value(syntax, Some(wanted))?;
+        // A real is still the fraction that was written.
+        let found = if found == Type::Real { Type::Number } else { found };
         self.body.widen(datum, &found, wanted).ok_or_else(|| self.body.mismatch(syntax.span, &found, wanted))
     }
 

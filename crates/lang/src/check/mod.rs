@@ -27,6 +27,7 @@ mod matches;
 mod parts;
 mod places;
 mod queries;
+mod reals;
 mod records;
 mod rolls;
 mod scope;
@@ -139,7 +140,7 @@ impl<'a> Body<'a> {
         self.restriction = Some(Restriction::Formula);
         let value = self.expression(syntax, None)?;
         let value = match value.ty.present().clone() {
-            ty @ (Type::Bool | Type::Int | Type::Number) => self.convert(value, &ty)?,
+            ty @ (Type::Bool | Type::Int | Type::Number | Type::Real) => self.convert(value, &ty)?,
             _ if value.ty != *value.ty.present() => self.truth(value)?,
             ty => {
                 let error = span.error(format!("a formula must give a yes/no or a number, not {}", self.quoted(&ty)));

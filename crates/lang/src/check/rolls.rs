@@ -131,6 +131,6 @@ impl Body<'_> {
         }
         let share = self.plain(syntax, Some(&Type::Number))?;
         self.warn_of_whole_chance(&share);
-        self.convert(share, &Type::Number)
+        self.number_or_real(share)
     }
 }

@@ -8,7 +8,7 @@ use crate::syntax::Name;
 use crate::types::{EnumId, RecordId, Type};
 
 /// How each built-in function is called, for an editor and for the message when it is called otherwise.
-pub const USAGE: [(&str, &str); 19] = [
+pub const USAGE: [(&str, &str); 22] = [
     ("roll", "`roll(2d6)`, `roll(1..6)`, `roll(count, d6)` or `roll(count, d6, highest = 3)`"),
     ("draw", "`draw(bag)` or `draw(bag, count)`"),
     ("take", "`take(bag)`, `take(list)` or `take(list, number)`"),
@@ -26,6 +26,9 @@ pub const USAGE: [(&str, &str); 19] = [
     ("abs", "`abs(x)`"),
     ("pow", "`pow(x, 2)`"),
     ("sqrt", "`sqrt(x)`"),
+    ("ln", "`ln(x)`"),
+    ("exp", "`exp(x)`"),
+    ("real", "`real(x)`"),
     ("min", "`min(a, b)` or `min(u in group by u.health)`"),
     ("max", "`max(a, b)` or `max(u in group by u.health)`"),
 ];

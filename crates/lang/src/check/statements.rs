@@ -190,7 +190,7 @@ impl Body<'_> {
             return self.add_or_remove(place, ty, operator, value, span);
         }
         let operand = match (operator, &ty) {
-            (None, _) | (_, Type::Int | Type::Number) => &ty,
+            (None, _) | (_, Type::Int | Type::Number | Type::Real) => &ty,
             (Some(Arithmetic::Add | Arithmetic::Subtract), Type::Dice) => &Type::Int,
             _ => return Err(self.mismatch(target_span, &ty, &Type::Int)),
         };
@@ -221,9 +221,14 @@ impl Body<'_> {
         }
         match *shown {
             Type::Record(id) if self.rules.record(id).name_field().is_some() => Ok(value),
-            Type::Int | Type::Number | Type::Bool | Type::Text | Type::Dice | Type::Template | Type::Enum(_) => {
-                Ok(value)
-            }
+            Type::Int
+            | Type::Number
+            | Type::Real
+            | Type::Bool
+            | Type::Text
+            | Type::Dice
+            | Type::Template
+            | Type::Enum(_) => Ok(value),
             _ => Err(value
                 .span
                 .error(format!("{} cannot be printed", self.quoted(&value.ty)))

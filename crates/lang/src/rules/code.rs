@@ -161,7 +161,7 @@ pub struct Owner {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
-    /// On two ints, two numbers, or dice and an int.
+    /// On two ints, two numbers, two reals, or dice and an int.
     Arithmetic(Arithmetic),
     Compare(Comparison),
     Not,
@@ -169,8 +169,11 @@ pub enum Builtin {
     Floor,
     Ceil,
     Nearest,
+    /// Of an int or a number to an int, or of two reals.
     Power,
     Root,
+    Ln,
+    Exp,
     Range,
     Contains,
     // Bags.
@@ -182,6 +185,8 @@ pub enum Builtin {
     RollFaces,
     // Conversions.
     ToNumber,
+    /// Of an int or a number.
+    ToReal,
     ToDice,
     ToGroup,
     ToBag,
@@ -251,7 +256,7 @@ pub struct Query {
     pub keys: Vec<(Expr, bool)>,
     /// Whether items with equal keys come in a random order. It then has a key.
     pub draws_lots: bool,
-    /// An int or a number.
+    /// An int, a number or a real.
     pub weight: Option<Expr>,
     pub value: Option<Expr>,
 }

@@ -281,6 +281,7 @@ impl Rules {
             Type::Nothing => "nothing".into(),
             Type::Int => "int".into(),
             Type::Number => "number".into(),
+            Type::Real => "real".into(),
             Type::Bool => "bool".into(),
             Type::Text => "text".into(),
             Type::Dice => "dice".into(),

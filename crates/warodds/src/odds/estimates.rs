@@ -39,7 +39,7 @@ impl<'a> Sample<'a> {
         let most = if runs + self.totals.cut_off + self.totals.endless <= SMALL_SAMPLE {
             f64::INFINITY
         } else {
-            self.swings.one(figure)
+            self.program.frame.scale_of(figure).one()
         };
         self.swings.around(figure, usual).map(|swing| swing.min(most))
     }
@@ -51,7 +51,7 @@ impl<'a> Sample<'a> {
         let is_rare_figure = |figure: usize| {
             let (counts, fights) = self.counts(figure);
             is_rare(fights as f64) && fights < self.totals.finished()
-                || is_rare(Events::of(&counts, fights.max(1)).1.count())
+                || is_rare(Events::of(&counts, fights.max(1), self.program.frame.scale_of(figure)).1.count())
         };
         let mut rare = Vec::new();
         for (number, side) in scenario.sides.iter().enumerate() {
@@ -113,25 +113,21 @@ impl Findings for Sample<'_> {
 
     fn mean(&self, figure: usize) -> Mean {
         let (counts, runs) = self.counts(figure);
-        let (whole, rest) = (counts.sum / i128::from(runs), counts.sum % i128::from(runs));
-        let mean = if counts.sum.unsigned_abs() < 1 << 53 {
-            counts.sum as f64 / runs as f64
-        } else {
-            whole as f64 + rest as f64 / runs as f64
-        };
-        let (usual, events) = Events::of(&counts, runs);
+        let mean = counts.mean(runs);
+        let (usual, events) = Events::of(&counts, runs, self.program.frame.scale_of(figure));
         events.widen(statistics::mean(mean, counts.spread(runs), runs), self.unseen_event(figure, usual, runs), runs)
     }
 
     fn distribution(&self, figure: usize) -> Distribution {
         let ((counts, runs), Mean { mean, low, high }) = (self.counts(figure), self.mean(figure));
         let (histogram, share) = (&counts.histogram, |times: u64| times as f64 / runs as f64);
+        let scale = self.program.frame.scale_of(figure);
         let omitted = share(runs - histogram.values().sum::<u64>());
         Distribution {
             mean,
             low,
             high,
-            histogram: histogram.iter().map(|(&value, &times)| (value as f64, share(times))).collect(),
+            histogram: histogram.iter().map(|(&value, &times)| (scale.amount(value), share(times))).collect(),
             omitted,
         }
     }

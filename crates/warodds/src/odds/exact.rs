@@ -115,7 +115,9 @@ impl Findings for Solved<'_> {
         let (weights, counted) = (&self.solution.weights[figure], self.counted(figure));
         let Solution { rounding, lost, .. } = *self.solution;
         let mean = match weights.histogram[..] {
-            [(value, weight)] if weight >= counted * (1.0 - rounding) => value as f64,
+            [(value, weight)] if weight >= counted * (1.0 - rounding) => {
+                self.program.frame.scale_of(figure).amount(value)
+            }
             _ => weights.sum / counted,
         };
         // The fights that were not followed are taken to reach twice the largest value seen.
@@ -128,8 +130,9 @@ impl Findings for Solved<'_> {
 
     fn distribution(&self, figure: usize) -> Distribution {
         let (Mean { mean, low, high }, counted) = (self.mean(figure), self.counted(figure));
-        let weights = self.solution.weights[figure].histogram.iter();
-        let histogram: Vec<_> = weights.map(|&(value, weight)| (value as f64, (weight / counted).min(1.0))).collect();
+        let (weights, scale) = (self.solution.weights[figure].histogram.iter(), self.program.frame.scale_of(figure));
+        let histogram: Vec<_> =
+            weights.map(|&(value, weight)| (scale.amount(value), (weight / counted).min(1.0))).collect();
         let rest = 1.0 - histogram.iter().map(|(_, p)| p).sum::<f64>();
         Distribution { mean, low, high, omitted: if rest > self.solution.rounding { rest } else { 0.0 }, histogram }
     }

@@ -52,7 +52,7 @@ pub(super) fn assemble(
             return Some(Measure::Chance(findings.holds(figures.measure(measure))));
         }
         let (mut amount, scale) =
-            (findings.distribution(figures.measure(measure)), program.frame.measure_scales[measure] as f64);
+            (findings.distribution(figures.measure(measure)), program.frame.scale_of(figures.measure(measure)).one());
         let values = amount.histogram.iter_mut().map(|(value, _)| value);
         for value in values.chain([&mut amount.mean, &mut amount.low, &mut amount.high]) {
             *value /= scale;

@@ -1,7 +1,7 @@
 //! Means that rest on few events. Student's interval is then too narrow, and has no width at all if there were none.
 
 use serde::{Deserialize, Serialize};
-use warodds_engine::sample::Counts;
+use warodds_engine::sample::{Counts, Scale};
 
 use super::figures::Mean;
 use super::statistics::Z;
@@ -44,7 +44,7 @@ impl Events {
     }
 
     /// A figure's usual value, which is its most common one, and its events.
-    pub(super) fn of(counts: &Counts, runs: u64) -> (f64, Self) {
+    pub(super) fn of(counts: &Counts, runs: u64, scale: Scale) -> (f64, Self) {
         let mut events = Self::default();
         let Some((&usual, _)) = counts.histogram.iter().max_by_key(|(_, times)| **times) else {
             // A tally has only its sums. It is usually 0 if it spreads by more than its mean.
@@ -59,9 +59,9 @@ impl Events {
             return (mean, Self([half; 2]));
         };
         for (&value, &times) in &counts.histogram {
-            events.add(value as f64 - usual as f64, times);
+            events.add(scale.amount(value) - scale.amount(usual), times);
         }
-        (usual as f64, events)
+        (scale.amount(usual), events)
     }
 
     pub(super) fn count(&self) -> f64 {

@@ -106,7 +106,7 @@ fn tell_while(
     }
     let has_value = |&(measure, _): &(usize, _)| finished == Ok(true) && ending.counts_for(measure);
     let measures = scenario.measures.iter().enumerate().filter(has_value).map(|(measure, (name, _))| {
-        let value = ending.measure(measure) as f64 / program.frame.measure_scales[measure] as f64;
+        let value = ending.value_of(measure);
         (name.clone(), if fight.yes_no[measure] { (value != 0.0).into() } else { serde_json::json!(Plain(value)) })
     });
     let has_entered =

@@ -120,7 +120,7 @@ impl Shift {
                 .ok_or("only a number or dice can be changed by an amount")?,
         };
         let amount = match self {
-            Self::By(amount) if !amount.is_integer() && *ty.present() != Type::Number => {
+            Self::By(amount) if !amount.is_integer() && !matches!(ty.present(), Type::Number | Type::Real) => {
                 return Err("this is not a whole number".into());
             }
             Self::By(amount) => Some(amount),
@@ -142,8 +142,12 @@ impl Shift {
             (Self::By(amount), Type::Int | Type::Dice) if !amount.is_integer() => {
                 return Err("this is not a whole number".into());
             }
-            (Self::By(amount), Type::Int | Type::Number | Type::Dice) => Some(times).zip(plus.checked_add(&amount)),
-            (Self::Share(share), Type::Int | Type::Number) => scaled(times, share).zip(scaled(plus, share)),
+            (Self::By(amount), Type::Int | Type::Number | Type::Real | Type::Dice) => {
+                Some(times).zip(plus.checked_add(&amount))
+            }
+            (Self::Share(share), Type::Int | Type::Number | Type::Real) => {
+                scaled(times, share).zip(scaled(plus, share))
+            }
             _ => return Err("this is worked out from other stats, so change those, or give it a value".into()),
         };
         let (times, plus) = new.ok_or("the result is too large: the limit is 10^15")?;

@@ -193,7 +193,7 @@ impl<'a> Reader<'a> {
             Type::Optional(_) if node.text().is_ok_and(|text| folded(text) == "none") => Datum::None,
             Type::Optional(inner) => self.read(inner, node, default)?,
             Type::Int | Type::Dice => whole_or_dice(node, ty)?,
-            Type::Number => Datum::Number(exact_number(node)?),
+            Type::Number | Type::Real => Datum::Number(exact_number(node)?),
             Type::Bool => Datum::Bool(flag(node)?),
             Type::Enum(id) => Datum::Variant(variant(self.rules, *id, node.text()?, node.span)?),
             Type::List(item) => self.list(item, node)?.into_iter().collect(),

@@ -291,6 +291,7 @@ impl Backend for Emitter<'_> {
             Helper::Gcd => (helpers::gcd as *const (), Vec::new()),
             Helper::Root => (helpers::root as *const (), Vec::new()),
             Helper::Ratio => (helpers::ratio as *const (), Vec::new()),
+            Helper::Real(operator) => (helpers::real as *const (), vec![self.constant(operator as i64)]),
             Helper::Refill => (helpers::refill as *const (), vec![self.rarely_used(HOST)]),
             Helper::Op(number) => {
                 (helpers::run_op as *const (), vec![self.rarely_used(HOST), self.memory, self.constant(number as i64)])

@@ -1,7 +1,7 @@
 //! The host's helpers, as functions that machine code can call.
 
 use crate::compile::host::Host;
-pub use crate::compile::host::{gcd, ratio, root};
+pub use crate::compile::host::{gcd, ratio, real, root};
 
 pub extern "C" fn refill(host: &Host, fuel: i64, _: i64) -> i64 {
     host.tank.refill(fuel)

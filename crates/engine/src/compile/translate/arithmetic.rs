@@ -18,9 +18,9 @@ impl<B: Backend> Translator<'_, '_, B> {
                 Operator::Add => self.backend.overflowing(Overflowing::Add, a, b),
                 Operator::Subtract => self.backend.overflowing(Overflowing::Subtract, a, b),
                 Operator::Multiply => self.backend.overflowing(Overflowing::Multiply, a, b),
-                Operator::Ratio => {
-                    let parts = self.backend.call_helper(Helper::Ratio, a, b);
-                    [parts, self.binary_with(Binary::Equal, parts, i64::MIN)]
+                Operator::Ratio | Operator::Real(_) => {
+                    let result = self.arithmetic(operator, left, right, None);
+                    [result, self.binary_with(Binary::Equal, result, i64::MIN)]
                 }
                 _ => unreachable!("no other operator overflows"),
             };
@@ -41,6 +41,7 @@ impl<B: Backend> Translator<'_, '_, B> {
             Operator::Gcd => return self.backend.call_helper(Helper::Gcd, a, b),
             Operator::Ratio => return self.backend.call_helper(Helper::Ratio, a, b),
             Operator::Root => return self.backend.call_helper(Helper::Root, a, b),
+            Operator::Real(operator) => return self.backend.call_helper(Helper::Real(operator), a, b),
             Operator::Min if bools => Binary::And,
             Operator::Max if bools => Binary::Or,
             Operator::Min => Binary::Min,

@@ -23,6 +23,8 @@ pub mod helper {
     pub const ROOT: i32 = -2;
     pub const RATIO: i32 = -3;
     pub const REFILL: i32 = -4;
+    /// The operators on reals go down from here.
+    pub const REAL: i32 = -5;
 }
 
 #[derive(Clone, Copy)]
@@ -288,6 +290,7 @@ impl Backend for Emitter {
             Helper::Gcd => helper::GCD,
             Helper::Root => helper::ROOT,
             Helper::Ratio => helper::RATIO,
+            Helper::Real(operator) => helper::REAL - operator as i32,
             Helper::Refill => helper::REFILL,
             Helper::Op(number) => number as i32,
         });

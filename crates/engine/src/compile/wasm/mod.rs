@@ -55,6 +55,7 @@ fn help(host: &Host, memory: &mut [i64], number: i32, first: i64, second: i64) -
         helper::ROOT => host::root(first, second),
         helper::RATIO => host::ratio(first, second),
         helper::REFILL => host.tank.refill(first),
+        ..=helper::REAL => host::real((helper::REAL - number) as usize, first, second),
         op => host.run_op(memory, op as usize, first, second),
     }
 }

@@ -6,7 +6,7 @@ use warodds_lang::number::Fraction;
 use warodds_lang::rules::{Arithmetic, Comparison};
 
 use super::value::Value;
-use super::{Run, Stop, failure};
+use super::{Run, Stop, failure, reals};
 
 /// The engines need not reduce a fraction, so the language does not say how soon a large one overflows.
 const LARGEST_NUMBER: i64 = 1_000_000;
@@ -29,6 +29,7 @@ pub fn calculate(operator: Arithmetic, left: &Value, right: &Value, span: Span) 
     match (left, right) {
         (&Value::Int(left), &Value::Int(right)) => on_ints(operator, left, right, span).map(Value::Int),
         (&Value::Number(left), &Value::Number(right)) => on_numbers(operator, left, right, span),
+        (Value::Real(left), Value::Real(right)) => reals::calculate(operator, left.0, right.0, span),
         (Value::Dice(dice), &Value::Int(more)) | (&Value::Int(more), Value::Dice(dice)) => {
             Ok(Value::Dice(Dice { modifier: on_ints(operator, dice.modifier, more, span)?, ..dice.clone() }))
         }
@@ -64,9 +65,13 @@ fn on_numbers(operator: Arithmetic, left: Fraction, right: Fraction, span: Span)
     })
 }
 
-/// The whole number `value`, as the int or the number that `like` is.
+/// The whole number `value`, as the int, the number or the real that `like` is.
 pub fn whole(value: i64, like: &Value) -> Value {
-    if let Value::Number(_) = like { Value::Number(value.into()) } else { Value::Int(value) }
+    match like {
+        Value::Number(_) => Value::Number(value.into()),
+        Value::Real(_) => reals::of_exact(&Value::Int(value)),
+        _ => Value::Int(value),
+    }
 }
 
 pub fn abs(value: &Value, span: Span) -> Run<Value> {

@@ -8,11 +8,16 @@ use warodds_lang::types::Type;
 use super::arithmetic::{abs, add, calculate, compare, number, square_root, whole};
 use super::queries::counted;
 use super::value::{Among, Group, Value};
-use super::{Fight, Run, failure};
+use super::{Fight, Run, failure, reals};
 
 impl Fight<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Value], ty: &Type, span: Span) -> Run<Value> {
         let [first, second] = [0, 1].map(|place| arguments.get(place).unwrap_or(&Value::Unset));
+        if let Value::Real(real) = first
+            && let Some(result) = reals::function(builtin, real.0, second, span)
+        {
+            return result;
+        }
         Ok(match builtin {
             Builtin::Arithmetic(operator) => calculate(operator, first, second, span)?,
             Builtin::Compare(comparison) => Value::Bool(compare(comparison, first, second)),
@@ -23,6 +28,7 @@ impl Fight<'_> {
             Builtin::Nearest => Value::Int(first.number().round().to_integer()),
             Builtin::Power => power(first, second.int(), span)?,
             Builtin::Root => square_root(first.number(), span)?,
+            Builtin::Ln | Builtin::Exp => panic!("{first:?} is no real"),
             Builtin::Range => Value::Range(first.int(), second.int()),
             Builtin::Contains => Value::Bool(self.contains(second, first)),
 
@@ -43,6 +49,7 @@ impl Fight<'_> {
 
             Builtin::ToBag => self.bag(first.items().to_vec(), ty),
             Builtin::ToNumber => number(first.int().into())?,
+            Builtin::ToReal => reals::of_exact(first),
             Builtin::ToDice => Value::Dice(Dice::flat(first.int())),
             Builtin::ToGroup => Value::active(Among::Side(first.row())),
             Builtin::Absent => Value::None,
@@ -90,11 +97,11 @@ impl Fight<'_> {
             Builtin::Times => {
                 Value::Dice(second.dice().times(first.int()).map_err(|_| failure(span, "too many dice"))?)
             }
-            Builtin::Chance => Value::Bool(self.chance.succeeds(first.number())?),
+            Builtin::Chance => Value::Bool(self.chance.succeeds(reals::share(first)?)?),
             Builtin::Successes => {
                 let mut successes = 0;
                 for _ in counted(1, first.int())? {
-                    successes += i64::from(self.chance.succeeds(second.number())?);
+                    successes += i64::from(self.chance.succeeds(reals::share(second)?)?);
                 }
                 Value::Int(successes)
             }

@@ -3,7 +3,6 @@
 
 use warodds_lang::diagnostic::Span;
 use warodds_lang::dice::Dice;
-use warodds_lang::number::{self, Fraction};
 
 use super::arithmetic::add;
 use super::{Run, Stop};
@@ -79,8 +78,8 @@ impl Chance {
         self.fork(items.into_iter().map(|item| (item, share)))
     }
 
-    pub fn succeeds(&mut self, chance: Fraction) -> Run<bool> {
-        let chance = number::to_float(chance).clamp(0.0, 1.0);
+    pub fn succeeds(&mut self, chance: f64) -> Run<bool> {
+        let chance = chance.clamp(0.0, 1.0);
         self.fork([(true, chance), (false, 1.0 - chance)])
     }
 

@@ -2,12 +2,13 @@
 
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::diagnostic::Span;
+use warodds_lang::number::to_float;
 use warodds_lang::rules::{Arithmetic, FieldKind};
 use warodds_lang::types::{RecordId, Type};
 
 use super::arithmetic::calculate;
 use super::value::Value;
-use super::{Fight, Run};
+use super::{Fight, Run, reals};
 
 impl Fight<'_> {
     pub(super) fn add_row(&mut self, record: RecordId, stats: &[Datum]) -> Run<usize> {
@@ -77,6 +78,7 @@ impl Fight<'_> {
             }
             (Datum::Named(name), _) => Value::Template(name.clone()),
             (Datum::Int(value), _) => Value::Int(*value),
+            (Datum::Number(value), Type::Real) => reals::of_exact(&Value::Number(*value)),
             (Datum::Number(value), _) => Value::Number(*value),
             (Datum::Bool(value), _) => Value::Bool(*value),
             (Datum::Text(text), _) => Value::Text(text.clone()),
@@ -110,6 +112,7 @@ impl Fight<'_> {
                 self.world.rows[record.0][row][field] = match self.value(formula)? {
                     Value::Int(value) => Value::Int((times * value + plus).round().to_integer()),
                     Value::Number(value) => Value::Number(times * value + plus),
+                    Value::Real(value) => reals::real(value.0 * to_float(times) + to_float(plus), formula.span)?,
                     dice @ Value::Dice(_) => {
                         calculate(Arithmetic::Add, &dice, &Value::Int(plus.to_integer()), formula.span)?
                     }

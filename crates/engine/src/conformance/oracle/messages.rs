@@ -43,6 +43,7 @@ impl Fight<'_> {
             (Value::None, _) => "none".into(),
             (Value::Int(value), _) => value.to_string(),
             (Value::Number(value), _) => number::show(*value),
+            (Value::Real(value), _) => number::show_real(value.0),
             (Value::Bool(value), _) => value.to_string(),
             (Value::Text(text) | Value::Template(text), _) => text.to_string(),
             (Value::Dice(dice), _) => dice.to_string(),

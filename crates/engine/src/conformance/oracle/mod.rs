@@ -13,6 +13,7 @@ mod expressions;
 mod messages;
 mod places;
 mod queries;
+mod reals;
 mod statements;
 mod summons;
 mod value;
@@ -40,10 +41,16 @@ pub struct Path {
     pub log: Vec<Line>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measured {
+    Exact(Fraction),
+    Real(f64),
+}
+
 pub struct Outcome {
     pub winner: Option<usize>,
     pub rounds: i64,
-    pub measures: Vec<Fraction>,
+    pub measures: Vec<Measured>,
     pub health: Vec<i64>,
     pub survives: Vec<bool>,
     /// By tally, and then by unit.
@@ -146,20 +153,23 @@ impl Fight<'_> {
             Err(Stop::Ended(winner)) => winner,
             Err(stop) => return Err(stop),
         };
+        let whole = |value: i64| Measured::Exact(value.into());
         let (mut measures, mut conditions) = (Vec::new(), Vec::new());
         for measure in self.setup.measures {
             if let Some((given, _)) = &measure.given {
                 let is_met = matches!(self.value(given)?, Value::Bool(true));
-                conditions.push(i64::from(is_met).into());
+                conditions.push(whole(is_met.into()));
                 if !is_met {
-                    measures.push(0.into());
+                    measures.push(whole(0));
                     continue;
                 }
             }
             measures.push(match self.value(&measure.value)? {
-                Value::Bool(holds) => i64::from(holds).into(),
-                Value::Int(value) => value.into(),
-                value => value.number(),
+                Value::Bool(holds) => whole(holds.into()),
+                Value::Int(value) => whole(value),
+                Value::Real(real) if real.0.abs() > 1e100 => return Err(failure(measure.value.span, "too large")),
+                Value::Real(real) => Measured::Real(real.0),
+                value => Measured::Exact(value.number()),
             });
         }
         measures.append(&mut conditions);

@@ -2,13 +2,12 @@
 
 use std::cmp::Ordering;
 
-use warodds_lang::number;
 use warodds_lang::rules::{Arithmetic, Expr, Query, Reduction};
 use warodds_lang::types::Type;
 
 use super::arithmetic::calculate;
 use super::value::{Group, Value};
-use super::{Fight, Run, Stop};
+use super::{Fight, Run, Stop, reals};
 
 /// Past this, the engines may refuse to make a list.
 const LONGEST_RANGE: i64 = 1000;
@@ -141,7 +140,7 @@ impl Fight<'_> {
         while let Some(item) = self.next_match(walk)? {
             let weight = match self.value(weight)? {
                 Value::Int(weight) => weight as f64,
-                weight => number::to_float(weight.number()),
+                weight => reals::share(&weight)?,
             };
             // Where a total of such weights overflows is left to the engines.
             if weight > 1e15 {
@@ -164,7 +163,11 @@ impl Fight<'_> {
     }
 
     fn sum(&mut self, walk: &mut Walk, whole: &Expr) -> Run<Value> {
-        let mut sum = if whole.ty == Type::Number { Value::Number(0.into()) } else { Value::Int(0) };
+        let mut sum = match whole.ty {
+            Type::Number => Value::Number(0.into()),
+            Type::Real => reals::of_exact(&Value::Int(0)),
+            _ => Value::Int(0),
+        };
         while let Some(item) = self.next_match(walk)? {
             let term = walk.query.value.as_ref().map_or(Ok(item), |of| self.value(of))?;
             sum = calculate(Arithmetic::Add, &sum, &term, whole.span)?;

@@ -8,6 +8,12 @@ use warodds_lang::dice::Dice;
 use warodds_lang::number::Fraction;
 use warodds_lang::types::Type;
 
+/// It is never NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Double(pub f64);
+
+impl Eq for Double {}
+
 /// An optional value is `None` or the value itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
@@ -16,6 +22,7 @@ pub enum Value {
     None,
     Int(i64),
     Number(Fraction),
+    Real(Double),
     Bool(bool),
     Text(Arc<str>),
     Dice(Dice),
@@ -63,6 +70,7 @@ impl Value {
     accessors! {
         int -> i64: Self::Int(value) => *value;
         number -> Fraction: Self::Number(value) => *value;
+        real -> f64: Self::Real(value) => value.0;
         holds -> bool: Self::Bool(value) => *value;
         dice -> &Dice: Self::Dice(dice) => dice;
         row -> usize: Self::Row(row) | Self::Made(row, _) => *row;
@@ -95,6 +103,7 @@ impl Value {
         match (self, other) {
             (Self::Int(left), Self::Int(right)) => left.cmp(right),
             (Self::Number(left), Self::Number(right)) => left.cmp(right),
+            (Self::Real(left), Self::Real(right)) => left.0.total_cmp(&right.0),
             (Self::Bool(left), Self::Bool(right)) => left.cmp(right),
             (Self::Text(left), Self::Text(right)) => left.as_bytes().cmp(right.as_bytes()),
             (Self::Variant(left), Self::Variant(right)) => left.cmp(right),

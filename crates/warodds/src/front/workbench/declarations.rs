@@ -101,7 +101,7 @@ fn shape(rules: &Rules, ty: &Type) -> Shape {
         Type::Optional(item) => Shape::Optional { item: inner(item) },
         Type::Table(key, item) => Shape::Table { keys: rules.variant_keys(*key).into(), item: inner(item) },
         Type::Int => Shape::Int,
-        Type::Number => Shape::Number,
+        Type::Number | Type::Real => Shape::Number,
         Type::Bool => Shape::Bool,
         Type::Dice => Shape::Dice,
         _ => Shape::Text,

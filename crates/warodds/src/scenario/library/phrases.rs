@@ -41,7 +41,7 @@ pub(super) fn read(rules: &Rules, of: RecordId, phrase: &Node) -> Option<(Vec<St
     match ty.present() {
         _ if end == text.len() => (ty == Type::Bool || is_switch()).then(|| phrase.with_text("true")),
         ty @ (Type::Int | Type::Dice) => whole_or_dice(&value, ty).is_ok().then_some(value),
-        Type::Number => exact_number(&value).is_ok().then_some(value),
+        Type::Number | Type::Real => exact_number(&value).is_ok().then_some(value),
         _ => None,
     }
     .map(|value| (steps, value))

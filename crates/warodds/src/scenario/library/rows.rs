@@ -44,7 +44,7 @@ pub(super) fn items(
         let needs_text = stat.is_some_and(|stat| stat.field.ty == Type::Text && stat.stat.default.is_none());
         let role = match stat.map(|stat| stat.field.ty.present()) {
             None if key_of(column) == PHRASES => Role::Phrases,
-            Some(Type::Int | Type::Number) => Role::Figure,
+            Some(ty) if ty.is_numeric() => Role::Figure,
             _ => Role::Value { needs_text },
         };
         by_number[column.number].push((column, role));

@@ -130,7 +130,7 @@ fn values(scenario: &Scenario, target: &Target, runs: u64, patience: Option<u64>
         let steps = fighter.steps();
         let ending = fighter.fight(plan.seed, run).map_err(|failure| scenario.failed_run(*failure, plan.seed))?;
         unfinished += u64::from(ending.is_none());
-        by_run.push(target.in_fight(ending, &program));
+        by_run.push(target.in_fight(ending));
         longest = longest.max(fighter.steps() - steps);
         if run >= next_report || fighter.cut_off() > cut_off {
             if fighter.was_stopped() || !plan.report("runs", run, Some(runs)) {

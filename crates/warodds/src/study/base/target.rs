@@ -1,7 +1,7 @@
 //! The figure that a study is about: a side's chance to win, or a measure.
 
 use serde::{Deserialize, Serialize};
-use warodds_engine::{Ending, Program};
+use warodds_engine::Ending;
 
 use crate::common::error::{Error, Result};
 use crate::common::text::words;
@@ -129,7 +129,7 @@ impl Target {
     }
 
     /// Its value in one fight. That is NaN if the fight does not count: it was cut off, or misses the condition.
-    pub fn in_fight(&self, ending: Option<Ending>, program: &Program) -> f64 {
+    pub fn in_fight(&self, ending: Option<Ending>) -> f64 {
         match (self.kind, ending) {
             (Kind::Unfinished, ending) => ending.is_none().into(),
             (Kind::Side(_) | Kind::Draw, None) => 0.0,
@@ -137,9 +137,7 @@ impl Target {
             (Kind::Side(side), Some(ending)) => (ending.winner() == Some(side)).into(),
             (Kind::Draw, Some(ending)) => ending.winner().is_none().into(),
             (Kind::Measure(measure), Some(ending)) if !ending.counts_for(measure) => f64::NAN,
-            (Kind::Measure(measure), Some(ending)) => {
-                ending.measure(measure) as f64 / program.frame.measure_scales[measure] as f64
-            }
+            (Kind::Measure(measure), Some(ending)) => ending.value_of(measure),
             (Kind::Rounds, Some(ending)) => ending.rounds() as f64,
         }
     }

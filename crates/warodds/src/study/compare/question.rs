@@ -92,7 +92,7 @@ impl Question for SameLuck {
                     let ending =
                         fighter.fight(plan.seed, run).map_err(|failure| scenario.failed_run(*failure, plan.seed))?;
                     for (value, target) in values[number].iter_mut().zip(&self.targets[number]) {
-                        *value = target.in_fight(ending, &ready[number].program);
+                        *value = target.in_fight(ending);
                     }
                     if fighter.was_stopped() {
                         return Err(Error::interrupted());
