@@ -63,12 +63,17 @@ impl Digits {
     }
 
     pub fn amount(self, amount: Mean) -> String {
+        if needs_exponent(amount) {
+            return significant(amount.mean, 4);
+        }
         format!("{:.places$}", amount.mean, places = self.amount_places(amount))
     }
 
     pub fn amount_margin(self, amount: Mean) -> String {
         if self.exact {
             String::new()
+        } else if needs_exponent(amount) {
+            format!("±{}", significant(amount.margin(), 2))
         } else {
             format!("±{:.places$}", amount.margin(), places = self.amount_places(amount))
         }
@@ -79,6 +84,11 @@ impl Digits {
             if self.exact || amount.margin() == 0.0 { amount.mean.abs().min(1.0) / 200.0 } else { amount.margin() };
         if scale > 0.0 { (-scale.log10()).ceil().clamp(0.0, 6.0) as usize } else { 0 }
     }
+}
+
+/// Whether it is too large or too small for plain decimals, and is surely not 0.
+fn needs_exponent(Mean { mean, low, high }: Mean) -> bool {
+    mean.abs() >= 1e16 || mean.abs() < 1e-6 && (low > 0.0 || high < 0.0)
 }
 
 /// A number to so many significant digits, with separators, or in powers of ten if it is huge.
@@ -97,7 +107,20 @@ pub(crate) fn significant(value: f64, digits: usize) -> String {
 
 /// A value of a histogram.
 pub(crate) fn plain(value: f64) -> String {
-    if value.fract() == 0.0 { grouped(value as i64) } else { significant(value, 4 + value.abs().log10() as usize) }
+    match value.abs() {
+        size if size >= i64::MAX as f64 => significant(value, 4),
+        _ if value.fract() == 0.0 => grouped(value as i64),
+        size => significant(value, 4 + size.log10() as usize),
+    }
+}
+
+/// A measure of a replay. A number has at most nine digits, unless it is whole.
+pub(crate) fn of_one_fight(value: &serde_json::Value) -> String {
+    match (value.as_bool(), value.as_f64()) {
+        (Some(holds), _) => if holds { "yes" } else { "no" }.into(),
+        (_, Some(real)) if value.is_f64() => warodds_lang::number::show_real(real),
+        _ => value.to_string(),
+    }
 }
 
 /// The lowest and the highest of some values.

@@ -37,6 +37,7 @@ mod own_json;
 mod own_options;
 mod picks;
 mod pricing;
+mod reals;
 mod released;
 mod reports;
 mod roll;

@@ -11,6 +11,7 @@ use super::{LONGEST_NAME, Page, named, short, summarised, table_view};
 use crate::common::text::grouped;
 use crate::replay::story::{Line, LineKind, Replay, UnitStory};
 use crate::report::names::{ShortNames, shortened};
+use crate::report::numbers::of_one_fight;
 
 const MOST_UNITS: usize = 60;
 const MOST_NAMES: usize = 1000;
@@ -23,7 +24,7 @@ const LONGEST_LINE: usize = 300;
 pub fn page(replay: &Replay) -> Page {
     let answer = html! {
         p.verdict { b #headline { (sides(replay).within(&replay.verdict())) } "." }
-        ul.key { @for (name, value) in &replay.measures { li { (short(name)) " " b { (value.as_bool().map_or(value.to_string(), |holds| if holds { "yes" } else { "no" }.into())) } } } }
+        ul.key { @for (name, value) in &replay.measures { li { (short(name)) " " b { (of_one_fight(value)) } } } }
         @if let Some(error) = &replay.error { pre { (error) } }
         (player(replay, 1))
     };

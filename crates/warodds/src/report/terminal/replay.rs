@@ -3,6 +3,7 @@
 use super::*;
 use crate::common::text::{counted, grouped};
 use crate::replay::story::{LineKind, Replay};
+use crate::report::numbers::of_one_fight;
 
 const CHART_WIDTH: u64 = 40;
 
@@ -30,12 +31,8 @@ pub fn render(replay: &Replay) -> String {
         text += &format!("\n{}\n", styled(&format!("… and {} more", counted(replay.omitted_lines, "line")), DIM));
     }
     text += &format!("\n{}\n", styled(&replay.verdict(), BOLD));
-    let measures = replay.measures.iter().map(|(name, value)| {
-        vec![
-            label(name, PLAIN),
-            right(value.as_bool().map_or(value.to_string(), |holds| if holds { "yes" } else { "no" }.into()), PLAIN),
-        ]
-    });
+    let measures =
+        replay.measures.iter().map(|(name, value)| vec![label(name, PLAIN), right(of_one_fight(value), PLAIN)]);
     text + &table(&measures.collect::<Vec<_>>()) + "\n" + &table(&chart(replay))
 }
 
