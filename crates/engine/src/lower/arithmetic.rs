@@ -7,6 +7,7 @@ use warodds_lang::types::Type;
 
 use super::Lowering;
 use super::values::Value;
+use crate::program::bounds::Bounds;
 use crate::program::op::{Operator, ROOT_SCALE, Reg};
 
 type Number = [Reg; 2];
@@ -41,6 +42,12 @@ impl Lowering<'_> {
         match (ty, left.words(), right.words()) {
             (Type::Dice, &[dice, modifier], &[more]) | (Type::Dice, &[more], &[dice, modifier]) => {
                 Value::of([dice, self.builder.checked(operator, modifier, more, span)])
+            }
+            (&Type::Enum(id), &[variant], &[steps]) => {
+                let variants = Bounds::indexes(self.rules.variants(id).len());
+                let steps = self.builder.clamp(steps, Bounds::new(-variants.high, variants.high));
+                let stepped = self.builder.binary(operator, variant, steps);
+                self.builder.clamp(stepped, variants).into()
             }
             (Type::Number, ..) if operator == Operator::Multiply => {
                 Value::of(self.multiply(left.pair(), right.pair(), span))

@@ -140,8 +140,7 @@ impl Lowering<'_> {
         };
         if let Some(operator) = operator {
             let old = self.fetch(&located);
-            let ty = if old.words().len() > new.words().len() { &Type::Dice } else { &value.ty };
-            new = self.arithmetic(operator, &old, &new, ty, span);
+            new = self.arithmetic(operator, &old, &new, self.rules.type_at(place), span);
         }
         // The new words may be the old ones in another order.
         let new = if new.words().len() > 1 { self.snapshot(new) } else { new };

@@ -274,6 +274,9 @@ impl Body<'_> {
         let apply = |left, right, ty| Ok(builtin(Builtin::Arithmetic(operator), [left, right], ty, span));
         match (&left.ty, &right.ty, operator) {
             (Type::Dice, Type::Int, Arithmetic::Add | Arithmetic::Subtract) => return apply(left, right, Type::Dice),
+            (&Type::Enum(id), Type::Int, Arithmetic::Add | Arithmetic::Subtract) => {
+                return apply(left, right, Type::Enum(id));
+            }
             (Type::Int, Type::Dice, Arithmetic::Add) => return apply(left, right, Type::Dice),
             _ => {}
         }

@@ -191,7 +191,7 @@ impl Body<'_> {
         }
         let operand = match (operator, &ty) {
             (None, _) | (_, Type::Int | Type::Number | Type::Real) => &ty,
-            (Some(Arithmetic::Add | Arithmetic::Subtract), Type::Dice) => &Type::Int,
+            (Some(Arithmetic::Add | Arithmetic::Subtract), Type::Dice | Type::Enum(_)) => &Type::Int,
             _ => return Err(self.mismatch(target_span, &ty, &Type::Int)),
         };
         Ok(Statement::Assign { place, operator, value: self.typed(value, operand)?, span })

@@ -161,7 +161,7 @@ pub struct Owner {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
-    /// On two ints, two numbers, two reals, or dice and an int.
+    /// On two ints, two numbers, two reals, or an int after dice or an enum's value.
     Arithmetic(Arithmetic),
     Compare(Comparison),
     Not,

@@ -232,6 +232,15 @@ pub struct Formula {
 }
 
 impl Rules {
+    /// The type of the part of a variable that a place leads to.
+    pub fn type_at<'a>(&'a self, place: &'a Place) -> &'a Type {
+        place.steps.iter().fold(&place.ty, |ty, step| match (step, ty.present()) {
+            (&Step::Stat(record, field), _) => &self.record(record).fields[field].ty,
+            (Step::Entry(_), Type::List(entry) | Type::Table(_, entry)) => entry,
+            _ => unreachable!("only lists and tables have entries"),
+        })
+    }
+
     pub fn record(&self, id: RecordId) -> &Record {
         &self.records[id.0]
     }

@@ -101,3 +101,12 @@ fn an_addition_to_a_record_can_hold_a_record_of_its_own_file() {
                      a = { like = 'Orc', attacks = [{ hit = 1, rune = { power = 7 } }] }\nb = { like = 'Ogre' }";
     assert_eq!(measure(&exact(&load(&[("s.toml", scenario), ("h.rules", rules)]).unwrap()), "m"), 7.0);
 }
+
+#[test]
+fn an_enum_steps_through_its_values_and_stops_at_the_ends() {
+    let ranks = "enum Rank { d, c, b, a }\nconst worth: {Rank: int} = { d: 0, c: 1, b: 10, a: 100 }\n\
+                 unit { var ranks: {Rank: Rank} = c }\n---\n";
+    assert_near(mean_of_x(&format!("{ranks}x = worth[c + roll(-2..3)]")), 211.0 / 6.0);
+    let stepped = "first(units).ranks[a] += 9\nfirst(units).ranks[a] -= 1\nx = worth[first(units).ranks[a]]";
+    assert_eq!(mean_of_x(&format!("{ranks}{stepped}")), 10.0);
+}

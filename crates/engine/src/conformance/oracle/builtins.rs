@@ -19,7 +19,7 @@ impl Fight<'_> {
             return result;
         }
         Ok(match builtin {
-            Builtin::Arithmetic(operator) => calculate(operator, first, second, span)?,
+            Builtin::Arithmetic(operator) => self.operate(operator, [first, second], ty, span)?,
             Builtin::Compare(comparison) => Value::Bool(compare(comparison, first, second)),
             Builtin::Not => Value::Bool(!first.holds()),
             Builtin::Abs => abs(first, span)?,
@@ -135,6 +135,21 @@ impl Fight<'_> {
             Builtin::Over => Value::Bool(self.world.is_over()),
             Builtin::Winner => self.world.winner.map_or(Value::None, Value::Row),
         })
+    }
+
+    /// `ty` is that of the result.
+    pub(super) fn operate(
+        &self,
+        operator: Arithmetic,
+        [left, right]: [&Value; 2],
+        ty: &Type,
+        span: Span,
+    ) -> Run<Value> {
+        let (&Value::Variant(variant), &Type::Enum(id)) = (left, ty) else {
+            return calculate(operator, left, right, span);
+        };
+        let steps = i128::from(right.int()) * if operator == Arithmetic::Add { 1 } else { -1 };
+        Ok(Value::Variant((variant as i128 + steps).clamp(0, self.rules.variants(id).len() as i128 - 1) as usize))
     }
 
     fn face(&mut self, die: &Value, span: Span) -> Run<Value> {

@@ -126,7 +126,7 @@ impl Fight<'_> {
         let mut value = list.map_or_else(|| self.value(expr), Ok)?;
         let Some(old) = self.get(&found) else { return Ok(()) };
         if let Some(operator) = operator {
-            value = calculate(operator, &old, &value, span)?;
+            value = self.operate(operator, [&old, &value], self.rules.type_at(place), span)?;
         }
         if let Holder::Field(RecordId::UNIT, _, unit_field::HEALTH) = found.0 {
             value = Value::Int(value.int().max(0));
