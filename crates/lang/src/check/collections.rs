@@ -19,6 +19,16 @@ fn require_capacity(place: &Place, ty: &Type, span: Span) -> Result<()> {
     Ok(())
 }
 
+/// Whether it is written out in brackets or braces, in any of its cases. It then takes its type from where it goes.
+fn is_literal(syntax: &syntax::Expr) -> bool {
+    match &syntax.kind {
+        Written::List(_) | Written::Table(_) => true,
+        Written::If(_, yes, no) => is_literal(yes) || is_literal(no),
+        Written::Match(_, arms) => arms.iter().any(|arm| is_literal(&arm.body)),
+        _ => false,
+    }
+}
+
 impl Body<'_> {
     /// `hand += card`. An item that is `none` changes nothing.
     pub(super) fn add_or_remove(
@@ -30,9 +40,8 @@ impl Body<'_> {
         span: Span,
     ) -> Result<Statement> {
         let item = ty.item().expect("only a list or a bag has items");
-        let is_literal = matches!(syntax.kind, Written::List(_) | Written::Table(_));
         let value = match item {
-            _ if !is_literal => self.expression(syntax, Some(item))?,
+            _ if !is_literal(syntax) => self.expression(syntax, Some(item))?,
             // For a list of lists, `[…]` is one item if it can be.
             Type::List(_) | Type::Bag(_) | Type::Table(..) => {
                 self.typed(syntax, item).or_else(|error| self.typed(syntax, &ty).or(Err(error)))?
@@ -136,8 +145,7 @@ impl Body<'_> {
             let error = span.error(format!("{} takes no such sign", self.quoted(&bag.ty)));
             return Err(error.help("a bag takes `+` and `-`; copy a list to a `var`, and use `+=` or `-=` on that"));
         };
-        let is_literal = matches!(other.kind, Written::List(_) | Written::Table(_));
-        let mut other = self.plain(other, Some(if is_literal { &bag.ty } else { item }))?;
+        let mut other = self.plain(other, Some(if is_literal(other) { &bag.ty } else { item }))?;
         if other.ty == **item {
             other = Expr { ty: other.ty.clone().list(), span: other.span, kind: ExprKind::List(vec![other]) };
         }

@@ -79,3 +79,16 @@ fn a_stat_changes_for_one_unit_and_in_earlier_code_too() {
         refusal("unit { might = 3 }\nbattle { first(units).start_might = 1 }", PAIR).contains("stays as the scenario")
     );
 }
+
+#[test]
+fn what_is_added_may_be_picked_among_literals() {
+    let add = |ty: &str, value: &str, asked: &str| {
+        mean_of_x(&format!("enum K {{ a, b }}\n---\nvar all: {ty} = []\nall += {value}\nx = {asked}"))
+    };
+    let rows = "[[int] up to 3] up to 3";
+    assert_eq!(add(rows, "if chance(1/2) then [[1], [2, 3]] else [[4]]", "count(all)"), 1.5);
+    assert_eq!(add(rows, "if chance(1/2) then [[1], [2, 3]] else []", "count(all)"), 1.0);
+    assert_eq!(add(rows, "if chance(1/2) then [1, 2] else []", "count(all)"), 1.0);
+    assert_eq!(add("[int] up to 3", "match random(K) { a: [], b: [5, 6] }", "sum(all)"), 5.5);
+    assert_eq!(add("bag of K", "if chance(1/2) then { a: 3 } else {}", "all[a]"), 1.5);
+}
