@@ -12,7 +12,7 @@ use warodds_lang::types::RecordId;
 /// The move that answers `none`.
 pub const PASS: i32 = -2;
 
-/// Every side has a unit that starts the fight.
+/// Every side has a unit, though that may wait to be summoned.
 pub struct Setup<'a> {
     pub rules: &'a Rules,
     pub params: Datum,

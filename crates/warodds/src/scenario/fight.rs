@@ -238,16 +238,18 @@ impl Scenario {
         let mut summoners = FxHashMap::<&str, FxHashMap<usize, usize>>::default();
         for (number, side) in self.sides.iter().enumerate() {
             cast.entry(side.name.clone()).or_default().side = Some(number);
-            if side.entries.iter().all(|entry| entry.count == 0) {
-                return Err(side
-                    .span
-                    .error(format!("the side `{}` is empty", side.name))
-                    .help("a side needs at least one unit"));
+            // A study passes over a count of 0, so only a side that lists nothing may wait for its summons.
+            let own = self.members(side)?.0;
+            if own.is_empty() || !side.entries.is_empty() && side.entries.iter().all(|entry| entry.count == 0) {
+                let error = side.span.error(format!("the side `{}` is empty", side.name));
+                return Err(
+                    error.help("a side needs at least one unit, unless it lists none and the rules summon some")
+                );
             }
             for entry in &side.entries {
                 cast.entry(entry.name().into()).or_default();
             }
-            for member in self.members(side)?.0 {
+            for member in own {
                 if members.len() == MOST_UNITS {
                     return Err(member.entry.span.error(TOO_MANY));
                 }

@@ -85,3 +85,20 @@ fn a_copy_of_a_foe_has_the_stats_that_the_scenario_gives_it() {
     scenario.set("B.health=7").unwrap();
     assert_eq!(measure(&exact(&scenario), "m"), 72.0);
 }
+
+#[test]
+fn a_side_may_start_with_nobody() {
+    // The keeper fells one of d4 skeletons a round, and lasts through the blows of three.
+    let rules = "summons up to 4\nsides keep, horde\nbattle {\nfor n in 1..roll(d4) { summon(\"Skeleton\", horde) }\n\
+                 rounds { first(horde).health = 0; first(keep).health -= count(horde) } }";
+    let sides = "[sides]\nkeep = { name = 'Keeper', health = 4 }\nhorde = []\n";
+    let scenario = custom(rules, &format!("{sides}{SKELETON}")).unwrap();
+    let odds = exact(&scenario);
+    assert_eq!((odds.wins["keep"].p, odds.wins["horde"].p, odds.units.len()), (0.75, 0.25, 1));
+    let options = Options::new().runs(20_000).seed(1);
+    assert!((scenario.odds(&options).unwrap().wins["keep"].p - 0.75).abs() < 0.02);
+    for report in [warodds::Report::to_html(&odds), warodds::Report::to_text(&scenario.replay(&options).unwrap())] {
+        assert!(report.contains("Skeleton"));
+    }
+    assert!(refusal("battle {}", sides).contains("the side `horde` is empty"));
+}

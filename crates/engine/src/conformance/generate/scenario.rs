@@ -46,11 +46,15 @@ pub fn fill(case: &mut Case, random: &mut Random, style: Style) {
             let namesakes = if maker.rolls_left == rolls_left && maker.random.one_in(3) { units / 2 + 1 } else { 1 };
             side.extend(std::iter::repeat_n(row, namesakes.min(units - side.len())));
         }
-        case.sides.push(side);
-        let reserves = TEMPLATES.map(|_| {
+        let reserves: [Option<Vec<Datum>>; 2] = TEMPLATES.map(|_| {
             let count = if has_reserves { maker.random.below(3) } else { 0 };
             (!maker.random.one_in(30)).then(|| (0..count).map(|_| maker.row(RecordId::UNIT)).collect())
         });
+        // The forms count on a unit in each of the first two sides.
+        if case.sides.len() == 2 && reserves.iter().flatten().any(|kept| !kept.is_empty()) && side.len() % 2 == 1 {
+            side.clear();
+        }
+        case.sides.push(side);
         case.reserves.push(reserves.into());
     }
     (case.catalog.templates, case.catalog.answers) = (TEMPLATES.map(Arc::from).into(), RECORDS.map(Arc::from).into());
