@@ -7,6 +7,7 @@ use warodds_lang::types::{RecordId, Type};
 use super::Lowering;
 use super::setup::PASS;
 use super::values::Value;
+use crate::program::bounds::Bounds;
 use crate::program::code::Statement;
 use crate::program::op::{Operator, Reg};
 use crate::program::phrases::Phrase;
@@ -35,14 +36,11 @@ impl Lowering<'_> {
         let (answered, ty) = (self.builder.binary(Operator::AtMost, zero, entry), default.ty.present());
         let scripted = |this: &mut Self| {
             let (answer, among) = (this.builder.binary(Operator::Max, entry, zero), this.expression(options)?);
-            let answer = match ty {
-                Type::Int => {
-                    let numbers = this.builder.table(this.setup.catalog.numbers.clone());
-                    this.builder.lookup(numbers, answer)
-                }
-                _ => answer,
-            };
+            let is_number = *ty == Type::Int || this.rules.is_nameless(ty);
+            let numbers = is_number.then(|| this.builder.table(this.setup.catalog.numbers.clone()));
+            let answer = numbers.map_or(answer, |numbers| this.builder.lookup(numbers, answer));
             let (allowed, chosen) = match *ty {
+                Type::Record(_) if is_number => this.option_numbered(answer, (&among, &options.ty), ty)?.split(),
                 Type::Record(id) if ty.can_be_named() => this.option_called(answer, (&among, &options.ty), id)?.split(),
                 _ => (this.contains(&answer.into(), &among, &options.ty, ty, span)?, answer.into()),
             };
@@ -51,9 +49,10 @@ impl Lowering<'_> {
                 this.print_text("move ");
                 this.print(&this.scripted_round.into(), &Type::Int)?;
                 this.print_text(&format!(" gives `{}` as ", this.rules.decisions[decision].name));
-                match ty.can_be_named() {
-                    true => this.phrase(Phrase::Name(this.setup.catalog.answers[..].into()), &[answer]),
-                    false => this.print(&chosen, ty)?,
+                match (is_number, ty.can_be_named()) {
+                    (true, _) => this.print(&answer.into(), &Type::Int)?,
+                    (_, true) => this.phrase(Phrase::Name(this.setup.catalog.answers[..].into()), &[answer]),
+                    _ => this.print(&chosen, ty)?,
                 }
                 this.fail(span, ", which is not one of the options");
                 Ok(())
@@ -66,6 +65,21 @@ impl Lowering<'_> {
             this.either(passes, &default.ty, |this| Ok(this.placeholder(&default.ty)), |this| this.unscripted(choosing))
         };
         self.either(answered, &default.ty, scripted, otherwise)
+    }
+
+    /// Options are numbered from 1.
+    fn option_numbered(&mut self, number: Reg, (among, ty): (&Value, &Type), item: &Type) -> Result<Value> {
+        let (kept, passed) = (self.missing(item), self.builder.variable_from(Bounds::new(0, i64::MAX), 0));
+        self.each(among, ty, item, &mut |this, option, exits| {
+            this.builder.increment(passed);
+            let is_it = this.builder.binary(Operator::Equal, passed, number);
+            this.when(is_it, |this| {
+                this.keep(&kept, &option);
+                this.builder.push(Statement::Break(exits.done));
+                Ok(())
+            })
+        })?;
+        Ok(Value::Words(kept))
     }
 
     /// The first of some records whose name is one of the catalog's answers, in any letter case.

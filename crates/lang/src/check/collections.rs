@@ -2,6 +2,7 @@
 
 use super::effects::Deed;
 use super::{Body, builtin, word};
+use crate::datum::Datum;
 use crate::diagnostic::{Result, Span};
 use crate::rules::*;
 use crate::syntax::{self, ExprKind as Written};
@@ -23,6 +24,10 @@ fn require_capacity(place: &Place, ty: &Type, span: Span) -> Result<()> {
 fn is_literal(syntax: &syntax::Expr) -> bool {
     match &syntax.kind {
         Written::List(_) | Written::Table(_) => true,
+        // One item that may be missing.
+        Written::If(_, yes, no) if [yes, no].iter().any(|arm| matches!(arm.kind, Written::Literal(Datum::None))) => {
+            false
+        }
         Written::If(_, yes, no) => is_literal(yes) || is_literal(no),
         Written::Match(_, arms) => arms.iter().any(|arm| is_literal(&arm.body)),
         _ => false,

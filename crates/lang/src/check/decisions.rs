@@ -6,16 +6,14 @@ use crate::diagnostic::{Result, Span};
 use crate::rules::names::Origin;
 use crate::rules::{Decision, Effect, Expr, ExprKind, Owner};
 use crate::syntax::{self, Choice};
-use crate::types::{RecordId, Type};
+use crate::types::Type;
 
 impl Body<'_> {
     pub(super) fn choose(&mut self, choice: &Choice, span: Span) -> Result<Expr> {
         self.note_effect(Effect::Chance, span);
         let (options, ty) = self.source(&choice.options)?;
-        let has_name =
-            matches!(ty, Type::Record(id) if id != RecordId::SIDE && self.rules.record(id).name_field().is_some());
-        if !(has_name || matches!(ty, Type::Bool | Type::Int | Type::Enum(_))) {
-            let message = "a choice is among units, `bool`, ints, the values of an enum, or records with a `name`";
+        if !matches!(ty, Type::Bool | Type::Int | Type::Enum(_) | Type::Record(_)) {
+            let message = "a choice is among units, sides, records, `bool`, ints or the values of an enum";
             return Err(options.span.error(message));
         }
         let owner = choice.owner.as_ref().map(|owner| self.owner(owner, choice.may_pass)).transpose()?;

@@ -241,6 +241,11 @@ impl Rules {
         })
     }
 
+    /// Whether it is a record with no `name`. A move picks such an option by its number.
+    pub fn is_nameless(&self, ty: &Type) -> bool {
+        matches!(*ty, Type::Record(id) if self.record(id).name_field().is_none())
+    }
+
     pub fn record(&self, id: RecordId) -> &Record {
         &self.records[id.0]
     }

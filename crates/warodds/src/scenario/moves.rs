@@ -37,7 +37,8 @@ struct Script {
 /// The moves as the engine takes them.
 #[derive(Default)]
 pub(crate) struct Resolved {
-    /// For each decision, its answer in each round. That of a choice among records is a place in `names`, and among ints in `numbers`.
+    /// For each decision, its answer in each round. That of a choice among named records is a place in `names`,
+    /// and among ints or other records in `numbers`.
     pub answers: Vec<Vec<i32>>,
     pub names: Vec<Arc<str>>,
     pub numbers: Vec<i64>,
@@ -83,7 +84,13 @@ impl Moves {
             let mut meaning = |answer: &Node| match decision.ty {
                 Type::Enum(id) => values::variant(rules, id, answer.text()?, answer.span),
                 Type::Bool => values::flag(answer).map(usize::from),
-                Type::Int => {
+                Type::SIDE => {
+                    let (name, sides) = (answer.text()?, cast.iter().filter(|(_, named)| named.side.is_some()));
+                    let unknown = || answer.span.error(format!("no side is called `{name}`"));
+                    let side = cast.get(name).and_then(|named| named.side);
+                    side.ok_or_else(|| unknown().suggest(name, sides.map(|(name, _)| name.as_str())))
+                }
+                _ if decision.ty == Type::Int || rules.is_nameless(&decision.ty) => {
                     let number = Some(exact_number(answer)?).filter(|number| number.is_integer());
                     numbers.push(number.ok_or_else(|| answer.span.error("expected a whole number"))?.to_integer());
                     Ok(numbers.len() - 1)

@@ -238,3 +238,17 @@ fn casualties_are_taken_where_they_cost_least() {
         (0.0, 1.0)
     );
 }
+
+#[test]
+fn a_choice_may_be_among_records_with_no_name_or_among_sides() {
+    let rules = "record Shot { hits: number, cost = 1 }\nconst shots = [Shot(hits = 1/4), Shot(hits = 3/4), Shot(hits = 1/2)]\n\
+                 battle { rounds 1 {\nlet shot = choose shot in shots for sides[1] else shots[1]\n\
+                 if chance(shot.hits) { win choose victor in sides else sides[1] } } }";
+    let with = |keys: &str| custom(rules, &format!("{keys}\n{PAIR}")).unwrap();
+    let wins = |keys: &str| exact(&with(keys)).wins.values().map(|wins| wins.p).collect::<Vec<_>>();
+    assert_eq!(wins("moves = [{ shot = 3, victor = 'them' }]"), [0.0, 0.5]);
+    assert_eq!(wins("best = 'us'"), [0.75, 0.0]);
+    let replay = with("best = 'us'").replay(1, &Options::new().seed(1)).unwrap();
+    assert!(warodds::Report::to_text(&replay).contains("chooses shot: Shot(hits = 0.75)"));
+    assert!(refusal(rules, &format!("moves = [{{ shot = 4 }}]\n{PAIR}")).contains("`shot` as 4, which is not one"));
+}

@@ -97,7 +97,7 @@ fn a_side_may_start_with_nobody() {
     assert_eq!((odds.wins["keep"].p, odds.wins["horde"].p, odds.units.len()), (0.75, 0.25, 1));
     let options = Options::new().runs(20_000).seed(1);
     assert!((scenario.odds(&options).unwrap().wins["keep"].p - 0.75).abs() < 0.02);
-    for report in [warodds::Report::to_html(&odds), warodds::Report::to_text(&scenario.replay(&options).unwrap())] {
+    for report in [warodds::Report::to_html(&odds), warodds::Report::to_text(&scenario.replay(1, &options).unwrap())] {
         assert!(report.contains("Skeleton"));
     }
     assert!(refusal("battle {}", sides).contains("the side `horde` is empty"));

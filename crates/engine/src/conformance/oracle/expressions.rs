@@ -126,6 +126,9 @@ impl Fight<'_> {
 
     fn option(&self, options: &Value, answer: usize, ty: &Type) -> Option<Value> {
         match *ty {
+            _ if self.rules.is_nameless(ty) => {
+                options.items().get(self.setup.catalog.numbers[answer] as usize - 1).cloned()
+            }
             Type::Record(id) if ty.can_be_named() => {
                 let (field, name) =
                     (self.rules.record(id).name_field()?, Value::Text(self.setup.catalog.answers[answer].clone()));
