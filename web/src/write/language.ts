@@ -12,7 +12,7 @@ const KEYWORDS =
   `all and any battle break by choose const continue count first last list sum descending draw else enum extend extends fn for format given if in log
   mark match measure mod not of open or param record replace require return rounds sealed sides standings summons table tally then
   unit use var where while win`.split(/\s+/);
-const TYPES = "int number bool dice text bag side template".split(" ");
+const TYPES = "int number real bool dice text bag side template".split(" ");
 const SCENARIO_KEYS =
   "title rules library best seed params sides measures expect summons moves name like count cost".split(" ");
 

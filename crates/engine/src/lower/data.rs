@@ -19,7 +19,6 @@ use super::{Lowering, Setup, too_much_data};
 use crate::program::bounds::Bounds;
 use crate::program::draft::{ArrayKind, DraftRoll, Table};
 use crate::program::op::{ArrayId, Operator, Reg, TableId};
-use crate::program::real;
 
 /// All that a scenario and its rules hold constant.
 #[derive(Default)]
@@ -262,7 +261,7 @@ impl Lowering<'_> {
             Type::Nothing | Type::List(_) | Type::Bag(_) => &[],
             Type::Int => &[Bounds::ANY],
             Type::Number => &[Bounds::ANY, Bounds::new(1, i64::MAX)],
-            Type::Real => &[real::ALL],
+            Type::Real => &[Bounds::REAL],
             Type::Bool => &[Bounds::BOOL],
             Type::Text => &[Bounds::indexes(self.data.texts.len())],
             Type::Dice => &[Bounds::indexes(self.data.notations.len()), Bounds::ANY],

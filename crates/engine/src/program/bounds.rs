@@ -1,6 +1,7 @@
 //! Interval arithmetic. It folds constants, drops overflow checks and proves indexes safe.
 
 use super::op::{Operator, Reg};
+use super::real::{EXACT, LARGEST, Real, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
@@ -11,6 +12,7 @@ pub struct Bounds {
 impl Bounds {
     pub const ANY: Self = Self::new(i64::MIN, i64::MAX);
     pub const BOOL: Self = Self::new(0, 1);
+    pub const REAL: Self = Self::new(-LARGEST, LARGEST);
 
     pub const fn new(low: i64, high: i64) -> Self {
         Self { low, high }
@@ -114,5 +116,31 @@ impl Operator {
             (Self::Max, ..) if b.low >= a.high => Some(right),
             _ => None,
         }
+    }
+}
+
+impl Real {
+    /// The bounds of the result, and whether it may fail.
+    ///
+    /// A correctly rounded result has its extremes at the corners. That is not promised of `libm`'s.
+    fn bounds(self, a: Bounds, b: Bounds) -> (Bounds, bool) {
+        let corners = || {
+            let pairs = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
+            Bounds::of(pairs.into_iter().map(|(a, b)| self.apply(a, b)).collect::<Option<Vec<_>>>()?)
+        };
+        let (not_negative, exact) = (Bounds::new(0, LARGEST), Bounds::new(-EXACT, EXACT));
+        let (found, widest) = match self {
+            Self::Add | Self::Subtract | Self::Multiply => (corners(), Bounds::REAL),
+            Self::Divide => (corners().filter(|_| !b.contains(0)), Bounds::REAL),
+            Self::Root => (corners(), not_negative),
+            Self::Floor | Self::Nearest => (corners(), Bounds::ANY),
+            Self::OfFraction if exact.covers(a) && exact.covers(b) => (corners(), Bounds::REAL),
+            Self::OfFraction => {
+                (Some(Bounds::new(word(a.low.min(0) as f64), word(a.high.max(0) as f64))), Bounds::REAL)
+            }
+            Self::Exp => (None, not_negative),
+            Self::Power | Self::Ln => (None, Bounds::REAL),
+        };
+        (found.unwrap_or(widest), found.is_none())
     }
 }

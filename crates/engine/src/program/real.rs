@@ -8,12 +8,11 @@
 
 use num_integer::Integer;
 
-use super::bounds::Bounds;
-
-pub const ALL: Bounds = Bounds::new(word(f64::MIN), word(f64::MAX));
+/// The word of the largest real.
+pub const LARGEST: i64 = word(f64::MAX);
 
 /// A double holds every whole number up to here.
-const EXACT: Bounds = Bounds::new(-(1 << 53), 1 << 53);
+pub const EXACT: i64 = 1 << 53;
 
 pub const fn word(value: f64) -> i64 {
     let size = value.abs().to_bits() as i64;
@@ -21,12 +20,12 @@ pub const fn word(value: f64) -> i64 {
 }
 
 pub fn value(word: i64) -> f64 {
-    f64::from_bits(ALL.clamp(word).unsigned_abs()).copysign(word as f64)
+    f64::from_bits(word.clamp(-LARGEST, LARGEST).unsigned_abs()).copysign(word as f64)
 }
 
 /// It depends only on the fraction's value, and not on whether that is in its lowest terms.
 pub fn of_fraction(top: i64, bottom: i64) -> f64 {
-    let is_exact = EXACT.contains(top) && EXACT.contains(bottom);
+    let is_exact = (-EXACT..=EXACT).contains(&top) && bottom <= EXACT;
     let shared = if is_exact { 1 } else { top.unsigned_abs().gcd(&bottom.unsigned_abs()) as i64 };
     (top / shared) as f64 / (bottom / shared) as f64
 }
@@ -76,27 +75,5 @@ impl Real {
             Self::Nearest => return whole(libm::round(a)),
         };
         result.is_finite().then(|| word(result))
-    }
-
-    /// The bounds of the result, and whether it may fail.
-    ///
-    /// A correctly rounded result has its extremes at the corners. That is not promised of `libm`'s.
-    pub fn bounds(self, a: Bounds, b: Bounds) -> (Bounds, bool) {
-        let corners = || {
-            let pairs = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
-            Bounds::of(pairs.into_iter().map(|(a, b)| self.apply(a, b)).collect::<Option<Vec<_>>>()?)
-        };
-        let not_negative = Bounds::new(0, ALL.high);
-        let (found, widest) = match self {
-            Self::Add | Self::Subtract | Self::Multiply => (corners(), ALL),
-            Self::Divide => (corners().filter(|_| !b.contains(0)), ALL),
-            Self::Root => (corners(), not_negative),
-            Self::Floor | Self::Nearest => (corners(), Bounds::ANY),
-            Self::OfFraction if EXACT.covers(a) && EXACT.covers(b) => (corners(), ALL),
-            Self::OfFraction => (Some(Bounds::new(word(a.low.min(0) as f64), word(a.high.max(0) as f64))), ALL),
-            Self::Exp => (None, not_negative),
-            Self::Power | Self::Ln => (None, ALL),
-        };
-        (found.unwrap_or(widest), found.is_none())
     }
 }
