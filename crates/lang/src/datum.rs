@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::dice::Dice;
-use crate::number::Fraction;
+use crate::number::{self, Fraction, Real};
 
 /// A value of some [`Type`](crate::types::Type). An optional value is `None` or the value itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,8 +16,8 @@ pub enum Datum {
     /// A template, or a record that a scenario or a library describes.
     Named(Arc<str>),
     Int(i64),
-    /// A number, or a real as it was written.
     Number(Fraction),
+    Real(Real),
     Bool(bool),
     Text(Arc<str>),
     /// Dice, or an int that is rolled once before each fight.
@@ -71,6 +71,10 @@ impl Datum {
             Self::Number(value) => Some(value),
             _ => None,
         }
+    }
+
+    pub fn as_float(&self) -> Option<f64> {
+        if let Self::Real(real) = self { Some(real.get()) } else { self.as_fraction().map(number::to_float) }
     }
 
     /// Shared parts can stand for a huge tree, so this stops counting at the limit.

@@ -71,6 +71,9 @@ fn token(rest: &str, first: char) -> Option<(Kind, usize)> {
     } else if count > 0 {
         let end = word(0);
         let end = if rest[end..].starts_with('.') && digit_at(end + 1) { word(end + 1) } else { end };
+        let has_signed_exponent =
+            rest[..end].ends_with(['e', 'E']) && rest[end..].starts_with(['-', '+']) && digit_at(end + 1);
+        let end = if has_signed_exponent { word(end + 1) } else { end };
         Some((Kind::Number, end + usize::from(rest[end..].starts_with('%'))))
     } else if first == '_' || unicode_ident::is_xid_start(first) {
         Some((Kind::Word, word(0)))

@@ -4,6 +4,39 @@ use num_traits::{CheckedDiv, CheckedMul};
 
 pub type Fraction = num_rational::Ratio<i64>;
 
+/// A finite double. It is kept as its bits, so that it can be hashed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Real(u64);
+
+impl Real {
+    pub fn new(value: f64) -> Option<Self> {
+        // Adding 0 turns -0 into 0.
+        value.is_finite().then(|| Self((value + 0.0).to_bits()))
+    }
+
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl From<Fraction> for Real {
+    fn from(value: Fraction) -> Self {
+        Self(to_float(value).to_bits())
+    }
+}
+
+/// The shortest text that [`parse_real`] reads back.
+impl std::fmt::Display for Real {
+    fn fmt(&self, text: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let value = self.get();
+        if value == 0.0 || (1e-5..1e15).contains(&value.abs()) {
+            write!(text, "{value}")
+        } else {
+            write!(text, "{value:e}")
+        }
+    }
+}
+
 /// The largest number that a file may hold. Sums of many such numbers still fit 64 bits, and JSON keeps them exact.
 pub const LARGEST: i64 = 1_000_000_000_000_000;
 
@@ -12,6 +45,7 @@ pub enum NumberError {
     Malformed,
     TooLarge,
     TooFine,
+    TooLargeForReal,
 }
 
 impl NumberError {
@@ -19,6 +53,7 @@ impl NumberError {
         match self {
             Self::Malformed => format!("`{text}` is not a number"),
             Self::TooLarge => format!("`{text}` is too large: the limit is 10^15"),
+            Self::TooLargeForReal => format!("`{text}` is too large: the limit is 1.7 × 10^308"),
             Self::TooFine => format!("`{text}` has too many digits to be held exactly"),
         }
     }
@@ -33,6 +68,15 @@ pub fn parse(text: &str) -> Result<Fraction, NumberError> {
         return Err(NumberError::Malformed);
     }
     within_limit(decimal(top.trim())?.checked_div(&divisor).ok_or(NumberError::TooFine)?)
+}
+
+/// As [`parse`], with any number of digits and any size that a real can have.
+pub fn parse_real(text: &str) -> Result<Real, NumberError> {
+    match (parse(text), text.trim().replace('_', "").parse()) {
+        (Err(NumberError::Malformed), _) => Err(NumberError::Malformed),
+        (_, Ok(decimal)) => Real::new(decimal).ok_or(NumberError::TooLargeForReal),
+        (exact, _) => exact.map(Real::from),
+    }
 }
 
 pub fn within_limit(value: Fraction) -> Result<Fraction, NumberError> {

@@ -102,6 +102,7 @@ fn brief(datum: &Datum) -> String {
         Datum::Parts(parts) => format!("[{}]", parts.iter().map(brief).collect::<Vec<_>>().join(", ")),
         Datum::Dice(dice) => format!("Dice({dice})"),
         Datum::Number(number) => number.to_string(),
+        Datum::Real(real) => real.to_string(),
         _ => format!("{datum:?}"),
     }
 }

@@ -260,7 +260,7 @@ impl<'a> Layout<'a> {
             (_, Datum::Bool(value)) => fixed((*value).into()),
             (_, Datum::Variant(variant)) => fixed(*variant as i64),
             (_, Datum::Text(text)) => fixed(self.texts.partition_point(|other| other < text) as i64),
-            (Type::Real, Datum::Number(value)) => fixed(real::word(real::of_fraction(*value.numer(), *value.denom()))),
+            (_, Datum::Real(value)) => fixed(real::word(value.get())),
             (_, Datum::Number(value)) => smallvec![Word::Fixed(*value.numer()), Word::Fixed(*value.denom())],
             (Type::Dice, Datum::Dice(dice)) => {
                 smallvec![Word::Fixed(self.dice_number(dice) as i64), Word::Fixed(dice.modifier)]

@@ -24,7 +24,7 @@ pub fn value(word: i64) -> f64 {
 }
 
 /// It depends only on the fraction's value, and not on whether that is in its lowest terms.
-pub fn of_fraction(top: i64, bottom: i64) -> f64 {
+fn of_fraction(top: i64, bottom: i64) -> f64 {
     let is_exact = (-EXACT..=EXACT).contains(&top) && bottom <= EXACT;
     let shared = if is_exact { 1 } else { top.unsigned_abs().gcd(&bottom.unsigned_abs()) as i64 };
     (top / shared) as f64 / (bottom / shared) as f64

@@ -47,8 +47,8 @@ impl Swings {
         scale.copied().unwrap_or(Scale::WHOLE)
     }
 
-    /// How far down and how far up from its `usual` value. Where the rules set no bound, it is taken to be 1.
-    pub fn around(&self, figure: usize, usual: f64) -> [f64; 2] {
+    /// How far down and how far up from its `usual` value. Where the rules set no bound, it is taken to be `one`.
+    pub fn around(&self, figure: usize, usual: f64, one: f64) -> [f64; 2] {
         let figures = self.figures;
         if figure == Figures::ROUNDS {
             return if self.bounds.is_empty() { [0.0; 2] } else { [usual.min(1.0), 1.0] };
@@ -59,8 +59,7 @@ impl Swings {
             Some(block) => (figures.measures + block, 0.0),
         };
         let Some(&Some(bounds)) = self.bounds.get(place) else { return [0.0; 2] };
-        let scale = self.scale_of(figure);
-        let (one, [low, high]) = (scale.one(), [bounds.low, bounds.high].map(|end| scale.amount(end)));
+        let [low, high] = [bounds.low, bounds.high].map(|end| self.scale_of(figure).amount(end));
         let swing =
             |end: f64, distance: f64| if end.abs() > (UNBOUNDED * one).min(1e18) { one } else { distance.max(0.0) };
         [swing(low, from - low), swing(high, high - from)]

@@ -136,6 +136,9 @@ impl Body<'_> {
                     let known =
                         own.chain(USAGE.map(|(known, _)| known)).chain(Reduction::NAMES.map(|(known, _)| known));
                     let error = name.span.error(format!("there is no function `{other}`")).suggest(other, known);
+                    if other == "log" {
+                        return Err(error.help("the natural logarithm is `ln(x)`"));
+                    }
                     if other == "base" {
                         return Err(error.help("only a `replace fn` has a `base`"));
                     }

@@ -2,6 +2,7 @@
 
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub};
 
+use super::real_constants::{is_real, real};
 use super::scope::{Callee, Meaning};
 use super::{Body, sound};
 use crate::datum::Datum;
@@ -30,8 +31,8 @@ impl Body<'_> {
     pub(super) fn widen(&self, datum: Datum, from: &Type, to: &Type) -> Option<Datum> {
         match (datum, to) {
             (datum, _) if from == to => Some(datum),
-            (Datum::Int(value), Type::Number | Type::Real) if *from == Type::Int => Some(Datum::Number(value.into())),
-            (number, Type::Real) if *from == Type::Number => Some(number),
+            (Datum::Int(value), Type::Number) if *from == Type::Int => Some(Datum::Number(value.into())),
+            (exact, Type::Real) if from.is_numeric() => exact.as_fraction().map(|value| Datum::Real(value.into())),
             (Datum::Int(value), Type::Dice) if *from == Type::Int => Some(Datum::Dice(Dice::flat(value))),
             (list, Type::Bag(item)) if *from == (**item).clone().list() => {
                 Some(Datum::bag(list.parts().iter().map(|item| (item.clone(), 1))))
@@ -84,11 +85,10 @@ impl Body<'_> {
                 let (ty, variant) = self.qualified_variant(owner, name)?.ok_or_else(not_constant)?;
                 Ok((ty, Datum::Variant(variant)))
             }
-            ExprKind::Negate(inner) => {
-                fold_typed(Arithmetic::Subtract, typed(Datum::Int(0)), self.evaluate(inner, None)?, span)
-            }
+            ExprKind::Negate(inner) => fold(Arithmetic::Subtract, Datum::Int(0), self.operand(inner, wanted)?, span),
             ExprKind::Binary(Operator::Arithmetic(operator), left, right) => {
-                fold_typed(*operator, self.evaluate(left, None)?, self.evaluate(right, None)?, span)
+                let [left, right] = self.operands([left, right], wanted)?;
+                fold(*operator, left, right, span)
             }
             ExprKind::Binary(Operator::Range, low, high) if wanted.is_some_and(|ty| *ty.innermost() == Type::Dice) => {
                 let [low, high] = [low, high].map(|end| self.evaluate(end, Some(&Type::Int)));
@@ -103,6 +103,9 @@ impl Body<'_> {
                 if arguments.is_empty() && matches!(self.callee(name)?, Some(Callee::Record)) =>
             {
                 self.evaluate_record(name, &[])
+            }
+            ExprKind::Call(name, arguments) if matches!(self.callee(name)?, Some(Callee::BuiltIn)) => {
+                self.constant_call(name, arguments, wanted)?.map(typed).ok_or_else(not_constant)
             }
             _ => Err(not_constant()),
         }
@@ -194,6 +197,7 @@ pub(super) fn typed(literal: Datum) -> (Type, Datum) {
     let ty = match literal {
         Datum::Int(_) => Type::Int,
         Datum::Number(_) => Type::Number,
+        Datum::Real(_) => Type::Real,
         Datum::Bool(_) => Type::Bool,
         Datum::Dice(_) => Type::Dice,
         _ => Type::Text,
@@ -201,15 +205,19 @@ pub(super) fn typed(literal: Datum) -> (Type, Datum) {
     (ty, literal)
 }
 
-/// What is made of a real is a real, though a constant is worked out exactly.
-fn fold_typed(operator: Arithmetic, left: (Type, Datum), right: (Type, Datum), span: Span) -> Result<(Type, Datum)> {
-    let (ty, datum) = fold(operator, left.1, right.1, span)?;
-    Ok((if [left.0, right.0].contains(&Type::Real) { Type::Real } else { ty }, datum))
-}
-
 pub(super) fn fold(operator: Arithmetic, left: Datum, right: Datum, span: Span) -> Result<(Type, Datum)> {
     let unfit =
         || span.error("constants combine by `+`, `-`, `*` and `/` on numbers, and by `+`, `-` and `n *` on dice");
+    if let (true, Some(a), Some(b)) = (is_real(&left) || is_real(&right), left.as_float(), right.as_float()) {
+        let value = match operator {
+            Arithmetic::Add => a + b,
+            Arithmetic::Subtract => a - b,
+            Arithmetic::Multiply => a * b,
+            Arithmetic::Divide => a / b,
+            _ => return Err(unfit()),
+        };
+        return real(value, span).map(typed);
+    }
     let (Some(a), Some(b)) = (left.as_fraction(), right.as_fraction()) else {
         if let (Arithmetic::Multiply, Datum::Int(count), Datum::Dice(dice)) = (operator, &left, &right) {
             return Ok(typed(Datum::Dice(dice.times(*count).map_err(|why| span.error(why))?)));

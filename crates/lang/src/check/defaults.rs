@@ -84,8 +84,8 @@ impl Body<'_> {
             let value =
                 if *ty == Type::Dice { builtin(extreme, [value.clone()], Type::Int, span) } else { value.clone() };
             let value = self.number_or_real(value)?;
-            let end = self.constant(value.ty.clone(), Datum::Number(end), span);
-            let sides = [value, end];
+            let end = self.constant(Type::Number, Datum::Number(end), span);
+            let sides = [value.clone(), self.convert(end, &value.ty)?];
             let no = self.constant(Type::Bool, Datum::Bool(false), span);
             holds = choice(holds, builtin(Builtin::Compare(comparison), sides, Type::Bool, span), no, span);
         }

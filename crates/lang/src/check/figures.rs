@@ -4,6 +4,7 @@
 
 use super::Body;
 use super::constants::{fold, typed};
+use super::real_constants;
 use crate::datum::Datum;
 use crate::diagnostic::{Result, Span};
 use crate::number::Fraction;
@@ -34,17 +35,11 @@ struct Figures<'a> {
 impl Figures<'_> {
     fn of_type(&self, syntax: &Expr, wanted: &Type) -> Result<Datum> {
         let (found, datum) = self.value(syntax, Some(wanted))?;
-        // A real is still the fraction that was written.
-        let found = if found == Type::Real { Type::Number } else { found };
         self.body.widen(datum, &found, wanted).ok_or_else(|| self.body.mismatch(syntax.span, &found, wanted))
     }
 
     fn holds(&self, syntax: &Expr) -> Result<bool> {
         Ok(self.of_type(syntax, &Type::Bool)? == Datum::Bool(true))
-    }
-
-    fn number(&self, syntax: &Expr) -> Result<Fraction> {
-        Ok(self.of_type(syntax, &Type::Number)?.as_fraction().unwrap_or_default())
     }
 
     fn value(&self, syntax: &Expr, hint: Option<&Type>) -> Result<(Type, Datum)> {
@@ -98,8 +93,13 @@ impl Figures<'_> {
         if !ty.is_numeric() && matches!(comparison, Comparison::Equal | Comparison::Unequal) {
             return Ok((first == self.of_type(right, &ty)?) == (comparison == Comparison::Equal));
         }
-        let first = first.as_fraction().ok_or_else(|| self.body.mismatch(left.span, &ty, &Type::Number))?;
-        let order = first.cmp(&self.number(right)?);
+        let (other, second) = self.value(right, None)?;
+        let order = match (first.as_fraction().zip(second.as_fraction()), first.as_float(), second.as_float()) {
+            (Some((first, second)), ..) => first.cmp(&second),
+            (_, Some(first), Some(second)) => first.total_cmp(&second),
+            (_, None, _) => return Err(self.body.mismatch(left.span, &ty, &Type::Number)),
+            _ => return Err(self.body.mismatch(right.span, &other, &Type::Number)),
+        };
         Ok(match comparison {
             Comparison::Equal => order.is_eq(),
             Comparison::Unequal => order.is_ne(),
@@ -130,15 +130,19 @@ impl Figures<'_> {
     }
 
     fn call(&self, name: &Name, arguments: &[Expr]) -> Result<(Type, Datum)> {
-        let value = match (name.text.as_str(), arguments) {
-            ("floor", [value]) => self.number(value)?.floor(),
-            ("ceil", [value]) => self.number(value)?.ceil(),
-            ("round", [value]) => self.number(value)?.round(),
-            ("min", [first, second]) => self.number(first)?.min(self.number(second)?),
-            ("max", [first, second]) => self.number(first)?.max(self.number(second)?),
+        let values = arguments.iter().map(|argument| Ok(self.value(argument, None)?.1)).collect::<Result<Vec<_>>>()?;
+        let exact: Option<Vec<Fraction>> = values.iter().map(Datum::as_fraction).collect();
+        let value = match (name.text.as_str(), exact.as_deref()) {
+            ("floor", Some([value])) => value.floor(),
+            ("ceil", Some([value])) => value.ceil(),
+            ("round", Some([value])) => value.round(),
+            ("abs", Some(&[value])) => value.max(-value),
+            ("min", Some(&[first, second])) => first.min(second),
+            ("max", Some(&[first, second])) => first.max(second),
             _ => {
                 let error = name.span.error(format!("a stat's formula cannot call `{}` like this", name.text));
-                return Err(error.help("it has `floor(x)`, `ceil(x)`, `round(x)`, `min(a, b)` and `max(a, b)`"));
+                let help = "it has `floor`, `ceil`, `round`, `abs`, `sqrt`, `ln` and `exp` of one number, and `min`, `max` and `pow` of two";
+                return real_constants::apply(name, &values).unwrap_or(Err(error.help(help))).map(typed);
             }
         };
         Ok(typed(if value.is_integer() { Datum::Int(value.to_integer()) } else { Datum::Number(value) }))

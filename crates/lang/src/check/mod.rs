@@ -27,6 +27,7 @@ mod matches;
 mod parts;
 mod places;
 mod queries;
+mod real_constants;
 mod reals;
 mod records;
 mod rolls;

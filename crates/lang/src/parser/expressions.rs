@@ -192,12 +192,9 @@ impl Parser<'_> {
     fn atom(&mut self) -> Result<Expr> {
         let token = self.peek();
         let kind = match token.kind {
-            Kind::Number => {
-                let value =
-                    number::parse(self.advance().text).map_err(|why| token.span.error(why.describe(token.text)))?;
-                let whole = value.is_integer() && !token.text.contains(['.', '%']);
-                ExprKind::Literal(if whole { Datum::Int(value.to_integer()) } else { Datum::Number(value) })
-            }
+            Kind::Number => ExprKind::Literal(
+                literal(self.advance().text).map_err(|why| token.span.error(why.describe(token.text)))?,
+            ),
             Kind::Dice => {
                 ExprKind::Literal(Datum::Dice(Dice::parse(self.advance().text).map_err(|why| token.span.error(why))?))
             }
@@ -263,5 +260,14 @@ impl Parser<'_> {
         }
         let weight = self.after("weighted", Self::expression)?;
         Ok(Query { item, source, filter, keys, weight, value: self.after("of", Self::expression)? })
+    }
+}
+
+/// One with a point or an exponent is a real if it cannot be held exactly.
+fn literal(text: &str) -> std::result::Result<Datum, number::NumberError> {
+    match number::parse(text) {
+        Ok(value) if value.is_integer() && !text.contains(['.', '%']) => Ok(Datum::Int(value.to_integer())),
+        Err(_) if text.contains(['.', 'e', 'E']) => number::parse_real(text).map(Datum::Real),
+        exact => exact.map(Datum::Number),
     }
 }

@@ -109,6 +109,7 @@ impl<'a> Parser<'a> {
         let found = if token.kind == Kind::End { "the end".to_owned() } else { format!("`{}`", token.text) };
         let error = token.span.error(format!("expected {what}, found {found}"));
         match token.text {
+            "=" if self.tokens[self.position.saturating_sub(1)].text == "/" => error.help("write `x = x / y`"),
             "=" => error.help("`==` compares and `=` assigns"),
             ":" => error.help("a block goes between `{` and `}`"),
             "*" if self.tokens[self.position.saturating_sub(1)].text == "*" => error.help("a power is `pow(x, n)`"),

@@ -128,6 +128,11 @@ impl Stat {
         let (lowest, highest) = match datum {
             Datum::Dice(dice) => (dice.lowest().into(), dice.highest().into()),
             Datum::Parts(parts) => return parts.iter().find_map(|part| self.breach(part)),
+            Datum::Real(real) => {
+                let [least, most] = [self.least, self.most].map(|end| end.map(number::to_float));
+                let inside = least.unwrap_or(f64::MIN)..=most.unwrap_or(f64::MAX);
+                return self.range().filter(|_| !inside.contains(&real.get()));
+            }
             _ => (datum.as_fraction()?, datum.as_fraction()?),
         };
         let outside = self.least.is_some_and(|least| lowest < least) || self.most.is_some_and(|most| highest > most);

@@ -112,7 +112,8 @@ fn made_up(rules: &Rules, ty: &Type, stat: StatField) -> Datum {
         Type::Int | Type::Dice => {
             Datum::Int(fitted(if stat.key == "health" { 20 } else { 3 }.into()).ceil().to_integer())
         }
-        Type::Number | Type::Real => Datum::Number(fitted((1, 2).into())),
+        Type::Number => Datum::Number(fitted((1, 2).into())),
+        Type::Real => Datum::Real(fitted((1, 2).into()).into()),
         Type::Bool => Datum::Bool(false),
         Type::Enum(_) => Datum::Variant(0),
         Type::Template => Datum::Named("Unit1".into()),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use warodds_engine::Program;
-use warodds_engine::sample::{Counts, Figures, Swings, Totals};
+use warodds_engine::sample::{Counts, Figures, Scale, Swings, Totals};
 
 use super::figures::{Distribution, Mean, Probability};
 use super::findings::Findings;
@@ -33,15 +33,16 @@ impl<'a> Sample<'a> {
     }
 
     /// How far down and up an event that has not been seen is taken to move a figure.
-    fn unseen_event(&self, figure: usize, usual: f64, runs: u64) -> [f64; 2] {
+    fn unseen_event(&self, figure: usize, (usual, events): (f64, Events), runs: u64) -> [f64; 2] {
         /// In more runs than this, what is never seen is most likely impossible, in a way that the bounds do not show.
         const SMALL_SAMPLE: u64 = 10_000;
-        let most = if runs + self.totals.cut_off + self.totals.endless <= SMALL_SAMPLE {
-            f64::INFINITY
-        } else {
-            self.program.frame.scale_of(figure).one()
+        let one = match self.program.frame.scale_of(figure) {
+            Scale::Real if events.count() == 0.0 && usual != 0.0 => usual.abs().min(1.0),
+            Scale::Real => events.unit(),
+            parts => parts.one(),
         };
-        self.swings.around(figure, usual).map(|swing| swing.min(most))
+        let most = if runs + self.totals.cut_off + self.totals.endless <= SMALL_SAMPLE { f64::INFINITY } else { one };
+        self.swings.around(figure, usual, one).map(|swing| swing.min(most))
     }
 
     /// Names the wins, measures and tallies that rest on a handful of fights, in a sample of many more.
@@ -115,7 +116,11 @@ impl Findings for Sample<'_> {
         let (counts, runs) = self.counts(figure);
         let mean = counts.mean(runs);
         let (usual, events) = Events::of(&counts, runs, self.program.frame.scale_of(figure));
-        events.widen(statistics::mean(mean, counts.spread(runs), runs), self.unseen_event(figure, usual, runs), runs)
+        events.widen(
+            statistics::mean(mean, counts.spread(runs), runs),
+            self.unseen_event(figure, (usual, events), runs),
+            runs,
+        )
     }
 
     fn distribution(&self, figure: usize) -> Distribution {

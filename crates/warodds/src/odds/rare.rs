@@ -68,6 +68,13 @@ impl Events {
         self.0[0].count() + self.0[1].count()
     }
 
+    /// The size of an event that has not been seen, where nothing else tells it: 1, unless those seen are far smaller.
+    pub fn unit(&self) -> f64 {
+        const LARGEST_SURPRISE: f64 = 100.0;
+        let sizes = self.0.iter().filter(|side| side.sum > 0.0).map(|side| side.squares / side.sum);
+        sizes.reduce(f64::max).map_or(1.0, |size| (LARGEST_SURPRISE * size).min(1.0))
+    }
+
     /// Widens an interval as the score interval for a Poisson count does. With c = z²s/2n for events of size s, it moves
     /// c towards them, and its margin m becomes √(m² + c²). So it reaches z²s/n with no event, and is next to the same
     /// with many. Towards the events, the size is the mean of those seen and of one more, as large as `swings` says, down

@@ -79,7 +79,7 @@ impl Comparison {
         let margin = difference.delta.estimate().margin() * scale;
         let finest = if self.runs.is_some() { margin / 3.0 } else { (mean.abs() * scale / 20.0).min(0.001) };
         let places = (-finest.log10()).ceil().clamp(0.0, 9.0) as usize;
-        [format!("{:+.places$}", mean * scale), self.runs.map_or(String::new(), |_| format!("±{margin:.places$}"))]
+        super::numbers::signed(mean * scale, self.runs.map(|_| margin), places)
     }
 
     /// A sentence for each scenario but the first, on the first side that they share.

@@ -91,6 +91,16 @@ fn needs_exponent(Mean { mean, low, high }: Mean) -> bool {
     mean.abs() >= 1e16 || mean.abs() < 1e-6 && (low > 0.0 || high < 0.0)
 }
 
+/// A difference with its sign, and its margin, in powers of ten if `places` decimals would not do.
+pub(crate) fn signed(difference: f64, margin: Option<f64>, places: usize) -> [String; 2] {
+    let size = difference.abs().max(margin.unwrap_or(0.0));
+    let [shown, margin_shown] = match size >= 1e16 || size > 0.0 && size < 1e-8 {
+        true => [format!("{difference:+.2e}"), format!("±{:.1e}", margin.unwrap_or(0.0))],
+        false => [format!("{difference:+.places$}"), format!("±{:.places$}", margin.unwrap_or(0.0))],
+    };
+    [shown, margin.map_or(String::new(), |_| margin_shown)]
+}
+
 /// A number to so many significant digits, with separators, or in powers of ten if it is huge.
 pub(crate) fn significant(value: f64, digits: usize) -> String {
     let scientific = format!("{value:.places$e}", places = digits - 1);

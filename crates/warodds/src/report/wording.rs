@@ -155,9 +155,10 @@ impl Advice {
         let places = (if self.method == Method::Exact { 4.0 } else { 3.0 } - largest.max(1e-6).log10())
             .floor()
             .clamp(0.0, 8.0) as usize;
-        let margin =
-            if self.method == Method::Exact { String::new() } else { format!("±{:.places$}", delta.margin() * scale) };
-        [format!("{:+.places$}", delta.mean * scale), margin]
+        let margin = (self.method != Method::Exact).then(|| delta.margin() * scale);
+        // Beside a large effect, a tiny one is the solver's rounding.
+        let is_rounding = largest > 1e-6 && delta.mean.abs() * scale < 1e-8;
+        super::numbers::signed(if is_rounding { 0.0 } else { delta.mean * scale }, margin, places)
     }
 
     /// The changes that did something, and how many did not.

@@ -112,6 +112,16 @@ impl Shift {
         if let Datum::Derived(adjustment) = *old {
             return self.adjust(ty, adjustment).map(Datum::Derived);
         }
+        if let Datum::Real(old) = old {
+            let new = match self {
+                Self::By(amount) => old.get() + number::to_float(amount),
+                Self::Share(share) => old.get() * (1.0 + number::to_float(share)),
+            };
+            // With the 15 digits of a spreadsheet, 1.07 + 0.05 is 1.12.
+            return number::parse_real(&format!("{new:.14e}"))
+                .map(Datum::Real)
+                .map_err(|_| "the result is too large".into());
+        }
         let (base, scale) = match old {
             Datum::Dice(dice) => (dice.modifier.into(), Fraction::new((dice.mean() * 2.0).round() as i64, 2)),
             _ => old
@@ -120,7 +130,7 @@ impl Shift {
                 .ok_or("only a number or dice can be changed by an amount")?,
         };
         let amount = match self {
-            Self::By(amount) if !amount.is_integer() && !matches!(ty.present(), Type::Number | Type::Real) => {
+            Self::By(amount) if !amount.is_integer() && *ty.present() != Type::Number => {
                 return Err("this is not a whole number".into());
             }
             Self::By(amount) => Some(amount),

@@ -102,7 +102,11 @@ impl Entry {
         }
         let stat = values::stat_of_unit(rules, key).map(|stat| &self.member(member).parts()[stat.index]);
         let lacks = |what: &str| self.span.error(format!("`{}` has no {what}`{key}`", self.name()));
-        stat.ok_or_else(|| lacks(""))?.as_fraction().ok_or_else(|| lacks("fixed number for "))
+        let price = match stat.ok_or_else(|| lacks(""))? {
+            Datum::Real(real) => warodds_lang::number::parse(&format!("{:.6}", real.get())).ok(),
+            exact => exact.as_fraction(),
+        };
+        price.ok_or_else(|| lacks("fixed number for "))
     }
 }
 

@@ -127,6 +127,8 @@ fn unit(name: &str, span: Span, cast: &Cast, ids: &[Arc<str>]) -> Result<usize> 
         (Some(units @ [_, _, ..]), _) => Err(span
             .error(format!("{} units are called `{name}`", units.len()))
             .help(format!("pick one, as in \"{name}[1]\""))),
+        // A summon goes by what a replay calls it.
+        _ if let Some(summon) = ids.iter().position(|id| **id == *name) => Ok(summon),
         _ => Err(span.error(format!("no unit is called `{name}`")).suggest(name, ids.iter().map(|id| &**id))),
     }
 }

@@ -3,7 +3,7 @@
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::Result;
 use warodds_lang::dice::Dice;
-use warodds_lang::number::{self, Fraction, NumberError};
+use warodds_lang::number::{self, Fraction, NumberError, Real};
 use warodds_lang::types::Type;
 
 use super::document::{Node, Value};
@@ -59,7 +59,7 @@ fn annotated(node: &Node) -> Option<(Node, Option<Node>)> {
 
 fn plain_whole_or_dice(node: &Node, ty: &Type) -> Result<Datum> {
     let (text, span) = (node.text()?, node.span);
-    let dice = match fraction(node, true)? {
+    let dice = match figure_in(node, true, number::parse)? {
         // Rules that count in percent would take `100%` for 1.
         Ok(_) if text.contains('%') => {
             let error = span.error(format!("`{text}` is a percentage, and this takes a whole number"));
@@ -88,20 +88,31 @@ pub(crate) fn refuse_hyphenated_range(text: &str) -> std::result::Result<(), Str
 }
 
 pub(crate) fn exact_number(node: &Node) -> Result<Fraction> {
+    parsed(node, number::parse)
+}
+
+pub(super) fn real_number(node: &Node) -> Result<Real> {
+    parsed(node, number::parse_real)
+}
+
+type Parser<T> = fn(&str) -> std::result::Result<T, NumberError>;
+
+fn parsed<T>(node: &Node, parse: Parser<T>) -> Result<T> {
     let text = node.text()?;
     let figure = annotated(node).map(|(figure, _)| figure).filter(|figure| figure.text() != Ok(""));
-    fraction(figure.as_ref().unwrap_or(node), false)?.map_err(|why| node.span.error(why.describe(&clipped(text, 60))))
+    figure_in(figure.as_ref().unwrap_or(node), false, parse)?
+        .map_err(|why| node.span.error(why.describe(&clipped(text, 60))))
 }
 
 /// In a cell, `1,5` is one and a half, and `1 500` is fifteen hundred. `1,500` could be read in two ways, and so could
 /// `2.000` where decimals may have commas or a whole number is wanted.
-fn fraction(node: &Node, is_whole: bool) -> Result<std::result::Result<Fraction, NumberError>> {
+fn figure_in<T>(node: &Node, is_whole: bool, parse: Parser<T>) -> Result<std::result::Result<T, NumberError>> {
     let text = node.text()?;
     if is_date(text) {
         let error = node.span.error(format!("`{}` looks like a date", clipped(text, 60)));
         return Err(error.help("spreadsheets turn `3-6` and `1/2` into dates: write `3..6` and `0.5`"));
     }
-    let Value::Cell { decimal_comma, .. } = node.value else { return Ok(number::parse(text)) };
+    let Value::Cell { decimal_comma, .. } = node.value else { return Ok(parse(text)) };
     if text.starts_with('=') {
         let error = node.span.error(format!("the formula `{}` has no value here", clipped(text, 60)));
         return Err(error.help("open the file in a spreadsheet and save it, so that its values are saved too"));
@@ -118,7 +129,7 @@ fn fraction(node: &Node, is_whole: bool) -> Result<std::result::Result<Fraction,
     }
     let text = text.replace(',', ".");
     let is_spaced = is_in_thousands(text.split('.').next().unwrap_or_default(), char::is_whitespace);
-    Ok(number::parse(&if is_spaced { text.replace(char::is_whitespace, "") } else { text }))
+    Ok(parse(&if is_spaced { text.replace(char::is_whitespace, "") } else { text }))
 }
 
 fn is_digits(text: &str) -> bool {

@@ -12,7 +12,7 @@ use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::document::{Node, Value, position};
 use super::library::items::{Libraries, LibraryItem};
-use super::numbers::{exact_number, whole_or_dice};
+use super::numbers::{exact_number, real_number, whole_or_dice};
 use super::values::{StatField, flag, record_keys, stats, variant};
 use crate::common::text::{folded, listed};
 
@@ -193,7 +193,8 @@ impl<'a> Reader<'a> {
             Type::Optional(_) if node.text().is_ok_and(|text| folded(text) == "none") => Datum::None,
             Type::Optional(inner) => self.read(inner, node, default)?,
             Type::Int | Type::Dice => whole_or_dice(node, ty)?,
-            Type::Number | Type::Real => Datum::Number(exact_number(node)?),
+            Type::Number => Datum::Number(exact_number(node)?),
+            Type::Real => Datum::Real(real_number(node)?),
             Type::Bool => Datum::Bool(flag(node)?),
             Type::Enum(id) => Datum::Variant(variant(self.rules, *id, node.text()?, node.span)?),
             Type::List(item) => self.list(item, node)?.into_iter().collect(),

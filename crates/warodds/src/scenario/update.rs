@@ -123,6 +123,11 @@ impl Scenario {
                     .filter(|entry| is_selected(summons, entry)),
             );
         }
+        if entries.is_empty() && selection.side.is_some_and(|side| side < summons) {
+            return Err(span
+                .error("this side starts with nobody")
+                .help("change its summons, as in `summons.*.health`"));
+        }
         let Some((number, number_span)) = selection.number else {
             for entry in entries {
                 alter(walk, entry, (None, rest), edit)?;

@@ -56,7 +56,8 @@ pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
         }
         _ => {
             let plain = to_plain(rules, ty, datum);
-            let is_decimal = matches!(datum, Datum::Number(_) | Datum::Dice(_)) && plain.parse::<f64>().is_ok();
+            let is_decimal =
+                matches!(datum, Datum::Number(_) | Datum::Real(_) | Datum::Dice(_)) && plain.parse::<f64>().is_ok();
             if is_decimal { plain } else { toml_string(&plain) }
         }
     }
@@ -67,6 +68,7 @@ pub(crate) fn to_plain(rules: &Rules, ty: &Type, datum: &Datum) -> String {
     match (ty.present(), datum) {
         (_, Datum::Int(value)) => value.to_string(),
         (_, Datum::Number(value)) => number::show(*value),
+        (_, Datum::Real(value)) => value.to_string(),
         (_, Datum::Bool(value)) => value.to_string(),
         (_, Datum::Derived(_)) => "…".into(),
         (_, Datum::Text(text) | Datum::Named(text)) => text.to_string(),

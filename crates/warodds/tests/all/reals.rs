@@ -77,6 +77,43 @@ fn a_real_stat_is_given_derived_and_set_like_any_other() {
 }
 
 #[test]
+fn a_real_that_is_known_before_the_fight_may_have_any_size_and_use_the_functions() {
+    let x = |declared: &str, given: &str| {
+        let rules = format!(
+            "const half_life = ln(2)\nunit {{ level = 200, {declared} }}\nmeasure \"x\" = first(units).x\nbattle {{}}"
+        );
+        let sides = PAIR.replace("'A',", &format!("'A', {given}"));
+        measure(&exact(&custom(&rules, &sides).unwrap_or_else(|error| panic!("{error}"))), "x")
+    };
+    for (declared, given, value) in [
+        ("x = 1.5e30", "", 1.5e30),
+        ("x = 1e-20 * 3", "", 3e-20),
+        ("x: real = pow(1.07, 200)", "", 752_931.621_654_475_5),
+        ("x = floor(10 * pow(1.21, 1.5))", "", 13.0),
+        ("x = exp(3 * half_life) * sqrt(2) * sqrt(2)", "", 16.0),
+        ("x: real = 0", "x = 1.23457e25,", 1.23457e25),
+        ("x: real = 0", "x = 0.0012345678901234567,", 0.001_234_567_890_123_456_7),
+        ("x: real = 0", "x = '=pow(1.07, level)',", 752_931.621_654_475_5),
+        ("x = 0", "x = '=if ln(level) > 5 then round(sqrt(level)) else 1',", 14.0),
+    ] {
+        assert!((x(declared, given) / value - 1.0).abs() < 1e-12, "{declared} {given}");
+    }
+}
+
+#[test]
+fn a_tiny_real_has_an_interval_of_its_own_size() {
+    let rules = "param size: real = 1e-13\nvar n = 0\nmeasure \"x\" = size * n\nbattle { n = roll(d2) }";
+    let (scenario, options) = (custom(rules, PAIR).unwrap(), Options::new().runs(20_000).seed(1));
+    let odds = scenario.odds(&options).unwrap();
+    let Some(Measure::Amount(x)) = &odds.measures["x"] else { panic!("{odds:?}") };
+    assert!(x.low > 1.4e-13 && x.high < 1.6e-13, "{x:?}");
+    let mut larger = scenario.clone();
+    larger.set("size+=100%").unwrap();
+    let text = warodds::compare(&[scenario, larger], &options).unwrap().to_text();
+    assert!(text.contains("+1.5") && text.contains("e-13") && text.contains("higher"), "{text}");
+}
+
+#[test]
 fn what_has_no_value_is_an_error_at_its_place() {
     for (formula, cause) in [
         ("ln(n - 10)", "logarithm of zero"),

@@ -100,5 +100,9 @@ fn a_side_may_start_with_nobody() {
     for report in [warodds::Report::to_html(&odds), warodds::Report::to_text(&scenario.replay(1, &options).unwrap())] {
         assert!(report.contains("Skeleton"));
     }
+    assert!(scenario.clone().set("horde.*.health=3").unwrap_err().to_string().contains("starts with nobody"));
+    let aimed = rules.replace("first(horde).health = 0;", "(choose target in horde else first(horde)).health = 0;");
+    let script = format!("moves = [{{ target = 'Skeleton+1 of horde' }}]\n{sides}{SKELETON}");
+    assert_eq!(exact(&custom(&aimed, &script).unwrap()).wins["keep"].p, 0.75);
     assert!(refusal("battle {}", sides).contains("the side `horde` is empty"));
 }

@@ -153,9 +153,8 @@ impl Maker<'_> {
     fn datum(&mut self, ty: &Type) -> Datum {
         match ty {
             Type::Int => self.int(0),
-            Type::Number | Type::Real => {
-                Datum::Number(Fraction::new(self.random.below(4) as i64, self.random.pick(&[2, 3, 4])))
-            }
+            Type::Real => Datum::Real(Fraction::new(self.random.below(4) as i64, self.random.pick(&[2, 3, 4])).into()),
+            Type::Number => Datum::Number(Fraction::new(self.random.below(4) as i64, self.random.pick(&[2, 3, 4]))),
             Type::Bool => Datum::Bool(self.random.one_in(2)),
             Type::Text => Datum::Text(self.random.pick(&["Ash", "Kit", "ash", "Émile"]).into()),
             Type::Dice => {

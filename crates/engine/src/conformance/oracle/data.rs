@@ -78,7 +78,7 @@ impl Fight<'_> {
             }
             (Datum::Named(name), _) => Value::Template(name.clone()),
             (Datum::Int(value), _) => Value::Int(*value),
-            (Datum::Number(value), Type::Real) => reals::of_exact(&Value::Number(*value)),
+            (Datum::Real(value), _) => reals::real(value.get(), Span::default())?,
             (Datum::Number(value), _) => Value::Number(*value),
             (Datum::Bool(value), _) => Value::Bool(*value),
             (Datum::Text(text), _) => Value::Text(text.clone()),

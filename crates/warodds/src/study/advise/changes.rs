@@ -108,7 +108,7 @@ fn is_off(datum: &Datum) -> bool {
     match datum {
         Datum::Parts(parts) => parts.iter().all(is_off),
         Datum::Dice(dice) => *dice == Dice::flat(0),
-        _ => *datum == Datum::Bool(false) || datum.as_fraction() == Some(Fraction::ZERO),
+        _ => *datum == Datum::Bool(false) || datum.as_float() == Some(0.0),
     }
 }
 
@@ -151,7 +151,7 @@ impl Walk<'_> {
                 }
             }
             (_, Datum::Bool(flag)) => self.add(path, ty, datum, &Datum::Bool(!flag)),
-            (_, Datum::Int(_) | Datum::Number(_) | Datum::Dice(_)) => {
+            (_, Datum::Int(_) | Datum::Number(_) | Datum::Real(_) | Datum::Dice(_)) => {
                 for sign in [1, -1] {
                     if let Some(new) = self.stepped(ty, datum, sign) {
                         self.add(path, ty, datum, &new);
@@ -163,9 +163,13 @@ impl Walk<'_> {
     }
 
     /// A step is at least 1. For a number from 0 to 1, which is most likely a chance, that is one percentage point.
+    /// A real has no natural step, so it changes by 1% of itself.
     fn stepped(&self, ty: &Type, old: &Datum, sign: i64) -> Option<Datum> {
         let is_share = matches!(old, Datum::Number(value) if (Fraction::from(0)..=1.into()).contains(value));
-        let least = Shift::By(Fraction::new(sign, if is_share { 100 } else { 1 }));
+        let least = match old {
+            Datum::Real(real) if real.get() != 0.0 => Shift::Share(Fraction::new(sign, 100)),
+            _ => Shift::By(Fraction::new(sign, if is_share || *ty.present() == Type::Real { 100 } else { 1 })),
+        };
         let asked = self.step.map(|step| match step {
             Shift::By(amount) => Shift::By(amount * sign),
             Shift::Share(share) => Shift::Share(share * sign),

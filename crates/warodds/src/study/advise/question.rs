@@ -210,7 +210,7 @@ fn mean(values: impl Iterator<Item = f64> + Clone) -> Result<Mean> {
         events.add(value - usual, 1);
     }
     let interval = statistics::mean(mean, values.map(|value| (value - mean).powi(2)).sum(), count as u64);
-    Ok(events.widen(interval, [1.0; 2], count as u64))
+    Ok(events.widen(interval, [events.unit(); 2], count as u64))
 }
 
 fn never_finishes() -> Error {

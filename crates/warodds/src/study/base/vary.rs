@@ -134,7 +134,7 @@ impl Grid {
     /// How much `changed` differs from `base`: the sum of each value's change, as a share of its old size.
     pub fn distance(&self, base: &Scenario, changed: &Scenario) -> f64 {
         let size = |datum: &Datum| {
-            if let Datum::Dice(dice) = datum { Some(dice.mean()) } else { datum.as_fraction().map(number::to_float) }
+            if let Datum::Dice(dice) = datum { Some(dice.mean()) } else { datum.as_float() }
         };
         let pairs = self.axes.iter().flat_map(|axis| axis.read(base).into_iter().zip(axis.read(changed)));
         let changes = pairs.filter(|(old, new)| old != new).map(|(old, new)| {

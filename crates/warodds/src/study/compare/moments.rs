@@ -58,6 +58,6 @@ impl Moments {
             spread += row.iter().zip(weights).map(|(sum, right)| sum * left * right).sum::<f64>();
         }
         let fewest = self.counted[0].min(self.counted[1]);
-        self.events.widen(statistics::mean(mean - base, spread.max(0.0), runs), [1.0; 2], fewest)
+        self.events.widen(statistics::mean(mean - base, spread.max(0.0), runs), [self.events.unit(); 2], fewest)
     }
 }
