@@ -4,7 +4,19 @@ from typing import Self, final
 from ._errors import Error
 from ._options import Method
 
-__all__ = ["VERSION", "Batch", "Job", "Report", "Scenario", "Worker", "compare", "matrix", "roll", "test"]
+__all__ = [
+    "VERSION",
+    "Batch",
+    "Job",
+    "Report",
+    "Scenario",
+    "Worker",
+    "compare",
+    "import_monsters",
+    "matrix",
+    "roll",
+    "test",
+]
 
 VERSION: str
 
