@@ -68,33 +68,39 @@ impl Lowering<'_> {
     }
 
     /// Options are numbered from 1.
-    fn option_numbered(&mut self, number: Reg, (among, ty): (&Value, &Type), item: &Type) -> Result<Value> {
-        let (kept, passed) = (self.missing(item), self.builder.variable_from(Bounds::new(0, i64::MAX), 0));
-        self.each(among, ty, item, &mut |this, option, exits| {
+    fn option_numbered(&mut self, number: Reg, options: (&Value, &Type), item: &Type) -> Result<Value> {
+        let passed = self.builder.variable_from(Bounds::new(0, i64::MAX), 0);
+        self.first_option(options, item, |this, _| {
             this.builder.increment(passed);
-            let is_it = this.builder.binary(Operator::Equal, passed, number);
-            this.when(is_it, |this| {
-                this.keep(&kept, &option);
-                this.builder.push(Statement::Break(exits.done));
-                Ok(())
-            })
-        })?;
-        Ok(Value::Words(kept))
+            this.builder.binary(Operator::Equal, passed, number)
+        })
     }
 
     /// The first of some records whose name is one of the catalog's answers, in any letter case.
-    fn option_called(&mut self, answer: Reg, (among, ty): (&Value, &Type), id: RecordId) -> Result<Value> {
+    fn option_called(&mut self, answer: Reg, options: (&Value, &Type), id: RecordId) -> Result<Value> {
         let (item, name) = (Type::Record(id), self.rules.record(id).name_field().expect("the checker saw a name"));
         let answers: Vec<String> = self.setup.catalog.answers.iter().map(|answer| answer.to_lowercase()).collect();
         let number = |text: &str| {
             answers.iter().position(|answer| *answer == text.to_lowercase()).map_or(-1, |number| number as i64)
         };
         let numbers = self.builder.table(self.data.texts.iter().map(|text| number(text)).collect());
-        let kept = self.missing(&item);
-        self.each(among, ty, &item, &mut |this, option, exits| {
-            let name = this.stat(&option, id, name).word();
+        self.first_option(options, &item, |this, option| {
+            let name = this.stat(option, id, name).word();
             let number = this.builder.lookup(numbers, name);
-            let is_it = this.builder.binary(Operator::Equal, number, answer);
+            this.builder.binary(Operator::Equal, number, answer)
+        })
+    }
+
+    /// The first option that passes a test, as an optional value.
+    fn first_option(
+        &mut self,
+        (among, ty): (&Value, &Type),
+        item: &Type,
+        test: impl Fn(&mut Self, &Value) -> Reg,
+    ) -> Result<Value> {
+        let kept = self.missing(item);
+        self.each(among, ty, item, &mut |this, option, exits| {
+            let is_it = test(this, &option);
             this.when(is_it, |this| {
                 this.keep(&kept, &option);
                 this.builder.push(Statement::Break(exits.done));
