@@ -12,7 +12,6 @@ pub struct Swings {
     figures: Figures,
     /// Of each measure, then of health, and then of what is added to each tally.
     bounds: Vec<Option<Bounds>>,
-    scales: Vec<Scale>,
 }
 
 impl Swings {
@@ -39,16 +38,11 @@ impl Swings {
             bounds[place] =
                 Some(bounds[place].map_or(new, |old| Bounds::new(old.low.min(new.low), old.high.max(new.high))));
         }
-        Self { figures, bounds: if has_chance { bounds } else { Vec::new() }, scales: frame.measure_scales.clone() }
-    }
-
-    fn scale_of(&self, figure: usize) -> Scale {
-        let scale = figure.checked_sub(self.figures.measure(0)).and_then(|measure| self.scales.get(measure));
-        scale.copied().unwrap_or(Scale::WHOLE)
+        Self { figures, bounds: if has_chance { bounds } else { Vec::new() } }
     }
 
     /// How far down and how far up from its `usual` value. Where the rules set no bound, it is taken to be `one`.
-    pub fn around(&self, figure: usize, usual: f64, one: f64) -> [f64; 2] {
+    pub fn around(&self, figure: usize, scale: Scale, usual: f64, one: f64) -> [f64; 2] {
         let figures = self.figures;
         if figure == Figures::ROUNDS {
             return if self.bounds.is_empty() { [0.0; 2] } else { [usual.min(1.0), 1.0] };
@@ -59,7 +53,7 @@ impl Swings {
             Some(block) => (figures.measures + block, 0.0),
         };
         let Some(&Some(bounds)) = self.bounds.get(place) else { return [0.0; 2] };
-        let [low, high] = [bounds.low, bounds.high].map(|end| self.scale_of(figure).amount(end));
+        let [low, high] = [bounds.low, bounds.high].map(|end| scale.amount(end));
         let swing =
             |end: f64, distance: f64| if end.abs() > (UNBOUNDED * one).min(1e18) { one } else { distance.max(0.0) };
         [swing(low, from - low), swing(high, high - from)]

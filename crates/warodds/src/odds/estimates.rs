@@ -36,13 +36,14 @@ impl<'a> Sample<'a> {
     fn unseen_event(&self, figure: usize, (usual, events): (f64, Events), runs: u64) -> [f64; 2] {
         /// In more runs than this, what is never seen is most likely impossible, in a way that the bounds do not show.
         const SMALL_SAMPLE: u64 = 10_000;
-        let one = match self.program.frame.scale_of(figure) {
+        let scale = self.program.frame.scale_of(figure);
+        let one = match scale {
             Scale::Real if events.count() == 0.0 && usual != 0.0 => usual.abs().min(1.0),
             Scale::Real => events.unit(),
             parts => parts.one(),
         };
         let most = if runs + self.totals.cut_off + self.totals.endless <= SMALL_SAMPLE { f64::INFINITY } else { one };
-        self.swings.around(figure, usual, one).map(|swing| swing.min(most))
+        self.swings.around(figure, scale, usual, one).map(|swing| swing.min(most))
     }
 
     /// Names the wins, measures and tallies that rest on a handful of fights, in a sample of many more.
