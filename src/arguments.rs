@@ -45,6 +45,9 @@ pub enum Command {
         /// Show the first run, from --run on, that ends with this formula or measure true
         #[arg(long = "where", value_name = "FORMULA")]
         wanted: Option<String>,
+        /// Also show the rules' calls, events and rolls
+        #[arg(long)]
+        trace: bool,
         /// Solve the best play, even if that is slow
         #[arg(long, requires = "best", help_heading = "Best play")]
         exact: bool,
@@ -79,10 +82,10 @@ pub enum Command {
         #[command(flatten)]
         method: Method,
     },
-    /// Hold scenarios against their [expect], and exit 1 if any fails
+    /// Hold scenarios against their [expect] and rules against their tests, and exit 1 if any fails
     #[command(mut_arg("seed", |seed| seed.help("Fix the random streams [default: 1]")))]
     Test {
-        /// Scenario files, or folders of them
+        /// Scenarios, rules, or folders of them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[command(flatten)]
@@ -146,6 +149,19 @@ pub enum Command {
         forms: Forms,
         #[command(flatten)]
         method: Method,
+    },
+    /// Where a fight's work goes, by function and trait of the rules
+    Profile {
+        #[command(flatten)]
+        fight: Fight,
+        /// Count this many fights [default: up to 1,000]
+        #[arg(long, value_name = "N", value_parser = count)]
+        runs: Option<u64>,
+        /// Fix the random streams [default: the scenario's, or else 1]
+        #[arg(long, value_name = "S")]
+        seed: Option<u64>,
+        #[command(flatten)]
+        forms: Forms,
     },
     /// Every unit of a library against every other, and what each is worth
     Matrix {
@@ -329,7 +345,7 @@ pub struct Running {
     think: Option<u64>,
 }
 
-fn with<T>(options: Options, value: Option<T>, set: fn(Options, T) -> Options) -> Options {
+pub fn with<T>(options: Options, value: Option<T>, set: fn(Options, T) -> Options) -> Options {
     value.into_iter().fold(options, set)
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use warodds::{Options, Report, Scenario, Shipped, Tournament, War};
 
-use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings, TableForms};
+use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings, TableForms, with};
 use crate::output::{self, Failure};
 use crate::progress::watched;
 
@@ -24,9 +24,10 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let rolls = warodds::roll(&dice)?;
             show_table(&rolls, || rolls.to_csv(), &forms)
         }
-        Command::Replay { fight, run, wanted, exact, running, forms } => {
+        Command::Replay { fight, run, wanted, trace, exact, running, forms } => {
             let scenario = load(&fight)?;
             let options = if exact { running.options().exact() } else { running.options() };
+            let options = if trace { options.trace() } else { options };
             let replay = match wanted {
                 Some(formula) => watched(options, |options| scenario.replay_where(&formula, run, options))?,
                 None if running.has_best() || !scenario.best().is_empty() => {
@@ -93,6 +94,10 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let plan = watched(method.options(), |options| scenario.plan(options))?;
             show(&plan, &forms).and(unless_partial(plan.partial))
         }
+        Command::Profile { fight, runs, seed, forms } => {
+            let (scenario, options) = (load(&fight)?, with(Options::new().usual_seed(1), seed, Options::seed));
+            show(&watched(with(options, runs, Options::runs), |options| scenario.profile(options))?, &forms)
+        }
         Command::Matrix { library, rules, scenario, units, against, budget, columns, settings, forms, method } => {
             let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
             let mut tournament = match scenario {
@@ -141,7 +146,10 @@ pub fn run(command: Command) -> Result<(), Failure> {
 /// The files that a command writes.
 fn outputs(command: &Command) -> Vec<PathBuf> {
     let (output, forms) = match command {
-        Command::Replay { forms, .. } | Command::Advise { forms, .. } | Command::Plan { forms, .. } => (&None, forms),
+        Command::Replay { forms, .. }
+        | Command::Advise { forms, .. }
+        | Command::Plan { forms, .. }
+        | Command::Profile { forms, .. } => (&None, forms),
         Command::War { output, forms, .. } => (output, forms),
         Command::Odds { forms, .. }
         | Command::Roll { forms, .. }

@@ -1,7 +1,7 @@
 //! The rules language: text in, checked rules out, with a span in every error.
 //!
 //! [`parse`] reads one file. [`check`] joins files, each after those that it builds on, into [`rules::Rules`].
-//! [`check_formula`] checks a measure against those rules, and [`work_out`] gives the value of a formula in a stat.
+//! [`check_test`] does the same with one of their tests for a battle. [`check_formula`] checks a measure against those rules, and [`work_out`] gives the value of a formula in a stat.
 
 mod check;
 pub mod datum;
@@ -16,7 +16,7 @@ pub mod rules;
 mod syntax;
 pub mod types;
 
-pub use check::{Cast, Named, Surroundings, USAGE, check, check_formula, work_out};
+pub use check::{Cast, END_OF_TEST, Named, Surroundings, USAGE, check, check_formula, check_test, work_out};
 pub use parser::{FORMAT, parse};
 pub use renaming::renamed;
-pub use syntax::{Import, Module};
+pub use syntax::{FixedRoll, Import, Module, Name, Test, TestPart};

@@ -16,6 +16,7 @@ pub struct Module {
     pub name: String,
     pub is_built_in: bool,
     pub imports: Vec<Import>,
+    pub tests: Vec<Test>,
     pub(crate) doc: String,
     pub(crate) items: Vec<Item>,
 }
@@ -37,8 +38,15 @@ pub enum Item {
     /// `summons up to 7`.
     Summons(Expr),
     Type(TypeDeclaration),
+    Event(Event),
+    /// `events up to 3`.
+    EventDepth(Expr),
+    Trait(Box<Trait>),
+    /// One that is in no trait, and so hears every event of its kind.
+    Handler(Box<Handler>),
     /// `measure "Name" = formula`, with its condition if it has one.
     Measure(Name, Expr, Option<(Expr, Span)>),
+    MeasureOfEach(Box<MeasureOfEach>),
     Table(Box<Table>),
     /// `standings "standing", "down", "dead"`.
     Standings([String; 3]),
@@ -47,6 +55,91 @@ pub enum Item {
     Var(Declaration),
     Function(Function),
     Battle(Span, Block),
+}
+
+/// `event Hit { … }`, or a `question`.
+#[derive(Debug)]
+pub struct Event {
+    pub name: Name,
+    pub is_question: bool,
+    pub fields: Vec<Declaration>,
+}
+
+/// `trait Name of bearer where condition { … }`.
+#[derive(Debug)]
+pub struct Trait {
+    pub name: Name,
+    pub bearer: Option<Name>,
+    pub condition: Option<Expr>,
+    pub fields: Vec<Declaration>,
+    pub requirements: Vec<(Expr, String)>,
+    pub stacking: Option<(Stacking, Span)>,
+    pub lasts: Option<Lasts>,
+    pub handlers: Vec<Handler>,
+    pub doc: String,
+}
+
+#[derive(Debug)]
+pub enum Stacking {
+    Never,
+    By(Vec<Name>),
+    /// `stacks up to 3`.
+    Apart(Expr),
+}
+
+/// `lasts 2 of TurnEnd as actor`: a stat, and a handler with no body that counts it down.
+#[derive(Debug)]
+pub struct Lasts {
+    pub duration: Declaration,
+    pub countdown: Handler,
+}
+
+/// `on Hit as target order 2 where … { … }`.
+#[derive(Debug)]
+pub struct Handler {
+    pub event: Name,
+    pub role: Option<Name>,
+    pub order: Option<Expr>,
+    pub filter: Option<Expr>,
+    pub body: Block,
+    /// All but its body.
+    pub span: Span,
+}
+
+/// `test "Name" { … }`.
+#[derive(Debug)]
+pub struct Test {
+    pub name: String,
+    pub span: Span,
+    pub parts: Vec<TestPart>,
+    pub rolls: Vec<(FixedRoll, Span)>,
+    pub(crate) body: Block,
+}
+
+/// A part of a test's scenario. Each span covers a value as a scenario writes it.
+#[derive(Debug)]
+pub enum TestPart {
+    Unit { name: Name, side: Name, stats: Span },
+    Param(Name, Span),
+    Side(Name, Span),
+    Library(Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixedRoll {
+    Number(i64),
+    /// Whether a chance succeeds.
+    Chance(bool),
+}
+
+/// `measure "{card} played" for card in cards = formula`.
+#[derive(Debug)]
+pub struct MeasureOfEach {
+    pub name: Vec<Piece<Expr>>,
+    pub span: Span,
+    pub items: Query,
+    pub formula: Expr,
+    pub given: Option<(Expr, Span)>,
 }
 
 /// `table "Name" for row in 1..n where … { "column" = … }`.
@@ -112,6 +205,8 @@ pub struct Declaration {
     pub least: Option<Expr>,
     pub most: Option<Expr>,
     pub value: Option<Expr>,
+    /// What a tally goes by.
+    pub key: Option<TypeName>,
     pub doc: String,
 }
 
@@ -174,6 +269,8 @@ pub enum StatementKind {
     Continue,
     Win(Expr),
     Draw,
+    Cancel,
+    Expect(Expr),
     Require(Expr, Vec<Piece<Expr>>),
     Log(Option<Expr>, Vec<Piece<Expr>>),
     Evaluate(Expr),
@@ -213,6 +310,8 @@ pub enum ExprKind {
     Binary(Operator, Box<Expr>, Box<Expr>),
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     Choose(Box<Choice>),
+    /// With its keyword, which is `raise` or `ask`.
+    Raise(Name, Box<Expr>),
     Match(Box<Expr>, Vec<Arm<Expr>>),
     /// `highest = 3`, as a later argument of a call.
     Labelled(Name, Box<Expr>),

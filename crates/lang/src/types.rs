@@ -14,9 +14,10 @@ impl RecordId {
     pub const PARAMS: Self = Self(2);
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
     /// What a function without `->` returns.
+    #[default]
     Nothing,
     Int,
     /// An exact fraction.

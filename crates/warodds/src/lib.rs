@@ -44,7 +44,8 @@ pub use front::war::War;
 #[doc(hidden)]
 pub use front::workbench;
 pub use odds::figures::{
-    Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, UnitOdds,
+    Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, TalliesByKey,
+    UnitOdds,
 };
 pub use replay::story::{Choice, ChoiceOption, Line, LineKind, Outcome, Replay, UnitStory};
 pub use roll::result::{Roll, Rolls};
@@ -56,9 +57,10 @@ pub use sources::shipped::{EXAMPLES, LIBRARIES, MODULES, RULES, Shipped};
 pub use study::advise::result::{Advice, Change};
 pub use study::base::vary::Settings;
 pub use study::compare::result::{Compared, Comparison, Difference, Trend};
-pub use study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
+pub use study::expect::result::{Expectation, RulesTest, TestRun, TestedFile, Verdict};
 pub use study::matrix::result::{Match, Matrix, Standing};
 pub use study::plan::result::{Decision, GamePlan, Mistake, OptionUse, SideScore};
+pub use study::profile::result::{Profile, ProfilePart, ProfileTrait};
 pub use study::sweep::result::{Point, Sweep};
 pub use study::tune::goal::{Goal, GoalKind};
 pub use study::tune::result::{Best, Trial, Tuning};

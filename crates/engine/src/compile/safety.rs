@@ -254,6 +254,7 @@ mod tests {
             let stats = [Datum::Text(name.into()), Datum::Int(1)].into_iter().collect();
             Side {
                 name: name.into(),
+                stats: [Datum::Text(name.into())].into_iter().collect(),
                 units: vec![Unit { id: name.into(), stats, template: None, span: Default::default() }],
                 reserves: Vec::new(),
             }

@@ -15,6 +15,8 @@ pub struct Case {
     pub params: Datum,
     /// The stats of each unit of each side.
     pub sides: Vec<Vec<Datum>>,
+    /// A side that has none here has only a name.
+    pub side_stats: Vec<Datum>,
     /// For each side, the units that it keeps for each template.
     pub reserves: Vec<Vec<Option<Vec<Datum>>>>,
     pub catalog: Catalog,
@@ -43,6 +45,7 @@ impl Case {
             measures: formulas,
             params: Datum::None,
             sides: Vec::new(),
+            side_stats: Vec::new(),
             reserves: Vec::new(),
             catalog: Catalog::default(),
             moves: Vec::new(),
@@ -63,7 +66,10 @@ impl Case {
                 template: Some((side + number) % 3).filter(|&template| template < self.catalog.templates.len()),
                 span: Span::default(),
             });
-            Side { name: format!("s{side}").into(), units: units.collect(), reserves }
+            let name: std::sync::Arc<str> = format!("s{side}").into();
+            let others = self.side_stats.get(side).map_or(&[][..], |stats| &stats.parts()[1..]);
+            let stats = [Datum::Text(name.clone())].into_iter().chain(others.iter().cloned()).collect();
+            Side { name, stats, units: units.collect(), reserves }
         });
         let (rules, params) = (&self.rules, self.params.clone());
         Setup {
@@ -88,7 +94,7 @@ impl Drop for Case {
                 eprintln!("{name}: {}", brief(record));
             }
             for side in self.setup().sides {
-                eprintln!("{}: {:?}", side.name, side.reserves);
+                eprintln!("{}: {:?}", brief(&side.stats), side.reserves);
                 for unit in side.units {
                     eprintln!("{}: {}", unit.id, brief(&unit.stats));
                 }

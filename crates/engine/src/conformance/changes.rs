@@ -1,5 +1,7 @@
 //! Holds [`influence`] against the oracle: a change that is said to do nothing must leave the odds as they are.
 
+use std::sync::Arc;
+
 use warodds_lang::datum::Datum;
 use warodds_lang::types::RecordId;
 
@@ -16,7 +18,7 @@ const MOST_STEPS: u64 = 30_000;
 /// Gives how many changes were proved to do nothing.
 pub fn check(seed: u64) -> u64 {
     let mut case = generate::case(seed, Style::Short);
-    let Some(before) = odds(&case) else { return 0 };
+    let Some((before, keys)) = odds(&case) else { return 0 };
     let changes = generate::changes(&case);
     let mut proved = 0;
     for (change, influence) in changes.iter().zip(influence::of_changes(&case.setup(), &changes)) {
@@ -24,7 +26,8 @@ pub fn check(seed: u64) -> u64 {
             continue;
         }
         let undo = apply(&mut case, change);
-        if let Some(after) = odds(&case) {
+        // With other keys, the same tallies stand in other places.
+        if let Some((after, _)) = odds(&case).filter(|(_, other)| *other == keys) {
             // The words of an error may show the value.
             let chance = |odds: &Odds, end| odds.ends.get(end).copied().unwrap_or(0.0);
             let mut ends = before.ends.keys().chain(after.ends.keys()).filter(|end| end.is_ok());
@@ -37,14 +40,15 @@ pub fn check(seed: u64) -> u64 {
     proved
 }
 
-/// A probe leaves out what the stats must satisfy, so a scenario that lowering refuses has none.
-fn odds(case: &Case) -> Option<Odds> {
+/// A probe leaves out what the stats must satisfy, so a scenario that lowering refuses has none. Also gives the keys of its tallies.
+fn odds(case: &Case) -> Option<(Odds, Vec<Vec<Arc<str>>>)> {
     let setup = case.setup();
     let paths = oracle::paths_within(&setup, MOST_STEPS, &mut |_| ())?;
     let requirements = || case.rules.records.iter().flat_map(|record| &record.requirements);
     let is_unmet =
         |path: &Path| matches!(&path.end, Err(failure) if requirements().any(|(it, _)| it.span == failure.span));
-    (!paths.iter().any(is_unmet)).then(|| Some(Odds::new(&paths, &lower(&setup).ok()?.frame)))?
+    let draft = lower(&setup).ok().filter(|_| !paths.iter().any(is_unmet))?;
+    Some((Odds::new(&paths, &draft.frame), draft.keyed_tallies().iter().map(|tally| tally.keys.clone()).collect()))
 }
 
 /// Gives the change that undoes it.

@@ -27,7 +27,8 @@ macro_rules! kinds {
 
 kinds! { STATEMENTS, statement(Statement):
     Statement::Let { mutable: false, .. }, Statement::Let { mutable: true, .. },
-    Statement::Assign { operator: None, .. }, Statement::Assign { operator: Some(_), .. }, Statement::Tally { .. },
+    Statement::Assign { operator: None, .. }, Statement::Assign { operator: Some(_), .. },
+    Statement::Tally { key: None, .. }, Statement::Tally { key: Some(_), .. },
     Statement::If(..), Statement::While(..), Statement::For(..), Statement::Break, Statement::Continue,
     Statement::Rounds { at_limit: Some(_), .. },
     Statement::Rounds { limit: None, .. }, Statement::Rounds { limit: Some(_), .. },
@@ -43,7 +44,7 @@ kinds! { EXPRESSIONS, expression(ExprKind):
     ExprKind::Stat(_, RecordId::UNIT, _), ExprKind::Stat(_, RecordId::SIDE, _), ExprKind::Stat(_, RecordId::PARAMS, _),
     ExprKind::Stat(..), ExprKind::Index(..), ExprKind::List(_), ExprKind::Builtin(..), ExprKind::If(..),
     ExprKind::OrElse(..), ExprKind::Call(..), ExprKind::Query(..), ExprKind::Choose { .. },
-    ExprKind::Make(..),
+    ExprKind::Make(..), ExprKind::Raise(..), ExprKind::Give(_),
     ExprKind::Change(Change::Add, _, Type::Bag(_), _), ExprKind::Change(Change::Add, ..),
     ExprKind::Change(Change::Remove, _, Type::Bag(_), _), ExprKind::Change(Change::Remove, ..),
     ExprKind::Change(Change::AddAll, _, Type::Bag(_), _), ExprKind::Change(Change::AddAll, ..),
@@ -82,7 +83,9 @@ kinds! { BUILTINS, builtin(Builtin):
     Builtin::Summoned, Builtin::TemplateOf, Builtin::Summon(Entrance::Last), Builtin::Summon(Entrance::Before), Builtin::Summon(Entrance::After),
     Builtin::Chance, Builtin::Successes, Builtin::DiceOnly, Builtin::Modifier, Builtin::Lowest, Builtin::Highest,
     Builtin::Alive, Builtin::Active, Builtin::Position, Builtin::SideOf, Builtin::Foes, Builtin::Roster, Builtin::Next,
-    Builtin::Units, Builtin::Sides, Builtin::Round, Builtin::Over, Builtin::Winner,
+    Builtin::Units, Builtin::Sides, Builtin::Round, Builtin::Over, Builtin::Winner, Builtin::KeyedTally(_),
+    Builtin::CopyOf(_), Builtin::CopiesOf(_), Builtin::StillHeld(_), Builtin::BearerOf(_), Builtin::AsTrait(_),
+    Builtin::Traits(_), Builtin::Lose(_), Builtin::LoseCopy(_), Builtin::WordOf,
 }
 
 fn note(node: Node, seen: &mut FxHashSet<&str>) {
@@ -103,6 +106,8 @@ fn note(node: Node, seen: &mut FxHashSet<&str>) {
 #[test]
 fn the_usual_cases_run_all_of_the_language() {
     let mut missing = [STATEMENTS, EXPRESSIONS, STEPS, REDUCTIONS, CLAUSES, BUILTINS].concat();
+    // No fight has this, but only the outline of a report.
+    missing.retain(|kind| *kind != builtin(&Builtin::WordOf));
     for style in [Style::Short, Style::Long] {
         for seed in 0..usual_cases(style) {
             let mut seen = FxHashSet::default();

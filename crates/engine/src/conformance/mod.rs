@@ -2,7 +2,7 @@
 //!
 //! `generate` makes a `case` from a seed, and the `oracle` runs its checked rules down every path of chance. Those
 //! paths add up to the `odds`, which the solver must match in `solved`, and the other two engines in `sampled`.
-//! The code for `wasm` must fight the same runs. Where a side plays `best`, the paths fork at its choices too.
+//! The code for `wasm` must fight the same runs, and so must a fight that is `traced`. Where a side plays `best`, the paths fork at its choices too.
 //! `changes` that are said to do nothing must leave the odds as they are. `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
 //!
 //! A new part of the language needs its meaning in `oracle`, its name in `coverage` and its forms in `generate`.
@@ -17,6 +17,7 @@ mod odds;
 mod oracle;
 mod sampled;
 mod solved;
+mod traced;
 #[cfg(feature = "native")]
 mod wasm;
 
@@ -90,7 +91,7 @@ fn check(case: &Case, seen: &mut Seen) {
             u64::from((best::score(paths, 0, hero, &case.best) - best::score(paths, 0, hero, &[])).abs() > 1e-9);
     }
     let (mut shares, mut sifts, mut leads, mut is_cut_off) = (false, false, false, false);
-    for sizes in [Sizes::default(), TINY] {
+    for (sizes, is_usual) in [(Sizes::default(), true), (TINY, false)] {
         let draft = match lower_in_sizes(&setup, sizes) {
             Ok(draft) => draft,
             Err(error) => {
@@ -112,6 +113,9 @@ fn check(case: &Case, seen: &mut Seen) {
         let runs = sampled::check(&draft, odds.as_ref(), case.seed);
         if let Some(odds) = &odds {
             solved::check(&draft, odds);
+        }
+        if is_usual {
+            traced::check(&setup, &draft, case.seed);
         }
         shares |= draft.functions.len() > 1;
         sifts |= draft.frame.roster.groups_and_subsets() != draft.frame.roster.groups();

@@ -91,6 +91,10 @@ struct Reading<'a> {
 impl Reading<'_> {
     /// Whether two records differ in a stat that is read.
     fn tells_apart(&self, id: RecordId, old: &Datum, new: &Datum) -> bool {
+        let (id, other) = (self.rules.record_of(id, old), self.rules.record_of(id, new));
+        if id != other {
+            return true;
+        }
         let record = self.rules.record(id);
         old.parts().iter().zip(new.parts()).enumerate().any(|(field, (old, new))| {
             let is_read = self.stats_read.contains(&(id, field)) || record.name_field() == Some(field);

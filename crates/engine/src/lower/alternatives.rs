@@ -4,6 +4,7 @@
 //! down to the smallest parts that differ, so `saves.int` opens one entry of a table, and not the whole table.
 
 use warodds_lang::datum::Datum;
+use warodds_lang::rules::trait_field;
 use warodds_lang::types::Type;
 
 use super::layout::{Encoded, Layout, Word};
@@ -60,6 +61,9 @@ impl Layout<'_> {
         match *ty {
             // Where the rules ask whether two records are equal, any stat can tell them apart.
             Type::Record(id) if self.rules.record(id).is_compared => false,
+            Type::Record(_) if self.rules.is_trait(ty) => {
+                own[..trait_field::BUILT_IN] == other[..trait_field::BUILT_IN]
+            }
             Type::Record(id) => self.rules.record(id).name_field().is_none_or(|name| own[name] == other[name]),
             Type::List(_) | Type::Table(..) => own.len() == other.len(),
             _ => false,

@@ -7,6 +7,7 @@ use super::tabulation::{Tabulated, Tabulation};
 use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Label, Statement};
 use crate::program::draft::{ArrayKind, DraftArray, Table};
+use crate::program::notes::{Named, Notes, Roll};
 use crate::program::op::*;
 use crate::program::real::Real;
 use crate::program::{Frame, Site};
@@ -33,6 +34,10 @@ pub struct Builder {
     /// Statements emitted and memory reserved so far, for the limits on size.
     pub emitted: usize,
     pub cells: usize,
+    pub notes: Option<Notes>,
+    /// For those: the names that the function being lowered has declared, and the expression being lowered.
+    pub in_scope: Vec<Named>,
+    pub span: Span,
 }
 
 impl Builder {
@@ -49,6 +54,9 @@ impl Builder {
             labels: 0,
             emitted: 0,
             cells: 0,
+            notes: None,
+            in_scope: Vec::new(),
+            span: Span::default(),
         }
     }
 
@@ -146,7 +154,11 @@ impl Builder {
 
     pub fn site(&mut self, span: Span, message: &'static str, help: Option<&'static str>) -> SiteId {
         self.frame.sites.push(Site { span, message, help });
-        SiteId(self.frame.sites.len() as u32 - 1)
+        let site = SiteId(self.frame.sites.len() as u32 - 1);
+        if let Some(notes) = &mut self.notes {
+            notes.sites.insert(site, self.in_scope.clone());
+        }
+        site
     }
 
     pub fn overflow_site(&mut self, span: Span) -> SiteId {
@@ -286,7 +298,16 @@ impl Builder {
     }
 
     pub fn draw(&mut self, draw: Draw) -> Reg {
-        self.effect(self.frame.draw_bounds(draw, |reg| self.bounds(reg)), |to| Op::Draw { to, draw })
+        self.draw_plus(draw, None)
+    }
+
+    /// `offset` is what the caller will add to it.
+    pub fn draw_plus(&mut self, draw: Draw, offset: Option<Reg>) -> Reg {
+        let to = self.effect(self.frame.draw_bounds(draw, |reg| self.bounds(reg)), |to| Op::Draw { to, draw });
+        if let Some(notes) = &mut self.notes {
+            notes.draws.insert(to, Roll { span: self.span, offset });
+        }
+        to
     }
 
     pub fn label(&mut self) -> Label {

@@ -1,7 +1,7 @@
 //! Lowers the built-in functions, operators and fields.
 
 use warodds_lang::diagnostic::{Result, Span};
-use warodds_lang::rules::{Builtin, Comparison, End, Expr};
+use warodds_lang::rules::{Builtin, Comparison, End, Expr, RecordKind};
 use warodds_lang::types::Type;
 
 use super::Lowering;
@@ -16,7 +16,10 @@ impl Lowering<'_> {
         // No built-in keeps a list that it is given.
         let values = (1..).zip(arguments).map(|(next, argument)| self.glance(argument, arguments[next..].iter()));
         let values = values.collect::<Result<Vec<_>>>()?;
-        self.apply(builtin, arguments, &values, ty, span)
+        match self.trait_function(builtin, &values, ty, span)? {
+            Some(value) => Ok(value),
+            None => self.apply(builtin, arguments, &values, ty, span),
+        }
     }
 
     /// Apart from `builtin`, so that its large frame is not on the stack while the arguments are lowered.
@@ -75,13 +78,15 @@ impl Lowering<'_> {
             Builtin::ToNumber => return Ok(Value::of([first(), one])),
             Builtin::ToReal => self.real_of(values[0].words()),
             Builtin::ToDice => return Ok(Value::of([zero, first()])),
-            Builtin::ToGroup | Builtin::IsPresent => first(),
+            Builtin::ToGroup | Builtin::IsPresent | Builtin::WordOf => first(),
             Builtin::Absent => return Ok(self.placeholder(ty)),
             Builtin::Wrap => return Ok(Value::optional(one, &values[0])),
             Builtin::Unwrap => {
                 let (present, inner) = values[0].split();
                 let message = if *ty == Type::UNIT {
                     "there is no such unit at this point"
+                } else if let RecordKind::TraitCopies(_) = self.rules.kind_of(ty) {
+                    "the bearer does not have this trait at this point"
                 } else {
                     "this has no value at this point"
                 };
@@ -160,6 +165,15 @@ impl Lowering<'_> {
             }
             Builtin::Round => self.builder.snapshot(self.round),
             Builtin::Over => self.over(),
+            Builtin::KeyedTally(field) => self.read_keyed_tally(field, first(), &values[1]),
+            Builtin::CopyOf(_)
+            | Builtin::CopiesOf(_)
+            | Builtin::StillHeld(_)
+            | Builtin::BearerOf(_)
+            | Builtin::AsTrait(_)
+            | Builtin::Traits(_)
+            | Builtin::Lose(_)
+            | Builtin::LoseCopy(_) => unreachable!("these are of traits"),
             Builtin::Winner => {
                 let won = self.builder.binary_with(Operator::Less, self.outcome, sides);
                 return Ok(Value::of([won, self.builder.binary_with(Operator::Min, self.outcome, sides - 1)]));

@@ -20,11 +20,13 @@ use crate::program::op::{FunctionId, Op, Reg};
 pub struct Calls {
     /// Sharing waits until every variable has its registers.
     pub may_share: bool,
+    /// The handlers that the code being lowered is inside, outermost first.
+    pub handlers: Vec<usize>,
     has_large_copy: FxHashSet<usize>,
     /// The calls that were tried, and came out large: each function, and all that was known of its arguments.
     came_out_large: FxHashSet<(usize, Vec<Known>)>,
     /// The calls with constant arguments that folded to a constant. Rules ask some, such as `has_magic()`, everywhere.
-    constants: FxHashMap<(usize, Vec<i64>), Value>,
+    constants: FxHashMap<(usize, usize, Vec<i64>), Value>,
     shared: FxHashMap<Signature, Shared>,
     /// The code of the shared copies. The fight itself will come before them, as function 0.
     pub functions: Vec<Block>,
@@ -40,6 +42,7 @@ type Known = (Option<Store>, Vec<Bounds>);
 struct Signature {
     function: usize,
     in_rounds: bool,
+    event_depth: usize,
     /// For each list among the arguments: whether it is part of the scenario's data, and the room that it needs.
     lists: Vec<(bool, i64)>,
 }
@@ -80,8 +83,19 @@ fn is_data(list: &List) -> bool {
 impl Lowering<'_> {
     pub(super) fn call(&mut self, function: usize, arguments: &[Expr], span: Span) -> Result<Value> {
         let arguments = arguments.iter().map(|argument| self.expression(argument)).collect::<Result<Vec<_>>>()?;
+        self.call_with(function, arguments, span)
+    }
+
+    /// How many handlers a call is inside, if that can matter to it.
+    fn event_depth(&self, function: usize) -> usize {
+        if self.rules.functions[function].raises { self.calls.handlers.len() } else { 0 }
+    }
+
+    pub(super) fn call_with(&mut self, function: usize, arguments: Vec<Value>, span: Span) -> Result<Value> {
         let words: Option<Vec<_>> = arguments.iter().map(|argument| self.known_words(argument)).collect();
-        let Some(key) = words.filter(|_| self.calls.may_share).map(|words| (function, words.concat())) else {
+        let Some(key) =
+            words.filter(|_| self.calls.may_share).map(|words| (function, self.event_depth(function), words.concat()))
+        else {
             return self.inline_or_share(function, arguments, span);
         };
         if let Some(value) = self.calls.constants.get(&key) {
@@ -101,25 +115,33 @@ impl Lowering<'_> {
         }
         let emitted = self.builder.emitted;
         if emitted < self.sizes.filled_in || !self.calls.may_share || !self.calls.has_large_copy.contains(&function) {
-            let value = self.inline(function, arguments)?;
+            let value = self.inline(function, arguments, Some(span))?;
             if self.builder.emitted - emitted > self.sizes.small_call {
                 self.calls.has_large_copy.insert(function);
             }
             return Ok(value);
         }
-        match self.inline_if_small(function, &arguments)? {
+        self.share_unless_small(function, &arguments, span)
+    }
+
+    pub(super) fn share_unless_small(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Value> {
+        match if self.is_probing() { None } else { self.inline_if_small(function, arguments, span)? } {
             Some(value) => Ok(value),
-            None => self.call_shared(function, &arguments, span),
+            None => self.call_shared(function, arguments, span),
         }
     }
 
-    fn inline(&mut self, function: usize, arguments: Vec<Value>) -> Result<Value> {
-        let function = &self.rules.functions[function];
+    /// `span` is that of the call, unless many share this copy.
+    fn inline(&mut self, id: usize, arguments: Vec<Value>, span: Option<Span>) -> Result<Value> {
+        let (function, noted) =
+            (&self.rules.functions[id], if self.builder.notes.is_some() { arguments.clone() } else { Vec::new() });
         let arguments = arguments.into_iter().zip(&function.parameters);
         let locals = arguments.map(|(argument, (_, ty))| Binding::Fixed(self.marked_unit(argument, ty))).collect();
         let exit = self.builder.label();
         let caller = std::mem::replace(&mut self.call, Call::new(exit, function.returns.clone(), locals));
+        let in_scope = std::mem::take(&mut self.builder.in_scope);
         let (mut body, ()) = self.capture(Block::new(), |this| this.block(&function.body))?;
+        self.builder.in_scope = in_scope;
         let result = std::mem::replace(&mut self.call, caller).result;
         if matches!(body.last(), Some(Statement::Break(label)) if *label == exit) {
             body.pop();
@@ -127,13 +149,15 @@ impl Lowering<'_> {
         // A call that folded to a value has left only the copies of that value.
         let folded = result.arrivals() == 1
             && body.iter().all(|statement| matches!(statement, Statement::Op(Op::Copy { to, .. }) if result.owns(*to)));
+        let value = self.joined(result, &function.returns);
         if !folded && !body.is_empty() {
-            self.builder.push(Statement::Scope(exit, Scope::Call, body));
+            let note = self.note_call(id, &noted, &value, span);
+            self.builder.push(Statement::Scope(exit, Scope::Call(note), body));
         }
-        Ok(self.joined(result, &function.returns))
+        Ok(value)
     }
 
-    fn inline_if_small(&mut self, function: usize, arguments: &[Value]) -> Result<Option<Value>> {
+    fn inline_if_small(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Option<Value>> {
         let known = arguments.iter().map(|argument| match argument {
             Value::Words(words) => (None, words.iter().map(|&word| self.builder.bounds(word)).collect()),
             Value::List(list) => {
@@ -144,7 +168,8 @@ impl Lowering<'_> {
         if self.calls.came_out_large.contains(&tried) {
             return Ok(None);
         }
-        let (block, value) = self.capture(Block::new(), |this| this.inline(function, arguments.to_vec()))?;
+        let (block, value) =
+            self.capture(Block::new(), |this| this.inline(function, arguments.to_vec(), Some(span)))?;
         if code::size(&block) <= self.sizes.small_call {
             self.builder.block.extend(block);
             return Ok(Some(value));
@@ -157,7 +182,12 @@ impl Lowering<'_> {
     #[inline(never)]
     fn call_shared(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Value> {
         let declared = &self.rules.functions[function];
-        let mut signature = Signature { function, in_rounds: self.in_rounds, lists: Vec::new() };
+        let mut signature = Signature {
+            function,
+            in_rounds: self.in_rounds,
+            event_depth: self.event_depth(function),
+            lists: Vec::new(),
+        };
         for argument in arguments {
             if let Value::List(list) = argument {
                 let room = (self.builder.bounds(list.len).high as u64).next_power_of_two();
@@ -191,7 +221,7 @@ impl Lowering<'_> {
         let (mut body, result) = self.capture(Block::new(), |this| {
             // Shared copies can multiply the work of a fight without any loop.
             this.builder.op(Op::Step { parts: 1 });
-            this.inline(signature.function, arguments)
+            this.inline(signature.function, arguments, None)
         })?;
         let depth = self.deepest - self.depth;
         (self.battle_exit, self.repeats, self.builder.emitted, self.deepest, self.is_folding) = caller;

@@ -1,12 +1,15 @@
 //! The room that each `var` list needs: that of the longest list that can be assigned to it.
 //!
 //! An assignment may come after the reads whose code depends on that room, as in a loop. So lowering notes each list
-//! that does not fit, and starts again with more room. It does the same for the dice that the code makes of others.
+//! that does not fit, and starts again with more room. It does the same for the dice that the code makes of others, and
+//! for the traits that it gives.
 
 use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::Span;
 use warodds_lang::dice::Dice;
 use warodds_lang::types::Type;
+
+use super::traits::usage::Usage;
 
 /// The room for a list whose length the rules do not bound.
 pub const LONGEST_OPEN_LIST: i64 = 1000;
@@ -27,6 +30,7 @@ pub enum Holder {
 pub struct Capacities {
     needed: FxHashMap<Holder, i64>,
     dice: Vec<Dice>,
+    pub traits: Usage,
     passes: usize,
     has_grown: bool,
 }
@@ -52,14 +56,15 @@ impl Capacities {
         self.has_grown = true;
     }
 
-    /// The dice stay, so that they keep their numbers.
+    /// The dice and the traits stay, so that they keep their numbers and their arrays.
     pub fn forget_lists(&mut self) {
-        *self = Self { dice: std::mem::take(&mut self.dice), ..Self::default() };
+        *self =
+            Self { dice: std::mem::take(&mut self.dice), traits: std::mem::take(&mut self.traits), ..Self::default() };
     }
 
     /// Ends a pass of lowering, and says whether every list had room in it.
     pub fn were_enough(&mut self) -> bool {
-        self.passes += 1;
+        self.passes += usize::from(self.has_grown);
         !std::mem::take(&mut self.has_grown)
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::diagnostic::Result;
 use warodds_lang::dice::Dice;
-use warodds_lang::rules::{Rules, unit_field};
+use warodds_lang::rules::{Record, RecordKind, Rules, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::builder::Builder;
@@ -24,7 +24,7 @@ use crate::program::op::{ArrayId, Operator, Reg, TableId};
 #[derive(Default)]
 pub struct Data {
     pub rows: Vec<usize>,
-    /// For each record with a requirement or a `var`, where the rows that each unit holds end.
+    /// For each record with a requirement, a `var` or traits, where the rows that each unit holds end.
     pub owned_rows: Vec<Vec<usize>>,
     /// By record and field.
     pub stats: Vec<Vec<Columns>>,
@@ -36,6 +36,8 @@ pub struct Data {
     /// By record and field, the rows that leave it to its formula.
     pub derived: FxHashMap<(RecordId, usize), FxHashMap<usize, Adjustment>>,
     pub blank_rows: FxHashSet<(RecordId, usize)>,
+    /// For each row of the type `trait`, its row among the stats of its own trait.
+    pub stats_of_traits: Vec<i64>,
     pub constants: Vec<(Type, Encoded)>,
     pub rolls: Vec<DraftRoll>,
     pub texts: Arc<[Arc<str>]>,
@@ -63,19 +65,20 @@ impl Data {
     pub fn new(setup: &Setup, changes: &[Change], made_dice: &[Dice], builder: &mut Builder) -> Result<Self> {
         let rules = setup.rules;
         let constants = rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants));
-        let sides: Vec<Datum> =
-            setup.sides.iter().map(|side| [Datum::Text(side.name.clone())].into_iter().collect()).collect();
         let units = setup.sides.iter().flat_map(|side| &side.units).map(|unit| (RecordId::UNIT, &unit.stats));
-        let rows =
-            units.chain(sides.iter().map(|side| (RecordId::SIDE, side))).chain([(RecordId::PARAMS, &setup.params)]);
+        let rows = units
+            .chain(setup.sides.iter().map(|side| (RecordId::SIDE, &side.stats)))
+            .chain([(RecordId::PARAMS, &setup.params)]);
         let all = rows.clone().map(|(_, row)| row).chain(constants.clone().map(|(_, datum)| datum));
         let all = all.chain(setup.catalog.records.values()).chain(changes.iter().flatten().map(|(_, stats)| stats));
         let mut layout = Layout::new(rules, setup.catalog, changes, all);
         let within_limit = |layout: &Layout| if layout.cells > MOST_CELLS { Err(too_much_data(rules)) } else { Ok(()) };
         let mut data = Self { owned_rows: vec![Vec::new(); rules.records.len()], ..Self::default() };
-        let checked: Vec<_> = (0..rules.records.len())
-            .filter(|&id| !rules.records[id].requirements.is_empty() || rules.records[id].has_variables())
-            .collect();
+        let is_owned = |record: &Record| match record.kind {
+            RecordKind::TraitCopies(_) => false,
+            _ => !record.requirements.is_empty() || record.has_variables() || record.traits.is_some(),
+        };
+        let checked: Vec<_> = (0..rules.records.len()).filter(|&id| is_owned(&rules.records[id])).collect();
         for (record, row) in rows {
             let others = variations::others(changes, |holder| match holder {
                 Holder::Units(units) => record == RecordId::UNIT && units.contains(&layout.records[record.0].0),
@@ -132,6 +135,7 @@ impl Data {
             data.bags.insert(item, builder.table(table));
         }
         (data.blank_rows, data.derived) = (layout.blank_rows, layout.derived);
+        data.stats_of_traits = layout.stats_of_traits;
         data.add_health(&setup.starts(), builder);
         Ok(data)
     }
@@ -312,7 +316,23 @@ impl Lowering<'_> {
         }
     }
 
+    /// What a row of a column holds before the fight.
+    pub(super) fn first_word(&self, column: Column, row: usize) -> i64 {
+        match column {
+            Column::Table(table) => self.builder.tables[table.index()].values[row],
+            Column::Array(array) => self.builder.arrays[array.index()].initial[row],
+        }
+    }
+
     pub(super) fn constant(&mut self, id: usize) -> Value {
+        self.constant_for(id, true)
+    }
+
+    /// Unless it `is_offered`, it is a trait that goes straight to a `give` of that trait.
+    pub(super) fn constant_for(&mut self, id: usize, is_offered: bool) -> Value {
+        if self.rules.any_trait.is_some() {
+            self.capacities.traits.note_constant(id, is_offered);
+        }
         let (ty, words) = self.data.constants[id].clone();
         let fixed = |word| if let Word::Fixed(value) = word { value } else { unreachable!("constants are not rolled") };
         let words: Words = words.into_iter().map(|word| self.builder.constant(fixed(word))).collect();

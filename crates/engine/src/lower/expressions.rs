@@ -67,6 +67,8 @@ impl Lowering<'_> {
                 self.either(present, ty, |_| Ok(kept), |this| this.expression(fallback))
             }
             ExprKind::Call(function, arguments) => self.call(*function, arguments, *span),
+            ExprKind::Raise(number, event) => self.raise(*number, event, *span),
+            ExprKind::Give(gift) => self.give(gift, *span).map(Value::from),
             ExprKind::Query(reduction, query) => self.reduce(*reduction, query, ty, *span),
             ExprKind::Choose { decision, options, default, owner } => {
                 self.choose(Choosing { decision: *decision, options, default, owner: owner.as_deref(), span: *span })

@@ -10,7 +10,7 @@ use super::values::{Binding, Value};
 use super::{Lowering, layout, too_much_data};
 use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;
-use crate::program::op::Reg;
+use crate::program::op::{Operator, Reg};
 
 impl Lowering<'_> {
     pub(super) fn create_state(&mut self) -> Result<()> {
@@ -20,11 +20,7 @@ impl Lowering<'_> {
             let fields = fields.collect::<Result<_>>()?;
             self.state.fields.push(fields);
         }
-        // The last tally counts the times that each unit is summoned.
-        if self.order.is_some() {
-            let entries = self.builder.array(ArrayKind::Units, vec![0; self.data.rows[RecordId::UNIT.0]], Bounds::ANY);
-            self.builder.frame.tallies.push(entries);
-        }
+        self.create_tallies()?;
         // Only a message can read a global before it has its first value, and it then shows a blank.
         for global in &rules.globals {
             let blank = self.placeholder(&global.ty);
@@ -51,19 +47,16 @@ impl Lowering<'_> {
     /// Where the rules read a field from.
     fn create_field(&mut self, record: RecordId, index: usize) -> Result<Store> {
         let (field, rows) = (&self.rules.record(record).fields[index], self.data.rows[record.0]);
-        let kind = if record == RecordId::UNIT { ArrayKind::Units } else { ArrayKind::Rows };
-        let is_measured =
-            self.marks.is_some() || self.setup.measures.iter().any(|measure| measure.tallies.contains(&index));
+        let kind = self.kind_of_arrays(record);
         let arrays = match field.kind {
-            FieldKind::Stat(_) => Vec::new(),
+            FieldKind::Stat(_) | FieldKind::Tally => Vec::new(),
             FieldKind::Standing if index == unit_field::HEALTH => vec![self.builder.frame.health],
             FieldKind::Standing => vec![self.builder.frame.out],
-            FieldKind::Tally if !is_measured => Vec::new(),
             FieldKind::Var(ref initial) if self.holds_lists(&field.ty) => {
                 let ((entry, entries), holder) = (self.entries_of(&field.ty), Holder::Variable(initial.span));
                 return Ok(self.new_store((entry, &field.room), (holder, 0), ArrayKind::Rows, rows as i64 * entries));
             }
-            FieldKind::Var(_) | FieldKind::Tally => {
+            FieldKind::Var(_) => {
                 let words = self.stored_bounds(&field.ty).into_iter();
                 words.map(|bounds| self.builder.array(kind, vec![bounds.clamp(0); rows], bounds)).collect()
             }
@@ -71,30 +64,32 @@ impl Lowering<'_> {
         if self.builder.cells > layout::MOST_CELLS {
             return Err(too_much_data(self.rules));
         }
-        if let FieldKind::Tally = field.kind {
-            let array = self.builder.array(kind, vec![0; rows], Bounds::ANY);
-            self.builder.frame.tallies.push(array);
-            self.state.tallies.insert(index, array);
-        }
         Ok(Store::of_arrays(&arrays))
     }
 
     /// First values that are known go into the initial memory, and cost a fight nothing.
     fn fill_field(&mut self, store: &Store, record: RecordId, initial: &Expr) -> Result<()> {
         let (rows, arrays) = (self.data.rows[record.0], store.arrays());
+        if rows == 0 {
+            return Ok(());
+        }
         let any_row = self.builder.register(Bounds::indexes(rows));
         let uniform = self.known_first_words((record, any_row), initial)?;
         for row in 0..rows {
-            let mut own = None;
-            if uniform.is_none() {
-                let row = self.builder.constant(row as i64);
-                own = self.known_first_words((record, row), initial)?;
+            let word = self.builder.constant(row as i64);
+            let starts = self.row_starts(record, word);
+            if self.builder.known(starts) == Some(0) {
+                continue;
             }
+            let own = if uniform.is_none() { self.known_first_words((record, word), initial)? } else { None };
             let Some(words) = uniform.as_ref().or(own.as_ref()) else {
                 let rows = self.builder.constant(rows as i64);
                 return self.count_up(rows, &mut |this, row, _| {
-                    let is_there =
-                        if record == RecordId::UNIT { this.has_entered(row) } else { this.builder.constant(1) };
+                    let mut is_there = this.row_starts(record, row);
+                    if let Some(unit) = this.unit_of_row(record, row) {
+                        let has_entered = this.has_entered(unit);
+                        is_there = this.builder.binary(Operator::Min, is_there, has_entered);
+                    }
                     this.when(is_there, |this| this.start_field(store, (record, row), initial, false))
                 });
             };
@@ -113,10 +108,21 @@ impl Lowering<'_> {
         was_used: bool,
     ) -> Result<()> {
         let value = self.first_value((record, row), initial)?;
+        self.write_field(store, row, &value, initial, was_used)
+    }
+
+    pub(super) fn write_field(
+        &mut self,
+        store: &Store,
+        row: Reg,
+        value: &Value,
+        initial: &Expr,
+        was_used: bool,
+    ) -> Result<()> {
         if self.holds_lists(&initial.ty) {
-            return self.write_lists(store, row, &value, initial, was_used);
+            return self.write_lists(store, row, value, initial, was_used);
         }
-        let words = self.stored_words(&value, &initial.ty);
+        let words = self.stored_words(value, &initial.ty);
         self.store_row(&store.arrays(), row, &words);
         Ok(())
     }

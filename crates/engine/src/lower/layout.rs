@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::dice::Dice;
-use warodds_lang::rules::{FieldKind, Rules};
+use warodds_lang::rules::{FieldKind, Rules, trait_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Catalog;
@@ -112,6 +112,8 @@ pub struct Layout<'a> {
     pub pools: Vec<(Type, Sheet)>,
     /// For each type of item, its bags: each kind in one, and its copies.
     pub bags: Vec<(Type, Vec<Bag>)>,
+    /// For each row of the type `trait`, its row among the stats of its own trait.
+    pub stats_of_traits: Vec<i64>,
     /// The rows with a stat that is left blank.
     pub blank_rows: FxHashSet<(RecordId, usize)>,
     /// Equal data is stored once, unless part of it is rolled or changes.
@@ -162,6 +164,7 @@ impl<'a> Layout<'a> {
             records: records.collect(),
             pools: Vec::new(),
             bags: Vec::new(),
+            stats_of_traits: Vec::new(),
             blank_rows: FxHashSet::default(),
             shared: FxHashMap::default(),
             unshared: 0,
@@ -190,10 +193,24 @@ impl<'a> Layout<'a> {
             if let FieldKind::Stat(_) = field.kind {
                 let words = match others {
                     [] => self.encode(&field.ty, value),
+                    // Who has which trait is settled as the code is lowered, where open words cannot reach.
+                    _ if self.rules.record(record).traits == Some(index) => {
+                        let differing =
+                            variations::parts_at(others, index).into_iter().filter(|(_, other)| *other != value);
+                        self.untraced.extend(differing.map(|(change, _)| change));
+                        self.encode(&field.ty, value)
+                    }
                     _ => self.encode_among(&field.ty, value, &variations::parts_at(others, index)),
                 };
                 self.records[record.0].1[index].set(row, &words);
             }
+        }
+        if let (true, Some(&Datum::Int(number))) =
+            (Some(record) == self.rules.any_trait, values.get(trait_field::NUMBER))
+        {
+            let stats = self.add_row(self.rules.traits[number as usize].stats, values, others);
+            self.stats_of_traits.resize(self.stats_of_traits.len().max(row + 1), 0);
+            self.stats_of_traits[row] = stats as i64;
         }
         self.inside.pop();
         self.unshared += usize::from(self.rules.record(record).has_variables());

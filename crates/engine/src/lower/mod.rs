@@ -25,6 +25,7 @@ mod lists;
 mod loops;
 mod measures;
 mod messages;
+mod notes;
 mod options;
 mod order;
 mod places;
@@ -41,6 +42,8 @@ mod statements;
 mod stores;
 mod summons;
 mod tabulation;
+mod tallies;
+mod traits;
 mod trials;
 mod turns;
 mod values;
@@ -58,6 +61,7 @@ use crate::program::Frame;
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Label, Scope, Statement};
 use crate::program::draft::{ArrayKind, Draft, Sizes};
+use crate::program::notes::Notes;
 use crate::program::op::{ArrayId, Ask, Operator, Reg, TableId};
 use crate::program::roster::Roster;
 use builder::Builder;
@@ -84,34 +88,39 @@ pub fn lower(setup: &Setup) -> Result<Draft> {
     lower_in_sizes(setup, Sizes::default())
 }
 
+/// The same fight, for a [`Tracer`](crate::replay::Tracer) or a [`Profiler`](crate::replay::Profiler).
+pub fn lower_with_notes(setup: &Setup) -> Result<Draft> {
+    lower_code(setup, &setup.rules.battle, Sizes::default(), true)
+}
+
 /// Other code of the rules, which finds all as it is when the battle starts.
 pub fn lower_in_place_of_battle(setup: &Setup, code: &rules::Block) -> Result<Draft> {
-    lower_code(setup, code, Sizes { many_functions: usize::MAX, ..Sizes::default() })
+    lower_code(setup, code, Sizes { many_functions: usize::MAX, ..Sizes::default() }, false)
 }
 
 pub(crate) fn lower_in_sizes(setup: &Setup, sizes: Sizes) -> Result<Draft> {
-    lower_code(setup, &setup.rules.battle, sizes)
+    lower_code(setup, &setup.rules.battle, sizes, false)
 }
 
 /// The fight as it is and after each of `changes`, all in one.
 pub(crate) fn lower_probe(setup: &Setup, changes: &[Change]) -> Result<Probe> {
     let (sizes, idle) = (Sizes::default().all_shared(), &Idle::default());
-    let job = Job { setup, battle: &setup.rules.battle, sizes, idle, changes };
+    let job = Job { setup, battle: &setup.rules.battle, sizes, idle, changes, has_notes: false };
     job.lower_with_room(&mut Capacities::default())?.into_probe()
 }
 
-fn lower_code(setup: &Setup, battle: &rules::Block, sizes: Sizes) -> Result<Draft> {
+fn lower_code(setup: &Setup, battle: &rules::Block, sizes: Sizes, has_notes: bool) -> Result<Draft> {
     let (mut capacities, mut idle) = (Capacities::default(), Idle::default());
-    if setup.rules.functions.len() >= sizes.many_functions {
-        let rough = Job { setup, battle, sizes: sizes.all_shared(), idle: &idle, changes: &[] };
+    if setup.rules.functions.iter().filter(|function| !function.is_handler).count() >= sizes.many_functions {
+        let rough = Job { setup, battle, sizes: sizes.all_shared(), idle: &idle, changes: &[], has_notes: false };
         // An error is left for the real lowering to find.
         if let Ok(lowering) = rough.lower_with_room(&mut capacities) {
-            let lasting = lowering.lasting();
+            let lasting = lowering.lasting(capacities.traits.version);
             idle = lowering.into_draft().map(|draft| lasting.idle_in(draft)).unwrap_or_default();
         }
         capacities.forget_lists();
     }
-    Job { setup, battle, sizes, idle: &idle, changes: &[] }.lower_with_room(&mut capacities)?.into_draft()
+    Job { setup, battle, sizes, idle: &idle, changes: &[], has_notes }.lower_with_room(&mut capacities)?.into_draft()
 }
 
 struct Job<'a, 'j> {
@@ -121,6 +130,7 @@ struct Job<'a, 'j> {
     idle: &'j Idle,
     /// With any, it is for a probe.
     changes: &'j [Change],
+    has_notes: bool,
 }
 
 impl<'a> Job<'a, '_> {
@@ -130,6 +140,8 @@ impl<'a> Job<'a, '_> {
         loop {
             let mut builder = Builder::new(empty_frame(self.setup));
             let data = Data::new(self.setup, self.changes, capacities.dice(), &mut builder)?;
+            builder.notes = self.has_notes.then(|| Notes { notations: data.notations.clone(), ..Notes::default() });
+            let traits_in_play = capacities.traits.version;
             let mut lowering = Lowering {
                 sizes: self.sizes,
                 marks: (!self.changes.is_empty()).then(Marks::default),
@@ -140,7 +152,8 @@ impl<'a> Job<'a, '_> {
             };
             lowering.fight(self.battle, self.idle)?;
             (*capacities, visits) = (std::mem::take(&mut lowering.capacities), lowering.visits);
-            if capacities.were_enough() {
+            capacities.traits.find_offers(self.setup, self.changes);
+            if capacities.were_enough() && capacities.traits.version == traits_in_play {
                 return Ok(lowering);
             }
         }
@@ -159,6 +172,8 @@ fn empty_frame(setup: &Setup) -> Frame {
         out: ArrayId(0),
         results: ArrayId(0),
         tallies: Vec::new(),
+        tally_ends: Vec::new(),
+        keyed_tallies: Vec::new(),
         measure_scales: Vec::new(),
         conditions: Vec::new(),
     }
@@ -262,14 +277,16 @@ impl<'a> Lowering<'a> {
     }
 
     fn fight(&mut self, battle: &rules::Block, idle: &Idle) -> Result<()> {
+        let traits_in_play = self.capacities.traits.version;
         self.create_order();
         self.name_options();
         self.work_out_defaults()?;
+        self.create_traits()?;
         self.create_state()?;
         if !self.is_probing() {
             self.check_requirements()?;
         }
-        self.fix_idle(idle);
+        self.fix_idle(idle, traits_in_play);
         self.calls.may_share = true;
         self.call.locals.clear();
         self.scope(self.battle_exit, Scope::Plain, |this| {
@@ -293,7 +310,7 @@ impl<'a> Lowering<'a> {
         if self.builder.cells > layout::MOST_CELLS {
             return Err(too_much_data(self.rules));
         }
-        let Builder { block, labels, registers, arrays, tables, frame, .. } = self.builder;
+        let Builder { block, labels, registers, arrays, tables, frame, notes, .. } = self.builder;
         let functions: Vec<Block> = [block].into_iter().chain(self.calls.functions).collect();
         if code::size_filled_in(&functions) > MOST_FILLED_IN {
             let error = self.rules.battle_span.error("with their calls filled in, these rules are too large");
@@ -312,6 +329,7 @@ impl<'a> Lowering<'a> {
             rolls,
             frame,
             sizes: self.sizes,
+            notes: notes.map(Arc::new),
         })
     }
 
@@ -393,7 +411,9 @@ impl<'a> Lowering<'a> {
             return Err(too_much_data(self.rules));
         }
         self.depth += 1;
+        let outer = std::mem::replace(&mut self.builder.span, span);
         let value = lower(self);
+        self.builder.span = outer;
         self.depth -= 1;
         value
     }

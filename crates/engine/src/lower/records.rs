@@ -37,6 +37,12 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn stat(&mut self, owner: &Value, record: RecordId, field: usize) -> Value {
+        if let Some(number) = self.trait_with_copies(record) {
+            return self.stat_of_copy(number, owner.word(), field);
+        }
+        if self.rules.record(record).traits == Some(field) {
+            self.capacities.traits.note_list_read();
+        }
         if let Some(marks) = &mut self.marks {
             marks.stats_read.insert((record, field));
         }

@@ -2,7 +2,7 @@
 
 use warodds_lang::diagnostic::{Diagnostic, Result, Span};
 use warodds_lang::rules::Expr;
-use warodds_lang::types::{RecordId, Type};
+use warodds_lang::types::RecordId;
 
 use super::{Lowering, Unit};
 use crate::program::bounds::Bounds;
@@ -33,10 +33,10 @@ impl Lowering<'_> {
             if (1..units.len()).contains(&owner) && units[owner - 1].stats == units[owner].stats {
                 continue;
             }
-            let row = self.builder.constant(row as i64);
-            match self.settles(condition, (id, row))? {
+            let word = self.builder.constant(row as i64);
+            match self.settles(condition, (id, word))? {
                 Some(true) => {}
-                Some(false) => return Err(self.unmet(id, row, units.get(owner).copied(), message, condition.span)),
+                Some(false) => return Err(self.blame_row(id, row, message, condition.span)),
                 None => return self.check_in_each_fight(id, condition, message),
             }
         }
@@ -66,14 +66,13 @@ impl Lowering<'_> {
         })
     }
 
-    /// Blames the unit that holds the row, and otherwise the requirement itself.
-    fn unmet(&mut self, id: RecordId, row: Reg, owner: Option<&Unit>, message: &str, span: Span) -> Diagnostic {
+    /// Blames the unit that holds the row, and otherwise `span`.
+    pub(super) fn blame_row(&self, id: RecordId, row: usize, message: &str, span: Span) -> Diagnostic {
         let record = self.rules.record(id);
-        let name = record.name_field().filter(|_| id != RecordId::UNIT);
-        let name = name.and_then(|field| {
-            let text = self.read_data(&self.data.stats[id.0][field].clone(), row, &Type::Text).word();
-            self.builder.known(text).map(|text| &self.data.texts[text as usize])
-        });
+        let owner = self.data.owned_rows[id.0].partition_point(|&end| end <= row);
+        let owner = self.setup.sides.iter().flat_map(|side| &side.units).nth(owner);
+        let name = record.name_field().filter(|_| id != RecordId::UNIT).map(|field| self.data.stats[id.0][field][0]);
+        let name = name.map(|column| &self.data.texts[self.first_word(column, row) as usize]);
         let names = owner.map(|unit| &unit.id).into_iter().chain(name).map(|name| format!("`{name}`"));
         let subject = names.reduce(|unit, name| format!("{name} of {unit}")).unwrap_or_else(|| record.name.clone());
         owner.map_or(span, |unit| unit.span).error(format!("{subject}: {message}"))

@@ -13,7 +13,7 @@ use crate::program::op::{Draw, Operator, Reg, TableId};
 
 impl Lowering<'_> {
     pub(super) fn roll(&mut self, [dice, modifier]: [Reg; 2], span: Span) -> Reg {
-        let faces = self.builder.draw(Draw::Dice(dice));
+        let faces = self.builder.draw_plus(Draw::Dice(dice), Some(modifier));
         self.builder.checked(Operator::Add, faces, modifier, span)
     }
 
@@ -53,7 +53,7 @@ impl Lowering<'_> {
         let rising = self.builder.binary(Operator::AtMost, low, high);
         self.builder.require(rising, span, "this rolls a range whose first end is above its second", None);
         let count = self.range_len([low, high], span);
-        let offset = self.builder.draw(Draw::Below(count));
+        let offset = self.builder.draw_plus(Draw::Below(count), Some(low));
         self.builder.checked(Operator::Add, low, offset, span)
     }
 

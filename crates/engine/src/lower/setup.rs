@@ -39,6 +39,8 @@ pub struct Catalog {
 
 pub struct Side {
     pub name: Arc<str>,
+    /// The first is its name.
+    pub stats: Datum,
     /// Those that start, and then those that wait to be summoned.
     pub units: Vec<Unit>,
     /// For each template, which of `units` are kept for it, unless this side was not expected to summon it.

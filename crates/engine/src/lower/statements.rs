@@ -13,19 +13,21 @@ use crate::program::op::{Ask, Op, Operator, Reg};
 
 impl Lowering<'_> {
     pub(super) fn block(&mut self, block: &rules::Block) -> Result<()> {
-        for statement in block {
-            if self.builder.has_left() {
-                break;
+        self.naming(|this| {
+            for statement in block {
+                if this.builder.has_left() {
+                    break;
+                }
+                this.descend(this.rules.battle_span, |this| this.statement(statement))?;
             }
-            self.descend(self.rules.battle_span, |this| this.statement(statement))?;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn statement(&mut self, statement: &rules::Statement) -> Result<()> {
         use rules::Statement::*;
         match statement {
-            Let { local, mutable, value: expr, room } => {
+            Let { local, name, mutable, value: expr, room } => {
                 let value = self.expression(expr)?;
                 let binding = if *mutable {
                     self.new_variable(&value, expr, room)?
@@ -33,13 +35,11 @@ impl Lowering<'_> {
                     let value = self.snapshot(value);
                     Binding::Fixed(self.marked_unit(value, &expr.ty))
                 };
+                self.note_name(name, &expr.ty, &binding);
                 self.bind(*local, binding);
             }
             Assign { place, operator, value, span } => self.assign(place, *operator, value, *span)?,
-            Tally { unit, field, amount: expr } => {
-                let (unit, amount) = (self.word(unit)?, self.word(expr)?);
-                self.tally(unit, *field, amount, expr.span);
-            }
+            Tally { unit, field, key, amount } => self.tally(unit, *field, key.as_ref(), amount)?,
             If(condition, yes, no) => self.conditional(condition, yes, no)?,
             While(condition, body) => {
                 let head =
@@ -124,9 +124,12 @@ impl Lowering<'_> {
 
     fn pass_of_loop(&mut self, query: &Query, item: Value, body: &rules::Block, exits: Exits) -> Result<()> {
         let with = |this: &mut Self, item| {
-            let item = this.marked_unit(item, &query.item_ty);
-            this.bind(query.item, Binding::Fixed(item));
-            this.loop_body(body, exits)
+            let item = Binding::Fixed(this.marked_unit(item, &query.item_ty));
+            this.naming(|this| {
+                this.note_name(&query.item_name, &query.item_ty, &item);
+                this.bind(query.item, item);
+                this.loop_body(body, exits)
+            })
         };
         match query.item_ty {
             Type::UNIT => self.turn(item.word(), &mut |this, unit| with(this, unit.into())),

@@ -111,19 +111,22 @@ impl Lowering<'_> {
         self.builder.store(order.has_entered, unit, one);
         self.builder.store(self.builder.frame.health, unit, health.word());
         self.builder.op(Op::SetActive { unit, active: true });
-        let (array, site) =
-            (*self.builder.frame.tallies.last().expect("entries are tallied"), self.builder.overflow_site(span));
-        self.builder.op(Op::Tally { array, unit, amount: one, site });
+        self.tally_entry(unit, span);
+        self.restart_traits(unit)?;
         let locals = std::mem::take(&mut self.call.locals);
         for &variable in &self.rules.first_values {
             let Lasting::Field(record, field) = variable else { continue };
             let FieldKind::Var(initial) = &self.rules.record(record).fields[field].kind else { continue };
+            if self.data.owned_rows[record.0].is_empty() {
+                continue;
+            }
             let store = self.state.fields[record.0][field].clone();
             let [first, count] = self.rows_of(unit, record);
             self.count_up(count, &mut |this, place, _| {
                 let row = this.builder.binary(Operator::Add, first, place);
                 let row = this.builder.clamp(row, Bounds::indexes(this.data.rows[record.0]));
-                this.start_field(&store, (record, row), initial, true)
+                let starts = this.row_starts(record, row);
+                this.when(starts, |this| this.start_field(&store, (record, row), initial, true))
             })?;
         }
         self.call.locals = locals;

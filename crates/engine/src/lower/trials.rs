@@ -35,7 +35,7 @@ impl Trial<'_> {
                     let condition = self.get(*condition);
                     (condition.high != 0 && self.block(yes)?) | (condition.low == 0 && self.block(no)?)
                 }
-                Statement::Scope(label, Scope::Plain | Scope::Call, body) => {
+                Statement::Scope(label, Scope::Plain | Scope::Call(_), body) => {
                     let goes_on = self.block(body)? || self.left.contains(label);
                     self.left.retain(|left| left != label);
                     goes_on

@@ -1,27 +1,33 @@
 //! What changes in a fight: locals, globals and `var` fields.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::{Arithmetic, Expr, Place, Room, Variable};
-use warodds_lang::types::{RecordId, Type};
+use warodds_lang::types::Type;
 
 use super::Lowering;
 use super::capacities::Holder;
 use super::places::{Located, Slot};
 use super::rows::Store;
+use super::tallies::Tallies;
+use super::traits::Copies;
 use super::values::{Binding, Value, Words};
 use crate::program::bounds::Bounds;
 use crate::program::code::Statement;
 use crate::program::draft::ArrayKind;
-use crate::program::op::{ArrayId, Op, Operator, Reg};
+use crate::program::op::{Op, Operator, Reg};
 
 #[derive(Default)]
 pub struct State {
     pub globals: Vec<Binding>,
     /// By record and field. A table of plain values has arrays for each entry in turn. Apart, they fold apart.
     pub fields: Vec<Vec<Store>>,
-    /// By the field of a unit. A tally has an entry in `fields` too only if a measure reads it.
-    pub tallies: FxHashMap<usize, ArrayId>,
+    /// A tally has an entry in `fields` too only if a measure reads it.
+    pub tallies: Tallies,
+    /// By trait, unless it is not in play.
+    pub traits: Vec<Option<Copies>>,
+    /// The traits whose `where` is known never to hold.
+    pub never_innate: FxHashSet<usize>,
 }
 
 /// Which way an assignment can move a value. A wound cannot make a unit active, nor healing make it inactive.
@@ -153,16 +159,6 @@ impl Lowering<'_> {
             })?;
         }
         Ok(())
-    }
-
-    pub(super) fn tally(&mut self, unit: Reg, field: usize, amount: Reg, span: Span) {
-        let site = self.builder.overflow_site(span);
-        self.builder.op(Op::Tally { array: self.state.tallies[&field], unit, amount, site });
-        if let Some(&array) = self.state.fields[RecordId::UNIT.0][field].arrays().first() {
-            let old = self.builder.load(array, unit);
-            let new = self.builder.checked(Operator::Add, old, amount, span);
-            self.builder.store(array, unit, new);
-        }
     }
 
     fn put(&mut self, slot: Slot, value: Reg, trend: Trend) {

@@ -15,6 +15,7 @@ mod ranges;
 mod resume;
 mod selects;
 
+pub(crate) use pack::pack;
 pub(crate) use ranges::Ranges;
 
 use crate::program::draft::Draft;

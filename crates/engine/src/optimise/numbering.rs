@@ -64,7 +64,7 @@ impl Numbering<'_> {
                 let (body, goes_on) = self.block(body);
                 let is_left = self.broken[label.0 as usize] || scope == Scope::Log;
                 // What the solver takes out of a call is part of its summary, so that is kept to the call's own results.
-                if is_left || scope == Scope::Call && self.purpose == Purpose::Solve {
+                if is_left || matches!(scope, Scope::Call(_)) && self.purpose == Purpose::Solve {
                     self.holdings.rewind(mark);
                     self.holdings.forget_all_changed_by(&body);
                 }

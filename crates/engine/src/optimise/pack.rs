@@ -17,7 +17,10 @@ use crate::random::lay_out_dice;
 const MOST_FILLED_IN: u64 = 300_000;
 
 pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
-    let registers = renumber_registers(&mut draft.functions, &draft.registers);
+    let registers = match purpose {
+        Purpose::Trace => draft.registers.clone(),
+        _ => renumber_registers(&mut draft.functions, &draft.registers),
+    };
     let (used_arrays, used_tables) = used_data(&draft);
 
     let units = draft.frame.roster.units();

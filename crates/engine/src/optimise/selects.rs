@@ -38,7 +38,7 @@ fn convert_block(block: Block, writes: &mut [u32]) -> Block {
                     None => converted.push(Statement::If(condition, yes, no)),
                 }
             }
-            Statement::Scope(label, Scope::Plain | Scope::Call, body) => {
+            Statement::Scope(label, Scope::Plain | Scope::Call(None), body) => {
                 let body = convert_block(without_exits(body, label, 0), writes);
                 if leaves(&body, label) {
                     converted.push(Statement::Scope(label, Scope::Plain, body));

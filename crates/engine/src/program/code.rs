@@ -3,6 +3,7 @@
 //! Since no function is ever running twice, all share one set of registers. A caller copies its arguments to the
 //! registers that the function reads, and its results from those that it writes.
 
+use super::notes::CallId;
 use super::op::{FunctionId, Op, Reg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,8 +26,8 @@ pub enum Scope {
     Plain,
     /// Repeats until it is left.
     Loop,
-    /// The body of one of the rules' functions, which the solver may summarise.
-    Call,
+    /// The body of one of the rules' functions, or the handlers of an event. The solver may summarise it.
+    Call(CallId),
     /// Only a replay runs it, and nothing in it can affect the fight.
     Log,
 }

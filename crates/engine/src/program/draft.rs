@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Frame;
 use super::bounds::Bounds;
 use super::code::{Block, Label};
+use super::notes::Notes;
 use super::op::{ArrayId, Draw, NONE_KEY, Reg};
+use super::{Frame, KeyedTally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ArrayKind {
@@ -85,9 +86,14 @@ pub struct Draft {
     pub(crate) rolls: Vec<DraftRoll>,
     pub(crate) frame: Arc<Frame>,
     pub(crate) sizes: Sizes,
+    pub(crate) notes: Option<Arc<Notes>>,
 }
 
 impl Draft {
+    pub fn keyed_tallies(&self) -> &[KeyedTally] {
+        &self.frame.keyed_tallies
+    }
+
     pub fn option_name(&self, decision: usize, key: i64) -> String {
         let mut name = String::new();
         match key {

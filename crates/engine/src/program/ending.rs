@@ -48,7 +48,10 @@ impl Ending<'_> {
     }
 
     pub fn tally(&self, tally: usize, unit: usize) -> i64 {
-        let array = self.program.frame.tallies[tally];
-        if self.program.cells(array).is_empty() { 0 } else { self.read(array, unit) }
+        let frame = &self.program.frame;
+        let (array, tallies) =
+            frame.tally_arrays().find(|(_, tallies)| tallies.contains(&tally)).expect("there is such a tally");
+        let cell = (tally - tallies.start) * frame.roster.units() + unit;
+        if self.program.cells(array).is_empty() { 0 } else { self.read(array, cell) }
     }
 }

@@ -50,7 +50,7 @@ impl Figures {
             sides: frame.roster.sides.len(),
             measures: frame.measure_scales.len(),
             units: frame.roster.units(),
-            tallies: frame.tallies.len(),
+            tallies: frame.tally_count(),
         }
     }
 

@@ -75,7 +75,8 @@ impl Lister<'_> {
 impl Visitor for Lister<'_> {
     fn open(&mut self, scope: Scope) {
         self.open.push(OpenScope { start: self.code.len() as u32, waiting: Vec::new() });
-        if scope == Scope::Log || scope == Scope::Call && self.calls == Calls::FilledIn {
+        let is_filled_in = scope == Scope::Call(None) && self.calls == Calls::FilledIn;
+        if is_filled_in || matches!(scope, Scope::Log | Scope::Call(Some(_))) {
             self.push_waiting(Instruction::Enter { scope, end: 0 }, 0);
         }
     }

@@ -3,7 +3,7 @@
 //! A program is structured `code`, made of each `op`, on registers that have `bounds`. It starts as a `draft`, and is a
 //! [`Program`] once its data has places. A back end reads it through `walk`, and the first of those is the `listing`.
 //! The `roster` numbers units and groups, whose `members` can be counted and whose `leaders` found, such as the weakest.
-//! `phrases` turn words back into text, and a fight leaves an `ending`, of which
+//! `phrases` turn words back into text, `notes` tie it to the rules for a trace, and a fight leaves an `ending`, of which
 //! the `figures` are counted in `windows`. `swings` says how far a rare event could move one, and `pauses` where a search
 //! can stop a fight.
 
@@ -15,6 +15,7 @@ mod figures;
 pub mod leaders;
 pub mod listing;
 pub mod members;
+pub mod notes;
 pub mod op;
 pub mod pauses;
 pub mod phrases;
@@ -59,13 +60,41 @@ pub struct Frame {
     pub(crate) out: ArrayId,
     /// The winning side, or the number of sides for a draw; then each measure.
     pub(crate) results: ArrayId,
+    /// An array has a run of entries for each of its tallies, with one for each unit. Only a keyed tally's has several.
     pub(crate) tallies: Vec<ArrayId>,
+    /// For each of those, how many tallies come before the next.
+    pub(crate) tally_ends: Vec<usize>,
+    pub keyed_tallies: Vec<KeyedTally>,
     pub(crate) measure_scales: Vec<Scale>,
     /// For each of the scenario's measures, the one that holds its condition. Those come after all the others.
     pub(crate) conditions: Vec<Option<usize>>,
 }
 
+/// The tallies that split another by its key.
+#[derive(Clone, Debug)]
+pub struct KeyedTally {
+    pub name: String,
+    /// The number of the tally of the first key.
+    pub first: usize,
+    pub keys: Vec<Arc<str>>,
+}
+
 impl Frame {
+    pub(crate) fn tally_count(&self) -> usize {
+        self.tally_ends.last().copied().unwrap_or(0)
+    }
+
+    pub(crate) fn add_tally(&mut self, array: ArrayId, keys: usize) {
+        self.tallies.push(array);
+        self.tally_ends.push(self.tally_count() + keys);
+    }
+
+    /// Each array, with the numbers of its tallies.
+    pub(crate) fn tally_arrays(&self) -> impl Iterator<Item = (ArrayId, Range<usize>)> {
+        let starts = [0].into_iter().chain(self.tally_ends.iter().copied());
+        self.tallies.iter().copied().zip(starts.zip(&self.tally_ends).map(|(start, &end)| start..end))
+    }
+
     pub fn scale_of(&self, figure: usize) -> Scale {
         let measure = figure.checked_sub(Figures::FIRST_MEASURE);
         measure.and_then(|measure| self.measure_scales.get(measure).copied()).unwrap_or(Scale::WHOLE)
@@ -135,6 +164,8 @@ pub enum Purpose {
     Follow,
     /// As for sampling, but the fight pauses at each choice.
     Search,
+    /// The draft as it is, so that its notes still name its registers.
+    Trace,
 }
 
 /// A fight ready for one engine.

@@ -22,21 +22,25 @@ impl Swings {
         for instruction in &program.listing {
             let Instruction::Op(op) = instruction else { continue };
             has_chance |= matches!(op, Op::Draw { .. } | Op::Sort(_));
-            let (place, value) = match *op {
+            let (places, value) = match *op {
                 Op::Store { array, index, value } if array == frame.results => {
-                    ((program.registers[index.index()].low as usize).checked_sub(1), value)
+                    let result = program.registers[index.index()].low as usize;
+                    (result.saturating_sub(1)..result, value)
                 }
-                Op::Store { array, value, .. } if array == frame.health => (Some(figures.measures), value),
-                Op::Tally { array, amount, .. } => (
-                    frame.tallies.iter().position(|&tally| tally == array).map(|tally| figures.measures + 1 + tally),
-                    amount,
-                ),
+                Op::Store { array, value, .. } if array == frame.health => {
+                    (figures.measures..figures.measures + 1, value)
+                }
+                Op::Tally { array, amount, .. } => {
+                    let tallies =
+                        frame.tally_arrays().find(|(other, _)| *other == array).map_or(0..0, |(_, tallies)| tallies);
+                    (figures.measures + 1 + tallies.start..figures.measures + 1 + tallies.end, amount)
+                }
                 _ => continue,
             };
-            let Some(place) = place else { continue };
             let new = program.registers[value.index()];
-            bounds[place] =
-                Some(bounds[place].map_or(new, |old| Bounds::new(old.low.min(new.low), old.high.max(new.high))));
+            for old in &mut bounds[places] {
+                *old = Some(old.map_or(new, |old| old.hull(new)));
+            }
         }
         Self { figures, bounds: if has_chance { bounds } else { Vec::new() } }
     }

@@ -29,8 +29,8 @@ struct Tallies {
 impl<'a> Recorder<'a> {
     pub fn new(program: &'a Program, windows: &'a Windows) -> Self {
         let (figures, mut runs) = (Figures::of(program), Vec::<(Range<usize>, usize)>::new());
-        for (tally, &array) in program.frame.tallies.iter().enumerate() {
-            let (cells, figure) = (program.cells(array), figures.tally(tally, 0));
+        for (array, tallies) in program.frame.tally_arrays() {
+            let (cells, figure) = (program.cells(array), figures.tally(tallies.start, 0));
             match runs.last_mut() {
                 Some((run, first)) if run.end == cells.start && *first + run.len() == figure => run.end = cells.end,
                 _ => runs.extend((!cells.is_empty()).then_some((cells, figure))),

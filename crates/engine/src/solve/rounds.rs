@@ -213,10 +213,10 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
                     self.add(figure, state.cell(cell_of(figure)), chance);
                 }
             }
-            for (tally, &array) in program.frame.tallies.iter().enumerate() {
+            for (array, tallies) in program.frame.tally_arrays() {
                 for (unit, cell) in program.cells(array).enumerate().filter(|_| !self.machine.reductions.tallies_apart)
                 {
-                    self.sums[figures.tally(tally, unit)].add(chance * self.machine.state.cell(cell) as f64);
+                    self.sums[figures.tally(tallies.start, unit)].add(chance * self.machine.state.cell(cell) as f64);
                 }
             }
             for (unit, cell) in program.cells(program.frame.health).enumerate() {
@@ -236,13 +236,10 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
         }
         for (node, id) in self.graph.nodes.iter().zip(0..) {
             for &(cell, amount) in &self.graph.rewards[span(&node.rewards)] {
-                let tally = program
-                    .frame
-                    .tallies
-                    .iter()
-                    .position(|&array| program.cells(array).contains(&(cell as usize)))
-                    .expect("a reward is a tally");
-                let figure = figures.tally(tally, cell as usize - program.cells(program.frame.tallies[tally]).start);
+                let mut arrays = program.frame.tally_arrays().map(|(array, tallies)| (program.cells(array), tallies));
+                let (cells, tallies) =
+                    arrays.find(|(cells, _)| cells.contains(&(cell as usize))).expect("a reward is a tally");
+                let figure = figures.tally(tallies.start, cell as usize - cells.start);
                 self.sums[figure].add(self.flow.visits(id) * amount);
             }
         }

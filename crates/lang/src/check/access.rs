@@ -3,7 +3,7 @@
 use super::conversions::unwrapped;
 use super::effects::{Deed, Restriction};
 use super::scope::Meaning;
-use super::{Body, Named, builtin, word};
+use super::{Body, Local, Named, builtin, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::rules::names::Symbol;
@@ -23,12 +23,8 @@ impl Body<'_> {
     /// Locals hide a scenario's names, which hide those of the rules.
     pub(super) fn name(&mut self, name: &str, hint: Option<&Type>, span: Span) -> Result<Expr> {
         if let Some(id) = self.locals.iter().rposition(|local| local.name == name) {
-            let ty = self.locals[id].ty.clone();
-            return Ok(if self.locals[id].mutable {
-                read(Variable::Local(id), ty, &self.locals[id].room, span)
-            } else {
-                Expr { kind: ExprKind::Local(id), ty, span }
-            });
+            let is_event = self.handled.as_ref().is_some_and(|handled| handled.local == id);
+            return Ok(self.event_as_left(false, span).filter(|_| is_event).unwrap_or_else(|| self.local(id, span)));
         }
         let (name, hint) = (&Name { text: name.into(), span }, hint.map(Type::present));
         if let Some(id) = self.owner
@@ -64,11 +60,21 @@ impl Body<'_> {
         })
     }
 
+    pub(super) fn local(&self, id: usize, span: Span) -> Expr {
+        let Local { ty, mutable, room, .. } = &self.locals[id];
+        if *mutable {
+            read(Variable::Local(id), ty.clone(), room, span)
+        } else {
+            Expr { kind: ExprKind::Local(id), ty: ty.clone(), span }
+        }
+    }
+
     fn value(&mut self, symbol: Symbol, span: Span) -> Expr {
         let ty = self.type_of(symbol);
         match symbol {
             Symbol::Side(side) => word(side, ty, span),
             Symbol::Constant(id) => Expr { kind: ExprKind::Constant(id), ty, span },
+            Symbol::Trait(number) => self.constant(ty, self.plain_trait(number).1, span),
             Symbol::Global(id) => {
                 self.note(Deed::Read(Lasting::Global(id)), span);
                 read(Variable::Global(id), ty, &self.rules.globals[id].room, span)
@@ -101,8 +107,18 @@ impl Body<'_> {
         let declared =
             names.values.known(&names.modules, self.module).chain(names.variants.known(&names.modules, self.module));
         let of_formulas = ["winner", "rounds"].into_iter().filter(|_| self.cast.is_some());
-        let known = locals.chain(cast).map(String::as_str).chain(declared).chain(of_formulas);
-        let error = span.error(format!("nothing is called `{name}`")).suggest(name, known);
+        let own = self.owner.into_iter().flat_map(|owner| &self.rules.record(owner).fields).map(|field| &field.name);
+        let known = locals.chain(cast).chain(own).map(String::as_str).chain(declared).chain(of_formulas);
+        let mut error =
+            span.error(format!("nothing is called `{name}`")).suggest(name, known.filter(|known| !known.is_empty()));
+        // In a handler, it is easy to leave the owner of a field out.
+        for Local { name: owner, ty, .. } in
+            self.locals.iter().filter(|local| ["bearer", "event"].contains(&&*local.name))
+        {
+            if matches!(*ty, Type::Record(id) if self.rules.record(id).fields.iter().any(|field| field.name == name)) {
+                error = error.help(format!("did you mean `{owner}.{name}`?"));
+            }
+        }
         self.or_out_of_sight(error, names.values.origins(name).chain(names.variants.origins(name)))
     }
 
@@ -131,11 +147,16 @@ impl Body<'_> {
         if let Some((ty, variant)) = self.qualified_variant(owner, name)? {
             return Ok(word(variant, ty, span));
         }
-        let owner = self.plain(owner, Some(if name.text == "roster" { &Type::SIDE } else { &Type::UNIT }))?;
-        self.field_of(owner, name, span)
+        if let Some(field) = self.field_of_event(owner, name, span)? {
+            return Ok(field);
+        }
+        let is_of_side = name.text == "roster"
+            || self.field_named(RecordId::UNIT, name)?.is_none() && self.field_named(RecordId::SIDE, name)?.is_some();
+        let owner = self.expression(owner, Some(if is_of_side { &Type::SIDE } else { &Type::UNIT }))?;
+        self.field_of(unwrapped(self.still_held(owner)?), name, span)
     }
 
-    fn field_of(&mut self, owner: Expr, name: &Name, span: Span) -> Result<Expr> {
+    pub(super) fn field_of(&mut self, owner: Expr, name: &Name, span: Span) -> Result<Expr> {
         let fields = if let Type::Record(id) = owner.ty { &self.rules.record(id).fields[..] } else { &[] };
         if let Type::Record(id) = owner.ty
             && let Some((_, index)) = self.field_named(id, name)?
@@ -147,6 +168,9 @@ impl Body<'_> {
             };
             let ty = fields[index].ty.clone();
             self.note(Deed::Read(Lasting::Field(id, index)), span);
+            if self.rules.record(id).traits == Some(index) {
+                return self.traits_of(id, owner, ty, span);
+            }
             let index =
                 fields[index].twin.filter(|_| self.restriction != Some(Restriction::Requirement)).unwrap_or(index);
             self.note(Deed::Read(Lasting::Field(id, index)), span);
@@ -156,7 +180,7 @@ impl Body<'_> {
                 _ if self.restriction == Some(Restriction::Requirement) => Err(span
                     .error("a requirement reads only stats")
                     .help("the health that a scenario gives is `start_health`")),
-                FieldKind::Tally if self.cast.is_some() => {
+                FieldKind::Tally if self.may_read_tallies() => {
                     self.found.tallies.push(index);
                     Ok(read(Variable::Field(Box::new(owner), id, index), ty, &fields[index].room, span))
                 }
@@ -178,6 +202,11 @@ impl Body<'_> {
             });
         }
         let derived = derived_fields(&owner.ty);
+        if derived.iter().all(|(known, ..)| *known != name.text)
+            && let Some(number) = self.trait_named(name)?
+        {
+            return self.trait_of_bearer(number, owner, span);
+        }
         let Some((_, steps, ty)) = derived.iter().find(|(known, ..)| *known == name.text) else {
             let known = fields
                 .iter()
@@ -191,6 +220,8 @@ impl Body<'_> {
                 {
                     error.help("ask its units, as in `any(…)`, `count(…)` or `sum(u in … of u.health)`")
                 }
+                ref ty if self.rules.is_trait(ty) => error
+                    .help("any trait has a `name`. The other stats are of a unit's copy, as in `u.Poisoned.amount`"),
                 _ => {
                     let namesakes = fields.iter().filter(|field| field.name == name.text);
                     self.or_out_of_sight(error.suggest(&name.text, known), namesakes.map(|field| field.origin))

@@ -70,6 +70,14 @@ impl Body<'_> {
         {
             return Ok(change);
         }
+        let of_traits = match name.text.as_str() {
+            "give" => self.call_give(arguments, span)?,
+            "lose" => self.call_lose(arguments, span)?,
+            _ => None,
+        };
+        if let Some(call) = of_traits {
+            return Ok(call);
+        }
         let mut plain = |which, parameters: &[Type], ty| {
             let arguments = arguments.iter().zip(parameters).map(|(argument, ty)| self.typed(argument, ty));
             Ok(builtin(which, arguments.collect::<Result<Vec<_>>>()?, ty, span))

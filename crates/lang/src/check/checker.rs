@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::effects::Use;
+use super::handlers::Pending;
 use super::{Body, Findings};
 use crate::diagnostic::Result;
 use crate::rules::names::{ModuleId, Origin, Symbol};
 use crate::rules::{Field, FieldKind, Lasting, Record, Rules, Stat};
-use crate::syntax::{self, Name};
+use crate::syntax::{self, Item, Name};
 use crate::types::{RecordId, Type};
 
 const PLAIN_TYPES: [(&str, Type); 11] = [
@@ -29,16 +30,23 @@ const PLAIN_TYPES: [(&str, Type); 11] = [
 const VALUES: [(&str, Symbol); 4] =
     [("units", Symbol::Units), ("sides", Symbol::Sides), ("round", Symbol::Round), ("over", Symbol::Over)];
 
+/// Every item of every file, in order, with its file.
+pub type Items<'a> = [(ModuleId, &'a Item)];
+
 pub struct Checker<'a> {
     pub rules: Rules,
     /// The file whose declaration is being checked.
     pub module: ModuleId,
     pub definitions: Vec<Definition<'a>>,
+    /// The functions that come after those of `definitions`.
+    pub pending: Vec<Pending<'a>>,
+    /// By name, the types that traits are for, each with where the first of those traits is.
+    pub bearers: FxHashMap<String, Origin>,
     pub uses: Vec<Use>,
     /// What the first value of each variable uses.
     pub first_values: Vec<(Lasting, Vec<Use>)>,
-    /// The stats of a unit that the code assigns to. They are known only once all of it has been checked.
-    pub changing: BTreeSet<usize>,
+    /// The stats of units and traits that the code assigns to. They are known only once all of it has been checked.
+    pub changing: BTreeSet<(RecordId, usize)>,
     /// How deep each record's data nests.
     pub depths: FxHashMap<RecordId, usize>,
 }
@@ -63,7 +71,7 @@ impl Checker<'_> {
             Field::new("health", Type::Int, FieldKind::Standing),
             Field::new("out", Type::Bool, FieldKind::Standing),
         ];
-        let mut rules = Rules::default();
+        let mut rules = Rules { event_depth: Rules::USUAL_EVENT_DEPTH, ..Rules::default() };
         for (name, fields) in [("unit", unit), ("side", vec![name]), ("params", Vec::new())] {
             rules.records.push(Record { name: name.into(), fields, ..Record::default() });
         }
@@ -77,6 +85,8 @@ impl Checker<'_> {
             rules,
             module: ModuleId::LANGUAGE,
             definitions: Vec::new(),
+            pending: Vec::new(),
+            bearers: FxHashMap::default(),
             uses: Vec::new(),
             first_values: Vec::new(),
             changing: BTreeSet::new(),

@@ -81,7 +81,10 @@ impl Body<'_> {
             let (local, held) = body.declare_unnamed(&value)?;
             let is_there =
                 Statement::If(body.truth(held.clone())?, vec![apply(body.convert(held, item)?)], Block::new());
-            let block = vec![Statement::Let { local, mutable: false, value, room: Room::default() }, is_there];
+            let block = vec![
+                Statement::Let { local, name: String::new(), mutable: false, value, room: Room::default() },
+                is_there,
+            ];
             Ok(Statement::If(word(1, Type::Bool, span), block, Block::new()))
         })
     }

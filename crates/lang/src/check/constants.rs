@@ -10,7 +10,7 @@ use crate::diagnostic::{Result, Span};
 use crate::dice::Dice;
 use crate::number;
 use crate::rules::names::Symbol;
-use crate::rules::{Arithmetic, Rules};
+use crate::rules::{Arithmetic, RecordKind, Rules};
 use crate::syntax::{Expr, ExprKind, Name, Operator};
 use crate::types::Type;
 
@@ -71,11 +71,12 @@ impl Body<'_> {
             ExprKind::Literal(datum) => Ok(typed(datum.clone())),
             ExprKind::Name(text) => {
                 let (name, wanted) = (&Name { text: text.clone(), span }, wanted.map(Type::innermost));
-                if self.locals.iter().any(|local| local.name == *text) || wanted.is_none() && self.is_own_field(name)? {
+                if self.locals.iter().any(|local| local.name == *text) || self.hides_constants(name, wanted)? {
                     return Err(not_constant());
                 }
                 match self.constant_meaning(name, wanted)? {
                     Some(Meaning::Value(Symbol::Constant(id))) => Ok(self.rules.constants[id].clone()),
+                    Some(Meaning::Value(Symbol::Trait(number))) => Ok(self.plain_trait(number)),
                     Some(Meaning::Variant(id, variant)) => Ok((Type::Enum(id), Datum::Variant(variant))),
                     Some(_) => Err(not_constant()),
                     None => Err(self.unknown_name(text, wanted, span)),
@@ -109,6 +110,12 @@ impl Body<'_> {
             }
             _ => Err(not_constant()),
         }
+    }
+
+    /// In a default, a stat may have the name of the constant that is wanted. In a handler, it is the stat.
+    fn hides_constants(&self, name: &Name, wanted: Option<&Type>) -> Result<bool> {
+        let is_in_trait = self.owner.is_some_and(|id| matches!(self.rules.record(id).kind, RecordKind::TraitCopies(_)));
+        Ok((wanted.is_none() || is_in_trait) && self.is_own_field(name)?)
     }
 
     /// The one type that all of `values` fit.

@@ -2,40 +2,50 @@
 
 use std::collections::BTreeSet;
 
-use super::checker::Checker;
+use super::checker::{Checker, Items};
 use super::parts::{self, Parts};
 use super::{Body, Cast, Findings, dependencies, effects, hidden, records};
 use crate::diagnostic::{Errors, Result};
 use crate::rules::names::{ModuleId, Symbol};
 use crate::rules::*;
-use crate::syntax::{self, Declaration, Item, Members, Module, Name, Role};
+use crate::syntax::{self, Declaration, Item, Members, Module, Name, Role, Test};
 use crate::types::{RecordId, Type};
 
-/// Every item of every file, in order, with its file.
-type Items<'a> = [(ModuleId, &'a Item)];
-
-/// Checks `modules`. Each comes after those that it imports, and the last builds on them all.
+/// Checks `modules`. Each comes after those that it imports, and the last builds on them all. Their tests are left out.
 pub fn check(modules: &[Module]) -> Result<Rules> {
-    let (rules, changing) = check_once(modules, BTreeSet::new())?;
-    // A stat that is assigned to anywhere is a variable everywhere, in the code that came before too.
-    if changing.is_empty() { Ok(rules) } else { check_once(modules, changing).map(|(rules, _)| rules) }
+    check_with(modules, None)
 }
 
-/// Takes and gives the stats of a unit that change.
-fn check_once(modules: &[Module], changing: BTreeSet<usize>) -> Result<(Rules, BTreeSet<usize>)> {
-    let mut checker = Checker { changing, ..Checker::new() };
-    let items = checker.add_modules(modules);
-    let parts = Parts::find(&checker.rules.names.modules, &items)?;
-    checker.sides_and_enums(&items, &parts)?;
-    let records = checker.records_and_constants(&items, &parts)?;
-    checker.stats_and_params(&items, &records)?;
-    checker.signatures(&items)?;
-    checker.add_twins()?;
-    checker.variables(&items, &records)?;
-    checker.code(&items)?;
-    let Checker { mut rules, changing, .. } = checker;
-    rules.doc = modules.iter().rev().map(|module| module.doc.clone()).find(|doc| !doc.is_empty()).unwrap_or_default();
-    Ok((rules, changing))
+/// As `check`, with a test of module number `module` in place of the battle.
+pub fn check_test(modules: &[Module], module: usize, test: &Test) -> Result<Rules> {
+    // The language's own names come before the first file.
+    check_with(modules, Some((ModuleId(module + 1), test)))
+}
+
+/// A stat that is assigned to anywhere is a variable everywhere, in the code that came before too. So once such stats
+/// have been found, the code is checked again.
+fn check_with(modules: &[Module], test: Option<(ModuleId, &Test)>) -> Result<Rules> {
+    let mut changing = BTreeSet::new();
+    loop {
+        let mut checker = Checker { changing, ..Checker::new() };
+        let items = checker.add_modules(modules);
+        let parts = Parts::find(&checker.rules.names.modules, &items)?;
+        checker.sides_and_enums(&items, &parts)?;
+        checker.name_traits(&items)?;
+        let records = checker.records_and_constants(&items, &parts)?;
+        checker.stats_and_params(&items, &records)?;
+        checker.signatures(&items)?;
+        checker.declare_handlers(&items)?;
+        let twins = checker.changing.len();
+        checker.add_twins()?;
+        checker.variables(&items, &records)?;
+        checker.code(&items, test)?;
+        if checker.changing.len() == twins {
+            let doc = modules.iter().rev().map(|module| module.doc.clone()).find(|doc| !doc.is_empty());
+            return Ok(Rules { doc: doc.unwrap_or_default(), ..checker.rules });
+        }
+        changing = checker.changing;
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -82,6 +92,7 @@ impl<'a> Checker<'a> {
     fn records_and_constants(&mut self, items: &Items, parts: &Parts) -> Result<Vec<Option<RecordId>>> {
         let mut records = vec![None; parts.of_type.len()];
         (records[parts::UNIT], records[parts::SIDE]) = (Some(RecordId::UNIT), Some(RecordId::SIDE));
+        let mut traits = 0;
         for (&(module, item), &ty) in items.iter().zip(&parts.type_of_item) {
             self.module = module;
             match (item, ty) {
@@ -96,6 +107,11 @@ impl<'a> Checker<'a> {
                     }
                 }
                 (Item::Const(declaration), _) => self.constant(declaration)?,
+                (Item::Event(syntax), _) => self.declare_event(syntax)?,
+                (Item::Trait(syntax), _) => {
+                    self.declare_trait(traits, syntax)?;
+                    traits += 1;
+                }
                 _ => {}
             }
         }
@@ -118,6 +134,7 @@ impl<'a> Checker<'a> {
             self.module = module;
             errors.note(match (item, record) {
                 (Item::Param(declaration), _) => self.param(declaration),
+                (Item::EventDepth(most), _) => self.event_depth(most),
                 (Item::Summons(most), _) => {
                     self.body().capacity(most).map(|most| self.rules.most_summons = Some(most as usize))
                 }
@@ -127,7 +144,9 @@ impl<'a> Checker<'a> {
                 _ => Ok(()),
             });
         }
-        errors.finish()
+        errors.finish()?;
+        self.add_list_of_traits(RecordId::UNIT)?;
+        self.add_list_of_traits(RecordId::SIDE)
     }
 
     fn param(&mut self, declaration: &Declaration) -> Result<()> {
@@ -149,17 +168,16 @@ impl<'a> Checker<'a> {
 
     /// Gives each stat that changes a `var` that starts from it.
     fn add_twins(&mut self) -> Result<()> {
-        for &index in &self.changing {
-            let fields = &self.rules.record(RecordId::UNIT).fields;
+        for &(record, index) in &self.changing {
+            let fields = &self.rules.record(record).fields;
             let (Field { ty, room, origin, .. }, twin) = (fields[index].clone(), fields.len());
-            let owner = Box::new(Expr { kind: ExprKind::Local(0), ty: Type::UNIT, span: origin.span });
-            let initial =
-                Expr { kind: ExprKind::Stat(owner, RecordId::UNIT, index), ty: ty.clone(), span: origin.span };
+            let owner = Box::new(Expr { kind: ExprKind::Local(0), ty: Type::Record(record), span: origin.span });
+            let initial = Expr { kind: ExprKind::Stat(owner, record, index), ty: ty.clone(), span: origin.span };
             self.body().require_storable(&initial)?;
-            let fields = &mut self.rules.records[RecordId::UNIT.0].fields;
+            let fields = &mut self.rules.records[record.0].fields;
             fields.push(Field { room, origin, ..Field::new("", ty, FieldKind::Var(initial)) });
             fields[index].twin = Some(twin);
-            self.first_values.push((Lasting::Field(RecordId::UNIT, twin), Vec::new()));
+            self.first_values.push((Lasting::Field(record, twin), Vec::new()));
         }
         Ok(())
     }
@@ -178,6 +196,13 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
+        let traits = items
+            .iter()
+            .filter_map(|&(module, item)| if let Item::Trait(syntax) = item { Some((module, syntax)) } else { None });
+        for (number, (module, syntax)) in traits.enumerate() {
+            self.module = module;
+            self.trait_variables(number, syntax)?;
+        }
         Ok(())
     }
 
@@ -190,13 +215,15 @@ impl<'a> Checker<'a> {
                     let (ty, initial) = self.first_value(field, Some(record))?;
                     (ty, FieldKind::Var(initial))
                 }
-                Role::Tally if record == RecordId::UNIT && field.ty.is_none() && field.value.is_none() => {
-                    (Type::Int, FieldKind::Tally)
-                }
-                Role::Tally => return Err(field.name.span.error("a tally belongs to `unit`, and has only a name")),
+                Role::Tally => (Type::Int, FieldKind::Tally),
             };
-            self.add_field(record, field, ty, kind)?;
+            let tally_key = if field.role == Role::Tally { self.body().tally_key(record, field)? } else { None };
+            self.add_field(record, field, ty, kind)?.tally_key = tally_key;
         }
+        self.add_requirements(record, requirements)
+    }
+
+    pub fn add_requirements(&mut self, record: RecordId, requirements: &[(syntax::Expr, String)]) -> Result<()> {
         for (condition, message) in requirements {
             let condition = self.with_body(|body| body.requirement(condition, record))?;
             self.rules.records[record.0].requirements.push((condition, message.clone()));
@@ -205,7 +232,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the variable that is declared next: a global, or a field of `owner`.
-    fn first_value(&mut self, declaration: &Declaration, owner: Option<RecordId>) -> Result<(Type, Expr)> {
+    pub fn first_value(&mut self, declaration: &Declaration, owner: Option<RecordId>) -> Result<(Type, Expr)> {
         let variable = match owner {
             Some(record) => Lasting::Field(record, self.rules.record(record).fields.len()),
             None => Lasting::Global(self.rules.globals.len()),
@@ -230,6 +257,14 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    fn test_in_place_of_battle(&mut self, module: ModuleId, test: &Test) -> Result<()> {
+        self.module = module;
+        (self.rules.battle, self.rules.tallies_read) =
+            self.with_body(|body| Ok((body.test(test)?, std::mem::take(&mut body.found.tallies))))?;
+        (self.rules.has_battle, self.rules.battle_span) = (true, test.span);
+        Ok(())
+    }
+
     /// A later measure or table takes the place of one with its name.
     fn reports(&mut self, items: &Items) -> Result<()> {
         let nobody = Cast::default();
@@ -243,6 +278,11 @@ impl<'a> Checker<'a> {
                     let formula = Formula { value, given, constants: Vec::new(), tallies };
                     self.rules.measures.retain(|(earlier, _)| *earlier != name.text);
                     self.rules.measures.push((name.text.clone(), formula));
+                    found
+                }
+                Item::MeasureOfEach(syntax) => {
+                    let (measure, found) = (body.measure_of_each(syntax)?, body.found);
+                    self.rules.measures_of_each.push(measure);
                     found
                 }
                 Item::Table(syntax) => {
@@ -265,14 +305,23 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the battle and the bodies of the functions, and then what depends on all the code.
-    fn code(&mut self, items: &Items) -> Result<()> {
+    fn code(&mut self, items: &Items, test: Option<(ModuleId, &Test)>) -> Result<()> {
         let (mut uses, mut errors) = (Vec::new(), Errors::default());
         errors.note(self.battle(items));
         errors.note(self.reports(items));
+        if let Some((module, test)) = test {
+            errors.note(self.test_in_place_of_battle(module, test));
+        }
         let outside_functions = std::mem::take(&mut self.uses);
         for (id, definition) in self.definitions.clone().into_iter().enumerate() {
             self.module = definition.module;
             let body = self.with_body(|body| body.function(id, definition.syntax, definition.base));
+            self.rules.functions[id].body = errors.note(body).unwrap_or_default();
+            uses.push(std::mem::take(&mut self.uses));
+        }
+        for (id, pending) in (self.definitions.len()..).zip(self.pending.clone()) {
+            self.module = pending.module;
+            let body = self.with_body(|body| body.pending(id, pending));
             self.rules.functions[id].body = errors.note(body).unwrap_or_default();
             uses.push(std::mem::take(&mut self.uses));
         }

@@ -22,7 +22,7 @@ impl Body<'_> {
                 return Err(declaration.name.span.error("this needs a type or a value, as in `: int` or `= 0`"));
             }
         };
-        let is_allowed = may_be_made && matches!(*ty.present(), Type::UNIT | Type::SIDE);
+        let is_allowed = may_be_made && matches!(*ty.present(), Type::UNIT | Type::SIDE | Type::Group);
         if !is_allowed && matches!(*ty.innermost(), Type::UNIT | Type::SIDE | Type::Group | Type::Range) {
             let place = declaration.ty.as_ref().map_or(declaration.name.span, |ty| ty.span);
             let error =
@@ -99,13 +99,12 @@ impl Checker<'_> {
         record: RecordId,
         declaration: &Declaration,
     ) -> Result<(Type, Stat, Option<Expr>)> {
-        let (error, syntax) = match (
-            self.with_body(|body| body.typed_default(declaration, record > RecordId::PARAMS)),
-            &declaration.value,
-        ) {
-            (Err(error), Some(syntax)) => (error, syntax),
-            (constant, _) => return constant.map(|(ty, stat)| (ty, stat, None)),
-        };
+        let may_be_made = record > RecordId::PARAMS;
+        let (error, syntax) =
+            match (self.with_body(|body| body.typed_default(declaration, may_be_made)), &declaration.value) {
+                (Err(error), Some(syntax)) => (error, syntax),
+                (constant, _) => return constant.map(|(ty, stat)| (ty, stat, None)),
+            };
         let formula = match self.with_body(|body| body.formula(record, declaration, syntax)) {
             // A list or a record is a constant or nothing, so the first error says more.
             Err(_) if matches!(syntax.kind, syntax::ExprKind::List(_) | syntax::ExprKind::Record(..)) => None,

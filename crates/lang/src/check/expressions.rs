@@ -54,6 +54,8 @@ impl Body<'_> {
             Written::Table(_) => self.evaluated(syntax, hint),
             Written::Name(name) => self.name(name, hint, span),
             Written::Field(owner, name) => self.field(owner, name, span),
+            Written::Index(..) if let Some(tally) = self.keyed_tally(syntax)? => Ok(tally),
+            Written::Raise(keyword, event) => self.raise(keyword, event, span),
             Written::Index(owner, index) => self.index(owner, index, span),
             Written::Call(name, _) if matches!(self.callee(name)?, Some(Callee::Record)) => {
                 self.evaluated(syntax, None)
@@ -219,6 +221,9 @@ impl Body<'_> {
     }
 
     fn contains(&mut self, member: &syntax::Expr, collection: &syntax::Expr, span: Span) -> Result<Expr> {
+        if let Some(has_it) = self.has_trait(member, collection, span)? {
+            return Ok(has_it);
+        }
         let (member, collection) = if let Written::List(_) = collection.kind {
             let member = self.plain(member, None)?;
             let collection = self.typed(collection, &sound(member.ty.clone().list(), member.span)?)?;
@@ -227,6 +232,9 @@ impl Body<'_> {
             let (collection, item) = self.source(collection)?;
             (self.typed(member, &item)?, collection)
         };
+        if self.rules.is_trait(&member.ty) {
+            return Ok(self.among_traits(member, collection, span));
+        }
         self.require_comparable(&member.ty, Comparison::Equal, member.span)?;
         Ok(builtin(Builtin::Contains, [member, collection], Type::Bool, span))
     }
@@ -244,7 +252,10 @@ impl Body<'_> {
             (left, right) = (unwrapped(left), unwrapped(right));
         }
         let with_none = [&left, &right].iter().any(|side| matches!(side.kind, ExprKind::Builtin(Builtin::Absent, _)));
-        if !with_none {
+        let is_equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
+        if !with_none && is_equality && self.rules.is_trait(left.ty.present()) {
+            (left, right) = (self.number_of_trait(left), self.number_of_trait(right));
+        } else if !with_none {
             self.require_comparable(&left.ty, comparison, left.span)?;
         }
         Ok(builtin(Builtin::Compare(comparison), [left, right], Type::Bool, span))

@@ -1,10 +1,10 @@
 //! The parts of a declaration: its type, its first value and what it requires.
 
 use super::effects::Restriction;
-use super::{Body, sound};
+use super::{Body, builtin, sound};
 use crate::datum::Datum;
-use crate::diagnostic::Result;
-use crate::rules::{Expr, Room};
+use crate::diagnostic::{Result, Span};
+use crate::rules::{Builtin, Expr, ExprKind, RecordKind, Room};
 use crate::syntax::{self, Declaration, Name, TypeKind, TypeName};
 use crate::types::{RecordId, Type};
 
@@ -63,9 +63,22 @@ impl Body<'_> {
         if let Some(id) = owner {
             self.declare(&Name { text: "self".into(), span: name.span }, Type::Record(id), false)?;
         }
+        let bearer = self.declare_bearer(owner, name.span)?;
         (self.owner, self.restriction) = (owner, Some(Restriction::FirstValue));
         let value = self.variable(declaration.ty.as_ref(), value)?;
-        Ok((value.ty.clone(), value))
+        let (ty, span) = (value.ty.clone(), value.span);
+        Ok(match bearer {
+            Some(bearer) => (ty.clone(), Expr { kind: ExprKind::Let(1, Box::new(bearer), Box::new(value)), ty, span }),
+            None => (ty, value),
+        })
+    }
+
+    /// In a trait, local 1 is `bearer`. Gives what that stands for.
+    fn declare_bearer(&mut self, owner: Option<RecordId>, span: Span) -> Result<Option<Expr>> {
+        let Some(RecordKind::TraitCopies(number)) = owner.map(|id| self.rules.record(id).kind) else { return Ok(None) };
+        let ty = Type::Record(self.rules.traits[number].bearer);
+        self.declare(&Name { text: "bearer".into(), span }, ty.clone(), false)?;
+        Ok(Some(builtin(Builtin::BearerOf(number), [self.local(0, span)], ty, span)))
     }
 
     pub(super) fn requirement(&mut self, condition: &syntax::Expr, owner: RecordId) -> Result<Expr> {

@@ -14,10 +14,10 @@ impl<'a> Checker<'a> {
             name: name.text.clone(),
             parameters: parameters.collect::<Result<_>>()?,
             returns: syntax.returns.as_ref().map_or(Ok(Type::Nothing), |ty| body.resolve_type(ty))?,
-            body: Vec::new(),
             open: syntax.open || syntax.replaces,
             doc: syntax.doc.clone(),
-            effect: None,
+            span: name.span,
+            ..Function::default()
         };
         let added = self.rules.functions.len();
         let replaced = self.replaced_by(&function, syntax)?;

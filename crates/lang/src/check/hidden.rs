@@ -33,7 +33,7 @@ fn is_stat(field: &Field) -> bool {
 }
 
 /// Puts `base_` before each key that a nearer one hides, until it is like no other. Keys match in any letter case.
-fn set_apart(modules: &Modules, mut keys: Vec<Declared<&mut String>>) -> Result<()> {
+pub fn set_apart(modules: &Modules, mut keys: Vec<Declared<&mut String>>) -> Result<()> {
     let mut namesakes: FxHashMap<String, Vec<Declared<usize>>> = FxHashMap::default();
     for (place, (origin, key)) in keys.iter().enumerate() {
         namesakes.entry(key.to_lowercase()).or_default().push((*origin, place));

@@ -28,7 +28,10 @@ impl Body<'_> {
             for (test, block) in tests.into_iter().zip(blocks).rev() {
                 chain = vec![Statement::If(test, block, chain)];
             }
-            chain.insert(0, Statement::Let { local, mutable: false, value: subject, room: Room::default() });
+            chain.insert(
+                0,
+                Statement::Let { local, name: String::new(), mutable: false, value: subject, room: Room::default() },
+            );
             Ok(Statement::If(word(1, Type::Bool, span), chain, Block::new()))
         })
     }

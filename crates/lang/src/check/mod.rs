@@ -1,11 +1,14 @@
 //! Resolves names and checks types.
 //!
-//! `declarations` leads a [`Checker`](checker::Checker) over the files in passes: `parts` and `types` declare enums and
-//! records, `defaults` their stats' defaults, and `functions` signatures. Each piece of code is checked by a [`Body`], whose state is in this file:
-//! `statements`, `expressions`, `matches`, `queries`, `calls`, `rolls`, `collections`, `records`, `access`, `places` and `tables`
-//! follow the syntax, `constants` works out what the text alone fixes, `scope` says what a name means, and `traps` warns
-//! of likely mistakes. Last come the checks over all the code: `dependencies`, `effects` and `hidden`.
-//! `figures` works out the formulas in a scenario's stats.
+//! `declarations` leads a [`Checker`](checker::Checker) over the files in passes. `parts` and `types` declare enums and
+//! records, `defaults` their stats' defaults, `traits` events and traits, and `functions` and `handlers` signatures.
+//!
+//! Each piece of code is then checked by a [`Body`], whose state is in this file. It has a file for each part of the
+//! language, such as `statements`, `queries`, `tallies` and `gifts`. `constants` works out what the text alone fixes,
+//! `scope` says what a name means, and `traps` warns of likely mistakes.
+//!
+//! Last come the checks over all the code: `dependencies`, `effects` and `hidden`. `figures` works out the formulas in a
+//! scenario's stats.
 
 mod access;
 mod calls;
@@ -18,10 +21,13 @@ mod declarations;
 mod defaults;
 mod dependencies;
 mod effects;
+mod expectations;
 mod expressions;
 mod fields;
 mod figures;
 mod functions;
+mod gifts;
+mod handlers;
 mod hidden;
 mod matches;
 mod parts;
@@ -34,12 +40,15 @@ mod rolls;
 mod scope;
 mod statements;
 mod tables;
+mod tallies;
+mod traits;
 mod traps;
 mod types;
 
 use rustc_hash::FxHashMap;
 
-pub use declarations::check;
+pub use declarations::{check, check_test};
+pub use expectations::END_OF_TEST;
 pub use figures::{Surroundings, work_out};
 pub use scope::USAGE;
 
@@ -82,9 +91,10 @@ struct Findings {
     warnings: Vec<Diagnostic>,
     /// Those of constants, which are worked out with no other change to the body.
     table_warnings: std::cell::RefCell<Vec<Diagnostic>>,
-    /// The stats of a unit that it assigns to, and where it reads how one started.
-    changing: Vec<usize>,
+    /// The stats of units and traits that it assigns to, and where it reads how one started.
+    changing: Vec<(RecordId, usize)>,
     starts: Vec<Span>,
+    has_expectation: bool,
 }
 
 struct Local {
@@ -104,8 +114,9 @@ struct Body<'a> {
     first_constant: usize,
     /// The locals in scope. A local's number is its place here.
     locals: Vec<Local>,
-    /// In a `var` field's first value, the record whose fields are in scope.
+    /// In a field's first value or a trait's handler, the record whose fields are in scope. Local 0 is its row.
     owner: Option<RecordId>,
+    handled: Option<handlers::Handled>,
     /// In a `replace fn`, the function that `base(…)` calls.
     base: Option<usize>,
     returns: Type,
@@ -125,6 +136,7 @@ impl<'a> Body<'a> {
             first_constant: rules.constants.len(),
             locals: Vec::new(),
             owner: None,
+            handled: None,
             base: None,
             returns: Type::Nothing,
             in_loop: false,

@@ -34,21 +34,38 @@ impl Body<'_> {
     }
 
     fn path_to(&mut self, Expr { kind, ty, span }: Expr) -> Result<Place> {
-        let is_start = |field| field < unit_field::BUILT_IN || self.found.starts.contains(&span);
+        let is_start = |record: RecordId, field| match record {
+            RecordId::UNIT => field < unit_field::BUILT_IN || self.found.starts.contains(&span),
+            _ => field < trait_field::BUILT_IN,
+        };
+        let has_twins =
+            |record| record == RecordId::UNIT || matches!(self.rules.record(record).kind, RecordKind::TraitCopies(_));
         let help = match kind {
             ExprKind::Read(place) => return Ok(place),
-            ExprKind::Stat(_, RecordId::UNIT, field) if is_start(field) => "this stays as the scenario gives it",
-            // The code is checked again, and this is then a read of the stat's twin.
-            ExprKind::Stat(owner, RecordId::UNIT, field) => {
-                self.found.changing.push(field);
-                let room = self.rules.record(RecordId::UNIT).fields[field].room.clone();
-                return Ok(Place {
-                    variable: Variable::Field(owner, RecordId::UNIT, field),
-                    steps: Vec::new(),
-                    ty,
-                    room,
-                });
+            ExprKind::Stat(_, record, field) if has_twins(record) && is_start(record, field) => {
+                "this stays as the scenario gives it"
             }
+            // The code is checked again, and this is then a read of the stat's twin.
+            ExprKind::Stat(owner, record, field) if has_twins(record) => {
+                if let RecordKind::TraitCopies(number) = self.rules.record(record).kind {
+                    self.require_changeable(number, span)?;
+                }
+                self.found.changing.push((record, field));
+                let room = self.rules.record(record).fields[field].room.clone();
+                return Ok(Place { variable: Variable::Field(owner, record, field), steps: Vec::new(), ty, room });
+            }
+            ExprKind::Stat(_, record, _) if Some(record) == self.rules.any_trait => {
+                "this stays as the scenario gives it"
+            }
+            ExprKind::Stat(owner, record, _)
+                if matches!(
+                    (&owner.kind, self.rules.record(record).kind),
+                    (ExprKind::Local(_), RecordKind::Event(_))
+                ) =>
+            {
+                "a handler can change only the fields that the event declares with `var`, and can `cancel` it"
+            }
+            ExprKind::Builtin(Builtin::Traits(_), _) => "use `give` and `lose`",
             ExprKind::Stat(_, RecordId::SIDE | RecordId::PARAMS, _) => {
                 "this stays as the scenario gives it: declare a `var` that starts from it"
             }

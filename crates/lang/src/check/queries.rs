@@ -42,7 +42,17 @@ impl Body<'_> {
         }
         let weight = syntax.weight.as_ref().map(|weight| self.numeric(weight)).transpose()?;
         let value = syntax.value.as_ref().map(|value| self.plain(value, None)).transpose()?;
-        Ok(Query { item, item_ty, source, filter, keys, draws_lots, weight, value })
+        Ok(Query {
+            item,
+            item_name: syntax.item.text.clone(),
+            item_ty,
+            source,
+            filter,
+            keys,
+            draws_lots,
+            weight,
+            value,
+        })
     }
 
     /// The key `random`, unless the rules have a value of that name.

@@ -17,15 +17,24 @@ type Blanks<'s> = Vec<(usize, &'s syntax::Expr)>;
 impl Body<'_> {
     pub(super) fn evaluate_record(&self, name: &Name, given: &Given) -> Result<(Type, Datum)> {
         let (id, datum, _) = self.record_with_blanks(name, given, false)?;
-        Ok((Type::Record(id), datum))
+        Ok((self.type_of_record(id), datum))
+    }
+
+    /// A trait with its stats has the type `trait`.
+    fn type_of_record(&self, id: RecordId) -> Type {
+        let is_trait = matches!(self.rules.record(id).kind, RecordKind::TraitStats(_));
+        self.rules.trait_type().filter(|_| is_trait).unwrap_or(Type::Record(id))
     }
 
     /// The constants in it are a row like any other, and the rest is filled in.
     pub(super) fn record(&mut self, name: &Name, given: &Given, span: Span) -> Result<Expr> {
         let (id, datum, blanks) = self.record_with_blanks(name, given, true)?;
-        let base = self.constant(Type::Record(id), datum, span);
-        if blanks.is_empty() {
-            return Ok(base);
+        let base = self.constant(self.type_of_record(id), datum, span);
+        let Some((_, first)) = blanks.first() else { return Ok(base) };
+        if self.rules.is_trait(&base.ty) {
+            self.expression(first, None)?;
+            let error = first.span.error("a trait takes what is worked out in a fight only as it is given");
+            return Err(error.help(format!("write it inside `give`, as in `give(u, {}(…))`", name.text)));
         }
         self.note(Deed::Make(id), span);
         let mut stats = Vec::new();
@@ -91,10 +100,17 @@ impl Body<'_> {
 
     fn record_named(&self, name: &Name) -> Result<RecordId> {
         match self.type_named(name)? {
-            Some((_, Type::Record(id))) if id > RecordId::PARAMS => Ok(id),
+            Some((_, Type::Record(id))) if let RecordKind::TraitCopies(number) = self.rules.record(id).kind => {
+                Ok(self.rules.traits[number].stats)
+            }
+            Some((_, Type::Record(id))) if id > RecordId::PARAMS && Some(id) != self.rules.any_trait => Ok(id),
+            _ if self.trait_named(name)?.is_some() => {
+                Err(name.span.error(format!("the stats of `{}` are declared below this", name.text)))
+            }
             _ => {
                 let records = self.rules.records[RecordId::PARAMS.0 + 1..].iter().map(|record| record.name.as_str());
-                Err(name.span.error(format!("there is no record `{}`", name.text)).suggest(&name.text, records))
+                let kinds = if self.rules.events.is_empty() { "record" } else { "record, event or trait" };
+                Err(name.span.error(format!("there is no {kinds} `{}`", name.text)).suggest(&name.text, records))
             }
         }
     }
@@ -135,7 +151,9 @@ fn wrap_it(name: &str) -> String {
 
 pub fn check_uses<'a>(rules: &Rules, uses: impl IntoIterator<Item = &'a Use>) -> Result<()> {
     for Use { deed, span, .. } in uses {
-        let (Deed::Make(id) | Deed::Give(id, _) | Deed::Identify(id) | Deed::Bag(id)) = *deed else { continue };
+        let (Deed::Make(id) | Deed::Give(id, _) | Deed::Identify(id) | Deed::Bag(id) | Deed::Number(id)) = *deed else {
+            continue;
+        };
         let Record { name, fields, .. } = rules.record(id);
         match (*deed, fields.iter().find(|field| field.is_made)) {
             (Deed::Make(_), _) if rules.record(id).has_variables() => {
@@ -155,6 +173,10 @@ pub fn check_uses<'a>(rules: &Rules, uses: impl IntoIterator<Item = &'a Use>) ->
                     made.name
                 ));
                 return Err(error.help(wrap_it(name)));
+            }
+            (Deed::Number(_), Some(made)) => {
+                let reason = format!("since the rules change its `{}`", made.name);
+                return Err(span.error(format!("a measure cannot be of each `{name}`, {reason}")));
             }
             (Deed::Identify(_), Some(made)) => {
                 let error =

@@ -8,12 +8,14 @@ use crate::syntax::Name;
 use crate::types::{EnumId, RecordId, Type};
 
 /// How each built-in function is called, for an editor and for the message when it is called otherwise.
-pub const USAGE: [(&str, &str); 22] = [
+pub const USAGE: [(&str, &str); 24] = [
     ("roll", "`roll(2d6)`, `roll(1..6)`, `roll(count, d6)` or `roll(count, d6, highest = 3)`"),
     ("draw", "`draw(bag)` or `draw(bag, count)`"),
     ("take", "`take(bag)`, `take(list)` or `take(list, number)`"),
     ("insert", "`insert(list, number, item)`"),
     ("summon", "`summon(template, side)`, `summon(template, after = unit)` or `summon(template, before = unit)`"),
+    ("give", "`give(unit, Poisoned)` or `give(unit, Poisoned(amount = 2), source = foe, duration = 3)`"),
+    ("lose", "`lose(unit, Poisoned)`, `lose(unit, Poisoned, source = foe)`, or `lose()` in a trait"),
     ("clamp", "`clamp(x, least, most)`"),
     ("roll_doubled", "`roll_doubled(2d6 + 3)`"),
     ("pool", "`pool(count, d6)`"),
@@ -141,6 +143,7 @@ impl Body<'_> {
             Symbol::Param(field) => self.rules.record(RecordId::PARAMS).fields[field].ty.clone(),
             Symbol::Constant(id) => self.rules.constants[id].0.clone(),
             Symbol::Global(id) => self.rules.globals[id].ty.clone(),
+            Symbol::Trait(_) => self.rules.trait_type().expect("the rules have a trait"),
             Symbol::Side(_) => Type::SIDE,
             Symbol::Units => Type::Group,
             Symbol::Sides => Type::SIDE.list(),
@@ -213,6 +216,6 @@ impl Meaning {
     }
 
     fn is_constant(&self) -> bool {
-        matches!(self, Self::Value(Symbol::Constant(_)))
+        matches!(self, Self::Value(Symbol::Constant(_) | Symbol::Trait(_)))
     }
 }

@@ -6,7 +6,7 @@ use super::effects::Restriction;
 use crate::diagnostic::{Errors, Result, Span};
 use crate::rules::*;
 use crate::syntax::{self, StatementKind as Written, TypeName};
-use crate::types::{RecordId, Type};
+use crate::types::Type;
 
 impl Body<'_> {
     pub(super) fn function(&mut self, id: usize, syntax: &syntax::Function, base: Option<usize>) -> Result<Block> {
@@ -87,7 +87,7 @@ impl Body<'_> {
                 let room = self.room(ty.as_ref())?;
                 let local = self.declare(name, value.ty.clone(), *mutable)?;
                 self.locals[local].room = room.clone();
-                Statement::Let { local, mutable: *mutable, value, room }
+                Statement::Let { local, name: name.text.clone(), mutable: *mutable, value, room }
             }
             Written::Assign { target, operator, value } => self.assignment(target, *operator, value, span)?,
             Written::If(condition, yes, no) => {
@@ -118,6 +118,13 @@ impl Body<'_> {
                 Statement::Rounds { limit, body, at_limit, span }
             }
             Written::Match(subject, arms) => self.match_statement(subject, arms, span)?,
+            Written::Return(None) if self.handled.is_some() => Statement::Return(self.event_as_left(false, span)),
+            Written::Return(Some(value)) if self.handled.is_some() => {
+                return Err(value.span.error("a handler gives no value").help("assign to a `var` field of `event`"));
+            }
+            Written::Cancel if self.handled.is_some() => Statement::Return(self.event_as_left(true, span)),
+            Written::Cancel => return Err(span.error("only the handler of an event can `cancel` it")),
+            Written::Expect(condition) => self.expectation(condition)?,
             Written::Return(value) => Statement::Return(self.returned(value.as_ref(), span)?),
             Written::Break | Written::Continue if !self.in_loop => return Err(span.error("this is not inside a loop")),
             Written::Break => Statement::Break,
@@ -133,10 +140,13 @@ impl Body<'_> {
             }
             Written::Evaluate(call) => {
                 let call = self.expression_or_table(call, None)?;
-                if !matches!(
-                    call.kind,
-                    ExprKind::Call(..) | ExprKind::Change(..) | ExprKind::Builtin(Builtin::Summon(_), _)
-                ) {
+                let is_deed = match call.kind {
+                    ExprKind::Call(..) | ExprKind::Change(..) | ExprKind::Give(_) => true,
+                    ExprKind::Builtin(Builtin::Summon(_) | Builtin::Lose(_) | Builtin::LoseCopy(_), _) => true,
+                    ExprKind::Raise(event, _) => !self.rules.events[event].is_question,
+                    _ => false,
+                };
+                if !is_deed {
                     return Err(span.error("this value is not used").help("keep it with `let`"));
                 }
                 Statement::Evaluate(call)
@@ -164,15 +174,10 @@ impl Body<'_> {
         value: &syntax::Expr,
         span: Span,
     ) -> Result<Statement> {
-        if let (syntax::ExprKind::Field(owner, name), Some(Arithmetic::Add)) = (&target.kind, operator)
-            && let Some((_, field)) = self.field_named(RecordId::UNIT, name)?
-            && matches!(self.rules.record(RecordId::UNIT).fields[field].kind, FieldKind::Tally)
+        if operator == Some(Arithmetic::Add)
+            && let Some(tally) = self.add_to_tally(target, value, span)?
         {
-            let unit = self.plain(owner, None)?;
-            if unit.ty == Type::UNIT {
-                self.note_effect(Effect::Change, span);
-                return Ok(Statement::Tally { unit, field, amount: self.typed(value, &Type::Int)? });
-            }
+            return Ok(tally);
         }
         let (is_plain, target) = (is_path(target), self.expression(target, None)?);
         if let (Some(operator), true, true) = (operator, is_plain, target.ty == Type::Int.optional()) {
@@ -215,24 +220,19 @@ impl Body<'_> {
 
     fn printable(&mut self, syntax: &syntax::Expr) -> Result<Expr> {
         let value = self.expression(syntax, None)?;
-        let mut shown = value.ty.present();
-        while let Some(item) = shown.item() {
-            shown = item;
+        if self.can_print(&value.ty) {
+            return Ok(value);
         }
-        match *shown {
-            Type::Record(id) if self.rules.record(id).name_field().is_some() => Ok(value),
-            Type::Int
-            | Type::Number
-            | Type::Real
-            | Type::Bool
-            | Type::Text
-            | Type::Dice
-            | Type::Template
-            | Type::Enum(_) => Ok(value),
-            _ => Err(value
-                .span
-                .error(format!("{} cannot be printed", self.quoted(&value.ty)))
-                .help("print one of its fields; a record with a `name` is printed as that")),
+        let error = value.span.error(format!("{} cannot be printed", self.quoted(&value.ty)));
+        Err(error.help("print one of its fields; a record with a `name` is printed as that"))
+    }
+
+    pub(super) fn can_print(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Optional(inner) | Type::List(inner) | Type::Bag(inner) => self.can_print(inner),
+            Type::Record(id) => self.rules.record(*id).name_field().is_some(),
+            Type::Nothing | Type::Range | Type::Group | Type::Table(..) => false,
+            _ => true,
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Checks the tables of a report, and writes the outline of each.
+//! Checks the tables of a report and the measures of each item, and writes the outline of each.
 
-use super::Body;
-use super::effects::Restriction;
+use super::effects::{Deed, Restriction};
+use super::{Body, builtin};
 use crate::diagnostic::{Result, Span};
-use crate::rules::tables::{OUTLINE, Table};
-use crate::rules::{Block, Expr, ExprKind, Formula, Piece, Statement};
+use crate::rules::tables::{MeasureOfEach, OUTLINE, Table};
+use crate::rules::{Block, Builtin, Expr, ExprKind, Formula, Piece, Statement};
 use crate::syntax::{self, Cell};
 use crate::types::Type;
 
@@ -46,6 +46,29 @@ impl Body<'_> {
             columns,
             outline: vec![Statement::For(Box::new(rows), lines)],
         })
+    }
+
+    pub(super) fn measure_of_each(&mut self, syntax: &syntax::MeasureOfEach) -> Result<MeasureOfEach> {
+        self.restriction = Some(Restriction::Formula);
+        let (items, span) = (self.query(&syntax.items)?, syntax.items.source.span);
+        if items.value.is_some() || items.weight.is_some() {
+            return Err(span.error("these items take no `of` and no `weighted`"));
+        }
+        match items.item_ty {
+            Type::Int | Type::Enum(_) => {}
+            Type::Record(id) => self.note(Deed::Number(id), span),
+            _ => return Err(span.error("a measure can be of each unit, side, record, int or value of an enum")),
+        }
+        if !syntax.name.iter().any(|piece| matches!(piece, Piece::Value(_))) {
+            let help = format!("put `{{{}}}` in it", syntax.items.item.text);
+            return Err(syntax.span.error("this name would be the same for every item").help(help));
+        }
+        let word = builtin(Builtin::WordOf, [self.local(items.item, span)], Type::Int, span);
+        let mut line = vec![Piece::Text(format!("{OUTLINE}0 ")), Piece::Value(word), Piece::Text(" ".into())];
+        line.extend(self.message(None, &syntax.name)?.1);
+        let (formula, item) = (self.cell(&syntax.formula, syntax.given.as_ref())?, items.item_ty.clone());
+        let outline = vec![Statement::For(Box::new(items), vec![Statement::Log(None, line)])];
+        Ok(MeasureOfEach { span, formula, item, outline })
     }
 
     fn cell(&mut self, value: &syntax::Expr, given: Option<&(syntax::Expr, Span)>) -> Result<Formula> {

@@ -56,6 +56,7 @@ impl Checker<'_> {
             self.module = part.module;
             self.add_stats(id, part.syntax)?;
         }
+        self.add_list_of_traits(id)?;
         Ok(id)
     }
 
@@ -64,9 +65,6 @@ impl Checker<'_> {
         let is_addition = syntax.marker == Marker::Extend || self.rules.names.modules.is_house_rule(self.module);
         let mut errors = Errors::default();
         for field in fields.iter().filter(|field| field.role == Role::Stat) {
-            if record == RecordId::SIDE {
-                return Err(field.name.span.error("a side has only `var` fields"));
-            }
             errors.note(self.add_stat(record, field, is_addition));
         }
         errors.finish()

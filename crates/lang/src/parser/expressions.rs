@@ -128,6 +128,8 @@ impl Parser<'_> {
             ExprKind::If(condition, yes, self.boxed()?)
         } else if self.at_choice() {
             ExprKind::Choose(Box::new(self.choice()?))
+        } else if self.at_raise() {
+            return self.raise();
         } else if self.at_match() {
             let (subject, arms) = self.arms(|parser| parser.expect(":").and_then(|()| parser.expression()))?;
             ExprKind::Match(Box::new(subject), arms)
@@ -137,11 +139,28 @@ impl Parser<'_> {
         Ok(self.node(start, kind))
     }
 
-    /// A value called `match` is never followed by a name.
+    fn at_raise(&self) -> bool {
+        (self.at_word_before_value("raise") || self.at_word_before_value("ask"))
+            && !matches!(self.ahead(1).text, "for" | "given")
+    }
+
+    /// In `raise Hit(…).damage`, the field is of the event as its handlers leave it.
+    fn raise(&mut self) -> Result<Expr> {
+        let keyword = self.name()?;
+        let (start, event) = (keyword.span, self.atom()?);
+        let raised = self.node(start, ExprKind::Raise(keyword, Box::new(event)));
+        self.with_suffixes(start, raised)
+    }
+
     pub(super) fn at_match(&self) -> bool {
+        self.at_word_before_value("match")
+    }
+
+    /// A value that is called as the keyword is never followed by a name.
+    fn at_word_before_value(&self, keyword: &str) -> bool {
         const CLAUSES: [&str; 8] = ["not", "then", "else", "where", "by", "of", "descending", "weighted"];
         let next = self.ahead(1);
-        self.at("match")
+        self.at(keyword)
             && next.kind == Kind::Word
             && !next.starts_line
             && binary_operator(next.text).is_none()
@@ -164,8 +183,11 @@ impl Parser<'_> {
     }
 
     fn suffixed(&mut self) -> Result<Expr> {
-        let start = self.peek().span;
-        let mut value = self.atom()?;
+        let (start, value) = (self.peek().span, self.atom()?);
+        self.with_suffixes(start, value)
+    }
+
+    fn with_suffixes(&mut self, start: Span, mut value: Expr) -> Result<Expr> {
         loop {
             let kind = if self.eat(".") {
                 let name = self.name()?;

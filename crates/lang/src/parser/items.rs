@@ -5,7 +5,7 @@ use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 20] = [
+const KEYWORDS: [&str; 26] = [
     "extends",
     "use",
     "sides",
@@ -26,6 +26,12 @@ const KEYWORDS: [&str; 20] = [
     "measure",
     "table",
     "standings",
+    "event",
+    "events",
+    "question",
+    "trait",
+    "on",
+    "test",
 ];
 
 impl Parser<'_> {
@@ -60,6 +66,8 @@ impl Parser<'_> {
                 return Err(import.span.error("a file can extend only one other"));
             }
             module.imports.push(import);
+        } else if self.eat("test") {
+            module.tests.push(self.test()?);
         } else {
             module.items.push(self.item()?);
         }
@@ -108,12 +116,11 @@ impl Parser<'_> {
                 let error = self.expected("`enum`, `record`, `unit` or `side`");
                 return Err(error.help("a file builds on other rules with `extends \"…\"`"));
             }
-            "measure" => {
-                let name = self.quoted_name()?;
-                self.expect("=")?;
-                let (formula, given) = self.measure()?;
-                Item::Measure(name, formula, given)
-            }
+            "event" | "question" => Item::Event(self.event(keyword.text == "question")?),
+            "events" => Item::EventDepth(self.capacity()?.ok_or_else(|| self.expected("`up to`"))?),
+            "trait" => Item::Trait(Box::new(self.trait_declaration(start)?)),
+            "on" => Item::Handler(Box::new(self.handler(start)?)),
+            "measure" => self.measure_item()?,
             "table" => Item::Table(Box::new(self.table()?)),
             "standings" => Item::Standings(self.standings()?),
             "param" => Item::Param(self.declaration(Role::Stat, start)?),
@@ -137,23 +144,28 @@ impl Parser<'_> {
 
     fn fields(&mut self) -> Result<Members> {
         let (mut fields, mut requirements) = (Vec::new(), Vec::new());
-        self.entries("}", |parser| {
-            let (start, next) = (parser.peek().span, parser.ahead(1));
-            if !next.starts_line && !matches!(next.text, ":" | "=") && parser.eat("require") {
-                let condition = parser.expression()?;
-                parser.expect(",")?;
-                requirements.push((condition, parser.plain_text()?));
-                return Ok(());
-            }
-            let marked = next.kind == Kind::Word && !next.starts_line;
-            let role = match () {
-                () if marked && parser.eat("var") => Role::Var,
-                () if marked && parser.eat("tally") => Role::Tally,
-                () => Role::Stat,
-            };
-            parser.declaration(role, start).map(|field| fields.push(field))
+        self.entries("}", |parser| match parser.eat_before_more("require") {
+            true => parser.requirement().map(|requirement| requirements.push(requirement)),
+            false => parser.field().map(|field| fields.push(field)),
         })?;
         Ok(Members::Fields(fields, requirements))
+    }
+
+    pub(super) fn requirement(&mut self) -> Result<(Expr, String)> {
+        let condition = self.expression()?;
+        self.expect(",")?;
+        Ok((condition, self.plain_text()?))
+    }
+
+    pub(super) fn field(&mut self) -> Result<Declaration> {
+        let (start, next) = (self.peek().span, self.ahead(1));
+        let marked = next.kind == Kind::Word && !next.starts_line;
+        let role = match () {
+            () if marked && self.eat("var") => Role::Var,
+            () if marked && self.eat("tally") => Role::Tally,
+            () => Role::Stat,
+        };
+        self.declaration(role, start)
     }
 
     /// `name: type in least..most = value`, where all but the name may be left out.
@@ -169,7 +181,8 @@ impl Parser<'_> {
             }
         }
         let value = self.after("=", Self::expression)?;
-        Ok(Declaration { role, name, ty, least, most, value, doc: self.doc(self.since(start)) })
+        let key = if role == Role::Tally && !self.at_line_end() { self.after("by", Self::type_name)? } else { None };
+        Ok(Declaration { role, name, ty, least, most, value, key, doc: self.doc(self.since(start)) })
     }
 
     fn function(&mut self, keyword: &str, start: Span) -> Result<Function> {
@@ -212,12 +225,12 @@ impl Parser<'_> {
         })
     }
 
-    fn capacity(&mut self) -> Result<Option<Expr>> {
+    pub(super) fn capacity(&mut self) -> Result<Option<Expr>> {
         self.eat_both("up", "to").then(|| self.range_end()).transpose()
     }
 
     /// The `##` comment at the end of a declaration's line, or else the ones right above it.
-    fn doc(&self, declaration: Span) -> String {
+    pub(super) fn doc(&self, declaration: Span) -> String {
         let after = self.source[declaration.end as usize..].trim_start_matches([' ', '\t', ',']);
         if after.starts_with("##") {
             return doc_lines(after.lines().take(1)).concat();

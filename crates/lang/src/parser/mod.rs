@@ -1,12 +1,14 @@
 //! A recursive-descent parser. This file holds its cursor over the lexer's tokens.
 //!
 //! The grammar goes from the outside in: a file is `items`, whose bodies are `statements`, which hold `expressions`.
-//! `reports` has the items that say what a report shows.
+//! Other items are in `traits`, in `reports`, which say what a report shows, and in `tests_of_rules`.
 
 mod expressions;
 mod items;
 mod reports;
 mod statements;
+mod tests_of_rules;
+mod traits;
 
 use crate::diagnostic::{Diagnostic, FileId, Result, Span};
 use crate::lexer::{self, Kind, Token};
@@ -48,11 +50,13 @@ struct Parser<'a> {
     depth: usize,
     /// Inside `( )` and `[ ]` a line break does not end an expression.
     bracketed: bool,
+    /// Only there is `expect` a statement.
+    in_test: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(source: &'a str, span: Span, depth: usize) -> Result<Self> {
-        Ok(Self { source, tokens: lexer::tokens(source, span)?, position: 0, depth, bracketed: false })
+        Ok(Self { source, tokens: lexer::tokens(source, span)?, position: 0, depth, bracketed: false, in_test: false })
     }
 
     fn measure(&mut self) -> Result<(Expr, Option<(Expr, Span)>)> {
@@ -98,6 +102,13 @@ impl<'a> Parser<'a> {
         let found = self.at(first) && self.ahead(1).text == second && !self.ahead(1).starts_line;
         self.position += 2 * usize::from(found);
         found
+    }
+
+    /// A word that is a keyword only if more follows on its line, and that is not how a name goes on.
+    fn eat_before_more(&mut self, keyword: &str) -> bool {
+        let next = self.ahead(1);
+        let goes_on_as_name = matches!(next.text, ":" | "=" | "+=" | "-=" | "*=" | "." | "," | "}");
+        !next.starts_line && !goes_on_as_name && self.eat(keyword)
     }
 
     fn expect(&mut self, text: &str) -> Result<()> {

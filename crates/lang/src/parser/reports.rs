@@ -3,12 +3,28 @@
 use super::Parser;
 use crate::diagnostic::Result;
 use crate::lexer::Kind;
-use crate::syntax::{Cell, Column, Name, Table};
+use crate::syntax::{Cell, Column, Item, MeasureOfEach, Name, Table};
 
 impl Parser<'_> {
     pub(super) fn quoted_name(&mut self) -> Result<Name> {
         let span = self.peek().span;
         Ok(Name { text: self.plain_text()?, span })
+    }
+
+    /// What follows `measure`.
+    pub(super) fn measure_item(&mut self) -> Result<Item> {
+        if self.ahead(1).text != "for" {
+            let name = self.quoted_name()?;
+            self.expect("=")?;
+            let (formula, given) = self.measure()?;
+            return Ok(Item::Measure(name, formula, given));
+        }
+        let (span, name) = (self.peek().span, self.template()?);
+        self.expect("for")?;
+        let items = self.query()?;
+        self.expect("=")?;
+        let (formula, given) = self.measure()?;
+        Ok(Item::MeasureOfEach(Box::new(MeasureOfEach { name, span, items, formula, given })))
     }
 
     pub(super) fn table(&mut self) -> Result<Table> {

@@ -35,7 +35,7 @@ impl Parser<'_> {
         })
     }
 
-    fn statement(&mut self) -> Result<Statement> {
+    pub(super) fn statement(&mut self) -> Result<Statement> {
         let (first, next) = (self.peek(), self.ahead(1));
         // A keyword that is assigned to, indexed or asked for a field is just a name, and so is a `draw` from a bag.
         let used_as_name = ASSIGNMENTS.iter().any(|(symbol, _)| next.text == *symbol)
@@ -43,6 +43,11 @@ impl Parser<'_> {
             || (first.text, next.text) == ("draw", "(");
         let kind = if self.at_match() {
             self.arms(Self::block).map(|(subject, arms)| StatementKind::Match(subject, arms))?
+        } else if first.text == "cancel" && (next.starts_line || matches!(next.text, "}" | ";")) {
+            self.advance();
+            StatementKind::Cancel
+        } else if self.in_test && self.eat_before_more("expect") {
+            StatementKind::Expect(self.expression()?)
         } else if KEYWORDS.contains(&first.text) && !used_as_name {
             self.command()?
         } else {
@@ -97,10 +102,12 @@ impl Parser<'_> {
             return Ok(StatementKind::Assign { target, operator, value: self.expression()? });
         }
         match &target.kind {
-            ExprKind::Call(..) => Ok(StatementKind::Evaluate(target)),
-            ExprKind::Name(word) => {
-                Err(target.span.error(format!("`{word}` is not a statement")).suggest(word, KEYWORDS))
-            }
+            ExprKind::Call(..) | ExprKind::Raise(..) => Ok(StatementKind::Evaluate(target)),
+            ExprKind::Name(word) if word == "expect" => Err(target.span.error("`expect` belongs in a `test`")),
+            ExprKind::Name(word) => Err(target
+                .span
+                .error(format!("`{word}` is not a statement"))
+                .suggest(word, KEYWORDS.into_iter().chain(["raise", "cancel"]))),
             _ => Err(target
                 .span
                 .error("this value is not used")
@@ -143,7 +150,7 @@ impl Parser<'_> {
         match <[_; 1]>::try_from(self.template()?) {
             Ok([Piece::Text(text)]) => Ok(text),
             _ => Err(span
-                .error("only the statements `log`, `mark` and `require` fill in `{ }`")
+                .error("only the statements `log`, `mark` and `require`, and a measure with `for`, fill in `{ }`")
                 .help("write `\\{` for the brace itself")),
         }
     }

@@ -1,5 +1,6 @@
 //! Checked statements and expressions.
 
+use super::Gift;
 use crate::diagnostic::Span;
 use crate::operators::{Arithmetic, Comparison, Piece, Reduction};
 use crate::types::{RecordId, Type};
@@ -10,6 +11,8 @@ pub type Block = Vec<Statement>;
 pub enum Statement {
     Let {
         local: usize,
+        /// What a trace calls it. It is empty if the rules cannot name it.
+        name: String,
         mutable: bool,
         value: Expr,
         room: Room,
@@ -23,6 +26,8 @@ pub enum Statement {
     Tally {
         unit: Expr,
         field: usize,
+        /// It is optional, and is worked out after the unit.
+        key: Option<Expr>,
         amount: Expr,
     },
     If(Expr, Block, Block),
@@ -139,6 +144,10 @@ pub enum ExprKind {
     /// An optional value, or else the second.
     OrElse(Box<Expr>, Box<Expr>),
     Call(usize, Vec<Expr>),
+    /// Runs an event's handlers, and gives it as they leave it.
+    Raise(usize, Box<Expr>),
+    /// Whether the bearer took it.
+    Give(Box<Gift>),
     Query(Reduction, Box<Query>),
     Choose {
         decision: usize,
@@ -190,6 +199,8 @@ pub enum Builtin {
     ToDice,
     ToGroup,
     ToBag,
+    /// The one number that an int, an enum's value or a row is. Only an outline has this.
+    WordOf,
     Absent,
     Wrap,
     Unwrap,
@@ -229,6 +240,22 @@ pub enum Builtin {
     Round,
     Over,
     Winner,
+    /// Takes a unit and a key.
+    KeyedTally(usize),
+    // Traits. Each of these is with the number of one, or with the type of its bearer.
+    /// The first copy that a bearer has, if any, and the list of them all.
+    CopyOf(usize),
+    CopiesOf(usize),
+    /// An optional copy, or `none` if it has been lost.
+    StillHeld(usize),
+    BearerOf(usize),
+    /// A copy as a `trait`, with the stats that it was listed or named with.
+    AsTrait(usize),
+    /// Each copy that a bearer has, in that way.
+    Traits(RecordId),
+    /// Takes a bearer and the number of a trait, and perhaps the only source whose copies are lost.
+    Lose(RecordId),
+    LoseCopy(usize),
 }
 
 /// Where in the order of its side a summon enters.
@@ -248,6 +275,8 @@ pub enum End {
 #[derive(Clone, Debug)]
 pub struct Query {
     pub item: usize,
+    /// What a trace calls the item.
+    pub item_name: String,
     pub item_ty: Type,
     /// A group, a list, a bag or a range.
     pub source: Expr,
@@ -263,6 +292,16 @@ pub struct Query {
 
 impl Query {
     pub(crate) fn of_all(item: usize, item_ty: Type, source: Expr) -> Self {
-        Self { item, item_ty, source, filter: None, keys: Vec::new(), draws_lots: false, weight: None, value: None }
+        Self {
+            item,
+            item_name: String::new(),
+            item_ty,
+            source,
+            filter: None,
+            keys: Vec::new(),
+            draws_lots: false,
+            weight: None,
+            value: None,
+        }
     }
 }

@@ -1,14 +1,16 @@
 //! Checked rules: every name is resolved, every expression has a type and every conversion is explicit.
 //!
-//! This file has what the rules declare. `code` has the bodies of their functions, `walk` goes through those, `tables`
+//! This file has what the rules declare. `code` has the bodies of their functions, `walk` goes through those, `traits` has events and traits, `tables`
 //! has what they add to a report, and `names` what each file of them means by a name, which measures need again.
 
 mod code;
 pub(crate) mod names;
 pub mod tables;
+mod traits;
 mod walk;
 
 pub use code::*;
+pub use traits::*;
 
 pub use crate::operators::{Arithmetic, Comparison, Piece, Reduction};
 
@@ -31,6 +33,12 @@ pub struct Rules {
     pub most_summons: Option<usize>,
     /// Whether they ask for the template of a unit, so that any side may summon the like of any unit.
     pub copies_units: bool,
+    pub traits: Vec<Trait>,
+    /// The record of the type `trait`, if there are any.
+    pub any_trait: Option<RecordId>,
+    pub events: Vec<Event>,
+    /// How many events can be under way at once.
+    pub event_depth: usize,
     pub globals: Vec<Global>,
     /// Every global and `var` field, each after all that its first value reads.
     pub first_values: Vec<Lasting>,
@@ -42,6 +50,9 @@ pub struct Rules {
     pub decisions: Vec<Decision>,
     /// For a scenario that has none of its own.
     pub measures: Vec<(String, Formula)>,
+    pub measures_of_each: Vec<tables::MeasureOfEach>,
+    /// The tallies that a test reads, when one stands in for the battle.
+    pub tallies_read: Vec<usize>,
     pub tables: Vec<tables::Table>,
     /// What reports call a unit that ends alive, out with no health, and dead.
     pub standings: Option<[String; 3]>,
@@ -68,6 +79,9 @@ pub struct Record {
     pub requirements: Vec<(Expr, String)>,
     /// Whether the rules ask if two of them are equal.
     pub is_compared: bool,
+    pub kind: RecordKind,
+    /// The stat that lists its traits, if any trait is for it.
+    pub traits: Option<usize>,
 }
 
 /// Where the built-in fields of a unit stand. A side has `NAME` only.
@@ -93,8 +107,10 @@ pub struct Field {
     pub room: Room,
     /// Whether the rules give this stat of a record in a fight. Its value then goes with each copy of the record.
     pub is_made: bool,
-    /// For a unit's stat that the rules assign to, the nameless `var` that they read in its place.
+    /// For a stat of a unit or a trait that the rules assign to, the nameless `var` that they read in its place.
     pub twin: Option<usize>,
+    /// What a tally goes by, beside its total.
+    pub tally_key: Option<Type>,
     pub(crate) origin: Origin,
 }
 
@@ -157,6 +173,7 @@ impl Field {
             room: Room::default(),
             is_made: false,
             twin: None,
+            tally_key: None,
             origin: Origin::default(),
         }
     }
@@ -194,16 +211,29 @@ pub enum Lasting {
     Global(usize),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
+    pub span: Span,
     /// These are locals 0, 1 and so on.
     pub parameters: Vec<(String, Type)>,
     pub returns: Type,
     pub body: Block,
     pub open: bool,
     pub doc: String,
+    /// Whether it comes of a handler or another part of a trait, so that no rule can call it.
+    pub is_handler: bool,
+    /// The trait that it is a part of.
+    pub owner: Option<usize>,
+    /// Whether it can lead to a handler.
+    pub raises: bool,
     pub(crate) effect: Option<Effect>,
+}
+
+impl Function {
+    pub fn may_change(&self) -> bool {
+        self.effect == Some(Effect::Change)
+    }
 }
 
 /// What makes code unfit for a log or a measure.
@@ -253,6 +283,10 @@ impl Rules {
 
     pub fn record(&self, id: RecordId) -> &Record {
         &self.records[id.0]
+    }
+
+    pub fn kind_of(&self, ty: &Type) -> RecordKind {
+        if let Type::Record(id) = ty { self.record(*id).kind } else { RecordKind::Plain }
     }
 
     pub fn variants(&self, id: EnumId) -> &[String] {

@@ -197,6 +197,7 @@ pub(crate) enum Symbol {
     Param(usize),
     Constant(usize),
     Global(usize),
+    Trait(usize),
     Side(usize),
     Units,
     Sides,

@@ -1,4 +1,6 @@
-//! The tables that rules add to a report. Which rows they have depends on the scenario, so an outline finds that out.
+//! The tables that rules add to a report, and the measures that they declare for each item of a list.
+//!
+//! Which rows and items there are depends on the scenario, so an *outline* finds that out.
 
 use super::{Block, Expr, ExprKind, Formula};
 use crate::diagnostic::Span;
@@ -38,13 +40,39 @@ impl Cell {
 impl Table {
     /// The measure in a cell, unless that is a label.
     pub fn formula(&self, cell: &Cell) -> Option<Formula> {
-        let in_row = |expr: Expr| {
-            let (ty, span) = (expr.ty.clone(), expr.span);
-            let row = Expr { kind: ExprKind::Word(cell.row), ty: Type::Int, span };
-            Expr { kind: ExprKind::Let(0, Box::new(row), Box::new(expr)), ty, span }
-        };
-        let formula = self.columns[cell.column].1.clone()?;
-        let given = formula.given.map(|(given, span)| (in_row(given), span));
-        Some(Formula { value: in_row(formula.value), given, ..formula })
+        Some(with_item(self.columns[cell.column].1.clone()?, cell.row, &Type::Int))
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct MeasureOfEach {
+    /// That of its items.
+    pub span: Span,
+    /// Local 0 is the item.
+    pub formula: Formula,
+    pub item: Type,
+    /// It logs a [`Cell`] for each item, whose row is the item's word and whose label is the name of its measure.
+    pub outline: Block,
+}
+
+impl MeasureOfEach {
+    /// With no cell, it is for an item that this fight lacks, and no fight meets its condition.
+    pub fn formula(&self, cell: Option<&Cell>) -> Formula {
+        let Some(cell) = cell else {
+            let nothing = |ty: Type| Expr { kind: ExprKind::Word(0), ty, span: self.span };
+            let value = nothing(if self.formula.value.ty == Type::Bool { Type::Bool } else { Type::Int });
+            return Formula { value, given: Some((nothing(Type::Bool), self.span)), ..self.formula.clone() };
+        };
+        with_item(self.formula.clone(), cell.row, &self.item)
+    }
+}
+
+fn with_item(formula: Formula, word: i64, item: &Type) -> Formula {
+    let bound = |expr: Expr| {
+        let (ty, span) = (expr.ty.clone(), expr.span);
+        let item = Expr { kind: ExprKind::Word(word), ty: item.clone(), span };
+        Expr { kind: ExprKind::Let(0, Box::new(item), Box::new(expr)), ty, span }
+    };
+    let given = formula.given.map(|(given, span)| (bound(given), span));
+    Formula { value: bound(formula.value), given, ..formula }
 }

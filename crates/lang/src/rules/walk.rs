@@ -8,7 +8,11 @@ impl Expr {
         match &self.kind {
             ExprKind::Word(_) | ExprKind::Constant(_) | ExprKind::Local(_) => Vec::new(),
             ExprKind::Read(place) => place.parts().collect(),
-            ExprKind::Stat(owner, ..) => vec![owner],
+            ExprKind::Stat(part, ..) | ExprKind::Raise(_, part) => vec![part],
+            ExprKind::Give(gift) => {
+                let stats = gift.stats.iter().map(|(_, value)| value);
+                [&gift.bearer, &gift.value, &gift.source].into_iter().chain(stats).chain(&gift.duration).collect()
+            }
             ExprKind::Let(_, first, second) | ExprKind::Index(first, second) | ExprKind::OrElse(first, second) => {
                 vec![first, second]
             }
@@ -46,8 +50,10 @@ impl Rules {
     /// Whether working it out can change any variable.
     pub fn may_change(&self, expr: &Expr) -> bool {
         match expr.kind {
-            ExprKind::Change(..) | ExprKind::Builtin(Builtin::Summon(_), _) => true,
-            ExprKind::Call(function, _) if self.functions[function].effect == Some(Effect::Change) => true,
+            ExprKind::Change(..) | ExprKind::Give(_) => true,
+            ExprKind::Builtin(Builtin::Summon(_) | Builtin::Lose(_) | Builtin::LoseCopy(_), _) => true,
+            ExprKind::Raise(event, _) if !self.events[event].is_question => true,
+            ExprKind::Call(function, _) if self.functions[function].may_change() => true,
             _ => expr.parts().into_iter().any(|part| self.may_change(part)),
         }
     }

@@ -35,6 +35,7 @@ pub(crate) struct Details {
     message: String,
     place: Option<Place>,
     hints: Vec<String>,
+    trace: Vec<String>,
     #[serde(skip)]
     others: Vec<Error>,
 }
@@ -58,6 +59,7 @@ impl Error {
             message: visible(&clipped(message.as_ref(), 600)).into(),
             place: None,
             hints: Vec::new(),
+            trace: Vec::new(),
             others: Vec::new(),
         }))
     }
@@ -85,6 +87,11 @@ impl Error {
 
     pub(crate) fn hint(mut self, hint: impl Into<Option<String>>) -> Self {
         self.0.hints.extend(hint.into().map(|hint| visible(&clipped(&hint, 600)).into()));
+        self
+    }
+
+    pub(crate) fn traced(mut self, trace: Vec<String>) -> Self {
+        self.0.trace = trace.iter().map(|line| visible(&clipped(line, 600)).into()).collect();
         self
     }
 
@@ -122,6 +129,11 @@ impl Error {
         &self.0.hints
     }
 
+    /// For an error in a fight: the round and the values at hand, and then each call that led to it, from the innermost.
+    pub fn trace(&self) -> &[String] {
+        &self.0.trace
+    }
+
     /// The further errors that were found in the same files, up to 500 in all.
     pub fn others(&self) -> &[Self] {
         &self.0.others
@@ -145,7 +157,8 @@ impl Error {
             let marked = AnnotationKind::Primary.span(place.marked.clone());
             Snippet::source(&place.excerpt).path(&place.file).line_start(place.line).annotation(marked)
         });
-        let hints = self.0.hints.iter().map(|hint| Level::HELP.message(hint));
+        let trace = self.0.trace.iter().map(|line| Level::NOTE.message(line));
+        let hints = trace.chain(self.0.hints.iter().map(|hint| Level::HELP.message(hint)));
         renderer.render(&[Level::ERROR.primary_title(&self.0.message).elements(snippet).elements(hints)])
     }
 }

@@ -16,7 +16,7 @@ use crate::scenario::library::{self, Libraries, LibraryFile};
 use crate::scenario::reader::Reader;
 use crate::scenario::{Scenario, read, unit, values};
 use crate::sources::loader::{Loader, Opened};
-use crate::sources::rulebook::Rulebook;
+use crate::sources::rulebook::Modules;
 use crate::sources::shipped;
 use crate::study::expect;
 
@@ -91,7 +91,11 @@ pub fn check_with_columns(path: impl AsRef<Path>, rules: Option<&Path>, columns:
 
 fn check_rules(mut loader: Loader, path: &Path) -> Result<Checked> {
     let opened = loader.open(path, Path::new(""), &[shipped::RULES, shipped::MODULES].concat(), None)?;
-    let rules = Rulebook::read_module(&mut loader, &opened)?.rules;
+    let modules = Modules::read(&mut loader, &opened)?;
+    let rules = modules.checked(&mut loader)?.rules;
+    for (module, test) in modules.own_tests() {
+        modules.for_test(&loader, module, test)?;
+    }
     let [stats, params] = [RecordId::UNIT, RecordId::PARAMS].map(|record| values::stats(&rules, record).count());
     let kind = if rules.has_battle { "rules with" } else { "a module for other rules to `use`, with no `battle`," };
     let summary = format!("{kind} {} and {}", counted(stats, "stat"), counted(params, "param"));

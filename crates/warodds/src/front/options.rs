@@ -24,6 +24,7 @@ pub struct Options {
     memory: u64,
     best: Vec<String>,
     think: Option<u64>,
+    has_trace: bool,
     pub(super) monitor: Option<Monitor>,
     pub(super) cluster: Option<Arc<dyn Cluster>>,
 }
@@ -39,6 +40,7 @@ impl Default for Options {
             memory: 2 << 30,
             best: Vec::new(),
             think: None,
+            has_trace: false,
             monitor: None,
             cluster: None,
         }
@@ -114,6 +116,12 @@ impl Options {
         Self { think: Some(playouts), ..self }
     }
 
+    /// Has a replay tell of the rules' calls, events and rolls too.
+    #[must_use]
+    pub fn trace(self) -> Self {
+        Self { has_trace: true, ..self }
+    }
+
     /// Calls `monitor` now and then, from any thread. If it gives `false`, the job stops with what it has.
     #[must_use]
     pub fn monitor(self, monitor: impl Fn(Progress) -> bool + Send + Sync + 'static) -> Self {
@@ -128,12 +136,24 @@ impl Options {
     pub(super) fn plan<'a>(&self, scenarios: impl IntoIterator<Item = &'a Scenario>) -> Result<Plan> {
         let scenarios = Vec::from_iter(scenarios);
         self.check(!self.best.is_empty() || scenarios.iter().any(|scenario| !scenario.best.is_empty()))?;
-        let Self { request, seed, usual_seed, threads, max_steps, memory, best, think, monitor, cluster } =
+        let Self { request, seed, usual_seed, threads, max_steps, memory, best, think, has_trace, monitor, cluster } =
             self.clone();
         let think = think.map(|think| think as u32);
         let seed = seed.or(scenarios.iter().find_map(|scenario| scenario.seed)).or(usual_seed);
         let (seed, threads) = (seed.unwrap_or_else(host::draw_seed), threads.unwrap_or_else(host::cores));
-        Ok(Plan { request, seed, max_steps, memory, has_tables: false, best, think, threads, monitor, cluster })
+        Ok(Plan {
+            request,
+            seed,
+            max_steps,
+            memory,
+            has_tables: false,
+            has_trace,
+            best,
+            think,
+            threads,
+            monitor,
+            cluster,
+        })
     }
 
     fn check(&self, has_best: bool) -> Result<()> {

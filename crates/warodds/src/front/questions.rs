@@ -13,6 +13,7 @@ use crate::scenario::Scenario;
 use crate::study::advise::{self, result::Advice};
 use crate::study::compare::{self, result::Comparison};
 use crate::study::plan::{self, result::GamePlan};
+use crate::study::profile::{self, result::Profile};
 use crate::study::sweep::{self, result::Sweep};
 use crate::study::tune::{self, result::Tuning};
 
@@ -182,5 +183,20 @@ impl Scenario {
     /// As for [`odds`](Self::odds), or if no side plays best.
     pub fn plan(&self, options: &Options) -> Result<GamePlan> {
         plan::plan(self, &options.plan([self])?)
+    }
+
+    /// Counts where the work of a fight goes, by the functions and traits of its rules. Every decision takes its default.
+    ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let profile = Scenario::load("autobattler")?.profile(&Options::new().runs(10))?;
+    /// assert!(profile.parts.iter().any(|part| part.name == "strike" && part.work > part.own_work));
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the scenario is wrong, or its rules fail in some fight.
+    pub fn profile(&self, options: &Options) -> Result<Profile> {
+        profile::profile(self, &options.plan([self])?)
     }
 }

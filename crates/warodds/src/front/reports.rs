@@ -11,6 +11,7 @@ use crate::study::compare::result::Comparison;
 use crate::study::expect::result::TestRun;
 use crate::study::matrix::result::Matrix;
 use crate::study::plan::result::GamePlan;
+use crate::study::profile::result::Profile;
 use crate::study::sweep::result::Sweep;
 use crate::study::tune::result::Tuning;
 
@@ -72,6 +73,7 @@ reports! {
     GamePlan => terminal::plan::render, html::plan::page;
     Comparison => terminal::compare::render, html::compare::page;
     TestRun => terminal::expect::render, html::expect::page;
+    Profile => terminal::profile::render, html::profile::page;
     Rolls => terminal::roll::render, html::roll::page;
 }
 

@@ -11,7 +11,7 @@ use super::host::Disk;
 use crate::common::error::Result;
 use crate::common::text::{toml_key, toml_string, visible};
 use crate::scenario::values::{self, StatField};
-use crate::scenario::{Scenario, writing};
+use crate::scenario::{Scenario, side_stats, writing};
 use crate::sources::loader::Loader;
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped;
@@ -35,7 +35,8 @@ pub fn starter(rules: impl AsRef<Path>) -> Result<String> {
     for stat in values::stats(rules, RecordId::UNIT).filter(|stat| stat.stat.default.is_some()) {
         _ = writeln!(text, "#   {}", explained(rules, stat));
     }
-    for id in given_records(rules) {
+    write_traits(&mut text, rules);
+    for id in given_records(rules).into_iter().filter(|&id| Some(id) != rules.any_trait) {
         let name = &rules.record(id).name;
         _ = writeln!(
             text,
@@ -45,6 +46,7 @@ pub fn starter(rules: impl AsRef<Path>) -> Result<String> {
             _ = writeln!(text, "#   {}", explained(rules, stat));
         }
     }
+    write_side_stats(&mut text, rules);
     // An example's sides are known to suit the rules, which may ask more of a side than made-up values give.
     let example = shipped::EXAMPLES.iter().find(|example| example.text.contains(&format!("rules = {name}")));
     match example.and_then(|example| {
@@ -54,13 +56,16 @@ pub fn starter(rules: impl AsRef<Path>) -> Result<String> {
         None => write_sides(&mut text, rules),
     }
     // Rules that name records or templates need those described first.
-    let names_any = rules.constants.iter().any(|(_, constant)| constant.has_name());
+    let names_any =
+        rules.constants.iter().any(|(_, constant)| constant.has_name() && rules.trait_of(constant).is_none());
     if names_any && shipped.is_none() { Ok(text) } else { Scenario::from_toml(&text, "").map(|_| text) }
 }
 
 /// The records that a stat or a param can hold. Others are only made in a fight.
 fn given_records(rules: &Rules) -> Vec<RecordId> {
-    let mut found = vec![RecordId::UNIT, RecordId::PARAMS];
+    let mut found = vec![RecordId::UNIT, RecordId::SIDE, RecordId::PARAMS];
+    found.extend(rules.traits.iter().map(|own| own.stats));
+    let roots = found.len();
     let mut next = 0;
     while let Some(&id) = found.get(next) {
         for stat in values::stats(rules, id) {
@@ -73,12 +78,43 @@ fn given_records(rules: &Rules) -> Vec<RecordId> {
         }
         next += 1;
     }
-    found.split_off(2)
+    found.split_off(roots)
+}
+
+fn write_traits(text: &mut String, rules: &Rules) {
+    if let Some(first) = rules.traits.first() {
+        let name = toml_string(&first.name);
+        _ = writeln!(text, "#\n# The traits. List one as {name}, or with stats as {{ like = {name}, … }}:");
+    }
+    for own in &rules.traits {
+        let bearer = if own.bearer == RecordId::UNIT {
+            String::new()
+        } else {
+            format!(" (of {})", rules.record(own.bearer).name)
+        };
+        _ = writeln!(text, "#   {}", visible(format!("{}{bearer}  {}", own.name, own.doc).trim_end()));
+        for stat in values::stats(rules, own.stats).skip(1) {
+            _ = writeln!(text, "#       {}", explained(rules, stat));
+        }
+    }
+}
+
+fn roles(rules: &Rules) -> Vec<String> {
+    if rules.roles.is_empty() { vec!["us".into(), "them".into()] } else { rules.roles.clone() }
+}
+
+fn write_side_stats(text: &mut String, rules: &Rules) {
+    let stats = values::stats(rules, RecordId::SIDE).skip(1);
+    for role in roles(rules).iter().filter(|_| stats.clone().next().is_some()) {
+        _ = writeln!(text, "\n[{}.{}]", side_stats::KEY, toml_key(role));
+        for stat in stats.clone() {
+            _ = writeln!(text, "{}{}", if stat.stat.default.is_some() { "# " } else { "" }, explained(rules, stat));
+        }
+    }
 }
 
 fn write_sides(text: &mut String, rules: &Rules) {
-    let roles = if rules.roles.is_empty() { vec!["us".into(), "them".into()] } else { rules.roles.clone() };
-    for (number, role) in (1..).zip(roles) {
+    for (number, role) in (1..).zip(roles(rules)) {
         _ = writeln!(text, "\n[[sides.{}]]\nname = \"Unit{number}\"", toml_key(&role));
         for stat in values::stats(rules, RecordId::UNIT).skip(1).filter(|stat| stat.stat.default.is_none()) {
             _ = writeln!(text, "{}", explained(rules, stat));
@@ -121,6 +157,7 @@ fn made_up(rules: &Rules, ty: &Type, stat: StatField) -> Datum {
         Type::Table(key, entry) => {
             std::iter::repeat_n(made_up(rules, entry, stat), rules.variant_keys(*key).len()).collect()
         }
+        _ if rules.is_trait(ty) => Datum::Named(rules.traits[0].name.as_str().into()),
         Type::Record(id) => values::stats(rules, *id)
             .map(|stat| stat.stat.default.clone().unwrap_or_else(|| made_up(rules, &stat.field.ty, stat)))
             .collect(),

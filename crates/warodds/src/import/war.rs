@@ -107,7 +107,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
             }
             entries.push(entry);
         }
-        Ok(Side { name: side.into(), span: entries[0].span, entries })
+        Ok(Side { name: side.into(), span: entries[0].span, entries, stats: None })
     }
 
     fn moves(&mut self, sides: &[Side]) -> diagnostic::Result<Moves> {

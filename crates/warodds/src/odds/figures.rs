@@ -178,7 +178,13 @@ pub struct UnitOdds {
     pub health: Option<Distribution>,
     /// The mean of each of the rules' tallies.
     pub tallies: IndexMap<String, Option<Mean>>,
+    /// The same for each key, of the tallies that have one.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub tallies_by_key: TalliesByKey,
 }
+
+/// By tally and then by key. A key whose mean is 0 is left out.
+pub type TalliesByKey = IndexMap<String, IndexMap<String, Mean>>;
 
 /// How the units fare that one side summons from one template. Each figure is for them all together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -194,6 +200,9 @@ pub struct SummonOdds {
     pub survivors: Option<Mean>,
     /// The total of each of the rules' tallies.
     pub tallies: IndexMap<String, Option<Mean>>,
+    /// The same for each key, of the tallies that have one.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub tallies_by_key: TalliesByKey,
 }
 
 /// A number that JSON shows without a decimal point if it is whole.

@@ -1,11 +1,12 @@
 //! Turns what either engine found into odds.
 
 use indexmap::IndexMap;
-use warodds_engine::Program;
 use warodds_engine::sample::Figures;
+use warodds_engine::{KeyedTally, Program};
 
 use super::figures::{
-    Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, UnitOdds,
+    Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, TalliesByKey,
+    UnitOdds,
 };
 use crate::run::about::About;
 use crate::run::plan::Plan;
@@ -73,6 +74,7 @@ pub(super) fn assemble(
             .zip(scenario.tallies())
             .map(|(tally, name)| (name.into(), finishes.then(|| findings.mean(figures.tally(tally, unit)))))
             .collect(),
+        tallies_by_key: by_key(fight, &|tally| finishes.then(|| findings.mean(figures.tally(tally, unit)))),
     });
     Odds {
         method: if seed.is_some() { Method::Sampled } else { Method::Exact },
@@ -107,6 +109,14 @@ pub(super) fn assemble(
     }
 }
 
+fn by_key(fight: &Fight, mean: &dyn Fn(usize) -> Option<Mean>) -> TalliesByKey {
+    let of_tally = |tally: &KeyedTally| {
+        let means = (tally.first..).zip(&tally.keys).filter_map(|(number, key)| Some((key.to_string(), mean(number)?)));
+        (tally.name.clone(), means.filter(|(_, mean)| mean.mean != 0.0).collect())
+    };
+    fight.draft.keyed_tallies().iter().map(of_tally).collect()
+}
+
 fn table(Outline { table, cells }: &Outline, measure: &dyn Fn(usize) -> Option<Measure>) -> Option<Table> {
     let mut rows = Vec::new();
     for cells in cells.chunk_by(|(a, _), (b, _)| a.row == b.row) {
@@ -137,9 +147,10 @@ fn summons(fight: &Fight, figures: Figures, findings: &impl Findings) -> Vec<Sum
         SummonOdds {
             name: units[0].1.name.clone(),
             side: fight.scenario.sides[units[0].1.side].name.clone(),
-            summoned: tally(figures.tallies - 1),
+            summoned: tally(fight.scenario.tallies().count()),
             survivors: total(&|unit| findings.survives(unit).estimate()),
             tallies: fight.scenario.tallies().enumerate().map(|(number, name)| (name.into(), tally(number))).collect(),
+            tallies_by_key: by_key(fight, &tally),
         }
     });
     summons.collect()

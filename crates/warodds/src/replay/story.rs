@@ -79,6 +79,9 @@ pub struct UnitStory {
     pub survives: bool,
     /// Its tallies.
     pub tallies: IndexMap<String, i64>,
+    /// The same for each key that is not at 0, of the tallies that have one.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub tallies_by_key: IndexMap<String, IndexMap<String, i64>>,
     /// Its health before round 1, as round 0, and after each round that changed it.
     pub history: Vec<(u64, i64)>,
 }
@@ -142,6 +145,8 @@ pub enum LineKind {
     Rise,
     /// A side that plays best made a choice.
     Choice,
+    /// In a [trace](crate::Options::trace): a call, an event, what one gives, or a roll. It is indented by its depth.
+    Trace,
 }
 
 impl UnitStory {

@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
+use indexmap::IndexMap;
 use warodds_engine::Purpose;
-use warodds_engine::replay::{self, Interpreter};
+use warodds_engine::replay::{self, Interpreter, Step, Tracer};
 use warodds_engine::sample::Failure;
 
 use super::choices::{self, Played};
@@ -76,13 +77,29 @@ fn tell_while(
         choices_met: 0,
     };
     let mut interpreter = Interpreter::new(&program);
-    interpreter.answers = played.answers;
+    interpreter.answers = played.answers.clone();
     // One round of a standstill shows what goes on in all.
     let standstill = program.standstill(seed, run - 1);
     interpreter.last_round = standstill.map_or(i64::MAX, |rounds| rounds + 1);
+    let noted = about.plan.has_trace.then(|| fight.with_notes().ok()).flatten();
     let finished = interpreter
-        .fight_while(go_on, seed, run - 1, fight.max_steps, &mut |event| recording.record(event))
+        .fight_while(go_on, seed, run - 1, fight.max_steps, &mut |event| {
+            if noted.is_none() {
+                recording.record(event)
+            }
+        })
         .map(|ending| ending.is_some());
+    if let Some(draft) = noted.filter(|_| go_on()) {
+        let mut tracer = Tracer::new(&draft);
+        (tracer.answers, tracer.last_round) = (played.answers.clone(), interpreter.last_round);
+        // It ends as the plain run did.
+        _ = tracer.fight((seed, run - 1, fight.max_steps), true, &mut |step| match step {
+            Step::Event(event) => recording.record(event),
+            Step::Line(depth, text) => {
+                recording.add_line(LineKind::Trace, None, &format!("{}{text}", "  ".repeat(depth)))
+            }
+        });
+    }
     let finished = played.failure.map_or(finished, Err);
     let (ending, mut warnings) = (interpreter.ending(), scenario.plain_warnings());
     warnings.extend(about.play.iter().flat_map(Play::warnings));
@@ -124,6 +141,11 @@ fn tell_while(
         health: ending.health(unit),
         survives: ending.health(unit) > 0 || ending.is_out(unit),
         tallies: (0..).zip(scenario.tallies()).map(|(tally, name)| (name.into(), ending.tally(tally, unit))).collect(),
+        tallies_by_key: IndexMap::from_iter(fight.draft.keyed_tallies().iter().map(|tally| {
+            let totals =
+                (tally.first..).zip(&tally.keys).map(|(number, key)| (key.to_string(), ending.tally(number, unit)));
+            (tally.name.clone(), totals.filter(|&(_, total)| total != 0).collect())
+        })),
         history,
     });
     Replay {
@@ -141,7 +163,9 @@ fn tell_while(
         omitted_lines: recording.omitted,
         about: about.into(),
         warnings,
-        error: finished.err().map(|diagnostic| scenario.failed_run(Failure { run: run - 1, diagnostic }, seed)),
+        error: finished
+            .err()
+            .map(|diagnostic| fight.failed_run(Failure { run: run - 1, diagnostic }, seed, &played.answers)),
     }
 }
 

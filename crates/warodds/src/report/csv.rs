@@ -78,6 +78,16 @@ fn figures(odds: &Odds) -> Vec<Figure<'_>> {
         let ends = unit.standings.iter();
         figures.extend(ends.map(|(word, &ends)| chance("standing", &format!("{}.{word}", unit.id), ends)));
     }
+    let units = odds.units.iter().map(|unit| (unit.id.clone(), &unit.tallies_by_key));
+    let summons =
+        odds.summons.iter().map(|summon| (format!("{}.{}", summon.side, summon.name), &summon.tallies_by_key));
+    for (owner, tallies) in units.chain(summons) {
+        for (tally, keys) in tallies {
+            figures.extend(
+                keys.iter().map(|(key, &mean)| plain("tally_by_key", &format!("{owner}.{tally}[{key}]"), Some(mean))),
+            );
+        }
+    }
     for (table, row) in odds.tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row))) {
         for (column, measure) in &row.measures {
             let name = format!("{}[{}].{column}", table.name, row.number);
@@ -241,7 +251,7 @@ impl Comparison {
 }
 
 impl TestRun {
-    /// A row for each expectation, or for a file with an error: `file, name, expected, value, low, high, method, runs,
+    /// A row for each expectation and each test of the rules, or for a file with an error: `file, name, expected, value, low, high, method, runs,
     /// verdict, error`.
     pub fn to_csv(&self) -> String {
         let titles = ["file", "name", "expected", "value", "low", "high", "method", "runs", "verdict", "error"];
@@ -252,6 +262,10 @@ impl TestRun {
                 let (names, end) =
                     ([as_text(&test.name), as_text(&test.expected)], [test.verdict.word().into(), String::new()]);
                 rows.push([&path[..], &names, &estimate(test.value), &how, &end].concat());
+            }
+            for test in &file.tests {
+                let end = [test.verdict().word().into(), as_text(test.failure.as_deref().unwrap_or_default())];
+                rows.push([&path[..], &[as_text(&test.name)], &vec![String::new(); 6], &end].concat());
             }
             rows.extend(
                 file.error

@@ -3,19 +3,19 @@
 use super::numbers::Digits;
 use super::wording::{self, partial};
 use crate::common::text::{counted, grouped};
-use crate::study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
+use crate::study::expect::result::{Expectation, RulesTest, TestRun, TestedFile, Verdict};
 
 impl TestRun {
     pub(super) fn method(&self) -> String {
         let seed = self.files.iter().any(|file| file.runs.is_some()).then(|| format!(", seed {}", self.seed));
-        format!("{}{}{}", partial(self.partial), counted(self.files.len(), "scenario"), seed.unwrap_or_default())
+        let kind = if self.files.iter().any(|file| !file.tests.is_empty()) { "file" } else { "scenario" };
+        format!("{}{}{}", partial(self.partial), counted(self.files.len(), kind), seed.unwrap_or_default())
     }
 
     pub(super) fn tally(&self) -> String {
-        let all = || self.files.iter().flat_map(|file| &file.expectations);
-        let with = |verdict| all().filter(|it| it.verdict == verdict).count();
+        let with = |verdict| self.files.iter().flat_map(TestedFile::verdicts).filter(|&it| it == verdict).count();
         let errors = self.files.iter().filter(|file| file.error.is_some()).count();
-        let idle = self.files.iter().filter(|file| file.expectations.is_empty()).count() - errors;
+        let idle = self.files.iter().filter(|file| file.is_idle()).count();
         let mut parts = vec![
             format!("{} passed", grouped(with(Verdict::Pass))),
             format!("{} failed", grouped(with(Verdict::Fail))),
@@ -35,7 +35,17 @@ impl TestRun {
     }
 }
 
+impl RulesTest {
+    pub(super) fn verdict(&self) -> Verdict {
+        if self.passed { Verdict::Pass } else { Verdict::Fail }
+    }
+}
+
 impl TestedFile {
+    pub(super) fn verdicts(&self) -> impl Iterator<Item = Verdict> {
+        self.expectations.iter().map(|it| it.verdict).chain(self.tests.iter().map(RulesTest::verdict))
+    }
+
     pub(super) fn method(&self) -> String {
         let play = self.play.as_ref().map(|play| format!(", best play by {}", play.best.join(" and ")));
         self.runs.map_or("exact".into(), |runs| counted(runs, "run")) + &play.unwrap_or_default()

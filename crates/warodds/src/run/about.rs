@@ -82,6 +82,7 @@ pub(crate) fn method_inputs(seed: Option<u64>, plan: &Plan) -> Vec<Input> {
     }
     inputs.extend(plan.best.iter().map(|side| ("best", Some(side.clone()))));
     inputs.extend(plan.think.map(|think| ("think", Some(think.to_string()))));
+    inputs.extend(plan.has_trace.then_some(("trace", None)));
     inputs.extend(seed.map(|seed| ("seed", Some(seed.to_string()))));
     inputs.extend(plan.max_steps.map(|steps| ("max-steps", Some(steps.to_string()))));
     inputs

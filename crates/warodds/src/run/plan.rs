@@ -41,6 +41,8 @@ pub(crate) struct Plan {
     pub memory: u64,
     /// Whether the rules' tables are worked out too. A study has no use for them.
     pub has_tables: bool,
+    /// Whether a replay tells of calls, events and rolls too.
+    pub has_trace: bool,
     /// The names of the sides that the caller has play best. See [`Plan::best_in`].
     pub best: Vec<String>,
     /// The playouts for each choice, if they are to search.

@@ -26,6 +26,7 @@ pub(crate) fn within_budget<T>(
         Budget::new(plan.memory, most_work.unwrap_or(plan.memory.saturating_mul(WORK_FOR_EACH_BYTE)), &progress);
     let has_choices = !fight.best.is_empty();
     solve(&mut budget).map_err(|abort| match abort {
+        Abort::Failed(diagnostic) if let Some(error) = fight.failed_in_some_run(&diagnostic) => error,
         Abort::Failed(diagnostic) => {
             let hint = if has_choices { UNDER_SOME_CHOICE } else { command::SAMPLE_FOR_A_RUN };
             fight.scenario.sources.error(diagnostic).hint(hint.to_owned())

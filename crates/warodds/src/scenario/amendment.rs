@@ -185,6 +185,7 @@ impl Reader<'_> {
             Datum::Parts(parts) => parts.to_vec(),
             _ => return Err(given.span.error("there is nothing here to change").help("write it out, or name one")),
         };
+        let id = self.rules.record_of(id, &parts.iter().cloned().collect());
         let keys: Vec<&str> = stats(self.rules, id).map(|stat| stat.key).collect();
         let nodes = given.keyed(&keys, &format!("this {}", self.rules.record(id).name))?;
         for (stat, node) in stats(self.rules, id).zip(nodes).filter_map(|(stat, node)| Some((stat, node?))) {

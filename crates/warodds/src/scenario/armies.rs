@@ -63,7 +63,7 @@ pub(crate) fn open(mut loader: Loader, library: &Path, lineup: &Lineup) -> Resul
                 Err(fault) => faults.push(fault),
             }
         }
-        sides.push(Side { name: name.into(), span: opened.span, entries });
+        sides.push(Side { name: name.into(), span: opened.span, entries, stats: None });
     }
     loader.check(refuse_if_too_few(&sides, |_| true, &faults, start))?;
     for warning in absences(&faults) {
@@ -243,6 +243,7 @@ pub(crate) fn duel(all: &Scenario, pair: [Army; 2]) -> Scenario {
         name: name.into(),
         span: entries[unit].span,
         entries: vec![Entry { count, ..entries[unit].clone() }],
+        stats: None,
     });
     let mut duel = Scenario { sides: sides.collect(), ..all.clone() };
     if let Source::Library { pair: chosen, .. } = &mut duel.source {

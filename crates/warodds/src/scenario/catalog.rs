@@ -40,7 +40,9 @@ fn add_mentions(rules: &Rules, ty: &Type, datum: &Datum, found: &mut Vec<Mention
         (Type::Record(id), Datum::Named(name)) => found.push((*id, name.clone())),
         (_, Datum::Named(name)) => found.push((RecordId::UNIT, name.clone())),
         (Type::Record(id), Datum::Parts(parts)) => {
-            for stat in values::stats(rules, *id).filter(|stat| stat.field.ty.innermost().can_be_named()) {
+            for stat in values::stats(rules, rules.record_of(*id, datum))
+                .filter(|stat| stat.field.ty.innermost().can_be_named())
+            {
                 add_mentions(rules, &stat.field.ty, parts.get(stat.index).unwrap_or(&Datum::None), found);
             }
         }
@@ -131,7 +133,7 @@ impl Catalog {
     }
 
     fn read(&mut self, libraries: &Libraries, (id, name): &Mention, span: Span) -> Result<()> {
-        if self.records.len() + self.summons.len() == MOST_NAMES {
+        if self.records.len() + self.summons.len() == MOST_NAMES + libraries.rules.traits.len() {
             return Err(span.error("a fight may use at most 1,000 named records and templates"));
         }
         // A scenario's names have been looked up already, so only those of the rules can be wrong.
@@ -174,12 +176,20 @@ impl Catalog {
     }
 
     /// For each of `summons`, whether anything that a side has leads to it.
-    pub fn within_reach(&self, entries: &[Entry], params: &Datum) -> Vec<bool> {
+    pub fn within_reach(&self, entries: &[Entry], side: Option<&Datum>, params: &Datum) -> Vec<bool> {
         if self.summons.is_empty() {
             return Vec::new();
         }
         let stats = entries.iter().filter(|entry| entry.count > 0).flat_map(Entry::variants);
-        self.reached([self.common_mentions(params), mentions(&self.libraries.rules, RecordId::UNIT, stats)].concat())
+        let rules = &self.libraries.rules;
+        self.reached(
+            [
+                self.common_mentions(params),
+                mentions(rules, RecordId::UNIT, stats),
+                mentions(rules, RecordId::SIDE, side),
+            ]
+            .concat(),
+        )
     }
 
     /// For each of `summons`, whether these stats lead to it.

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use warodds_engine::sample::Failure;
 use warodds_engine::{Draft, Setup};
 use warodds_lang::Cast;
 use warodds_lang::datum::Datum;
@@ -14,9 +13,8 @@ use warodds_lang::types::{RecordId, Type};
 
 use super::labels;
 use super::moves::Resolved;
-use super::tables::{Outline, outline};
+use super::tables::{self, Outline, outline};
 use super::{Entry, MOST_UNITS, Scenario, Side, name_of};
-use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::common::text::folded;
 
@@ -74,6 +72,14 @@ impl Fight<'_> {
     pub fn starters(&self) -> impl Iterator<Item = (usize, &UnitLabel)> {
         self.units.iter().enumerate().filter(|(_, label)| label.template.is_none())
     }
+
+    /// The same draft with notes, for a trace or a profile.
+    pub fn with_notes(&self) -> Result<Draft> {
+        let (scenario, has_tables) = (self.scenario, !self.tables.is_empty());
+        scenario
+            .check(scenario.lower(warodds_engine::lower_with_notes, None, has_tables, self.best.clone()))
+            .map(|fight| fight.draft)
+    }
 }
 
 impl Scenario {
@@ -82,7 +88,7 @@ impl Scenario {
     }
 
     pub(crate) fn fight_with(&self, max_steps: Option<u64>, has_tables: bool, best: &[String]) -> Result<Fight<'_>> {
-        self.check(self.lower(max_steps, has_tables, self.sides_called(best)?))
+        self.check(self.lower(warodds_engine::lower, max_steps, has_tables, self.sides_called(best)?))
     }
 
     /// The places of the sides that are to play best, in order.
@@ -107,10 +113,42 @@ impl Scenario {
 
     /// What `work` makes of the fight before it is lowered, where the sides called `best` play so.
     pub(super) fn with_setup<T>(&self, best: &[String], work: impl FnOnce(&Setup) -> T) -> Result<T> {
-        let (best, Names { units, measures, moves }) = (self.sides_called(best)?, self.check(self.names())?);
+        let (best, Names { units, mut measures, moves }) = (self.sides_called(best)?, self.check(self.names())?);
         let catalog = self.check(self.engine_catalog(&measures, &moves))?;
         let setup = self.check(self.setup(&units, &catalog, &moves))?;
+        self.check(self.bind_items_measured(&setup, &mut measures))?;
         Ok(work(&Setup { measures: &measures, best: &best, ..setup }))
+    }
+
+    /// Adds a measure for each item that the rules measure. If the fight cannot be lowered, that is reported when it is fought.
+    pub(super) fn find_items_measured(&mut self) {
+        let Some(earlier) = self.items_measured.as_mut().filter(|_| !self.rules.measures_of_each.is_empty()) else {
+            return;
+        };
+        let earlier = std::mem::take(earlier);
+        self.measures.retain(|(name, _)| !earlier.contains_key(name));
+        let Ok(Ok(found)) = self.with_setup(&[], tables::items_measured) else { return };
+        for (each, cell) in found {
+            if self.measures.iter().all(|(name, _)| *name != cell.label) {
+                self.items_measured.get_or_insert_default().insert(cell.label.clone(), each);
+                self.measures.push((cell.label, None));
+            }
+        }
+    }
+
+    /// Gives each of those its item. One whose item a study has taken away is left with no value.
+    fn bind_items_measured(&self, setup: &Setup, measures: &mut [Formula]) -> diagnostic::Result<()> {
+        let Some(items) = self.items_measured.as_ref().filter(|_| !self.rules.measures_of_each.is_empty()) else {
+            return Ok(());
+        };
+        for (each, cell) in
+            tables::items_measured(setup)?.iter().rev().filter(|(each, cell)| items.get(&cell.label) == Some(each))
+        {
+            if let Some(place) = self.measures.iter().position(|(name, own)| *name == cell.label && own.is_none()) {
+                measures[place] = self.rules.measures_of_each[*each].formula(Some(cell));
+            }
+        }
+        Ok(())
     }
 
     fn engine_catalog(&self, measures: &[Formula], moves: &Resolved) -> diagnostic::Result<warodds_engine::Catalog> {
@@ -148,16 +186,29 @@ impl Scenario {
                     span: entry.span,
                 }
             });
-            sides.push(warodds_engine::Side { name: side.name.as_str().into(), units: units.collect(), reserves });
+            let stats = labels::applied(&self.rules, RecordId::SIDE, &self.stats_of(side)?);
+            sides.push(warodds_engine::Side {
+                name: side.name.as_str().into(),
+                stats,
+                units: units.collect(),
+                reserves,
+            });
         }
         let (rules, params) = (&self.rules, labels::applied(&self.rules, RecordId::PARAMS, &self.params));
         Ok(Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[] })
     }
 
-    fn lower(&self, max_steps: Option<u64>, has_tables: bool, best: Vec<usize>) -> diagnostic::Result<Fight<'_>> {
+    fn lower(
+        &self,
+        lower: fn(&Setup) -> diagnostic::Result<Draft>,
+        max_steps: Option<u64>,
+        has_tables: bool,
+        best: Vec<usize>,
+    ) -> diagnostic::Result<Fight<'_>> {
         let Names { units, mut measures, moves } = self.names()?;
         let (rules, catalog) = (&self.rules, self.engine_catalog(&measures, &moves)?);
         let setup = self.setup(&units, &catalog, &moves)?;
+        self.bind_items_measured(&setup, &mut measures)?;
         let tables = rules.tables.iter().filter(|_| has_tables).map(|table| outline(table, &setup, &mut measures));
         let tables = tables.collect::<diagnostic::Result<_>>()?;
         let setup = Setup { measures: &measures, best: &best, ..setup };
@@ -166,7 +217,7 @@ impl Scenario {
         };
         Ok(Fight {
             scenario: self,
-            draft: warodds_engine::lower(&setup)?,
+            draft: lower(&setup)?,
             yes_no: measures.iter().map(|measure| measure.value.ty == Type::Bool).collect(),
             conditions: measures.iter().map(|measure| measure.given.as_ref().map(text)).collect(),
             max_steps: max_steps
@@ -202,7 +253,8 @@ impl Scenario {
         for entry in &side.entries {
             add(entry, None)?;
         }
-        let summons = self.summons().zip(self.catalog.within_reach(&side.entries, &self.params)).enumerate();
+        let summons =
+            self.summons().zip(self.catalog.within_reach(&side.entries, side.stats.as_ref(), &self.params)).enumerate();
         let reserves =
             summons.map(|(template, (entry, is_reached))| is_reached.then(|| add(entry, Some(template))).transpose());
         let reserves = reserves.collect::<diagnostic::Result<_>>()?;
@@ -221,6 +273,9 @@ impl Scenario {
         let mut constants = 0;
         collect_all(self.measures.iter().map(|(name, span)| {
             let Some(span) = *span else {
+                if let Some(&each) = self.items_measured.as_ref().and_then(|items| items.get(name)) {
+                    return Ok(self.rules.measures_of_each[each].formula(None));
+                }
                 let own = self.rules.measures.iter().find(|(other, _)| other == name);
                 return Ok(own.expect("the name is from the rules").1.clone());
             };
@@ -289,10 +344,5 @@ impl Scenario {
     pub(crate) fn tallies(&self) -> impl Iterator<Item = &str> {
         let fields = self.rules.record(RecordId::UNIT).fields.iter();
         fields.filter(|field| matches!(field.kind, FieldKind::Tally)).map(|field| field.key.as_str())
-    }
-
-    /// The engines count runs from 0, and people from 1.
-    pub(crate) fn failed_run(&self, failure: Failure, seed: u64) -> Error {
-        self.sources.error(failure.diagnostic).hint(command::how_to_replay(seed, failure.run + 1))
     }
 }

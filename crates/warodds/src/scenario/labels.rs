@@ -84,6 +84,7 @@ impl Labels<'_> {
         if !has_labels(record) {
             return vec![record.clone()];
         }
+        let id = self.rules.record_of(id, record);
         let (mut fields, mut copies) = (record.parts().to_vec(), Vec::new());
         for stat in stats(self.rules, id).filter(|stat| stat.index < record.parts().len()) {
             let (Datum::Dice(dice), Some(kind)) = (&record.parts()[stat.index], type_stat(self.rules, id, &stat))

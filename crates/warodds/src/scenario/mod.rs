@@ -2,11 +2,11 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Turn TOML or a spreadsheet into typed values | [`document`], [`reader`], [`values`], and [`amendment`] for a change to a list |
-//! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`moves`] and [`expectations`] |
+//! | Turn TOML or a spreadsheet into typed values | [`document`], [`reader`], [`values`], [`traits`], and [`amendment`] for a change to a list |
+//! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`side_stats`], [`moves`] and [`expectations`]. [`of_test`] is for a test of the rules |
 //! | Find what a file names | [`library`] has all that can be named, [`catalog`] what is, and [`selection`] picks by columns |
 //! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value |
-//! | Lower it for the engines | [`fight`], with the cells of its [`tables`] |
+//! | Lower it for the engines | [`fight`], with the cells of its [`tables`]. [`faults`] explains an error in one |
 //! | Warn of values that do nothing | [`unused`] |
 //! | Make the duels of a matrix | [`armies`], from a [`lineup`] |
 //! | Turn values back into text | [`writing`], and [`layers`] for a unit without one of its own values |
@@ -19,6 +19,7 @@ pub(crate) mod document;
 pub(crate) mod edit;
 mod entry;
 pub(crate) mod expectations;
+mod faults;
 pub(crate) mod fight;
 mod labels;
 mod layers;
@@ -26,13 +27,16 @@ pub(crate) mod library;
 pub(crate) mod lineup;
 pub(crate) mod moves;
 pub(crate) mod numbers;
+pub(crate) mod of_test;
 mod parts;
 pub(crate) mod path;
 pub(crate) mod read;
 pub(crate) mod reader;
 pub(crate) mod selection;
 pub(crate) mod set;
+pub(crate) mod side_stats;
 pub(crate) mod tables;
+mod traits;
 pub(crate) mod unit;
 pub(crate) mod unused;
 mod update;
@@ -91,6 +95,9 @@ pub struct Scenario {
     pub(crate) catalog: Catalog,
     /// Each name, and where its formula is, unless these are the rules' own measures.
     pub(crate) measures: Vec<(String, Option<Span>)>,
+    /// By name, those of the rules' measures that are of one item of a list, each with the place of its declaration.
+    /// It is `None` if the scenario has measures of its own.
+    pub(crate) items_measured: Option<BTreeMap<String, usize>>,
     pub(crate) moves: Arc<Moves>,
     /// The sides that play best and the seed, unless a caller says otherwise.
     pub(crate) best: Vec<String>,
@@ -121,6 +128,8 @@ pub(crate) struct Side {
     pub name: String,
     pub span: Span,
     pub entries: Vec<Entry>,
+    /// See [`Scenario::stats_of`].
+    pub stats: Option<Datum>,
 }
 
 impl Scenario {
@@ -189,6 +198,7 @@ impl Scenario {
             sides,
             catalog,
             measures: Vec::new(),
+            items_measured: None,
             moves: Arc::default(),
             best: Vec::new(),
             seed: None,
@@ -206,7 +216,8 @@ impl Scenario {
             Span { end: given.as_ref().map_or(value.span.end, |(_, given)| given.end), ..value.span }
         };
         let text = |span: Span| self.sources.text(span.file)[span.bytes()].to_owned();
-        let measures = self.measures.iter().enumerate();
+        let is_plain = |name: &String| self.items_measured.as_ref().is_none_or(|items| !items.contains_key(name));
+        let measures = self.measures.iter().enumerate().filter(|(_, (name, _))| is_plain(name));
         measures.map(|(place, (name, own))| (name.clone(), text(own.unwrap_or_else(|| of_rules(place))))).collect()
     }
 
@@ -226,6 +237,9 @@ impl Scenario {
             self.sides.iter().flat_map(|side| &side.entries).chain(known.summons.iter().map(|summon| &summon.entry))
         {
             errors.note(self.catalog.add_for(RecordId::UNIT, &entry.variants(), entry.span));
+        }
+        for side in &self.sides {
+            errors.note(self.catalog.add_for(RecordId::SIDE, &Vec::from_iter(&side.stats), side.span));
         }
         for ((id, _), record) in &known.records {
             errors.note(self.catalog.add_for(*id, &[record], span));

@@ -62,7 +62,7 @@ impl Walk<'_> {
         let (places, inner, stat): (Vec<usize>, &Type, Option<StatField>) = match (ty.present(), step) {
             _ if *datum == Datum::None => return Err(step_span.error("there is nothing here to look into")),
             (Type::Record(id), Step::Name(name)) => {
-                let stat = stat_called(catalog, *id, name, *step_span)?;
+                let stat = stat_called(catalog, rules.record_of(*id, datum), name, *step_span)?;
                 (vec![stat.index], &stat.field.ty, Some(stat))
             }
             (Type::List(inner) | Type::Table(_, inner), Step::Every) => ((0..parts.len()).collect(), inner, None),

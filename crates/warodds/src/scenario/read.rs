@@ -14,7 +14,7 @@ use super::document::{Node, Pair, Value, position};
 use super::library::{self, Libraries, LibraryFile};
 use super::moves::Moves;
 use super::reader::Reader;
-use super::{MOST_UNITS, Scenario, Side, Source, check_name, expectations, unit, values};
+use super::{MOST_UNITS, Scenario, Side, Source, check_name, expectations, side_stats, unit, values};
 use crate::common::error::Result;
 use crate::common::text::folded;
 use crate::sources::files::{Files, Kept};
@@ -22,8 +22,20 @@ use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped::{self, Shipped};
 
-const KEYS: [&str; 12] = [
-    "format", "title", "rules", "library", "params", "sides", "measures", "moves", "summons", "expect", "best", "seed",
+const KEYS: [&str; 13] = [
+    "format",
+    "title",
+    "rules",
+    "library",
+    "params",
+    "sides",
+    "measures",
+    "moves",
+    "summons",
+    "expect",
+    "best",
+    "seed",
+    side_stats::KEY,
 ];
 /// Beside these, a list of tables is of records. The rules may have one that is called `expect` or `seed`.
 const KEYS_OF_NO_RECORD: &[&str] = KEYS.split_at(9).0;
@@ -74,11 +86,15 @@ pub(super) fn head(loader: &mut Loader, opened: &Opened, other_rules: Option<&st
         Some(other) => Rulebook::load(loader, other.as_ref(), Path::new(""), None)?,
         None => Rulebook::load(loader, rules_name.as_ref(), &opened.folder, Some(rules.span))?,
     };
-    let (keys, records) = split_records(&document, &rulebook.rules);
+    head_of(loader, rulebook, &document, rules.span)
+}
+
+pub(super) fn head_of(loader: &mut Loader, rulebook: Rulebook, document: &Node, rules_span: Span) -> Result<Head> {
+    let (keys, records) = split_records(document, &rulebook.rules);
     let mut libraries = Libraries::new(loader, &rulebook);
     let added = libraries.add_own(&records, &KEYS, keys.get("summons"), keys.get("sides"));
-    loader.check(added.map_err(|error| misplaced(error, &document)))?;
-    Ok(Head { rulebook, libraries, keys, rules_span: rules.span })
+    loader.check(added.map_err(|error| misplaced(error, document)))?;
+    Ok(Head { rulebook, libraries, keys, rules_span })
 }
 
 fn lacking(document: &Node, key: &str, help: &str) -> diagnostic::Diagnostic {
@@ -86,22 +102,36 @@ fn lacking(document: &Node, key: &str, help: &str) -> diagnostic::Diagnostic {
 }
 
 fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules: Option<&str>) -> Result<Scenario> {
-    let Head { rulebook, mut libraries, keys: document, rules_span } = head(&mut loader, opened, other_rules)?;
-    let [_, title, _, library, params, sides, measures, moves, _, expect, _, seed] = KEYS.map(|key| document.get(key));
-    let files = LibraryFile::all_named(&mut loader, library, &opened.folder, true)?;
-    libraries.add(&mut loader, files, None)?;
+    let head = head(&mut loader, opened, other_rules)?;
+    with_head(&mut loader, head, opened, name, other_rules)
+}
+
+pub(super) fn with_head(
+    loader: &mut Loader,
+    head: Head,
+    opened: &Opened,
+    name: String,
+    other_rules: Option<&str>,
+) -> Result<Scenario> {
+    let Head { rulebook, mut libraries, keys: document, rules_span } = head;
+    let [_, title, _, library, params, sides, measures, moves, _, expect, _, seed, stats] =
+        KEYS.map(|key| document.get(key));
+    let files = LibraryFile::all_named(loader, library, &opened.folder, true)?;
+    libraries.add(loader, files, None)?;
+    let items_measured = measures.is_none().then(BTreeMap::new);
     let lacks = |key: &str, help: &str| lacking(&document, key, help);
     let rules = &*rulebook.rules;
     let sides =
         loader.check(sides.ok_or_else(|| lacks("sides", "a unit starts with a line such as [[sides.heroes]]")))?;
     let mut errors = Errors::default();
     let measures = errors.note(match measures {
-        Some(measures) => read_measures(&mut loader, measures),
+        Some(measures) => read_measures(loader, measures),
         None => Ok(rules.measures.iter().map(|(name, _)| (name.clone(), None)).collect()),
     });
     let moves = errors.note(moves.map_or(Ok(Moves::default()), |moves| Moves::read(rules, moves)));
     let sides = read_sides(&libraries, sides, &mut errors);
-    let sides = errors.note(sides);
+    let mut sides = errors.note(sides);
+    errors.note(sides.as_mut().map(|sides| side_stats::read(&libraries, sides, stats)).transpose());
     let mut scenario = Scenario {
         origin: opened.span,
         source: Source::Scenario { folder: opened.folder.display().to_string(), rules: other_rules.map(Into::into) },
@@ -110,6 +140,7 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
         params: errors.note(read_params(&libraries, params, document.span)).unwrap_or(Datum::None),
         sides: sides.unwrap_or_default(),
         measures: measures.unwrap_or_default(),
+        items_measured,
         moves: Arc::new(moves.unwrap_or_default()),
         best: errors.note(read_best(&document)).unwrap_or_default().into_iter().map(|(_, name)| name).collect(),
         seed: errors.note(seed.map(read_seed).transpose()).flatten(),
@@ -119,8 +150,8 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
         written_params: params.cloned().map(Arc::new),
         edits: BTreeMap::new(),
         settings: Vec::new(),
-        sources: loader.sources,
-        file_warnings: loader.warnings,
+        sources: loader.sources.clone(),
+        file_warnings: loader.warnings.clone(),
         under_other_rules: BTreeMap::new(),
     };
     errors.note(scenario.look_up_names(rules_span));
@@ -128,7 +159,9 @@ fn scenario_under(mut loader: Loader, opened: &Opened, name: String, other_rules
     if !errors.is_empty() && !scenario.sides.is_empty() {
         errors.note(scenario.names().map(drop));
     }
-    scenario.check(errors.finish()).map(|()| scenario)
+    scenario.check(errors.finish())?;
+    scenario.find_items_measured();
+    Ok(scenario)
 }
 
 /// A scenario's own keys, and its lists of records.
@@ -243,7 +276,7 @@ fn read_sides(libraries: &Libraries, table: &Node, errors: &mut Errors) -> diagn
             let entry = if errors.is_full() { None } else { errors.note(read()) };
             entries.push(entry.unwrap_or_else(|| unit::stand_in(node)));
         }
-        sides.push(Side { name: pair.key.clone(), span: pair.key_span, entries });
+        sides.push(Side { name: pair.key.clone(), span: pair.key_span, entries, stats: None });
     }
     Ok(sides)
 }

@@ -13,6 +13,7 @@ use warodds_lang::types::{EnumId, RecordId, Type};
 use super::document::{Node, Value, position};
 use super::library::items::{Libraries, LibraryItem};
 use super::numbers::{exact_number, real_number, whole_or_dice};
+use super::traits;
 use super::values::{StatField, flag, record_keys, stats, variant};
 use crate::common::text::{folded, listed};
 
@@ -205,7 +206,15 @@ impl<'a> Reader<'a> {
                 return Err(node.span.error("this exists only in a fight, so only the rules can give it"));
             }
             Type::Record(id) => match node.text() {
-                Ok(name) => Datum::Named(self.find(*id, (name, node.span), None, None)?.name.as_str().into()),
+                Ok(name) => match self.find(*id, (name, node.span), None, None) {
+                    Err(_)
+                        if self.rules.is_trait(ty)
+                            && let Some(with_value) = self.trait_with_value(*id, node) =>
+                    {
+                        with_value?
+                    }
+                    found => Datum::Named(found?.name.as_str().into()),
+                },
                 Err(_) => self.written_record(*id, node, None)?,
             },
             _ => Datum::Text(node.text()?.into()),
@@ -253,8 +262,10 @@ impl<'a> Reader<'a> {
             let error = node.span.error("this is like a record that contains it, or holds too many");
             return Err(error.help("a plain name, without `like`, can stand anywhere"));
         }
-        let (keys, mut last) = (record_keys(self.rules, id), item);
-        let kind = format!("this {}", self.rules.record(id).name);
+        let number = (Some(id) == self.rules.any_trait).then(|| self.trait_described(id, node, item)).transpose()?;
+        let own = number.map_or(id, |number| self.rules.traits[number].stats);
+        let (keys, mut last) = (record_keys(self.rules, own), item);
+        let kind = format!("this {}", self.rules.record(own).name);
         let mut layers = vec![node.keyed(&keys, &kind)?];
         let own_name = node.get("name").and_then(|name| name.text().ok());
         while let Some(name) = layers[layers.len() - 1][keys.len() - 1] {
@@ -267,9 +278,9 @@ impl<'a> Reader<'a> {
             layers.push(model.known.keyed(&keys, &kind)?);
         }
         self.depth.set(self.depth.get() + 1);
-        let record = self.record(id, &layers, node.span, &item.map_or(kind, |item| format!("`{}`", item.name)));
+        let record = self.record(own, &layers, node.span, &item.map_or(kind, |item| format!("`{}`", item.name)));
         self.depth.set(self.depth.get() - 1);
-        record
+        record.map(|record| number.map_or(record.clone(), |number| traits::numbered(&record, number)))
     }
 
     /// Notes the gaps of what it finds, under the name of the record that is like it if that has one.

@@ -51,6 +51,10 @@ impl Scenario {
         let applied = changed.apply(setting, span);
         changed.check(applied)?;
         changed.settings.push(setting.into());
+        // All the points of a study have the same measures.
+        if flag != "vary" {
+            changed.find_items_measured();
+        }
         *self = changed;
         Ok(())
     }

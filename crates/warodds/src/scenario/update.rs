@@ -12,7 +12,7 @@ use super::parts::{Change, Walk};
 use super::path::{PlacedStep, Step, quoted};
 use super::reader::Reader;
 use super::{Entry, Scenario, library, values};
-use crate::common::text::counted;
+use crate::common::text::{counted, listed};
 
 /// What a path calls the templates, as if they were one more side.
 const SUMMONS: &str = "summons";
@@ -63,9 +63,12 @@ impl Scenario {
             change(ty, old)
         };
         let mut walk = Walk { catalog, span, change, absent: None, flag: edit.and_then(Edit::flag) };
-        match self.select(path)? {
-            Some((selection, rest)) => self.update_units(&mut walk, (&selection, path[0].1), rest, edit)?,
-            None => self.update_others(&mut walk, path, edit)?,
+        if let Some(side) = self.side_at(path) {
+            self.update_side(&mut walk, side, path)?;
+        } else if let Some((selection, rest)) = self.select(path)? {
+            self.update_units(&mut walk, (&selection, path[0].1), rest, edit)?;
+        } else {
+            self.update_others(&mut walk, path, edit)?;
         }
         let absent = walk.absent;
         absent.filter(|_| !is_reached).map_or(Ok(()), Err)
@@ -177,7 +180,10 @@ impl Scenario {
             (None, Some(name)) if path.len() > 1 || !is_param => (None, name, &path[1..]),
             _ if side.is_some() && !is_param => {
                 let help = format!("name a unit, or all of them as in `{}.*.health`", quoted(sides[side.unwrap_or(0)]));
-                return Err(path[0].1.error("this is a side, which has no values of its own").help(help));
+                let keys = Vec::from_iter(values::stats(&self.rules, RecordId::SIDE).skip(1).map(|stat| stat.key));
+                let has =
+                    if keys.is_empty() { "no values of its own".into() } else { format!("only {}", listed(&keys, 8)) };
+                return Err(path[0].1.error(format!("this is a side, which has {has}")).help(help));
             }
             _ => return Ok(None),
         };

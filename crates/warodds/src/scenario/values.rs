@@ -25,7 +25,9 @@ pub(crate) struct StatField<'a> {
 pub(crate) fn stats(rules: &Rules, record: RecordId) -> impl Iterator<Item = StatField<'_>> + Clone {
     rules.record(record).fields.iter().enumerate().filter_map(move |(index, field)| {
         let key = if (record, index) == (RecordId::UNIT, unit_field::START_HEALTH) { "health" } else { &field.key };
-        if let FieldKind::Stat(stat) = &field.kind { Some(StatField { index, key, field, stat }) } else { None }
+        // A trait's number has no key.
+        let FieldKind::Stat(stat) = &field.kind else { return None };
+        (!key.is_empty()).then_some(StatField { index, key, field, stat })
     })
 }
 

@@ -45,14 +45,12 @@ pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
                 .collect(),
         ),
         (Type::Record(id), Datum::Parts(parts)) => {
-            let given = stats(rules, *id).filter(|stat| stat.stat.default.as_ref() != Some(&parts[stat.index]));
-            table(
-                given
-                    .map(|stat| {
-                        format!("{} = {}", toml_key(stat.key), to_toml(rules, &stat.field.ty, &parts[stat.index]))
-                    })
-                    .collect(),
-            )
+            let own = rules.record_of(*id, datum);
+            let like = (own != *id).then(|| format!("like = {}", toml_string(&rules.record(own).name)));
+            let given = stats(rules, own).filter(|stat| stat.stat.default.as_ref() != Some(&parts[stat.index]));
+            let given = given
+                .map(|stat| format!("{} = {}", toml_key(stat.key), to_toml(rules, &stat.field.ty, &parts[stat.index])));
+            table(like.into_iter().chain(given).collect())
         }
         _ => {
             let plain = to_plain(rules, ty, datum);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::Span;
 use warodds_lang::rules::Rules;
-use warodds_lang::{Import, Module};
+use warodds_lang::{Import, Module, Test};
 
 use super::files::plain;
 use super::loader::{Loader, Opened};
@@ -40,6 +40,19 @@ impl Rulebook {
 
     /// Rules that may have no `battle`.
     pub fn read_module(loader: &mut Loader, opened: &Opened) -> Result<Self> {
+        Modules::read(loader, opened)?.checked(loader)
+    }
+}
+
+/// The files of some rules, parsed and not yet checked.
+pub(crate) struct Modules {
+    /// Each after those that it builds on.
+    modules: Vec<Module>,
+    game: Option<&'static str>,
+}
+
+impl Modules {
+    pub fn read(loader: &mut Loader, opened: &Opened) -> Result<Self> {
         let mut reader = Reader {
             loader,
             modules: Vec::new(),
@@ -54,11 +67,28 @@ impl Rulebook {
             let warning = span.error(format!("the built-in rules go on using their own `{name}`, and not this file"));
             loader.warn(warning.help("`replace` its open functions, or save the whole rules and edit those"));
         }
-        let rules = loader.check(warodds_lang::check(&modules))?;
+        Ok(Self { modules, game })
+    }
+
+    pub fn checked(&self, loader: &mut Loader) -> Result<Rulebook> {
+        let rules = loader.check(warodds_lang::check(&self.modules))?;
         for warning in &rules.warnings {
             loader.warn(warning.clone());
         }
-        Ok(Self { rules: Arc::new(rules), game })
+        Ok(Rulebook { rules: Arc::new(rules), game: self.game })
+    }
+
+    /// Each with the number of its file. A user's rules leave out those of the built-in files, which they may well break.
+    pub fn own_tests(&self) -> impl Iterator<Item = (usize, &Test)> {
+        let is_built_in = self.modules.last().is_some_and(|module| module.is_built_in);
+        let own = self.modules.iter().enumerate().filter(move |(_, module)| module.is_built_in == is_built_in);
+        own.flat_map(|(number, module)| module.tests.iter().map(move |test| (number, test)))
+    }
+
+    /// The rules with one of those tests for a battle.
+    pub fn for_test(&self, loader: &Loader, module: usize, test: &Test) -> Result<Rulebook> {
+        let rules = loader.check(warodds_lang::check_test(&self.modules, module, test))?;
+        Ok(Rulebook { rules: Arc::new(rules), game: self.game })
     }
 }
 

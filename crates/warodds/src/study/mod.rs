@@ -10,6 +10,7 @@ pub(crate) mod compare;
 pub(crate) mod expect;
 pub(crate) mod matrix;
 pub(crate) mod plan;
+pub(crate) mod profile;
 pub(crate) mod sweep;
 pub(crate) mod tune;
 

@@ -1,8 +1,8 @@
 //! Makes a random case from a seed.
 //!
-//! `skeleton.txt` is a rules file with holes, and `forms.txt` has what can stand in each kind of hole. `writer` fills
+//! `skeleton.txt` is a rules file with holes, to which half of the cases add `traits.txt`. `forms.txt` has what can stand in each kind of hole. `writer` fills
 //! the one from the other, and `scenario` then makes up units, params and moves for whatever the rules declare. So a
-//! new part of the language needs only new lines in the two texts.
+//! new part of the language needs only new lines in those texts.
 
 mod scenario;
 mod writer;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::dice::Dice;
 use warodds_lang::number::Fraction;
-use warodds_lang::rules::{Field, FieldKind, Rules, Stat, unit_field};
+use warodds_lang::rules::{Field, FieldKind, Rules, Stacking, Stat, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::{Case, Random, Style};
@@ -55,6 +55,7 @@ pub fn fill(case: &mut Case, random: &mut Random, style: Style) {
             side.clear();
         }
         case.sides.push(side);
+        case.side_stats.push(maker.row(RecordId::SIDE));
         case.reserves.push(reserves.into());
     }
     (case.catalog.templates, case.catalog.answers) = (TEMPLATES.map(Arc::from).into(), RECORDS.map(Arc::from).into());
@@ -62,6 +63,11 @@ pub fn fill(case: &mut Case, random: &mut Random, style: Style) {
         for name in RECORDS {
             case.catalog.records.insert((id, name.into()), maker.row(id));
         }
+    }
+    for (number, declared) in case.rules.traits.iter().enumerate() {
+        case.catalog
+            .records
+            .insert((case.rules.any_trait.unwrap(), declared.name.as_str().into()), maker.trait_stats(number));
     }
     case.catalog.numbers = vec![1, 2];
     case.params = maker.row(RecordId::PARAMS);
@@ -93,7 +99,7 @@ pub fn changes(case: &Case, random: &mut Random) -> Vec<Change> {
 
 fn is_in_scenarios(rules: &Rules, record: RecordId) -> bool {
     let mut stats = rules.record(RecordId::UNIT).fields.iter().filter(|field| matches!(field.kind, FieldKind::Stat(_)));
-    stats.any(|stat| *stat.ty.innermost() == Type::Record(record))
+    Some(record) != rules.any_trait && stats.any(|stat| *stat.ty.innermost() == Type::Record(record))
 }
 
 impl Maker<'_> {
@@ -108,6 +114,10 @@ impl Maker<'_> {
                 Datum::Derived(Adjustment { times: Fraction::new(times, 2), plus: plus.into() })
             }
             _ if (record, index) == (RecordId::UNIT, unit_field::START_HEALTH) => self.int(2),
+            FieldKind::Stat(stat) if field.key.is_empty() => stat.default.clone().unwrap(),
+            _ if self.rules.record(record).traits == Some(index) && !self.untouched.contains(&(record, index)) => {
+                self.traits_of(record)
+            }
             FieldKind::Stat(stat) => match &stat.default {
                 Some(default) if self.untouched.contains(&(record, index)) => default.clone(),
                 _ => self.datum(&field.ty),
@@ -119,15 +129,40 @@ impl Maker<'_> {
         row
     }
 
+    fn trait_stats(&mut self, number: usize) -> Datum {
+        self.inside.push(self.rules.any_trait.unwrap());
+        let stats = self.row(self.rules.traits[number].stats);
+        self.inside.pop();
+        stats
+    }
+
+    fn trait_value(&mut self, number: usize) -> Datum {
+        if self.inside.contains(&self.rules.any_trait.unwrap()) || self.random.one_in(2) {
+            return Datum::Named(self.rules.traits[number].name.as_str().into());
+        }
+        self.trait_stats(number)
+    }
+
+    fn traits_of(&mut self, bearer: RecordId) -> Datum {
+        let mut listed = Vec::new();
+        for (number, declared) in self.rules.traits.iter().enumerate().filter(|(_, declared)| declared.bearer == bearer)
+        {
+            let most = if let Stacking::Apart(_) = declared.stacking { 2 } else { 1 };
+            listed.extend((0..self.random.below(most + 2).saturating_sub(1)).map(|_| self.trait_value(number)));
+        }
+        listed.into_iter().collect()
+    }
+
     fn changed(&mut self, ty: &Type, datum: &Datum) -> Datum {
         let mut parts = datum.parts().to_vec();
         let place = self.random.below(parts.len().max(1));
         match ty.present() {
             _ if parts.is_empty() => return self.datum(ty),
             Type::Record(id) => {
-                let fields = self.rules.record(*id).fields.iter().enumerate();
+                let fields = self.rules.record(self.rules.record_of(*id, datum)).fields.iter().enumerate();
                 let is_free = |&(place, field): &(usize, &Field)| {
                     matches!(field.kind, FieldKind::Stat(_))
+                        && !field.key.is_empty()
                         && (*id, place) != (RecordId::UNIT, unit_field::START_HEALTH)
                 };
                 let (place, field) = self.random.pick(&Vec::from_iter(fields.filter(is_free)));
@@ -163,6 +198,12 @@ impl Maker<'_> {
             }
             Type::Enum(id) => Datum::Variant(self.random.below(self.rules.variants(*id).len())),
             Type::Template => Datum::Named(self.random.pick(&TEMPLATES).into()),
+            // The first three are of units, and another cannot be given to one.
+            _ if self.rules.is_trait(ty) => {
+                let kinds = if self.random.one_in(20) { self.rules.traits.len() } else { 3 };
+                let number = self.random.below(kinds);
+                self.trait_value(number)
+            }
             Type::Record(id) if self.inside.contains(id) || self.random.one_in(2) => {
                 Datum::Named(self.random.pick(&RECORDS).into())
             }

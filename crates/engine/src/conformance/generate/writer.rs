@@ -53,12 +53,14 @@ impl<'r> Writer<'r> {
         }];
         // An error hides all that would have come after it, so most cases avoid them.
         tags.extend(random.one_in(3).then_some("risk"));
+        tags.push(if random.one_in(2) { "traits" } else { "no_traits" });
         Self { random, style, tags, draws_left: 0 }
     }
 
     pub fn rules(&mut self) -> String {
         let (mut text, mut context) = (String::new(), self.context("0"));
-        for line in include_str!("skeleton.txt").lines() {
+        let traits = if self.tags.contains(&"traits") { include_str!("traits.txt") } else { "" };
+        for line in include_str!("skeleton.txt").lines().chain(traits.lines()) {
             if let Some(heading) = line.trim().strip_prefix("#!") {
                 context = self.context(heading);
                 continue;

@@ -133,6 +133,16 @@ impl Fight<'_> {
             Builtin::Sides => Value::Items((0..self.setup.sides.len()).map(Value::Row).collect()),
             Builtin::Round => Value::Int(self.world.round),
             Builtin::Over => Value::Bool(self.world.is_over()),
+            Builtin::KeyedTally(field) => Value::Int(self.keyed_tally(field, first.row(), second)),
+            Builtin::WordOf => panic!("only an outline has this"),
+            Builtin::CopyOf(_)
+            | Builtin::CopiesOf(_)
+            | Builtin::StillHeld(_)
+            | Builtin::BearerOf(_)
+            | Builtin::AsTrait(_)
+            | Builtin::Traits(_)
+            | Builtin::Lose(_)
+            | Builtin::LoseCopy(_) => self.trait_function(builtin, arguments)?,
             Builtin::Winner => self.world.winner.map_or(Value::None, Value::Row),
         })
     }

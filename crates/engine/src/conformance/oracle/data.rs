@@ -3,7 +3,7 @@
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::diagnostic::Span;
 use warodds_lang::number::to_float;
-use warodds_lang::rules::{Arithmetic, FieldKind};
+use warodds_lang::rules::{Arithmetic, FieldKind, trait_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::arithmetic::calculate;
@@ -24,6 +24,10 @@ impl Fight<'_> {
                 FieldKind::Tally => Value::Int(0),
                 FieldKind::Var(_) | FieldKind::Standing => Value::Unset,
             });
+        }
+        if Some(record) == self.rules.any_trait {
+            let own = self.add_row(self.rules.traits[row[trait_field::NUMBER].int() as usize].stats, stats)?;
+            self.world.stats_of_traits.insert(number, own);
         }
         self.world.inside.pop();
         self.world.rows[record.0][number] = row;
@@ -46,7 +50,7 @@ impl Fight<'_> {
                 inside != Some(id) && self.is_unique(&self.setup.catalog.records[&(id, name.clone())], ty, inside)
             }
             (Datum::Parts(stats), &Type::Record(id)) => {
-                let record = self.rules.record(id);
+                let record = self.rules.record(self.rules.record_of(id, datum));
                 record.has_variables()
                     || stats.iter().zip(&record.fields).any(|(stat, field)| self.is_unique(stat, &field.ty, Some(id)))
             }

@@ -59,6 +59,8 @@ impl Fight<'_> {
                 value => value,
             },
             ExprKind::Call(function, arguments) => self.call(*function, arguments)?,
+            ExprKind::Raise(number, event) => self.raise(*number, event)?,
+            ExprKind::Give(gift) => Value::Bool(self.give(gift, expr.span)?),
             ExprKind::Query(reduction, query) => self.reduce(*reduction, query, expr)?,
             ExprKind::Choose { decision, options, default, owner } => match self.scripted(*decision) {
                 Some(answer) => {
@@ -84,6 +86,10 @@ impl Fight<'_> {
 
     fn call(&mut self, function: usize, arguments: &[Expr]) -> Run<Value> {
         let arguments = self.values(arguments)?;
+        self.call_with(function, arguments)
+    }
+
+    pub(super) fn call_with(&mut self, function: usize, arguments: Vec<Value>) -> Run<Value> {
         let callers = std::mem::replace(&mut self.locals, arguments);
         let flow = self.block(&self.rules.functions[function].body);
         self.locals = callers;

@@ -37,7 +37,7 @@ impl Fight<'_> {
         Ok(message)
     }
 
-    fn show(&self, value: &Value, ty: &Type) -> String {
+    pub(super) fn show(&self, value: &Value, ty: &Type) -> String {
         let sides = &self.setup.sides;
         match (value, ty) {
             (Value::None, _) => "none".into(),

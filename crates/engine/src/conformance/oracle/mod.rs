@@ -3,7 +3,7 @@
 //!
 //! `chance` steps through the paths. For each, one [`Fight`] makes a `world` of `value`s from the `data`, and walks the rules, with a
 //! file for each part of the language: `statements`, `expressions`, `places`, `builtins`, `arithmetic`, `queries`,
-//! `summons` and `messages`.
+//! `summons`, `traits`, `tallies` and `messages`.
 
 mod arithmetic;
 mod builtins;
@@ -16,13 +16,14 @@ mod queries;
 mod reals;
 mod statements;
 mod summons;
+mod tallies;
+mod traits;
 mod value;
 mod world;
 
 use warodds_lang::diagnostic::Span;
 use warodds_lang::number::Fraction;
-use warodds_lang::rules::{Expr, FieldKind, Rules, Statement};
-use warodds_lang::types::RecordId;
+use warodds_lang::rules::{Expr, Rules, Statement};
 
 use crate::Setup;
 use chance::{Chance, Turn};
@@ -173,22 +174,14 @@ impl Fight<'_> {
             });
         }
         measures.append(&mut conditions);
-        let (world, mut tallies) = (&self.world, Vec::new());
-        for (index, field) in self.rules.record(RecordId::UNIT).fields.iter().enumerate() {
-            if let FieldKind::Tally = field.kind {
-                tallies.extend(world.units().map(|unit| world.field(RecordId::UNIT, unit, index).int()));
-            }
-        }
-        if self.setup.starts().contains(&false) {
-            tallies.extend(&world.entries);
-        }
+        let world = &self.world;
         Ok(Outcome {
             winner: world.winner,
             rounds: world.round,
             measures,
             health: world.units().map(|unit| world.health(unit)).collect(),
             survives: world.units().map(|unit| world.health(unit) > 0 || world.is_out(unit)).collect(),
-            tallies,
+            tallies: self.all_tallies(),
         })
     }
 

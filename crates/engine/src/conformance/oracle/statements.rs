@@ -1,9 +1,7 @@
 //! Runs statements.
 
 use warodds_lang::rules::{Block, Expr, Query, Statement};
-use warodds_lang::types::RecordId;
 
-use super::arithmetic::add;
 use super::value::Value;
 use super::{Fight, Node, Run, Stop, failure};
 
@@ -41,16 +39,12 @@ impl Fight<'_> {
     fn statement(&mut self, statement: &Statement) -> Run<Flow> {
         (self.watch)(Node::Statement(statement));
         match statement {
-            Statement::Let { local, value, mutable, room } => {
+            Statement::Let { local, value, mutable, room, .. } => {
                 let value = if *mutable { self.first_value(value, room)? } else { self.value(value)? };
                 self.bind(*local, value);
             }
             Statement::Assign { place, operator, value, span } => self.assign(place, *operator, value, *span)?,
-            Statement::Tally { unit, field, amount } => {
-                let (unit, more) = (self.value(unit)?.row(), self.value(amount)?.int());
-                let tally = &mut self.world.rows[RecordId::UNIT.0][unit][*field];
-                *tally = Value::Int(add(tally.int(), more, amount.span)?);
-            }
+            Statement::Tally { unit, field, key, amount } => self.tally(unit, *field, key.as_ref(), amount)?,
             Statement::If(condition, yes, no) => {
                 let taken = if self.value(condition)?.holds() { yes } else { no };
                 return self.block(taken);

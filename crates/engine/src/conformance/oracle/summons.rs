@@ -1,7 +1,7 @@
 //! Brings a unit into the fight.
 
 use warodds_lang::diagnostic::Span;
-use warodds_lang::rules::{Entrance, Lasting, unit_field};
+use warodds_lang::rules::{Entrance, Lasting, RecordKind, unit_field};
 use warodds_lang::types::RecordId;
 
 use super::value::Value;
@@ -32,11 +32,17 @@ impl Fight<'_> {
         world.entries[unit] += 1;
         let fields = &mut world.rows[RecordId::UNIT.0][unit];
         fields[unit_field::HEALTH] = fields[unit_field::START_HEALTH].clone();
+        self.list_traits(RecordId::UNIT, unit);
         let locals = std::mem::take(&mut self.locals);
         for &variable in &self.rules.first_values {
-            if let Lasting::Field(record, field) = variable {
-                self.start_field(record, field, self.world.held[unit][record.0].clone())?;
-            }
+            let Lasting::Field(record, field) = variable else { continue };
+            let rows = match self.rules.record(record).kind {
+                RecordKind::TraitCopies(number) if self.rules.traits[number].bearer == RecordId::UNIT => {
+                    self.starting_copies(number, unit)
+                }
+                _ => self.world.held[unit][record.0].clone().collect(),
+            };
+            self.start_field(record, field, rows)?;
         }
         self.locals = locals;
         Ok(Value::Row(unit))

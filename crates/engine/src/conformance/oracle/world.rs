@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use warodds_lang::datum::{Adjustment, Datum};
-use warodds_lang::rules::{Field, FieldKind, Lasting, unit_field};
+use warodds_lang::rules::{Field, FieldKind, Lasting, RecordKind, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::value::{Among, Group, Value};
@@ -27,6 +27,14 @@ pub struct World {
     /// The units that have entered, in order, and the times that each has been summoned.
     pub order: Vec<usize>,
     pub entries: Vec<i64>,
+    /// By field, unit and key.
+    pub keyed_tallies: FxHashMap<(usize, usize, String), i64>,
+    /// For each row of the type `trait`, its row among the stats of its own trait.
+    pub stats_of_traits: FxHashMap<usize, usize>,
+    /// By trait and copy: whether it is there, and the row of the `trait` that it last was.
+    pub is_held: Vec<Vec<bool>>,
+    pub copied_from: Vec<Vec<usize>>,
+    pub handlers_running: usize,
     pub globals: Vec<Value>,
     pub constants: Vec<Value>,
     /// By unit.
@@ -107,7 +115,6 @@ impl Fight<'_> {
         let (setup, rules) = (self.setup, self.rules);
         self.world.rows = vec![Vec::new(); rules.records.len()];
         for (number, side) in setup.sides.iter().enumerate() {
-            self.add_row(RecordId::SIDE, &[Datum::Text(side.name.clone())])?;
             for unit in &side.units {
                 let before: Vec<usize> = self.world.rows.iter().map(Vec::len).collect();
                 self.add_row(RecordId::UNIT, unit.stats.parts())?;
@@ -116,6 +123,9 @@ impl Fight<'_> {
                     .push(before.into_iter().zip(&self.world.rows).map(|(start, rows)| start..rows.len()).collect());
                 self.world.side_of.push(number);
             }
+        }
+        for side in &setup.sides {
+            self.add_row(RecordId::SIDE, side.stats.parts())?;
         }
         self.add_row(RecordId::PARAMS, setup.params.parts())?;
         for (ty, datum) in rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants)) {
@@ -131,6 +141,7 @@ impl Fight<'_> {
             self.world.order.extend(starts.then_some(unit));
             self.world.entries.push(0);
         }
+        self.create_copies();
         self.give_first_values()?;
         self.check_requirements()
     }
@@ -145,6 +156,13 @@ impl Fight<'_> {
                 }
                 Lasting::Field(RecordId::UNIT, field) => {
                     self.start_field(RecordId::UNIT, field, self.world.order.clone())?
+                }
+                Lasting::Field(record, field) if let RecordKind::TraitCopies(number) = rules.record(record).kind => {
+                    let bearer = rules.traits[number].bearer;
+                    let all = Vec::from_iter(0..self.world.rows[bearer.0].len());
+                    for bearer in if bearer == RecordId::UNIT { self.world.order.clone() } else { all } {
+                        self.start_field(record, field, self.starting_copies(number, bearer))?;
+                    }
                 }
                 Lasting::Field(record, field) => self.start_field(record, field, 0..self.world.rows[record.0].len())?,
             }

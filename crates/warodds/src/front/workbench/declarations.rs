@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use warodds_lang::datum::Datum;
 use warodds_lang::number;
-use warodds_lang::rules::Rules;
+use warodds_lang::rules::{RecordKind, Rules};
 use warodds_lang::types::{RecordId, Type};
 
 use super::edits::Toml;
@@ -20,6 +20,8 @@ pub(super) struct Declarations {
     params: Vec<Field>,
     unit: Vec<Field>,
     records: IndexMap<String, Vec<Field>>,
+    /// The stats of each of the rules' traits. The record `trait` has only their names.
+    traits: IndexMap<String, Vec<Field>>,
     has_decisions: bool,
     words: Vec<Word>,
 }
@@ -66,13 +68,13 @@ struct Word {
 
 pub(super) fn declarations(rules: &Rules) -> Declarations {
     let fields = |id: RecordId| Vec::from_iter(values::stats(rules, id).map(|stat| field(rules, stat)));
-    let others = RecordId::PARAMS.0 + 1..rules.records.len();
     Declarations {
         doc: rules.doc.clone(),
         roles: rules.roles.clone(),
         params: fields(RecordId::PARAMS),
         unit: fields(RecordId::UNIT),
-        records: others.map(|id| (rules.records[id].name.clone(), fields(RecordId(id)))).collect(),
+        records: rules.describable_records().map(|id| (rules.record(id).name.clone(), fields(id))).collect(),
+        traits: rules.traits.iter().map(|own| (own.name.clone(), fields(own.stats))).collect(),
         has_decisions: !rules.decisions.is_empty(),
         words: words(rules),
     }
@@ -125,8 +127,8 @@ fn words(rules: &Rules) -> Vec<Word> {
     };
     let mut words =
         Vec::from_iter(warodds_lang::USAGE.map(|(name, usage)| word(name, "function", String::new(), usage)));
-    for record in &rules.records {
-        words.push(word(&record.name, "type", String::new(), ""));
+    for record in rules.records.iter().filter(|record| !matches!(record.kind, RecordKind::TraitStats(_))) {
+        words.push(word(&record.name.replace(' ', ""), "type", String::new(), ""));
         let fields = record.fields.iter().filter(|field| !field.name.is_empty());
         words.extend(fields.map(|field| word(&field.name, "property", rules.type_name(&field.ty), &field.doc)));
     }
@@ -134,7 +136,7 @@ fn words(rules: &Rules) -> Vec<Word> {
         words.push(word(&declared.name, "type", String::new(), ""));
         words.extend(declared.variants.iter().map(|variant| word(variant, "enum", declared.name.clone(), "")));
     }
-    for function in &rules.functions {
+    for function in rules.functions.iter().filter(|function| !function.is_handler) {
         let parameters = function.parameters.iter().map(|(name, ty)| format!("{name}: {}", rules.type_name(ty)));
         words.push(word(
             &function.name,

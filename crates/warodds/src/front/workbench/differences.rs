@@ -151,6 +151,7 @@ impl List<'_> {
     /// The first dice of a record speak for themselves, as in `Cold Breath: 10d8 to 6d8`.
     fn record(&mut self, owner: &str, ids: [RecordId; 2], records: [&Datum; 2], is_named: impl Fn(&str) -> bool) {
         let [old_rules, rules] = self.scenarios.map(|scenario| &*scenario.rules);
+        let ids = [old_rules.record_of(ids[0], records[0]), rules.record_of(ids[1], records[1])];
         let dice =
             values::stats(rules, ids[1]).find(|stat| stat.field.ty == Type::Dice).filter(|_| ids[1] > RecordId::PARAMS);
         for stat in values::stats(rules, ids[1]).filter(|stat| stat.key != "name" && is_named(stat.key)) {

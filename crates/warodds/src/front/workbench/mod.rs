@@ -56,7 +56,7 @@ pub struct Fault {
 pub fn faults(error: &Error) -> Vec<Fault> {
     let fault = |error: &Error| Fault {
         message: error.message().into(),
-        hints: error.hints().into(),
+        hints: [error.trace(), error.hints()].concat(),
         file: error.place().map(|(file, ..)| file.into()),
         place: error.place().map(|(_, line, column)| (line, column, error.marked().chars().count())),
         ..Fault::default()

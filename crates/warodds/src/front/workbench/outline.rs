@@ -121,7 +121,10 @@ fn library(libraries: &Libraries) -> Library {
         }
     }
     let (mut names, mut stats, mut models) = (IndexMap::new(), IndexMap::new(), IndexMap::new());
-    for (id, record) in (0..).map(RecordId).zip(&libraries.rules.records) {
+    for id in
+        [RecordId::UNIT, RecordId::SIDE, RecordId::PARAMS].into_iter().chain(libraries.rules.describable_records())
+    {
+        let record = libraries.rules.record(id);
         let all = IndexSet::<_>::from_iter(libraries.choices(id, true).map(|item| item.name.clone()));
         names.insert(record.name.clone(), Vec::from_iter(all));
         stats.extend((id > RecordId::PARAMS).then(|| (record.name.clone(), items(libraries, id))));

@@ -175,7 +175,7 @@ impl Renaming {
             }
             (Type::Record(of), Datum::Parts(parts)) => {
                 let mut parts = parts.to_vec();
-                for stat in values::stats(rules, *of) {
+                for stat in values::stats(rules, rules.record_of(*of, datum)) {
                     parts[stat.index] = self.in_datum(rules, id, &stat.field.ty, &parts[stat.index]);
                 }
                 parts.into_iter().collect()

@@ -9,7 +9,7 @@ use warodds_lang::types::RecordId;
 use super::edits::Edit;
 use super::writer::{Place, Writer, document};
 use crate::common::error::{Error, Result};
-use crate::scenario::{Entry, Scenario, Source, values};
+use crate::scenario::{Entry, Scenario, Source, side_stats, values};
 
 /// The edits after which the scenario is what `settings` would make of it.
 ///
@@ -29,6 +29,9 @@ pub fn edits_for_settings(path: &str, settings: &[String]) -> Result<Vec<Edit>> 
     }
     writer.stats(&root.key("params"), RecordId::PARAMS, (&old.params, &new.params), true)?;
     for (side, old_side) in new.sides.iter().zip(&old.sides) {
+        if let (Some(old), Some(new)) = (&old_side.stats, &side.stats) {
+            writer.stats(&root.key(side_stats::KEY).key(&side.name), RecordId::SIDE, (old, new), true)?;
+        }
         for (index, (entry, old)) in side.entries.iter().zip(&old_side.entries).enumerate() {
             write_entry(&mut writer, &new, &root.key("sides").key(&side.name).item(index), (old, entry))?;
         }

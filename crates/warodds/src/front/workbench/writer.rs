@@ -90,7 +90,7 @@ impl<'a> Writer<'a> {
 
     /// The stats of a record. Its tables `merge` if what they leave out stays as it was.
     pub fn stats(&mut self, place: &Place, id: RecordId, (old, new): (&Datum, &Datum), merge: bool) -> Result<()> {
-        for stat in values::stats(&self.scenario.rules, id) {
+        for stat in values::stats(&self.scenario.rules, self.scenario.rules.record_of(id, new)) {
             let [old, new] = [old, new].map(|record| record.parts().get(stat.index).unwrap_or(&Datum::None));
             self.value(&place.key(stat.key), &stat.field.ty, (old, new), merge)?;
         }
@@ -104,6 +104,7 @@ impl<'a> Writer<'a> {
         let is_table = place.own.is_some_and(|own| own.pairs().is_ok());
         match (ty.present(), new) {
             _ if old == new => Ok(()),
+            _ if self.is_other_trait(ty, old, new) => self.whole(&place.path, ty, new),
             (&Type::Record(id), Datum::Parts(_)) if let Some(old) = self.written_out(id, old) => match place.own {
                 _ if is_inherited => self.stats(&place.key(CHANGE), id, (old, new), true),
                 Some(own) if let Ok(name) = own.text() => {
@@ -136,6 +137,12 @@ impl<'a> Writer<'a> {
         let lacks = || Error::input("this changes a value that is worked out from other stats, so change those");
         self.edits.push(Edit::set(path, value.ok_or_else(lacks)?));
         Ok(())
+    }
+
+    /// Two traits that are not the same one have no stats in common.
+    fn is_other_trait(&self, ty: &Type, old: &Datum, new: &Datum) -> bool {
+        let (rules, &Type::Record(id)) = (&self.scenario.rules, ty.present()) else { return false };
+        self.written_out(id, old).is_some_and(|old| rules.record_of(id, old) != rules.record_of(id, new))
     }
 
     fn written_out<'d>(&self, id: RecordId, record: &'d Datum) -> Option<&'d Datum>
@@ -173,6 +180,7 @@ impl<'a> Writer<'a> {
             }
             let changes = place.key(CHANGE).key(&key_of(&names, index - inherited.start));
             match (item.present(), new) {
+                _ if self.is_other_trait(item, old, new) => self.whole(&changes.path, item, new)?,
                 _ if is_record && changes.own.is_some_and(is_replacement) => {
                     self.value(&changes, item, (old, new), false)?
                 }

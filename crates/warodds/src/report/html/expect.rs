@@ -9,10 +9,8 @@ use crate::report::numbers::extent;
 use crate::study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
 
 pub fn page(run: &TestRun) -> Page {
-    let has_news =
-        |file: &TestedFile| file.error.is_some() || file.expectations.iter().any(|it| it.verdict != Verdict::Pass);
-    let mut files: Vec<_> =
-        run.files.iter().filter(|file| file.error.is_some() || !file.expectations.is_empty()).collect();
+    let has_news = |file: &TestedFile| file.error.is_some() || file.verdicts().any(|it| it != Verdict::Pass);
+    let mut files: Vec<_> = run.files.iter().filter(|file| !file.is_idle()).collect();
     files.sort_by_key(|file| !has_news(file));
     let answer = html! {
         p.verdict { b #headline { (run.tally()) } "." }
@@ -20,9 +18,13 @@ pub fn page(run: &TestRun) -> Page {
     };
     let details = html! {
         @for file in files { section.file {
-            h2 { (file.path) @if file.error.is_none() { " " span.quiet { (file.method()) } } }
+            h2 { (file.path) @if file.method.is_some() { " " span.quiet { (file.method()) } } }
             @if let Some(error) = &file.error { pre { (error) } }
             @for expectation in &file.expectations { (row(file, expectation)) }
+            @for test in &file.tests {
+                p { b { (test.verdict().word()) } " " (test.name) " " span.quiet { (test.place) } }
+                @if let Some(failure) = &test.failure { pre { (failure) @for line in &test.trace { "\n" (line) } } }
+            }
         } }
     };
     Page {

@@ -10,6 +10,7 @@ pub(crate) mod expect;
 pub(crate) mod matrix;
 pub(crate) mod odds;
 pub(crate) mod plan;
+pub(crate) mod profile;
 pub(crate) mod replay;
 pub(crate) mod roll;
 pub(crate) mod sweep;

@@ -33,6 +33,7 @@ pub fn page(odds: &Odds, examples: &[(&str, Replay)]) -> Page {
         @if let Some(rounds) = &odds.rounds {
             (survival(odds, digits))
             (summons(odds))
+            (keyed_tallies(odds))
             (health(odds, digits))
             section { h2 { "Length" (odds.scope()) } (spread("Rounds", None, rounds, "neutral", digits, 170)) (usually([rounds].into_iter())) }
         }
@@ -222,6 +223,15 @@ fn summons(odds: &Odds) -> Markup {
         h2 { "Summons" (odds.scope()) }
         p.quiet { "Means for one fight, for all of a name together." }
         (open_table(["unit".into()].into_iter().chain(titles), rows.into_iter().map(|(_, cells)| cells)))
+    } } }
+}
+
+fn keyed_tallies(odds: &Odds) -> Markup {
+    html! { @for table in odds.keyed_tables() { section.rows {
+        @let [tally, titles @ ..] = table.titles;
+        h2 { "Tally: " (short(&tally)) (odds.scope()) }
+        (open_table(["unit".into()].into_iter().chain(titles), table.rows.into_iter().map(|(_, cells)| cells)))
+        @if table.more > 0 { (summarised(&format!("{} smaller rows are only in the JSON.", table.more))) }
     } } }
 }
 

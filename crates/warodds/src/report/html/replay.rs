@@ -189,6 +189,7 @@ fn shown_lines<'a>(replay: &'a Replay, frames: &[u64], most: usize) -> Vec<&'a [
 fn kind(line: &Line) -> (&'static str, &'static str) {
     match line.kind {
         LineKind::Log => ("plain", ""),
+        LineKind::Trace => ("trace", ""),
         LineKind::Mark => ("mark", "◆"),
         LineKind::Choice => ("choice", ""),
         LineKind::Fall => ("fall", "✕"),

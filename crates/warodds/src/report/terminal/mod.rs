@@ -7,6 +7,7 @@ mod histogram;
 pub(crate) mod matrix;
 pub(crate) mod odds;
 pub(crate) mod plan;
+pub(crate) mod profile;
 pub(crate) mod replay;
 pub(crate) mod roll;
 pub(crate) mod sweep;

@@ -6,6 +6,7 @@ use super::histogram::histogram;
 use super::*;
 use crate::odds::figures::{Distribution, Histogram, Measure, Odds, Probability, Table, UnitOdds};
 use crate::report::numbers::{self, Digits};
+use crate::report::tallies::KeyedTable;
 
 /// Beyond this many units, namesakes share a row.
 const MOST_LISTED: usize = 24;
@@ -20,6 +21,7 @@ pub fn render(odds: &Odds) -> String {
         text += &format!("\n{}", table(&units(odds, digits)));
     }
     text += &summons(odds);
+    text.extend(odds.keyed_tables().into_iter().map(keyed_tally));
     for figure in &odds.histograms {
         text += &format!("\n{}", spread(odds, figure));
     }
@@ -156,6 +158,15 @@ fn units(odds: &Odds, digits: Digits) -> Vec<Vec<Cell>> {
         rows.push(row);
     }
     rows
+}
+
+fn keyed_tally(KeyedTable { titles: [tally, by, mean, share], rows, more }: KeyedTable) -> String {
+    let mut lines = vec![vec![left(tally, BOLD), left(by, DIM), right(mean, DIM), right(share, DIM)]];
+    for (side, [unit, key, mean, share]) in rows {
+        lines.push(vec![label(&unit, side_style(side)), left(key, PLAIN), right(mean, PLAIN), right(share, PLAIN)]);
+    }
+    lines.extend((more > 0).then(|| vec![left(format!("  … and {more} more, in the JSON"), DIM)]));
+    format!("\n{}", table(&lines))
 }
 
 fn summons(odds: &Odds) -> String {

@@ -19,6 +19,7 @@ pub fn render(replay: &Replay) -> String {
         for line in lines {
             let style = match line.kind {
                 LineKind::Log => PLAIN,
+                LineKind::Trace => DIM,
                 LineKind::Mark => AnsiColor::Cyan.on_default(),
                 LineKind::Choice => AnsiColor::Magenta.on_default(),
                 LineKind::Fall => AnsiColor::Red.on_default(),

@@ -184,7 +184,13 @@ fn suits(tables: &Tables, rules: &Rules) -> bool {
 
 fn record_of_sheet(rules: &Rules, of: &Node) -> diagnostic::Result<RecordId> {
     let name = of.text()?;
-    let records = rules.records[RecordId::PARAMS.0 + 1..].iter().map(|record| record.name.as_str());
+    let records = rules.describable_records().map(|id| rules.record(id).name.as_str());
     let found = record_called(rules, name).or(position(&["unit", "units"], name).map(|_| RecordId::UNIT));
+    if found.is_some() && found == rules.any_trait {
+        return Err(of
+            .span
+            .error("each trait has stats of its own, so a sheet cannot hold them")
+            .help("describe them in TOML"));
+    }
     found.ok_or_else(|| of.span.error(format!("these rules have no record `{name}`")).suggest(name, records))
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use warodds_import::LINKING_TITLE;
 use warodds_lang::diagnostic::{self, Diagnostic, Span};
-use warodds_lang::rules::Rules;
+use warodds_lang::rules::{Rules, Trait};
 use warodds_lang::types::{RecordId, Type};
 
 use super::built_in::BuiltIn;
 use super::written::{Header, Written};
 use super::{additions, tables};
-use crate::common::text::folded;
+use crate::common::text::{folded, listed, words};
 use crate::scenario::document::{Node, Pair, Value, position};
 use crate::scenario::values;
 use crate::sources::loader::Loader;
@@ -38,6 +38,8 @@ pub(crate) struct Libraries {
     /// The scenario's own units, as templates: each name and table, and whether it is under `summons`. Those come first.
     cast: Vec<(String, Node, bool)>,
     built_in: Vec<BuiltIn<LibraryItem>>,
+    /// The rules' own traits, which come after every library's.
+    traits: Vec<LibraryItem>,
 }
 
 /// Where an item is from. Of several with one name, the first here is meant.
@@ -88,7 +90,10 @@ impl<'a> Template<'a> {
 impl Libraries {
     pub fn none(rules: Arc<Rules>) -> Self {
         let prices = vec![PRICE.into()];
+        let traits =
+            rules.any_trait.iter().flat_map(|&any| rules.traits.iter().map(move |own| LibraryItem::of_trait(any, own)));
         Self {
+            traits: traits.collect(),
             rules,
             items: Vec::new(),
             prices,
@@ -177,7 +182,16 @@ impl Libraries {
     fn built_in(&self, of: RecordId) -> impl Iterator<Item = &LibraryItem> {
         let files = self.built_in.iter().filter(move |file| file.may_hold(of));
         let make = |written| LibraryItem::new(written, &self.rules, &[PRICE], Rank::BuiltIn).for_rules(&self.rules);
-        files.flat_map(move |file| file.items(&self.rules, make)).filter(move |item| item.of == of)
+        files.flat_map(move |file| file.items(&self.rules, make)).chain(&self.traits).filter(move |item| item.of == of)
+    }
+
+    /// The number of the rules' trait with this name. `HeatedBody` is as good as `Heated Body`.
+    pub fn declared_trait(&self, name: &str) -> Option<usize> {
+        let exact = self.traits.iter().position(|item| item.name == name);
+        exact.or_else(|| {
+            let wanted = words(name).concat();
+            self.traits.iter().position(|item| words(&item.name).concat() == wanted)
+        })
     }
 
     /// `asker` is the item that is `like` it, if any. One that is like its own name builds on one from further down.
@@ -188,6 +202,8 @@ impl Libraries {
         span: Span,
         asker: Option<&LibraryItem>,
     ) -> diagnostic::Result<&LibraryItem> {
+        let declared = (Some(of) == self.rules.any_trait).then(|| self.declared_trait(name)).flatten();
+        let name = declared.map_or(name, |number| &self.traits[number].name);
         let key = (of, folded(name));
         let named =
             || self.by_name.get(&key).into_iter().flatten().map(|&item| &self.items[item]).filter(|_| !name.is_empty());
@@ -211,6 +227,10 @@ impl Libraries {
             (_, true) => span
                 .error(format!("no {kind} is called `{name}`"))
                 .help(format!("describe it below a line [[{kind}]], or write it out as a table")),
+            _ if Some(of) == self.rules.any_trait => {
+                let error = span.error(format!("no trait is called `{name}`")).suggest(name, names.iter().copied());
+                if error.help.is_some() { error } else { error.help(format!("there are {}", listed(&names, 16))) }
+            }
             (RecordId::UNIT, _) => span.error(format!("no library has a unit called `{name}`")).suggest(name, names),
             _ => {
                 // Books put a wizard's name before a spell's.
@@ -255,7 +275,7 @@ impl Libraries {
     }
 
     pub fn has_record(&self, name: &str) -> bool {
-        let records = (RecordId::PARAMS.0 + 1..self.rules.records.len()).flat_map(|of| self.built_in(RecordId(of)));
+        let records = self.rules.describable_records().flat_map(|of| self.built_in(of));
         self.items.iter().chain(records).any(|item| item.of != RecordId::UNIT && folded(&item.name) == folded(name))
     }
 
@@ -311,6 +331,13 @@ impl LibraryItem {
         self.rank == Rank::Scenario
     }
 
+    fn of_trait(of: RecordId, Trait { name, span, .. }: &Trait) -> Self {
+        let table = |pairs| Node { value: Value::Table(pairs), span: *span };
+        let known = table(vec![Pair { key: "name".into(), key_span: *span, node: Node::scalar(name, *span) }]);
+        let (whole, cells) = (known.clone(), table(Vec::new()));
+        Self { of, name: name.clone(), known, whole, cells, header: None, fault: None, rank: Rank::BuiltIn }
+    }
+
     /// For an item of a built-in library.
     pub(super) fn for_rules(mut self, rules: &Rules) -> Self {
         additions::rename_hidden_keys(rules, &Type::Record(self.of), &mut self.known);
@@ -323,7 +350,13 @@ impl LibraryItem {
         prices: &[&str],
         rank: Rank,
     ) -> Self {
-        let keys = if of == RecordId::UNIT { values::unit_keys(rules) } else { values::record_keys(rules, of) };
+        let keys = match of {
+            RecordId::UNIT => values::unit_keys(rules),
+            _ if Some(of) == rules.any_trait => {
+                rules.traits.iter().flat_map(|own| values::record_keys(rules, own.stats)).collect()
+            }
+            _ => values::record_keys(rules, of),
+        };
         let is_own_key = |key: &str| {
             (position(prices, key).is_some() || [NOTES, "left_out"].contains(&&*folded(key)) || key == ONLY_WITH)
                 && (rank == Rank::BuiltIn && of == RecordId::UNIT && key != "left_out"

@@ -23,7 +23,7 @@ pub(super) struct Tables {
 /// The key can also be a unit's list of them, as `spells` is of actions.
 pub(crate) fn record_called(rules: &Rules, key: &str) -> Option<RecordId> {
     let key = words(key).concat();
-    let mut records = (RecordId::PARAMS.0 + 1..rules.records.len()).rev().map(RecordId);
+    let mut records = rules.describable_records().rev();
     let name = |id: RecordId| words(&rules.record(id).name).concat();
     let is_plural = |name: String| {
         [format!("{name}s"), format!("{name}es"), format!("{}ies", name.trim_end_matches('y'))].contains(&key)
@@ -52,7 +52,7 @@ pub(super) fn records(
     let mut items = Vec::new();
     for list in lists {
         let of = record_called(rules, &list.key).ok_or_else(|| {
-            let records = rules.records[RecordId::PARAMS.0 + 1..].iter().map(|record| record.name.as_str());
+            let records = rules.describable_records().map(|id| rules.record(id).name.as_str());
             list.unknown(&Vec::from_iter(keys.iter().copied().chain(records)), owner)
         })?;
         items.extend(list.node.items().iter().map(|whole| Written::table(of, whole.clone())));

@@ -41,9 +41,10 @@ impl<'a> Variant<'a> {
     pub fn of(base: &'a Scenario, others: &[Scenario]) -> Option<Self> {
         let all_entries = |scenario| Scenario::entries(scenario).chain(Scenario::summons(scenario));
         let counts = |scenario| all_entries(scenario).map(|entry| entry.count).collect::<Vec<_>>();
+        let sides = |scenario: &Scenario| Vec::from_iter(scenario.sides.iter().map(|side| side.stats.clone()));
         let mut variant = Self::default();
         for other in others {
-            if !Arc::ptr_eq(&base.rules, &other.rules) || counts(base) != counts(other) {
+            if !Arc::ptr_eq(&base.rules, &other.rules) || counts(base) != counts(other) || sides(base) != sides(other) {
                 return None;
             }
             let entries = Scenario::entries(base).chain(base.summons()).zip(all_entries(other));
@@ -117,6 +118,11 @@ impl<'a> Variant<'a> {
 /// What each variant could do to the fight, where the sides called `best` play so. `None` stands for one that could do anything.
 pub(crate) fn findings(scenario: &Scenario, variants: Vec<Option<Variant>>, best: &[String]) -> Vec<Finding> {
     let mut findings = vec![Finding::Of(Influence::Possible); variants.len()];
+    // Such a measure knows its record by a row, and a probe has other rows.
+    let is_of_record = |&each: &usize| scenario.rules.measures_of_each[each].item.can_be_named();
+    if scenario.items_measured.iter().flat_map(|items| items.values()).any(is_of_record) {
+        return findings;
+    }
     let Ok(members) = scenario.all_members() else { return findings };
     let (mut catalog, mut room) = (scenario.catalog.clone(), MOST_UNITS_CHANGED);
     let (mut places, mut changes) = (Vec::new(), Vec::new());

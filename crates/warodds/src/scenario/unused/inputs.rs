@@ -85,7 +85,9 @@ impl<'a> List<'a> {
             let [(Step::Name(key), _), rest @ ..] = &made.path[..] else { continue };
             let is_entrys =
                 matches!(holder, Holder::Entry(_)) && Key::at(&scenario.catalog.libraries, &made.path).is_some();
-            let Some(stat) = stat_called(&scenario.rules, &holder.ty(), key).filter(|_| !is_entrys) else { continue };
+            let Some(stat) = stat_called(&scenario.rules, &holder.ty(scenario), key).filter(|_| !is_entrys) else {
+                continue;
+            };
             // To set one path again is the usual way to change one's mind.
             let target = |made: &Made| text(made).split('=').next().map(folded);
             let later = edits[place + 1..]
@@ -104,7 +106,7 @@ impl<'a> List<'a> {
     fn add_written(&mut self, holder: Holder<'a>) {
         let Some(written) = holder.written(self.scenario) else { return };
         for Pair { key, key_span, node } in written.pairs().unwrap_or_default() {
-            let Some(stat) = stat_called(&self.scenario.rules, &holder.ty(), key) else { continue };
+            let Some(stat) = stat_called(&self.scenario.rules, &holder.ty(self.scenario), key) else { continue };
             if ["name", "health"].contains(&stat.key) && !matches!(holder, Holder::Params) {
                 continue;
             }
@@ -216,7 +218,7 @@ impl<'a> Input<'a> {
                 Role::Required => node.clone(),
                 _ => without(node, self.span),
             });
-            let stat = stat_called(&scenario.rules, &holder.ty(), &self.stat)?;
+            let stat = stat_called(&scenario.rules, &holder.ty(scenario), &self.stat)?;
             let finish =
                 |stats: &Datum| if self.role == Role::Required { blanked(stats, stat.index) } else { stats.clone() };
             match *holder {
@@ -245,9 +247,9 @@ impl<'a> Input<'a> {
 }
 
 fn edited(scenario: &Scenario, holder: Holder, stats: Result<Datum>, edits: &[Made]) -> Result<Datum> {
-    edits
-        .iter()
-        .try_fold(stats?, |stats, made| edited_again(&scenario.catalog, &holder.ty(), &stats, &made.path, &made.edit))
+    edits.iter().try_fold(stats?, |stats, made| {
+        edited_again(&scenario.catalog, &holder.ty(scenario), &stats, &made.path, &made.edit)
+    })
 }
 
 fn blanked(stats: &Datum, field: usize) -> Datum {
@@ -275,11 +277,11 @@ fn without(node: &Node, span: Span) -> Node {
 }
 
 impl<'a> Holder<'a> {
-    fn ty(self) -> Type {
+    fn ty(self, scenario: &Scenario) -> Type {
         Type::Record(match self {
             Self::Entry(_) => RecordId::UNIT,
             Self::Params => RecordId::PARAMS,
-            Self::Record((id, _)) => *id,
+            Self::Record(mention) => scenario.rules.record_of(mention.0, &scenario.catalog.records[mention]),
         })
     }
 

@@ -62,6 +62,9 @@ pub(super) fn all(scenario: &Scenario, step: Option<Shift>) -> Vec<Candidate> {
     let mut walk =
         Walk { rules: &scenario.rules, step, found: Vec::new(), given: FxHashSet::default(), switches: Vec::new() };
     walk.visit("", &Type::Record(RecordId::PARAMS), &scenario.params);
+    for side in &scenario.sides {
+        walk.visit(&path::quoted(&side.name), &Type::SIDE, side.stats.as_ref().unwrap_or(&Datum::None));
+    }
     let mut by_name: IndexMap<&str, Vec<&Entry>> = IndexMap::new();
     for entry in scenario.entries() {
         by_name.entry(entry.name()).or_default().push(entry);
@@ -117,6 +120,7 @@ impl Walk<'_> {
         let (rules, parts) = (self.rules, datum.parts());
         match (ty.present(), datum) {
             (Type::Record(id), Datum::Parts(_)) => {
+                let id = &rules.record_of(*id, datum);
                 let dot = if path.is_empty() { "" } else { "." };
                 let has_features = *id != RecordId::PARAMS && values::stats(rules, *id).count() > FEW_STATS;
                 for stat in values::stats(rules, *id) {

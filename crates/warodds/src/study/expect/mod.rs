@@ -1,9 +1,12 @@
-//! Holds scenarios against their `[expect]`.
+//! Holds scenarios against their `[expect]`, and [`rules`] against their own tests.
 //!
 //! A scenario is solved, or sampled in ever larger looks until [`judge`] is sure of every figure. The [`result`] has each verdict.
 
 mod judge;
 pub(crate) mod result;
+mod rules;
+
+use std::path::PathBuf;
 
 use warodds_engine::Purpose;
 use warodds_lang::diagnostic::collect_all;
@@ -21,6 +24,7 @@ use crate::run::plan::{Plan, Request};
 use crate::scenario::Scenario;
 use crate::scenario::expectations::Expected;
 use crate::scenario::fight::Fight;
+use crate::sources::loader::{Loader, Opened};
 use crate::study::base::target::Target;
 use result::{Expectation, TestRun, TestedFile, Verdict};
 
@@ -30,18 +34,44 @@ const FIRST_LOOK: u64 = 2000;
 /// With no method named, a figure near its bound may take this many times the work of `odds`.
 const PATIENCE: f64 = 10.0;
 
-/// `files` has each path, and its scenario if it can be read. `paths` and `settings` are as the caller gave them.
+/// What a path stands for.
+pub(crate) enum Subject {
+    Scenario(Box<Scenario>),
+    /// A rules file, and whether the tests of the modules that it uses are run too.
+    Rules(Box<Loader>, Opened, bool),
+}
+
+impl Subject {
+    /// With its warnings. The files that it reads go to `read`.
+    fn test(self, plan: &Plan, read: &mut Vec<PathBuf>) -> Result<(TestedFile, Vec<String>)> {
+        match self {
+            Self::Scenario(scenario) => {
+                read.extend(scenario.files().map(Into::into));
+                test_one(&scenario, plan)
+            }
+            Self::Rules(mut loader, opened, with_modules) => {
+                let tested = rules::test_file(&mut loader, &opened, with_modules, plan);
+                read.extend(loader.sources.paths().map(Into::into));
+                match tested? {
+                    file if file.tests.is_empty() && with_modules => Err(Error::input("these rules have no `test`")),
+                    file => Ok((file, loader.warnings)),
+                }
+            }
+        }
+    }
+}
+
+/// `files` has each path, and its subject if that can be read. `paths` and `settings` are as the caller gave them.
 pub(crate) fn test(
-    files: impl Iterator<Item = (String, Result<Scenario>)>,
+    files: impl Iterator<Item = (String, Result<Subject>)>,
     paths: &[&str],
     settings: &[String],
     plan: &Plan,
 ) -> Result<TestRun> {
     let (mut tested, mut warnings, mut partial) = (Vec::new(), Vec::new(), false);
     let mut read = Vec::new();
-    for (path, scenario) in files {
-        read.extend(scenario.iter().flat_map(Scenario::files).map(Into::into));
-        match scenario.and_then(|scenario| test_one(&scenario, plan)) {
+    for (path, subject) in files {
+        match subject.and_then(|subject| subject.test(plan, &mut read)) {
             Ok((file, own)) => {
                 warnings.extend(own.iter().map(|warning| visible(&format!("{path}: {warning}")).into_owned()));
                 tested.push(TestedFile { path, ..file });
@@ -54,18 +84,16 @@ pub(crate) fn test(
             Err(error) => tested.push(TestedFile { path, error: Some(error.summary()), ..TestedFile::default() }),
         }
     }
-    if tested.iter().all(|file| file.expectations.is_empty() && file.error.is_none()) {
+    if tested.iter().all(TestedFile::is_idle) {
         return Err(if partial {
             Error::interrupted()
         } else {
             nothing_expected("no scenario here has an `[expect]`")
         });
     }
-    let passes =
-        |file: &TestedFile| file.error.is_none() && file.expectations.iter().all(|it| it.verdict != Verdict::Fail);
     let mut inputs: Vec<_> = settings.iter().map(|setting| ("set", Some(setting.clone()))).collect();
     inputs.extend(about::method_inputs(Some(plan.seed), plan));
-    let (passed, command) = (!partial && tested.iter().all(passes), command::line("test", paths, &inputs));
+    let (passed, command) = (!partial && tested.iter().all(TestedFile::passes), command::line("test", paths, &inputs));
     Ok(TestRun { passed, seed: plan.seed, files: tested, partial, warnings, command, read })
 }
 

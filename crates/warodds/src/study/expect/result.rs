@@ -8,11 +8,11 @@ use crate::odds::figures::{Mean, Method};
 use crate::run::result::Play;
 use crate::scenario::wanted::Wanted;
 
-/// How some scenarios stand against their `[expect]`.
+/// How some scenarios stand against their `[expect]`, and some rules against their tests.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TestRun {
-    /// Whether it was not interrupted, no file has an error, and no expectation fails. One may be unclear.
+    /// Whether it was not interrupted, no file has an error, and no expectation or test fails. One may be unclear.
     pub passed: bool,
     /// The seed of every sample.
     pub seed: u64,
@@ -35,7 +35,7 @@ impl TestRun {
     }
 }
 
-/// One scenario of a [`TestRun`].
+/// One scenario or rules file of a [`TestRun`].
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct TestedFile {
@@ -49,8 +49,38 @@ pub struct TestedFile {
     pub play: Option<Play>,
     /// In the file's order. A scenario of a folder may have none.
     pub expectations: Vec<Expectation>,
+    /// Those of a rules file, in order.
+    pub tests: Vec<RulesTest>,
     /// Why it could not be read or fought.
     pub error: Option<String>,
+}
+
+impl TestedFile {
+    pub(crate) fn passes(&self) -> bool {
+        let is_as_expected = self.expectations.iter().all(|it| it.verdict != Verdict::Fail);
+        self.error.is_none() && is_as_expected && self.tests.iter().all(|test| test.passed)
+    }
+
+    /// Whether it is a scenario of a folder that has no `[expect]`.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.expectations.is_empty() && self.tests.is_empty() && self.error.is_none()
+    }
+}
+
+/// A `test` in a rules file, and what came of it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RulesTest {
+    /// As it was written.
+    pub name: String,
+    /// Its file and line.
+    pub place: String,
+    /// Whether all was as it expects.
+    pub passed: bool,
+    /// Otherwise, what went wrong and where.
+    pub failure: Option<String>,
+    /// The values at hand there, and the calls that led to it.
+    pub trace: Vec<String>,
 }
 
 /// One line of an `[expect]`, and what came of it.

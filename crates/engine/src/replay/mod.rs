@@ -1,4 +1,13 @@
 //! A plain interpreter that reports what happens. It is the reference for the other two engines.
+//!
+//! With a `stack` of the rules' calls beside it, it gives a `trace` or a `profile`.
+
+mod profile;
+mod stack;
+mod trace;
+
+pub use profile::{Part, Profiler};
+pub use trace::{Fault, Step, Tracer};
 
 use warodds_lang::diagnostic::Diagnostic;
 
@@ -116,8 +125,13 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(crate) fn run(&mut self, mut stream: Stream, tank: &Tank, observe: &mut impl FnMut(Event)) -> Status {
+        self.start(&mut stream, tank, observe);
+        self.run_until(0, usize::MAX, &mut stream, tank, observe)
+    }
+
+    fn start(&mut self, stream: &mut Stream, tank: &Tank, observe: &mut impl FnMut(Event)) {
         self.memory.copy_from_slice(&self.program.memory);
-        self.program.roll_stats(&mut self.memory, &mut stream);
+        self.program.roll_stats(&mut self.memory, stream);
         self.memory[cell::FUEL] = tank.take_slice();
         self.line.clear();
         (self.log_fuel, self.answered) = (LOG_FUEL, 0);
@@ -125,7 +139,6 @@ impl<'a> Interpreter<'a> {
         for (unit, &health) in health.iter().enumerate() {
             observe(Event::Start { unit, health });
         }
-        self.run_until(0, usize::MAX, &mut stream, tank, observe)
     }
 
     /// Runs a fight on from where it is, as compiled code would.
