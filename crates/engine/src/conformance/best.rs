@@ -2,7 +2,7 @@
 
 use super::odds::{Odds, row_of_ending};
 use super::oracle::Path;
-use super::solved::every_setting;
+use super::solved::{every_setting, is_huge};
 use crate::fuel::{self, Tank};
 use crate::play::Player;
 use crate::play::arena::{Arena, Runner, Stop};
@@ -45,6 +45,7 @@ pub fn check(draft: &Draft, best: &[usize], paths: &[Path], seed: u64) {
                     odds.failure_like(&error);
                     return;
                 }
+                Err(Abort::TooLarge) if is_huge(draft) => return,
                 solved => solved.unwrap(),
             };
         assert!(odds.failures().is_empty(), "{reductions:?} misses {:?}", odds.failures());

@@ -15,9 +15,15 @@ pub fn check(draft: &Draft, odds: &Odds) {
         match solve(&program, reductions, &mut Budget::new(1 << 30, u64::MAX, &|_| true)) {
             Ok(solution) => compare(&solution, &program.frame, odds, reductions),
             Err(Abort::Failed(error)) => _ = odds.failure_like(&error),
+            Err(Abort::TooLarge) if is_huge(draft) => {}
             Err(abort) => panic!("{abort:?} with {reductions:?}"),
         }
     }
+}
+
+/// Handlers that raise their own event, with every depth filled in, can pass the solver's limit on the size of code.
+pub fn is_huge(draft: &Draft) -> bool {
+    crate::program::code::size_filled_in(&draft.functions) > 40_000
 }
 
 pub fn every_setting() -> [Reductions; 9] {

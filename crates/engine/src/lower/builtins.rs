@@ -143,7 +143,7 @@ impl Lowering<'_> {
             Builtin::Summoned => self.is_summoned(first()),
             Builtin::Summon(entrance) => return self.summon(&values[0], (entrance, values[1].word()), span),
             Builtin::Position => self.builder.binary(Operator::Add, first(), one),
-            Builtin::SideOf => self.builder.lookup(self.side_of, first()),
+            Builtin::SideOf => self.builder.lookup(self.lookups.side_of, first()),
             Builtin::Foes => self.builder.binary_with(Operator::Add, first(), sides),
             Builtin::Roster => {
                 let offset = self.builder.frame.roster.first_roster();
@@ -163,7 +163,7 @@ impl Lowering<'_> {
                     len: self.builder.constant(sides),
                 }));
             }
-            Builtin::Round => self.builder.snapshot(self.round),
+            Builtin::Round => self.builder.snapshot(self.battle.round),
             Builtin::Over => self.over(),
             Builtin::KeyedTally(field) => self.read_keyed_tally(field, first(), &values[1]),
             Builtin::CopyOf(_)
@@ -175,8 +175,8 @@ impl Lowering<'_> {
             | Builtin::Lose(_)
             | Builtin::LoseCopy(_) => unreachable!("these are of traits"),
             Builtin::Winner => {
-                let won = self.builder.binary_with(Operator::Less, self.outcome, sides);
-                return Ok(Value::of([won, self.builder.binary_with(Operator::Min, self.outcome, sides - 1)]));
+                let won = self.builder.binary_with(Operator::Less, self.battle.outcome, sides);
+                return Ok(Value::of([won, self.builder.binary_with(Operator::Min, self.battle.outcome, sides - 1)]));
             }
         };
         Ok(word.into())

@@ -8,13 +8,31 @@ use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::Expr;
 use warodds_lang::types::Type;
 
+use super::Lowering;
+use super::context::Context;
+use super::loops::Exits;
 use super::probes::Interface;
 use super::rows::{Store, row_type};
-use super::values::{Binding, List, Value};
-use super::{Call, Lowering};
+use super::values::{Binding, Join, List, Value};
 use crate::program::bounds::Bounds;
-use crate::program::code::{self, Block, Scope, Statement};
+use crate::program::code::{self, Block, Label, Scope, Statement};
 use crate::program::op::{FunctionId, Op, Reg};
+
+/// The function being filled in, or the battle.
+pub struct Call {
+    pub locals: Vec<Binding>,
+    pub exit: Label,
+    pub returns: Type,
+    pub result: Join,
+    /// The innermost loop of the rules, for `break` and `continue`.
+    pub innermost: Option<Exits>,
+}
+
+impl Call {
+    pub fn new(exit: Label, returns: Type, locals: Vec<Binding>) -> Self {
+        Self { locals, exit, returns, result: Join::default(), innermost: None }
+    }
+}
 
 #[derive(Default)]
 pub struct Calls {
@@ -60,6 +78,12 @@ struct Shared {
 }
 
 impl Calls {
+    /// The shared copies that run inside two handlers or more. Any handler might follow any other there, so counting
+    /// every such chain would make rules with many abilities seem far larger than any fight finds them.
+    pub fn reactions(&self) -> Vec<FunctionId> {
+        self.shared.iter().filter(|(signature, _)| signature.event_depth > 1).map(|(_, shared)| shared.id).collect()
+    }
+
     /// The registers by which each function of the draft takes and gives values.
     pub fn interfaces(&self) -> Vec<Interface> {
         let words = |value: &Value| match value {
@@ -184,7 +208,7 @@ impl Lowering<'_> {
         let declared = &self.rules.functions[function];
         let mut signature = Signature {
             function,
-            in_rounds: self.in_rounds,
+            in_rounds: self.context.in_rounds,
             event_depth: self.event_depth(function),
             lists: Vec::new(),
         };
@@ -198,13 +222,13 @@ impl Lowering<'_> {
             Some(shared) => shared.clone(),
             None => self.share(signature)?,
         };
-        self.reach_depth(self.depth + shared.depth, span)?;
+        self.effort.nest(shared.depth, span)?;
         for ((argument, parameter), (_, ty)) in arguments.iter().zip(&shared.parameters).zip(&declared.parameters) {
             self.pass(argument, parameter, ty)?;
         }
         self.builder.push(Statement::Call(shared.id));
         if let Some(ended) = shared.ended {
-            self.builder.break_if(ended, self.battle_exit);
+            self.builder.break_if(ended, self.context.battle_exit);
         }
         self.taken_out(shared.result, &declared.returns)
     }
@@ -216,15 +240,16 @@ impl Lowering<'_> {
         let arguments = parameters.clone();
 
         let (exit, ended) = (self.builder.label(), self.builder.register(Bounds::BOOL));
-        let caller = (self.battle_exit, self.repeats, self.builder.emitted, self.deepest, self.is_folding);
-        (self.battle_exit, self.repeats, self.deepest, self.is_folding) = (exit, 1, self.depth, false);
-        let (mut body, result) = self.capture(Block::new(), |this| {
+        let (emitted, context) =
+            (self.builder.emitted, Context { battle_exit: exit, repeats: 1, is_folding: false, ..self.context });
+        let lower = |this: &mut Self| {
             // Shared copies can multiply the work of a fight without any loop.
             this.builder.op(Op::Step { parts: 1 });
             this.inline(signature.function, arguments, None)
-        })?;
-        let depth = self.deepest - self.depth;
-        (self.battle_exit, self.repeats, self.builder.emitted, self.deepest, self.is_folding) = caller;
+        };
+        let ((mut body, result), depth) =
+            self.measuring_depth(|this| this.within(context, |this| this.capture(Block::new(), lower)))?;
+        self.builder.emitted = emitted;
 
         let ended = code::leaves(&body, exit).then_some(ended);
         if let Some(to) = ended {

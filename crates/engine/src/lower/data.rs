@@ -11,11 +11,12 @@ use warodds_lang::rules::{Record, RecordKind, Rules, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::builder::Builder;
+use super::effort::too_much_data;
 use super::layout::{Encoded, Layout, MOST_CELLS, Sheet, Word, width};
 use super::rows::{Column, Columns, Store};
 use super::values::{List, Value, Words};
 use super::variations::{self, Change, Holder, OpenWord, Shortened};
-use super::{Lowering, Setup, too_much_data};
+use super::{Lowering, Setup};
 use crate::program::bounds::Bounds;
 use crate::program::draft::{ArrayKind, DraftRoll, Table};
 use crate::program::op::{ArrayId, Operator, Reg, TableId};

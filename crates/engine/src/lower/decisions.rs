@@ -27,11 +27,11 @@ impl Lowering<'_> {
         let Some(moves) = self.setup.moves.get(decision).filter(|moves| !moves.is_empty()) else {
             return self.unscripted(choosing);
         };
-        let table = *self.move_tables[decision].get_or_insert_with(|| {
+        let table = *self.lookups.moves[decision].get_or_insert_with(|| {
             // No move answers before the first round or after the last entry.
             self.builder.table([-1].into_iter().chain(moves.iter().map(|&answer| answer.into())).chain([-1]).collect())
         });
-        let entry = self.builder.lookup(table, self.scripted_round);
+        let entry = self.builder.lookup(table, self.battle.scripted_round);
         let zero = self.builder.constant(0);
         let (answered, ty) = (self.builder.binary(Operator::AtMost, zero, entry), default.ty.present());
         let scripted = |this: &mut Self| {
@@ -47,7 +47,7 @@ impl Lowering<'_> {
             let refused = this.builder.not(allowed);
             this.when(refused, |this| {
                 this.print_text("move ");
-                this.print(&this.scripted_round.into(), &Type::Int)?;
+                this.print(&this.battle.scripted_round.into(), &Type::Int)?;
                 this.print_text(&format!(" gives `{}` as ", this.rules.decisions[decision].name));
                 match (is_number, ty.can_be_named()) {
                     (true, _) => this.print(&answer.into(), &Type::Int)?,

@@ -9,6 +9,7 @@ use warodds_lang::diagnostic::Result;
 use warodds_lang::rules::Query;
 use warodds_lang::types::Type;
 
+use super::context::Context;
 use super::loops::{MOST_UNROLLED, Pass};
 use super::values::{Binding, Value};
 use super::{Lowering, trials, turns};
@@ -63,11 +64,8 @@ impl<'a> Lowering<'a> {
         pass: Pass<'_, 'a, (Value, Reg)>,
     ) -> Result<()> {
         // Written out for each value of an enum, the use of a table's entry folds wherever nothing sets that entry.
-        if let Type::Enum(_) = query.item_ty {
-            self.most_unrolled = MOST_VALUES_UNROLLED;
-        }
-        let each: Pass<'_, 'a, Value> = &mut |this, item, exits| {
-            this.most_unrolled = MOST_UNROLLED;
+        let most_unrolled = if let Type::Enum(_) = query.item_ty { MOST_VALUES_UNROLLED } else { MOST_UNROLLED };
+        let mut test = |this: &mut Self, item, exits| {
             let item = this.marked_unit(item, &query.item_ty);
             this.bind(query.item, Binding::Fixed(item.clone()));
             let kept = match &matches.filter {
@@ -81,12 +79,13 @@ impl<'a> Lowering<'a> {
             };
             pass(this, (item, kept), exits)
         };
-        match matches.filter {
-            Filter::Lowered { most, .. } => self.each_member(matches.source.word(), most, each)?,
-            _ => self.each(&matches.source, &query.source.ty, &query.item_ty, each)?,
-        }
-        self.most_unrolled = MOST_UNROLLED;
-        Ok(())
+        let each: Pass<'_, 'a, Value> = &mut |this, item, exits| {
+            this.within(Context { most_unrolled: MOST_UNROLLED, ..this.context }, |this| test(this, item, exits))
+        };
+        self.within(Context { most_unrolled, ..self.context }, |this| match matches.filter {
+            Filter::Lowered { most, .. } => this.each_member(matches.source.word(), most, each),
+            _ => this.each(&matches.source, &query.source.ty, &query.item_ty, each),
+        })
     }
 
     /// Binds an item to its name, and gives whether it passes the filter.
@@ -107,11 +106,10 @@ impl<'a> Lowering<'a> {
         if roster.rosters().overlaps(groups) {
             return Ok(Matches::as_written(query, source));
         }
-        let (units, most, repeats) = (roster.extent(groups), roster.largest(groups) as i64, self.repeats);
+        let (units, most) = (roster.extent(groups), roster.largest(groups) as i64);
         let (group, unit) = (self.builder.snapshot(source.word()), self.builder.register(units));
-        self.enter_loop(most);
-        let (mut code, passes) = self.capture(Block::new(), |this| this.keeps(query, &unit.into()))?;
-        self.repeats = repeats;
+        let test = |this: &mut Self| this.capture(Block::new(), |this| this.keeps(query, &unit.into()));
+        let (mut code, passes) = self.within(self.inside_loop(most).0, test)?;
 
         let is_steady = !has_body && !query.clauses().any(|clause| self.rules.may_change(clause));
         let mut switches = vec![group];
@@ -182,7 +180,7 @@ impl<'a> Lowering<'a> {
         for setting in &settings {
             let spans = self.builder.frame.roster.spans(setting.first()?.1.low);
             let spans = spans.into_iter().map(|span| Bounds::new(span.start as i64, span.end as i64 - 1));
-            let mut kinds: Vec<Bounds> = spans.flat_map(|span| turns::runs_within(&self.kinds, span)).collect();
+            let mut kinds: Vec<Bounds> = spans.flat_map(|span| turns::runs_within(&self.lookups.kinds, span)).collect();
             kinds.retain(|&kind| {
                 let given = [&setting[..], &[(unit, kind)]].concat();
                 let verdict = trials::result_of(code, passes, &given, &self.builder).and_then(Bounds::single);

@@ -5,9 +5,10 @@ use warodds_lang::rules::{Expr, FieldKind, Lasting, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::capacities::Holder;
+use super::effort::too_much_data;
 use super::rows::Store;
 use super::values::{Binding, Value};
-use super::{Lowering, layout, too_much_data};
+use super::{Lowering, layout};
 use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;
 use crate::program::op::{Operator, Reg};

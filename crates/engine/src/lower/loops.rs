@@ -4,6 +4,7 @@ use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::types::Type;
 
 use super::Lowering;
+use super::context::Context;
 use super::values::Value;
 use crate::program::bounds::Bounds;
 use crate::program::code::{Label, Scope};
@@ -35,9 +36,9 @@ impl<'a> Lowering<'a> {
         pass: Pass<'_, 'a, T>,
         tail: impl FnOnce(&mut Self),
     ) -> Result<()> {
-        let (outer, exits) = (self.repeats, Exits { done: self.builder.label(), next: self.builder.label() });
-        let counted = self.enter_loop(passes);
-        self.scope(exits.done, Scope::Loop, |this| {
+        let exits = Exits { done: self.builder.label(), next: self.builder.label() };
+        let (inside, counted) = self.inside_loop(passes);
+        let body = |this: &mut Self| {
             let item = head(this, exits.done)?;
             if counted {
                 this.builder.op(Op::Step { parts: if passes > LONGEST_DATA { STEP as u32 } else { 1 } });
@@ -45,23 +46,22 @@ impl<'a> Lowering<'a> {
             this.scope(exits.next, Scope::Plain, |this| pass(this, item, exits))?;
             tail(this);
             Ok(())
-        })?;
-        self.repeats = outer;
-        Ok(())
+        };
+        self.within(inside, |this| this.scope(exits.done, Scope::Loop, body))
     }
 
-    /// Sets `repeats` for the inside of a loop, and says whether that loop counts steps.
-    pub(super) fn enter_loop(&mut self, passes: i64) -> bool {
-        let counted = self.repeats.saturating_mul(passes) > MOST_UNCOUNTED;
-        self.repeats = if counted { 1 } else { self.repeats * passes.max(1) };
-        counted
+    /// The context inside a loop of so many passes, and whether that loop counts steps.
+    pub(super) fn inside_loop(&self, passes: i64) -> (Context, bool) {
+        let counted = self.context.repeats.saturating_mul(passes) > MOST_UNCOUNTED;
+        let repeats = if counted { 1 } else { self.context.repeats * passes.max(1) };
+        (Context { repeats, ..self.context }, counted)
     }
 
     /// Passes from 0 to one below `count`.
     pub(super) fn count_up(&mut self, count: Reg, pass: Pass<'_, 'a, Reg>) -> Result<()> {
         let most = self.builder.bounds(count).high;
         let unrolls = self.builder.known(count).is_some()
-            && most <= self.most_unrolled
+            && most <= self.context.most_unrolled
             && self.builder.emitted < UNROLLING_BUDGET
             && !self.is_probing();
         if unrolls || most <= 1 {

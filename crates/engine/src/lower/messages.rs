@@ -102,7 +102,7 @@ impl Lowering<'_> {
             &Type::SIDE => Phrase::Name(sides.iter().map(|side| side.name.clone()).collect()),
             &Type::UNIT => {
                 let ids = || sides.iter().flat_map(|side| &side.units).map(|unit| unit.id.clone()).collect();
-                Phrase::Name(self.unit_names.get_or_insert_with(ids).clone())
+                Phrase::Name(self.lookups.unit_names.get_or_insert_with(ids).clone())
             }
             &Type::Record(id) if self.rules.record(id).name_field().is_some() => self.phrase_for(&Type::Text),
             _ => Phrase::Int,

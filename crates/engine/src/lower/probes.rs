@@ -58,7 +58,7 @@ pub struct Interface {
 impl<'a> Lowering<'a> {
     /// What is worked out before the fight folds as it does in a draft.
     pub(super) fn is_probing(&self) -> bool {
-        self.marks.is_some() && !self.is_folding
+        self.marks.is_some() && !self.context.is_folding
     }
 
     /// Puts a condition in a register of its own, whose value lowering does not know.
@@ -130,7 +130,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn into_probe(mut self) -> Result<Probe> {
         let mut marks = self.marks.take().expect("this is a probe");
-        marks.globals.extend([self.round, self.scripted_round, self.outcome]);
+        marks.globals.extend([self.battle.round, self.battle.scripted_round, self.battle.outcome]);
         for global in &self.state.globals {
             match global {
                 Binding::Registers(words) => marks.globals.extend(words),
@@ -142,7 +142,7 @@ impl<'a> Lowering<'a> {
         let fields = stats.chain(self.state.fields[RecordId::UNIT.0].iter().cloned());
         marks.unit_fields = fields.flat_map(|store| store.arrays()).collect();
         marks.interfaces = self.calls.interfaces();
-        marks.kinds = self.kinds.clone();
+        marks.kinds = self.lookups.kinds.clone();
         marks.open = std::mem::take(&mut self.data.open);
         marks.untraced = std::mem::take(&mut self.data.untraced);
         Ok(Probe { draft: self.into_draft()?, marks })

@@ -19,8 +19,8 @@ impl Lowering<'_> {
 
     /// Plain dice are drawn twice. Those with a floor or a ceiling are drawn once, from a doubled twin.
     pub(super) fn roll_doubled(&mut self, [dice, modifier]: [Reg; 2], span: Span) -> Reg {
-        let tables = self.doubled_dice.unwrap_or_else(|| self.lay_out_doubled_dice());
-        self.doubled_dice = Some(tables);
+        let tables = self.lookups.doubled_dice.unwrap_or_else(|| self.lay_out_doubled_dice());
+        self.lookups.doubled_dice = Some(tables);
         let [first, second] = tables.map(|table| table.map_or(dice, |table| self.builder.lookup(table, dice)));
         let zero = self.builder.constant(0);
         let has_twin = self.builder.binary(Operator::AtMost, zero, first);

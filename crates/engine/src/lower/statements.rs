@@ -5,6 +5,7 @@ use warodds_lang::rules::{self, Expr, Query};
 use warodds_lang::types::Type;
 
 use super::Lowering;
+use super::context::Context;
 use super::loops::Exits;
 use super::values::{Binding, Value};
 use crate::program::bounds::Bounds;
@@ -92,8 +93,8 @@ impl Lowering<'_> {
 
     fn end(&mut self, winner: Option<Reg>) {
         let outcome = winner.unwrap_or_else(|| self.builder.constant(self.setup.sides.len() as i64));
-        self.builder.assign(self.outcome, outcome);
-        self.builder.push(Statement::Break(self.battle_exit));
+        self.builder.assign(self.battle.outcome, outcome);
+        self.builder.push(Statement::Break(self.context.battle_exit));
     }
 
     fn loop_body(&mut self, body: &rules::Block, exits: Exits) -> Result<()> {
@@ -144,13 +145,14 @@ impl Lowering<'_> {
         at_limit: Option<&rules::Block>,
         span: Span,
     ) -> Result<()> {
-        if std::mem::replace(&mut self.in_rounds, true) {
+        if self.context.in_rounds {
             return Err(span
                 .error("`rounds` cannot run inside other `rounds`")
                 .help("use `while` or `for` for the inner loop"));
         }
         let unlimited = self.builder.constant(i64::MAX);
-        let limit = limit.map(|limit| self.expression(limit)).transpose()?;
+        let inside = Context { in_rounds: true, ..self.context };
+        let limit = limit.map(|limit| self.within(inside, |this| this.expression(limit))).transpose()?;
         let limit = limit.map_or(unlimited, |limit| self.builder.select(limit.word(), limit.pair()[1], unlimited));
         let limit = self.builder.snapshot(limit);
         let reached = self.builder.variable_from(Bounds::BOOL, 0);
@@ -168,13 +170,14 @@ impl Lowering<'_> {
                 return this.start_round(limit);
             }
             // The engines keep only a limit that is a draw.
-            let is_reached = this.builder.binary(Operator::AtMost, limit, this.round);
+            let is_reached = this.builder.binary(Operator::AtMost, limit, this.battle.round);
             this.builder.assign(reached, is_reached);
             this.builder.break_if(is_reached, done);
             this.start_round(unlimited)
         };
-        self.repeat(i64::MAX, head, &mut |this, (), exits| this.loop_body(body, exits), |_| ())?;
-        self.in_rounds = false;
+        self.within(inside, |this| {
+            this.repeat(i64::MAX, head, &mut |this, (), exits| this.loop_body(body, exits), |_| ())
+        })?;
         at_limit.map_or(Ok(()), |block| self.when(reached, |this| this.block(block)))
     }
 
@@ -188,16 +191,16 @@ impl Lowering<'_> {
         };
         let known = self.builder.known(limit);
         if known.is_none() {
-            let reached = self.builder.binary(Operator::AtMost, limit, self.round);
+            let reached = self.builder.binary(Operator::AtMost, limit, self.battle.round);
             draw_if(self, reached)?;
         }
         let limit = known.unwrap_or(i64::MAX);
         let reached = self.builder.effect(Bounds::new(0, (limit != i64::MAX).into()), |to| Op::NextRound { to, limit });
         draw_if(self, reached)?;
-        self.builder.increment(self.round);
-        let next = self.builder.binary_with(Operator::Add, self.scripted_round, 1);
-        let next = self.builder.clamp(next, self.builder.bounds(self.scripted_round));
-        self.builder.assign(self.scripted_round, next);
+        self.builder.increment(self.battle.round);
+        let next = self.builder.binary_with(Operator::Add, self.battle.scripted_round, 1);
+        let next = self.builder.clamp(next, self.builder.bounds(self.battle.scripted_round));
+        self.builder.assign(self.battle.scripted_round, next);
         Ok(())
     }
 }

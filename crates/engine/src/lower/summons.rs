@@ -17,7 +17,7 @@ impl Lowering<'_> {
         let ((is_given, template), ty) = (template.split(), Type::UNIT.optional());
         let (side, place) = match entrance {
             Entrance::Last => (place, place),
-            _ => (self.builder.lookup(self.side_of, place), self.builder.snapshot(place)),
+            _ => (self.builder.lookup(self.lookups.side_of, place), self.builder.snapshot(place)),
         };
         let summon = |this: &mut Self| {
             let reserves = this.reserves(side, &template, span)?;

@@ -7,10 +7,11 @@ use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::{Expr, Field, FieldKind};
 use warodds_lang::types::{RecordId, Type};
 
+use super::Lowering;
+use super::effort::too_much_data;
 use super::layout::MOST_CELLS;
 use super::rows::{Column, Store};
 use super::values::Value;
-use super::{Lowering, too_much_data};
 use crate::program::KeyedTally;
 use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;

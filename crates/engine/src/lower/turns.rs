@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use warodds_lang::diagnostic::Result;
 
+use super::context::Context;
 use super::{Lowering, Setup, Unit};
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block};
@@ -38,23 +39,23 @@ pub fn runs_within(runs: &[Range<usize>], units: Bounds) -> Vec<Bounds> {
 impl<'a> Lowering<'a> {
     /// Lowers the body of a loop over units.
     pub(super) fn turn(&mut self, unit: Reg, turn: Turn<'_, 'a>) -> Result<()> {
-        if !self.in_rounds || self.in_turn {
+        if !self.context.in_rounds || self.context.in_turn {
             return turn(self, unit);
         }
-        self.in_turn = true;
+        self.within(Context { in_turn: true, ..self.context }, |this| this.turns_by_kind(unit, turn))
+    }
+
+    fn turns_by_kind(&mut self, unit: Reg, turn: Turn<'_, 'a>) -> Result<()> {
         let units = self.builder.bounds(unit);
         let mut ways =
-            [&self.kinds[..], &self.builder.frame.roster.sides].map(|runs| runs_within(runs, units)).to_vec();
+            [&self.lookups.kinds[..], &self.builder.frame.roster.sides].map(|runs| runs_within(runs, units)).to_vec();
         ways.dedup();
-        let mut is_lowered = false;
         for runs in ways.iter().filter(|runs| (2..=MOST_COPIES).contains(&runs.len())) {
-            is_lowered = is_lowered || self.turns_apart(unit, runs, turn)?;
+            if self.turns_apart(unit, runs, turn)? {
+                return Ok(());
+            }
         }
-        if !is_lowered {
-            turn(self, unit)?;
-        }
-        self.in_turn = false;
-        Ok(())
+        turn(self, unit)
     }
 
     /// Emits a copy for each run, if they fit and are long enough to repay the branches. Says whether it did.

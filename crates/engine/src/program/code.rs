@@ -112,6 +112,11 @@ pub fn size(block: &[Statement]) -> usize {
 
 /// How many statements the first function would have with every call filled in.
 pub fn size_filled_in(functions: &[Block]) -> u64 {
+    size_filled_in_but_for(functions, &[])
+}
+
+/// The same, where a call of any of `kept` stays one statement.
+pub fn size_filled_in_but_for(functions: &[Block], kept: &[FunctionId]) -> u64 {
     fn of(function: usize, functions: &[Block], known: &mut [Option<u64>]) -> u64 {
         if let Some(size) = known[function] {
             return size;
@@ -123,7 +128,9 @@ pub fn size_filled_in(functions: &[Block]) -> u64 {
         });
         *known[function].insert(size)
     }
-    of(0, functions, &mut vec![None; functions.len()])
+    let mut known = vec![None; functions.len()];
+    kept.iter().for_each(|function| known[function.index()] = Some(1));
+    of(0, functions, &mut known)
 }
 
 pub fn leaves(block: &[Statement], label: Label) -> bool {
