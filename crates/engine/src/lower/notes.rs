@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use warodds_lang::diagnostic::Span;
-use warodds_lang::rules::{Event, RecordKind};
+use warodds_lang::rules::{Event, RecordKind, Trait};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Lowering;
 use super::rows::Column;
 use super::values::{Binding, Value};
 use crate::program::notes::{Call, CallId, Named};
+use crate::program::op::Reg;
 use crate::program::phrases::Phrase;
 
 impl Lowering<'_> {
@@ -55,13 +56,30 @@ impl Lowering<'_> {
         self.add_call(Call { title: declared.name.clone(), function: Some(function), span, arguments: shown, results })
     }
 
-    pub(super) fn note_event(&mut self, event: &Event, [given, left]: [&Value; 2], span: Span) -> CallId {
+    pub(super) fn note_event(&mut self, event: &Event, given: &Value, span: Span) -> CallId {
         self.builder.notes.as_ref()?;
         let record = self.rules.record(event.record);
         let title = format!("{} {}", if event.is_question { "ask" } else { "raise" }, record.name);
-        let (arguments, results) =
-            (self.fields(event.record, 0..event.cancelled(), given), self.changing_fields(event, left));
-        self.add_call(Call { title, function: None, span: Some(span), arguments, results })
+        let arguments = self.fields(event.record, 0..event.cancelled(), given);
+        self.add_call(Call { title, function: None, span: Some(span), arguments, results: Vec::new() })
+    }
+
+    /// `verb` is what happens to the trait. `stats` are those that a gift sets.
+    pub(super) fn note_change_of_trait(
+        &mut self,
+        (verb, declared): (&str, &Trait),
+        bearer: Reg,
+        stats: &[(usize, Value)],
+        span: Span,
+    ) -> CallId {
+        self.builder.notes.as_ref()?;
+        let mut arguments = self.named("bearer", &Type::Record(declared.bearer), &bearer.into());
+        for (field, value) in stats {
+            let field = &self.rules.record(declared.stats).fields[*field];
+            arguments.extend(self.named(&field.name, &field.ty, value));
+        }
+        let title = format!("{verb} {}", declared.name);
+        self.add_call(Call { title, function: None, span: Some(span), arguments, results: Vec::new() })
     }
 
     fn add_call(&mut self, call: Call) -> CallId {

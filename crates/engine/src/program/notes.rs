@@ -25,15 +25,16 @@ pub struct Notes {
     pub notations: Arc<[Arc<str>]>,
 }
 
-/// A call of a function or a handler, or an event.
+/// A call of a function or a handler, an event, or the giving or losing of a trait.
 #[derive(Clone, Debug)]
 pub struct Call {
     pub title: String,
-    /// There is none for an event.
+    /// Only a call has one.
     pub function: Option<usize>,
     /// Where it is made, unless many calls share it.
     pub span: Option<Span>,
     pub arguments: Vec<Named>,
+    /// What a function gives. For a handler, the fields that it can change, with `cancelled` last.
     pub results: Vec<Named>,
 }
 

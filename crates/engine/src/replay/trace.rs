@@ -87,8 +87,15 @@ impl<'a> Tracer<'a> {
         let tank = Tank::new(fuel::for_steps(max_steps), &|| true);
         (interpreter.answers, interpreter.last_round) = (self.answers.clone(), self.last_round);
         interpreter.start(&mut stream, &tank, &mut |event| observe(Step::Event(event)));
-        let mut watch =
-            Watch { notes: self.notes, fixed: &mut self.fixed, has_lines, observe, fault: None, span: self.span };
+        let mut watch = Watch {
+            notes: self.notes,
+            fixed: &mut self.fixed,
+            has_lines,
+            observe,
+            fault: None,
+            span: self.span,
+            fields: Vec::new(),
+        };
         let (status, stack) = walk(&mut interpreter, &mut stream, &tank, &mut watch);
         let (diagnostic, in_scope) = match (watch.fault, status) {
             (Some(diagnostic), _) => (diagnostic, &[][..]),
@@ -99,11 +106,13 @@ impl<'a> Tracer<'a> {
             (None, status) => return Ok(status == Status::Finished),
         };
         let calls = stack.calls().rev().map(|call| &self.notes.calls[call]);
+        // A test's units have the names that it calls them by.
+        let is_news = |named: &&Named| named.value(&interpreter.registers) != named.name;
         Err(Box::new(Fault {
             diagnostic,
             round: interpreter.memory[cell::ROUNDS],
             calls: calls.map(|call| (heading(call, &interpreter.registers), call.span)).collect(),
-            values: in_scope.iter().map(|named| assignment(named, &interpreter.registers)).collect(),
+            values: in_scope.iter().filter(is_news).map(|named| assignment(named, &interpreter.registers)).collect(),
         }))
     }
 }
@@ -124,6 +133,8 @@ struct Watch<'w> {
     observe: &'w mut dyn FnMut(Step),
     fault: Option<Diagnostic>,
     span: Span,
+    /// For each event that is under way, its fields as they were last shown.
+    fields: Vec<Vec<String>>,
 }
 
 impl super::stack::Watch for Watch<'_> {
@@ -132,20 +143,35 @@ impl super::stack::Watch for Watch<'_> {
     }
 
     fn enter(&mut self, call: usize, stack: &Stack, registers: &[i64]) {
-        if self.has_lines {
-            (self.observe)(Step::Line(stack.depth() - 1, heading(&self.notes.calls[call], registers)));
+        if !self.has_lines {
+            return;
+        }
+        let call = &self.notes.calls[call];
+        (self.observe)(Step::Line(stack.depth() - 1, heading(call, registers)));
+        if call.function.is_none() {
+            self.fields.push(call.arguments.iter().map(|named| assignment(named, registers)).collect());
         }
     }
 
+    /// A function tells what it gives, and a handler what it has changed.
     fn leave(&mut self, call: usize, stack: &Stack, registers: &[i64]) {
-        let results =
-            self.notes.calls[call].results.iter().filter(|_| self.has_lines).map(|named| assignment(named, registers));
-        let results = results
-            .filter(|result| result != "cancelled = false")
-            .map(|result| result.replace("cancelled = true", "cancelled"));
-        let results = Vec::from_iter(results);
-        if !results.is_empty() {
-            (self.observe)(Step::Line(stack.depth() + 1, format!("gives {}", results.join(", "))));
+        let Call { function, results, .. } = &self.notes.calls[call];
+        let text = match (function, &results[..], self.fields.last_mut()) {
+            _ if !self.has_lines => return,
+            (None, ..) => return drop(self.fields.pop()),
+            (_, [value], _) if value.name.is_empty() => format!("gives {}", value.value(registers)),
+            (_, [fields @ .., cancelled], Some(shown)) => {
+                let now = Vec::from_iter(fields.iter().map(|named| assignment(named, registers)));
+                let changes = now.iter().filter(|field| !shown.contains(field)).map(|field| format!("sets {field}"));
+                let changes = changes.chain((registers[cancelled.words[0].index()] != 0).then(|| "cancels it".into()));
+                let text = Vec::from_iter(changes).join(", ");
+                *shown = now;
+                text
+            }
+            _ => return,
+        };
+        if !text.is_empty() {
+            (self.observe)(Step::Line(stack.depth() + 1, text));
         }
     }
 

@@ -40,7 +40,7 @@ impl<'a> Lowering<'a> {
             return Ok(given);
         }
         let (label, left) = (self.builder.label(), Value::Words(raised.words));
-        let note = self.note_event(declared, [&given, &left], span);
+        let note = self.note_event(declared, &given, span);
         self.builder.push(Statement::Scope(label, Scope::Call(note), [start, body].concat()));
         Ok(self.snapshot(left))
     }

@@ -8,6 +8,7 @@ use super::{Changing, Copies};
 use crate::lower::Lowering;
 use crate::lower::values::Value;
 use crate::program::bounds::Bounds;
+use crate::program::code::Scope;
 use crate::program::op::{Operator, Reg};
 
 /// A gift of one trait, with all its values worked out.
@@ -79,6 +80,12 @@ impl Lowering<'_> {
 
     /// Whether the bearer takes it.
     fn give_one(&mut self, given: &Given) -> Result<Reg> {
+        let (label, what) = (self.builder.label(), ("give", &self.rules.traits[given.number]));
+        let note = self.note_change_of_trait(what, given.bearer, &given.own, given.span);
+        self.scope(label, Scope::Call(note), |this| this.stack_or_start(given))
+    }
+
+    fn stack_or_start(&mut self, given: &Given) -> Result<Reg> {
         let (receivers, [no, yes]) =
             (self.builder.bounds(given.bearer), [0, 1].map(|flag| self.builder.constant(flag)));
         let earlier = self.capacities.traits.of(given.number).given;
@@ -238,9 +245,14 @@ impl Lowering<'_> {
         let Some(changing) = copies.changing else { return Ok(()) };
         let (is_there, no) = (self.is_there(copies, copy), self.builder.constant(0));
         self.when(is_there, |this| {
-            this.builder.store(changing.is_there, copy, no);
-            this.run_hooks(number, copy, &this.rules.traits[number].on_loss, span)?;
-            this.blank_if_gone(number, changing, copy)
+            let (declared, bearer) = (&this.rules.traits[number], this.bearer_of(number, copy));
+            let (label, note) =
+                (this.builder.label(), this.note_change_of_trait(("lose", declared), bearer, &[], span));
+            this.scope(label, Scope::Call(note), |this| {
+                this.builder.store(changing.is_there, copy, no);
+                this.run_hooks(number, copy, &declared.on_loss, span)?;
+                this.blank_if_gone(number, changing, copy)
+            })
         })
     }
 
