@@ -14,7 +14,7 @@ impl Profile {
 
     pub(super) fn summary(&self) -> String {
         let (work, size, memory) =
-            (counted(self.work.round(), "operation"), grouped(self.size), counted(self.memory, "byte"));
+            (counted(self.work.round(), "operation"), counted(self.size, "operation"), counted(self.memory, "byte"));
         format!("A fight takes {work}. The program has {size}, and {memory} of state.")
     }
 

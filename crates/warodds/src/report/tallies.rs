@@ -16,7 +16,7 @@ pub(super) struct KeyedTable {
 }
 
 impl Odds {
-    /// Namesakes on one side are added up.
+    /// Each has the largest rows, by unit. Namesakes on one side are added up.
     pub(super) fn keyed_tables(&self) -> Vec<KeyedTable> {
         type Totals = IndexMap<String, Option<Mean>>;
         let units = self.units.iter().map(|unit| (&unit.side, &unit.name, &unit.tallies, &unit.tallies_by_key));
@@ -33,7 +33,10 @@ impl Odds {
                 }
             }
             means.sort_by(|_, a, _, b| b.abs().total_cmp(&a.abs()));
-            let rows = means.iter().take(MOST_ROWS).map(|(&(side, name, key), mean)| {
+            let more = means.len().saturating_sub(MOST_ROWS);
+            means.truncate(MOST_ROWS);
+            means.sort_by_key(|&(side, name, _), _| totals.get_index_of(&(side, name)));
+            let rows = means.iter().map(|(&(side, name, key), mean)| {
                 let total = totals[&(side, name)];
                 let share = if total == 0.0 { String::new() } else { format!("{:.0}%", 100.0 * mean / total) };
                 (
@@ -41,8 +44,8 @@ impl Odds {
                     [shortened(name, 24), shortened(key, 32), format!("{mean:.2}"), share],
                 )
             });
-            let titles = [tally.replace('_', " "), "by".into(), "mean".into(), "of its own".into()];
-            tables.push(KeyedTable { titles, rows: rows.collect(), more: means.len().saturating_sub(MOST_ROWS) });
+            let titles = [tally.replace('_', " "), "by".into(), "mean".into(), "share".into()];
+            tables.push(KeyedTable { titles, rows: rows.collect(), more });
         }
         tables.retain(|table| !table.rows.is_empty());
         tables

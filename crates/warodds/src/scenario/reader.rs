@@ -7,13 +7,12 @@ use rustc_hash::FxHashMap;
 use warodds_lang::Surroundings;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span, collect_all};
-use warodds_lang::rules::Rules;
+use warodds_lang::rules::{Rules, trait_field};
 use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::document::{Node, Value, position};
 use super::library::items::{Libraries, LibraryItem};
 use super::numbers::{exact_number, real_number, whole_or_dice};
-use super::traits;
 use super::values::{StatField, flag, record_keys, stats, variant};
 use crate::common::text::{folded, listed};
 
@@ -280,7 +279,7 @@ impl<'a> Reader<'a> {
         self.depth.set(self.depth.get() + 1);
         let record = self.record(own, &layers, node.span, &item.map_or(kind, |item| format!("`{}`", item.name)));
         self.depth.set(self.depth.get() - 1);
-        record.map(|record| number.map_or(record.clone(), |number| traits::numbered(&record, number)))
+        record.map(|record| number.map_or(record.clone(), |number| numbered(&record, number)))
     }
 
     /// Notes the gaps of what it finds, under the name of the record that is like it if that has one.
@@ -371,4 +370,12 @@ fn name_and_copies(text: &str) -> Option<(&str, &str)> {
     let rest = name.trim_end();
     let rest = rest.strip_suffix(['×', '*', ':', '=', '(']).or(rest.strip_suffix(" x"))?;
     Some((rest.trim(), &text[name.len()..]))
+}
+
+/// The stats of a trait, with its number filled in.
+fn numbered(stats: &Datum, number: usize) -> Datum {
+    let mut parts = stats.parts().to_vec();
+    parts.resize(parts.len().max(trait_field::BUILT_IN), Datum::None);
+    parts[trait_field::NUMBER] = Datum::Int(number as i64);
+    parts.into_iter().collect()
 }

@@ -12,7 +12,7 @@ use super::values::stats;
 
 impl Reader<'_> {
     /// Which of the rules' traits a table describes: the one that is named at the end of its chain of `like`.
-    pub(super) fn trait_described(&self, any: RecordId, node: &Node, item: Option<&LibraryItem>) -> Result<usize> {
+    pub(crate) fn trait_described(&self, any: RecordId, node: &Node, item: Option<&LibraryItem>) -> Result<usize> {
         let (mut last, mut asker) = (node, item);
         for _ in 0..MOST_MODELS {
             let Some(like) = last.get("like") else { break };
@@ -44,12 +44,4 @@ impl Reader<'_> {
         let table = Value::Table(vec![pair("like", &model.name), pair(first.key, value)]);
         Some(self.written_record(any, &Node { value: table, span: node.span }, None))
     }
-}
-
-/// The stats of a trait, with its number filled in.
-pub(super) fn numbered(stats: &Datum, number: usize) -> Datum {
-    let mut parts = stats.parts().to_vec();
-    parts.resize(parts.len().max(trait_field::BUILT_IN), Datum::None);
-    parts[trait_field::NUMBER] = Datum::Int(number as i64);
-    parts.into_iter().collect()
 }
