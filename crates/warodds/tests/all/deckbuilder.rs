@@ -177,6 +177,42 @@ fn moves_choose_among_the_legal_plays() {
     }
 }
 
+#[test]
+fn relics_act_at_the_start_or_every_turn() {
+    let mauler = ["health = 100, cycle = ['Maul']"];
+    assert_healths(2, "traits = ['Buckler']", &mauler, "", &[50.0 - 5.0 - 13.0, 100.0]);
+    assert_healths(3, "traits = ['Ember', 'Buckler']", &[IDLE, IDLE], "", &[50.0, 94.0, 94.0]);
+    // Four Cuts, and then three.
+    assert_healths(2, "deck = { Cut = 9 }, traits = ['Lantern']", &[IDLE], "", &[50.0, 58.0]);
+    // Only the first Cut is 9.
+    assert_healths(2, "deck = ['Cut'], traits = ['War Paint']", &[IDLE], "", &[50.0, 85.0]);
+    // The fourth of six hits is doubled.
+    assert_healths(2, "deck = ['Flurry'], traits = ['Metronome']", &[IDLE], "", &[50.0, 79.0]);
+    // The ring kills the foe at the second of its three hits, so the last never comes.
+    assert_healths(1, "traits = ['Bramble Ring']", &["health = 4, cycle = ['Rake']"], "", &[42.0, 0.0]);
+}
+
+#[test]
+fn powers_are_played_once_and_add_up() {
+    // From the turn after, the Jabs are 5 and 7.
+    let cards = "cards = [{ name = 'Jab', cost = 0, damage = 3 }]";
+    assert_healths(3, "deck = ['Battle Hymn', 'Jab']", &[IDLE], cards, &[50.0, 85.0]);
+    let nipper = ["health = 100, cycle = ['Nip']"];
+    assert_healths(2, "deck = { Briars = 2 }, traits = ['Bramble Ring']", &nipper, "", &[40.0, 84.0]);
+    assert_healths(3, "deck = { 'Stone Skin' = 1 }", &nipper, "", &[50.0 - 5.0 - 2.0 - 2.0, 100.0]);
+    // The poison is 2 in round 2, and then 1 and 2 more.
+    assert_healths(3, "deck = ['Censer']", &[IDLE], "", &[50.0, 95.0]);
+    assert_healths(2, "deck = []", &["health = 9, cycle = ['Nip'], traits = ['Fury']"], "", &[50.0 - 7.0 - 9.0, 9.0]);
+}
+
+#[test]
+fn a_report_says_which_card_did_the_damage() {
+    let odds = exact(&fight(2, "deck = ['Cut', 'Flurry']", &["health = 100, opener = ['Hunker']"], ""));
+    let by_card = &odds.units[0].tallies_by_key["damage_dealt"];
+    // The Flurry goes first, and in round 2 meets 6 block.
+    assert_eq!([by_card["Cut"].mean, by_card["Flurry"].mean], [12.0, 12.0]);
+}
+
 /// Copies of Cut, Guard and Sunder.
 type Cards = [i32; 3];
 
