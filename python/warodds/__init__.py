@@ -8,7 +8,7 @@
 from . import _native
 from ._comparison import Compared, Comparison, Difference
 from ._errors import Error, InputError, Interrupted, NotFoundError, ResultWarning, TooLargeError
-from ._expectations import Expectation, TestedFile, TestRun
+from ._expectations import Expectation, RulesTest, TestedFile, TestRun
 from ._figures import (
     Condition,
     Distribution,
@@ -25,6 +25,7 @@ from ._figures import (
 from ._monsters import import_monsters
 from ._options import Options, Progress, ReplayOptions
 from ._plan import Decision, GamePlan, Mistake, OptionUse, SideScore
+from ._profile import Profile, ProfilePart, ProfileTrait
 from ._replay import Choice, ChoiceOption, Line, Replay, UnitStory
 from ._result import Result
 from ._rolls import RollChance, Rolls, RollTotal, roll
@@ -64,6 +65,9 @@ __all__ = [
     "Play",
     "Point",
     "Probability",
+    "Profile",
+    "ProfilePart",
+    "ProfileTrait",
     "Progress",
     "Replay",
     "ReplayOptions",
@@ -72,6 +76,7 @@ __all__ = [
     "RollChance",
     "RollTotal",
     "Rolls",
+    "RulesTest",
     "Scenario",
     "SideScore",
     "Standing",

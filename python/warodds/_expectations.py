@@ -1,6 +1,6 @@
-"""Whether some scenarios meet their expectations."""
+"""Whether some scenarios meet their expectations, and some rules pass their tests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from ._figures import Mean, Method, Play
@@ -21,8 +21,19 @@ class Expectation:
 
 
 @dataclass(frozen=True)
+class RulesTest:
+    """A `test` in a rules file. If it failed, `trace` has the values at hand and the calls that led there."""
+
+    name: str
+    place: str
+    passed: bool
+    failure: str | None
+    trace: list[str]
+
+
+@dataclass(frozen=True)
 class TestedFile:
-    """One scenario. If it cannot be read or fought, it has an `error`."""
+    """One scenario or rules file. If it cannot be read or fought, it has an `error`."""
 
     # Or pytest would take it for a class of tests.
     __test__: ClassVar[bool] = False
@@ -33,6 +44,7 @@ class TestedFile:
     play: Play | None
     expectations: list[Expectation]
     error: str | None
+    tests: list[RulesTest] = field(default_factory=list, kw_only=True)
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,7 +63,7 @@ class TestRun(Tabular):
         return self.passed
 
     def to_pandas(self) -> "DataFrame":
-        """A row for each expectation, or for a file with an error."""
+        """A row for each expectation or test, or for a file with an error."""
         table = list[list[object]]()
         for file in self.files:
             if file.error:
@@ -59,4 +71,8 @@ class TestRun(Tabular):
             for it in file.expectations:
                 figure = [it.value.mean, it.value.low, it.value.high] if it.value else [None, None, None]
                 table.append([file.path, it.name, it.expected, *figure, it.verdict, None])
+            for test in file.tests:
+                table.append(
+                    [file.path, test.name, None, None, None, None, "pass" if test.passed else "fail", test.failure]
+                )
         return frame(table, ("file", "name", "expected", "value", "low", "high", "verdict", "error"))

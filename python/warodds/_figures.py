@@ -80,6 +80,8 @@ class UnitOdds:
     tallies: dict[str, Mean | None]
     standings: dict[str, Probability | None] = field(default_factory=dict, kw_only=True)
     """The chances that it ends alive, out with no health, and dead, if the rules have words for those."""
+    tallies_by_key: dict[str, dict[str, Mean]] = field(default_factory=dict, kw_only=True)
+    """For each tally that has a key, its mean by key. A key whose mean is 0 is left out."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,7 @@ class SummonOdds:
     summoned: Mean | None
     survivors: Mean | None
     tallies: dict[str, Mean | None]
+    tallies_by_key: dict[str, dict[str, Mean]] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -157,12 +160,23 @@ class Figures:
     """Those that the rules declare. The points of a study have none."""
     play: Play | None = field(default=None, kw_only=True)
 
-    def to_pandas(self, table: Literal["summary", "units"] = "summary") -> "DataFrame":
-        """The summary has a row for each figure. `"units"` has each unit's survival, mean health and tallies."""
+    def to_pandas(self, table: Literal["summary", "units", "tallies"] = "summary") -> "DataFrame":
+        """The summary has a row for each figure. `"units"` has each unit's survival, mean health and tallies.
+
+        `"tallies"` has a row for each key of each unit's tallies that have keys.
+        """
         if table == "summary":
             return frame(rows(self), ROW)
+        if table == "tallies":
+            keyed = (
+                (unit.id, unit.side, tally, key, mean.mean, mean.low, mean.high)
+                for unit in self.units
+                for tally, means in unit.tallies_by_key.items()
+                for key, mean in means.items()
+            )
+            return frame(keyed, ("id", "side", "tally", "key", "value", "low", "high"))
         if table != "units":
-            raise ValueError(f'the tables are "summary" and "units", and not {table!r}')
+            raise ValueError(f'the tables are "summary", "units" and "tallies", and not {table!r}')
         return frame(
             (
                 [unit.id, unit.name, unit.side, *map(_value, [unit.survives, unit.health, *unit.tallies.values()])]

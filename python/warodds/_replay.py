@@ -25,6 +25,7 @@ class UnitStory:
     """The round and its health, for round 0 and each round that changed it."""
     summoned: bool = field(default=False, kw_only=True)
     """Whether it entered in mid-fight."""
+    tallies_by_key: dict[str, dict[str, int]] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Line:
     """A line of the log. `unit` is a place in `Replay.units`."""
 
     round: int
-    kind: Literal["log", "mark", "fall", "rise", "choice"]
+    kind: Literal["log", "mark", "fall", "rise", "choice", "trace"]
     unit: int | None
     text: str
 

@@ -10,6 +10,7 @@ from ._expectations import TestRun
 from ._figures import Odds
 from ._options import Assignments, Options, ReplayOptions, refuse_unknown, whole
 from ._plan import GamePlan
+from ._profile import Profile
 from ._replay import Replay
 from ._running import run_job
 from ._studies import Advice, Matrix, Sweep, Tuning
@@ -54,11 +55,18 @@ class Scenario:
         scenario, drawn = self._with(options.get("set")), [histogram] if isinstance(histogram, str) else list(histogram)
         return run_job(Odds, lambda method: scenario.odds(drawn, method), options)
 
-    def replay(self, run: int = 1, *, where: str | None = None, **options: Unpack[ReplayOptions]) -> Replay:
-        """The fight that the sampler counts as `run`, or the first from there that ends with `where` true."""
+    def replay(
+        self, run: int = 1, *, where: str | None = None, trace: bool = False, **options: Unpack[ReplayOptions]
+    ) -> Replay:
+        """The fight that the sampler counts as `run`, or the first from there that ends with `where` true.
+
+        With `trace`, its log also has the rules' calls, events and rolls.
+        """
         refuse_unknown(options, ReplayOptions.__annotations__)
         scenario = self._with(options.get("set"))
-        return run_job(Replay, lambda method: scenario.replay(whole("run", run), where, method), cast(Options, options))
+        return run_job(
+            Replay, lambda method: scenario.replay(whole("run", run), where, trace, method), cast(Options, options)
+        )
 
     def sweep(self, vary: Assignments, **options: Unpack[Options]) -> Sweep:
         """The odds at every combination of values: `{"Pirate.count": range(5, 16)}` or `"Pirate.count=5..15"`."""
@@ -94,6 +102,10 @@ class Scenario:
     def plan(self, **options: Unpack[Options]) -> GamePlan:
         """What the play of the `best` side gains, which options are real, and where the default goes wrong."""
         return run_job(GamePlan, self._with(options.get("set")).plan, options)
+
+    def profile(self, *, runs: float | None = None, seed: int | None = None, set: Assignments | None = None) -> Profile:
+        """Where the work of a fight goes, by function and trait of the rules. Without any `seed`, it is 1."""
+        return run_job(Profile, self._with(set).profile, Options(runs=runs, seed=seed))
 
     def _with(self, changes: Assignments | None, flag: str = "set") -> _native.Scenario:
         settings = assignments(changes, value)
@@ -132,7 +144,9 @@ def compare(
 
 
 def run_tests(*paths: Path, **options: Unpack[Options]) -> TestRun:
-    """Holds scenario files, or folders of them, against their `[expect]`. Without a `seed`, it is 1."""
+    """Holds scenarios against their `[expect]`, and rules against their tests. A path may be a folder.
+
+    Without a `seed`, it is 1."""
     settings = assignments(options.get("set"), value)
     return run_job(TestRun, lambda method: _native.test(list(paths), settings, method), options)
 

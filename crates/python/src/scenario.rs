@@ -73,8 +73,9 @@ impl Scenario {
         })
     }
 
-    fn replay(&self, run: u64, wanted: Option<String>, method: Method) -> PyResult<Job> {
+    fn replay(&self, run: u64, wanted: Option<String>, trace: bool, method: Method) -> PyResult<Job> {
         self.start(&method, move |scenario, options| {
+            let options = &if trace { options.clone().trace() } else { options.clone() };
             let replay = match wanted {
                 Some(formula) => scenario.replay_where(&formula, run, options),
                 None => scenario.replay(run, options),
@@ -112,6 +113,10 @@ impl Scenario {
 
     fn plan(&self, method: Method) -> PyResult<Job> {
         self.start(&method, |scenario, options| scenario.plan(options).map(Report::of))
+    }
+
+    fn profile(&self, method: Method) -> PyResult<Job> {
+        self.start(&method, |scenario, options| scenario.profile(&options.clone().usual_seed(1)).map(Report::of))
     }
 }
 
