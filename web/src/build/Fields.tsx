@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 
 import type { Fault, Field, Shape, Table, Toml } from "../engine/protocol";
 import { adding, amendedItems, ownItems, within, type Update } from "../fight/amendment";
-import { outline, statsOf } from "../fight/current";
+import { fieldsOf, outline, statsOf } from "../fight/current";
 import { folded, get, gist, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
@@ -130,9 +130,6 @@ function Row(
   );
 }
 
-const fieldsOf = (shape: Shape): Field[] | undefined =>
-  shape.kind === "record" ? outline.value?.rules.records[shape.name] : undefined;
-
 function Value(props: ValueProps): JSX.Element {
   const { field, label, own, inherited } = props;
   const [shape, value] = [present(props.shape), own ?? inherited ?? undefined];
@@ -190,14 +187,16 @@ function Value(props: ValueProps): JSX.Element {
 
 function List(props: ValueProps): JSX.Element {
   const { shape, field, label, own, inherited, onChange } = props;
-  const [fields, beneath] = [fieldsOf(shape), inherited === "none" ? [] : items(inherited)];
+  const fields = shape.kind === "record" ? fieldsOf(shape.name) : undefined;
+  const beneath = inherited === "none" ? [] : items(inherited);
   const names = (shape.kind === "record" && outline.value?.library.names[shape.name]) || [];
   const whole = (value?: Toml): Toml[] => (value === undefined ? beneath : value === "none" ? [] : items(value));
   const amends = isAmending(
     props,
     fields?.map(({ key }) => key),
   );
-  const shown = amends ? amendedItems(own, beneath, fields === undefined) : ownItems(whole(own), whole);
+  const isPlain = shape.kind !== "record" || !(shape.name in (outline.value?.rules.records ?? {}));
+  const shown = amends ? amendedItems(own, beneath, isPlain) : ownItems(whole(own), whole);
   const add = (item: Toml) => onChange(amends ? adding(item) : (now) => [...whole(now), item]);
   return (
     <div class="list">
@@ -270,7 +269,11 @@ export const isTelling =
 /** A record is given by its name, or written out, or is the inherited one with some changes. */
 function RecordValue(props: ValueProps & { name: string }): JSX.Element {
   const { name, label, own, inherited, onChange } = props;
-  const [fields, names] = [outline.value?.rules.records[name], outline.value?.library.names[name]];
+  const described = [own, inherited].map((it) =>
+    textOf(get(it ?? undefined, "like") ?? get(it ?? undefined, "name") ?? it),
+  );
+  const fields = described.map((it) => fieldsOf(name, it)).find((it) => it !== undefined);
+  const names = outline.value?.library.names[name];
   const [isOpened, setOpened] = useState(false);
   const isThere = (value?: Toml | null) => isTable(value) || !["", "none"].includes(textOf(value));
   const amends =

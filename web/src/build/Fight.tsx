@@ -95,12 +95,12 @@ export function Fight(): JSX.Element {
           )}
         </Fold>
       </div>
-      {Object.entries(rules.records).map(
-        ([record, fields]) =>
+      {Object.keys(rules.records).map(
+        (record) =>
           isNamed(record) && (
             <div class="card" key={record}>
               <Fold title={`Each ${record}, by name`} isOpen={faultAt([listOf(record)]) !== undefined}>
-                {() => <Records record={record} fields={fields} />}
+                {() => <Records record={record} />}
               </Fold>
             </div>
           ),

@@ -2,9 +2,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { END, type Field } from "../engine/protocol";
+import { END } from "../engine/protocol";
 import type { Update } from "../fight/amendment";
-import { edit, faultAt, newFault, outline, parsed, rename, statsOf, TOO_LATE } from "../fight/current";
+import { edit, faultAt, fieldsOf, newFault, outline, parsed, rename, statsOf, TOO_LATE, TRAIT } from "../fight/current";
 import { folded, get, isTable, items, nameOf, unused } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { LinkButton, NameInput, Select } from "../parts/inputs";
@@ -14,14 +14,14 @@ import { firstRecord } from "./starting";
 
 export const listOf = (record: string): string => outline.value?.fight?.lists[record] ?? record;
 
-export function Records({ record, fields }: { record: string; fields: Field[] }): JSX.Element {
+export function Records({ record }: { record: string }): JSX.Element {
   const [key, [chosen, choose]] = [listOf(record), useState("")];
   const own = items(get(parsed.value?.document, key));
   const others = (outline.value?.library.names[record] ?? []).toSorted((a, b) => a.localeCompare(b));
   const names = [...new Set([...own.map(nameOf), ...others])];
   const name = names.includes(chosen) ? chosen : names[0];
   const place = own.findIndex((item) => folded(nameOf(item)) === folded(name ?? ""));
-  const path = [key, place];
+  const [path, fields] = [[key, place], fieldsOf(record, name) ?? []];
   const set = (stat: string, update: Update) =>
     void edit(
       (document) => {
@@ -35,7 +35,9 @@ export function Records({ record, fields }: { record: string; fields: Field[] })
     );
   const create = () => {
     const fresh = unused(record, names);
-    void edit([{ path: [key, END], value: { ...firstRecord(fields), name: fresh } }]);
+    // Only the rules can make a new trait, so this one starts as the one in view.
+    const start = record === TRAIT ? { like: name ?? "" } : firstRecord(fields);
+    void edit([{ path: [key, END], value: { ...start, name: fresh } }]);
     choose(fresh);
   };
   const renameTo = (to: string) => {

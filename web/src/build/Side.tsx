@@ -13,15 +13,19 @@ import {
   parsed,
   rename,
   sides,
+  update,
   wholeOf,
 } from "../fight/current";
 import { get, isTable, items, nameOf, spoken, textOf, valueAt, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
+import { Fold } from "../parts/Fold";
 import { LinkButton, NameInput, once, Remove, Select } from "../parts/inputs";
+import { Fields } from "./Fields";
 import { Picker } from "./Picker";
 import { Unit } from "./Unit";
 
 const MOST_SHOWN = 200;
+const SIDE_STATS = "side_stats";
 
 /** What the picker is open for: a group to add to, or the place of a unit to replace. */
 type Picking = { group: number } | { place: number };
@@ -52,6 +56,7 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
     const others = best.value.filter((side) => side !== name);
     void edit([
       { path: list, value: null },
+      { path: [SIDE_STATS, name], value: null },
       { path: ["best"], value: others.length > 0 ? others : null },
     ]);
   };
@@ -129,6 +134,7 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
         </Fragment>
       ))}
       {units.length > MOST_SHOWN && <p class="note">{units.length - MOST_SHOWN} more are only in the text.</p>}
+      <SideStats name={name} />
       {picking && (
         <Picker
           title={"group" in picking ? `Add to ${name}` : `In place of ${nameOf(units[picking.place] ?? "")}`}
@@ -138,6 +144,25 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
         />
       )}
     </section>
+  );
+}
+
+function SideStats({ name }: { name: string }): JSX.Element | null {
+  const [fields, path] = [outline.value?.rules.side ?? [], [SIDE_STATS, name]];
+  if (fields.length === 0) return null;
+  const own = get(get(parsed.value?.document, SIDE_STATS), name);
+  return (
+    <Fold title={`Stats of ${name}`} isOpen={own !== undefined || faultAt(path) !== undefined}>
+      {() => (
+        <Fields
+          fields={fields}
+          own={own}
+          common={() => true}
+          faultOf={(key) => faultAt([...path, key])}
+          onChange={(key, next) => update([...path, key], next)}
+        />
+      )}
+    </Fold>
   );
 }
 

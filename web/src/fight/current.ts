@@ -3,7 +3,19 @@ import { computed, effect, signal } from "@preact/signals";
 
 import { ask, retries } from "../engine/pool";
 import { faultsOf, inWords } from "../engine/protocol";
-import type { Catalogue, Edit, Fault, Files, Outline, Parsed, Path, Table, Toml, Whole } from "../engine/protocol";
+import type {
+  Catalogue,
+  Edit,
+  Fault,
+  Field,
+  Files,
+  Outline,
+  Parsed,
+  Path,
+  Table,
+  Toml,
+  Whole,
+} from "../engine/protocol";
 import { change, files, opened, scenario, type NewName } from "../work/current";
 import { complain } from "../work/notice";
 import { areSame, SCENARIO } from "../work/work";
@@ -53,6 +65,16 @@ export function wholeOf(side: number, place: number): Whole | undefined {
   const [now, then] = [sides.value, sound?.sides].map((all) => get(all?.[side]?.units[place], "like"));
   const whole = outline.value?.fight?.sides[side]?.[place];
   return now === then ? whole : undefined;
+}
+
+/** The record whose stats depend on which of the rules' traits it is. */
+export const TRAIT = "trait";
+
+/** The stats of a record, which for a trait go by its name. An unknown trait has none. */
+export function fieldsOf(record: string, name = ""): Field[] | undefined {
+  const known = outline.value;
+  if (record !== TRAIT || !known || Object.keys(known.rules.traits).length === 0) return known?.rules.records[record];
+  return known.rules.traits[textOf(get(known.library.traits, name))];
 }
 
 /** Those of a named record that differ from the defaults. */

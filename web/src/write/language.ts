@@ -11,10 +11,14 @@ import { outline } from "../fight/current";
 const KEYWORDS =
   `all and any battle break by choose const continue count first last list sum descending draw else enum extend extends fn for format given if in log
   mark match measure mod not of open or param record replace require return rounds sealed sides standings summons table tally then
-  unit use var where while win`.split(/\s+/);
+  unit use var where while win as ask cancel event events expect lasts on order question raise rolls stacks test trait`.split(
+    /\s+/,
+  );
 const TYPES = "int number real bool dice text bag side template".split(" ");
 const SCENARIO_KEYS =
-  "title rules library best seed params sides measures expect summons moves name like count cost".split(" ");
+  "title rules library best seed params sides side_stats traits measures expect summons moves name like count cost".split(
+    " ",
+  );
 
 const rules = StreamLanguage.define(
   simpleMode({
@@ -70,7 +74,14 @@ export function completions(path: string, context: CompletionContext): Completio
       options: [...names, ...words.filter((it) => it.type === "enum")],
     };
   }
-  const fields = known ? [known.rules.unit, known.rules.params, ...Object.values(known.rules.records)].flat() : [];
+  const fields = known
+    ? [
+        known.rules.unit,
+        known.rules.side,
+        known.rules.params,
+        ...Object.values({ ...known.rules.records, ...known.rules.traits }),
+      ].flat()
+    : [];
   const keys = fields.map((field): Completion => ({
     label: field.key,
     type: "property",

@@ -19,6 +19,8 @@ pub(super) struct Declarations {
     roles: Vec<String>,
     params: Vec<Field>,
     unit: Vec<Field>,
+    /// Without its name.
+    side: Vec<Field>,
     records: IndexMap<String, Vec<Field>>,
     /// The stats of each of the rules' traits. The record `trait` has only their names.
     traits: IndexMap<String, Vec<Field>>,
@@ -73,6 +75,7 @@ pub(super) fn declarations(rules: &Rules) -> Declarations {
         roles: rules.roles.clone(),
         params: fields(RecordId::PARAMS),
         unit: fields(RecordId::UNIT),
+        side: fields(RecordId::SIDE).split_off(1),
         records: rules.describable_records().map(|id| (rules.record(id).name.clone(), fields(id))).collect(),
         traits: rules.traits.iter().map(|own| (own.name.clone(), fields(own.stats))).collect(),
         has_decisions: !rules.decisions.is_empty(),

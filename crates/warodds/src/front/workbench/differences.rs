@@ -117,6 +117,9 @@ impl List<'_> {
 
     fn side(&mut self, (old, new): (&Side, &Side)) {
         self.renamed(&old.name, &new.name);
+        if let (Some(before), Some(now)) = (&old.stats, &new.stats) {
+            self.record(&new.name, [RecordId::SIDE; 2], [before, now], |_| true);
+        }
         let is_alike = |old: &Entry, new: &Entry| {
             let key = if new.written().get("like").is_some() { "like" } else { "health" };
             is_same(old.written().get(key), new.written().get(key))

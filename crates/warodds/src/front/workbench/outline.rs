@@ -41,6 +41,8 @@ struct Library {
     stats: IndexMap<String, Table>,
     /// The stats of what each of the scenario's own records is like.
     models: IndexMap<String, Table>,
+    /// For each trait that has a name, which of the rules' traits it is.
+    traits: IndexMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -134,7 +136,17 @@ fn library(libraries: &Libraries) -> Library {
             own.filter_map(|item| Some((item.name.clone(), model(libraries, item)?))).collect(),
         );
     }
-    Library { units, names, stats, models }
+    Library { units, names, stats, models, traits: traits(libraries) }
+}
+
+fn traits(libraries: &Libraries) -> IndexMap<String, String> {
+    let (rules, mut traits) = (&libraries.rules, IndexMap::new());
+    for item in rules.any_trait.into_iter().flat_map(|any| libraries.choices(any, true)) {
+        if let Ok(number) = Reader::new(libraries).trait_described(item.of, &item.known, Some(item)) {
+            traits.entry(item.name.clone()).or_insert_with(|| rules.traits[number].name.clone());
+        }
+    }
+    traits
 }
 
 fn model(libraries: &Libraries, item: &LibraryItem) -> Option<Toml> {

@@ -12,7 +12,7 @@ use crate::common::text::folded;
 use crate::front::host::Disk;
 use crate::scenario::document::{Node, Pair, Value};
 use crate::scenario::reader::Reader;
-use crate::scenario::{Scenario, library, values};
+use crate::scenario::{Scenario, library, side_stats, values};
 use crate::sources::loader::Loader;
 
 /// A side, a unit, a measure or a named record, and its two names.
@@ -42,11 +42,12 @@ pub fn edits_for_renaming(path: &str, renaming: &Renaming) -> Result<Vec<Edit>> 
     let name = Edit::set(&[&path[..], &["name".into()]].concat(), to.as_str());
     match &path[..] {
         [Step::Key(table), Step::Key(_)] if folded(table) == "measures" => {
-            edits.extend(renaming.in_expectations(&root).chain([key]));
+            edits.extend(renaming.in_keys(&root, "expect").chain([key]));
         }
         [_, Step::Key(_)] => {
             edits.extend(renaming.in_measures(&root, false).filter(|_| namesakes == 0));
-            edits.extend(renaming.in_texts(&root.key("best")).chain(renaming.in_expectations(&root)).chain([key]));
+            edits.extend(renaming.in_keys(&root, side_stats::KEY));
+            edits.extend(renaming.in_texts(&root.key("best")).chain(renaming.in_keys(&root, "expect")).chain([key]));
         }
         // While another has the name, what names it means that one.
         [_, _, Step::Index(_)] if namesakes > 1 => edits.push(name),
@@ -94,8 +95,8 @@ impl Renaming {
         })
     }
 
-    fn in_expectations(&self, root: &Place) -> impl Iterator<Item = Edit> {
-        let table = root.key("expect");
+    fn in_keys(&self, root: &Place, table: &str) -> impl Iterator<Item = Edit> {
+        let table = root.key(table);
         let own = pairs(&table).iter().filter(|pair| self.is_it(&pair.key));
         own.map(move |pair| Edit::Rename { path: table.key(&pair.key).path, name: self.to.clone() })
     }
@@ -145,6 +146,10 @@ impl Renaming {
         writer.stats(&root.key("params"), RecordId::PARAMS, params, true)?;
         let mut entries = Vec::new();
         for side in &scenario.sides {
+            if let Some(stats) = &side.stats {
+                let place = root.key(side_stats::KEY).key(&side.name);
+                writer.stats(&place, RecordId::SIDE, (stats, &new(RecordId::SIDE, stats)), true)?;
+            }
             let list = root.key("sides").key(&side.name);
             entries.extend(side.entries.iter().enumerate().map(|(index, entry)| (list.item(index), entry)));
         }
