@@ -134,6 +134,29 @@ def crowding(bench: Bench) -> Iterator[str]:
         yield bench.ratio(f"{name}, for each unit: 2,500 a side / 500", large, small, 3)
 
 
+def plugging(bench: Bench) -> Iterator[str]:
+    """One fight with three abilities: as flags, as traits, and beside 197 more traits that nobody has."""
+    folder = ROOT / "bench/traits"
+    roles = ["Swing as attacker", "Hit as attacker", "Hit as target", "Hit as anyone"]
+    unused = (
+        f"trait Spare{n} {f'where speed == {1000 + n}' if n % 3 == 0 else ''} "
+        f"{{ amount = 2, var uses = 0, on {roles[n % 4]} {{ uses += 1; bearer.health += roll(1..amount) }} }}"
+        for n in range(197)
+    )
+    bench.file("many.rules", "\n".join([(folder / "traits.rules").read_text("utf-8"), *unused]))
+    few = str(folder / "traits.toml")
+    many = bench.file("many.toml", Path(few).read_text("utf-8").replace("traits.rules", "many.rules"))
+    runs, flags = 3_000_000, str(folder / "flags.toml")
+    odds = [measure([bench.binary, "odds", it, "--runs=1000", "--seed=1", "--json"])[2] for it in (flags, few, many)]
+    assert len({json.dumps(json.loads(it)["wins"]) for it in odds}) == 1, "the three are meant to be one fight"
+    yield bench.ratio("200 traits declared / only the 3 in use", bench.sampled(many, runs), bench.sampled(few, runs))
+    yield bench.ratio("3 traits / the same as flags", bench.sampled(few, runs), bench.sampled(flags, runs))
+    starts = [bench.ours("odds", it, "--runs=100") for it in (many, few)]
+    yield bench.ratio("100 fights: 200 traits declared / only the 3", *starts, 51)
+    large, small = (json.loads(measure([bench.binary, "profile", it, "--json"])[2])["size"] for it in (many, few))
+    yield f"| Operations in the program: 200 declared / only the 3 | {large / small:.3g} | | {large} / {small} |"
+
+
 def starting(bench: Bench) -> Iterator[str]:
     def cat() -> float:
         return measure(["cat", str(ROOT / "rustfmt.toml")])[0]
@@ -234,7 +257,7 @@ def browsing(bench: Bench) -> Iterator[str]:
 def main() -> None:
     parts = {
         part.__name__: part
-        for part in (sampling, waiting, crowding, starting, solving, searching, studying, spreading, browsing)
+        for part in (sampling, waiting, crowding, plugging, starting, solving, searching, studying, spreading, browsing)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
