@@ -42,6 +42,7 @@ pub enum Item {
     /// `events up to 3`.
     EventDepth(Expr),
     Trait(Box<Trait>),
+    AllTraits(AllTraits),
     /// One that is in no trait, and so hears every event of its kind.
     Handler(Box<Handler>),
     /// `measure "Name" = formula`, with its condition if it has one.
@@ -63,6 +64,14 @@ pub struct Event {
     pub name: Name,
     pub is_question: bool,
     pub fields: Vec<Declaration>,
+}
+
+/// `trait { … }`: the stats that every trait has, and each `suppressed where …`.
+#[derive(Debug)]
+pub struct AllTraits {
+    pub span: Span,
+    pub fields: Vec<Declaration>,
+    pub suppressions: Vec<Expr>,
 }
 
 /// `trait Name of bearer where condition { … }`.
@@ -343,4 +352,13 @@ pub struct Choice {
     pub options: Expr,
     pub owner: Option<Expr>,
     pub default: Expr,
+}
+
+impl std::fmt::Display for FixedRoll {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(value) => value.fmt(formatter),
+            Self::Chance(succeeds) => succeeds.fmt(formatter),
+        }
+    }
 }

@@ -85,7 +85,7 @@ kinds! { BUILTINS, builtin(Builtin):
     Builtin::Alive, Builtin::Active, Builtin::Position, Builtin::SideOf, Builtin::Foes, Builtin::Roster, Builtin::Next,
     Builtin::Units, Builtin::Sides, Builtin::Round, Builtin::Over, Builtin::Winner, Builtin::KeyedTally(_),
     Builtin::CopyOf(_), Builtin::CopiesOf(_), Builtin::StillHeld(_), Builtin::BearerOf(_), Builtin::AsTrait(_),
-    Builtin::Traits(_), Builtin::Lose(_), Builtin::LoseCopy(_), Builtin::WordOf,
+    Builtin::WhichTrait(_), Builtin::Traits(_), Builtin::Lose(_), Builtin::LoseCopy(_), Builtin::WordOf,
 }
 
 fn note(node: Node, seen: &mut FxHashSet<&str>) {

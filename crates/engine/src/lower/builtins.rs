@@ -171,6 +171,7 @@ impl Lowering<'_> {
             | Builtin::StillHeld(_)
             | Builtin::BearerOf(_)
             | Builtin::AsTrait(_)
+            | Builtin::WhichTrait(_)
             | Builtin::Traits(_)
             | Builtin::Lose(_)
             | Builtin::LoseCopy(_) => unreachable!("these are of traits"),

@@ -275,7 +275,8 @@ impl Lowering<'_> {
             Type::Template => &[Bounds::indexes(self.setup.catalog.templates.len())],
             Type::Enum(id) => &[Bounds::indexes(self.rules.variants(*id).len())],
             Type::Record(id) => {
-                let made = self.made_stats(*id).flat_map(|(_, field)| self.word_bounds(&field.ty));
+                let made = self.made_stats(*id).map(|(_, field)| &field.ty).chain(self.carried_types(ty));
+                let made = made.flat_map(|ty| self.word_bounds(ty));
                 return [Bounds::indexes(self.data.rows[id.0])].into_iter().chain(made).collect();
             }
             Type::Table(_, entry) => &[Bounds::indexes(self.data.pool(entry).0)],

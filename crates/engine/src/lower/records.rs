@@ -33,6 +33,9 @@ impl<'a> Lowering<'a> {
                 words.extend_from_slice(stat.words());
             }
         }
+        for carried in self.carried_types(ty) {
+            words.extend_from_slice(self.placeholder(carried).words());
+        }
         Value::Words(words)
     }
 

@@ -252,7 +252,7 @@ impl Watch<'_> {
                 Err(error.help(format!("add {} to its `rolls`", roll.outcomes.wanted(program))))
             }
             Some(Some((fixed, span))) => roll.outcomes.word_for(fixed, program).ok_or_else(|| {
-                span.error(format!("this roll is for {}", roll.text))
+                span.error(format!("the roll `{fixed}` is for {}", roll.text))
                     .help(format!("that takes {}", roll.outcomes.wanted(program)))
             }),
         };

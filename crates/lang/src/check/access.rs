@@ -220,8 +220,9 @@ impl Body<'_> {
                 {
                     error.help("ask its units, as in `any(…)`, `count(…)` or `sum(u in … of u.health)`")
                 }
+                Type::UNIT if name.text == "traits" => error.help(super::gifts::NO_TRAITS),
                 ref ty if self.rules.is_trait(ty) => error
-                    .help("any trait has a `name`. The other stats are of a unit's copy, as in `u.Poisoned.amount`"),
+                    .help("any trait has a `name`, and what `trait { … }` declares. The other stats are of a unit's copy, as in `u.Poisoned.amount`"),
                 _ => {
                     let namesakes = fields.iter().filter(|field| field.name == name.text);
                     self.or_out_of_sight(error.suggest(&name.text, known), namesakes.map(|field| field.origin))

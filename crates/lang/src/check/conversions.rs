@@ -66,6 +66,7 @@ impl Body<'_> {
             (Type::Optional(_), Type::Optional(_)) => Err(self.mismatch(span, &value.ty, to)),
             (Type::Optional(_), _) => self.convert(unwrapped(value), to),
             (_, Type::Optional(inner)) => Ok(builtin(Builtin::Wrap, [self.convert(value, inner)?], to.clone(), span)),
+            (from, _) if self.is_copy_of(from, to) => self.copy_as_trait(value, to),
             (from, _) => match widening(from, to) {
                 Some(Builtin::ToReal) => Ok(as_real(value)),
                 Some(conversion) => Ok(builtin(conversion, [value], to.clone(), span)),
@@ -78,8 +79,8 @@ impl Body<'_> {
     pub(super) fn unify(&self, left: &Type, right: &Type, span: Span) -> Result<Type> {
         let (a, b) = (left.present(), right.present());
         let shared = match () {
-            () if a == b || widening(b, a).is_some() => a.clone(),
-            () if widening(a, b).is_some() => b.clone(),
+            () if a == b || widening(b, a).is_some() || self.is_copy_of(b, a) => a.clone(),
+            () if widening(a, b).is_some() || self.is_copy_of(a, b) => b.clone(),
             () => return Err(self.mismatch(span, right, left)),
         };
         if a == left && b == right { Ok(shared) } else { sound(shared.optional(), span) }

@@ -41,6 +41,7 @@ fn check_with(modules: &[Module], test: Option<(ModuleId, &Test)>) -> Result<Rul
         checker.variables(&items, &records)?;
         checker.code(&items, test)?;
         if checker.changing.len() == twins {
+            checker.place_carried_stats()?;
             let doc = modules.iter().rev().map(|module| module.doc.clone()).find(|doc| !doc.is_empty());
             return Ok(Rules { doc: doc.unwrap_or_default(), ..checker.rules });
         }
@@ -108,6 +109,7 @@ impl<'a> Checker<'a> {
                 }
                 (Item::Const(declaration), _) => self.constant(declaration)?,
                 (Item::Event(syntax), _) => self.declare_event(syntax)?,
+                (Item::AllTraits(syntax), _) => self.add_shared_stats(syntax, traits == 0)?,
                 (Item::Trait(syntax), _) => {
                     self.declare_trait(traits, syntax)?;
                     traits += 1;
@@ -336,6 +338,7 @@ impl<'a> Checker<'a> {
         hidden::assign_keys(&mut self.rules)?;
         let warnings = hidden::warnings(&self.rules, &self.definitions, all_uses());
         self.rules.warnings.extend(warnings);
+        self.warn_of_unraised_events(all_uses());
         Ok(())
     }
 }

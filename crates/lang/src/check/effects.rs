@@ -35,6 +35,8 @@ pub enum Deed {
     Number(RecordId),
     /// Does what can run a handler.
     Raise,
+    /// Raises or asks the event with this number.
+    Event(usize),
     CopyUnit,
 }
 

@@ -48,6 +48,10 @@ impl Body<'_> {
     /// A comparison that fails says what its two sides came to. A test can read tallies, as a measure can.
     pub(super) fn expectation(&mut self, syntax: &syntax::Expr) -> Result<Statement> {
         self.found.has_expectation = true;
+        if let syntax::ExprKind::Binary(syntax::Operator::And, left, right) = &syntax.kind {
+            let both = vec![self.expectation(left)?, self.expectation(right)?];
+            return Ok(Statement::If(word(1, Type::Bool, syntax.span), both, Block::new()));
+        }
         self.scoped(|body| {
             // This local is taken first, so that no name inside the right side can overwrite the left.
             let blank = word(0, Type::Int, syntax.span);

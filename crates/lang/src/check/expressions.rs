@@ -57,8 +57,14 @@ impl Body<'_> {
             Written::Index(..) if let Some(tally) = self.keyed_tally(syntax)? => Ok(tally),
             Written::Raise(keyword, event) => self.raise(keyword, event, span),
             Written::Index(owner, index) => self.index(owner, index, span),
-            Written::Call(name, _) if matches!(self.callee(name)?, Some(Callee::Record)) => {
-                self.evaluated(syntax, None)
+            Written::Call(name, arguments) if matches!(self.callee(name)?, Some(Callee::Record)) => {
+                let help = format!("give each with its name, as in `{}(field = value)`", name.text);
+                match arguments.first() {
+                    Some(first) => {
+                        Err(first.span.error(format!("`{}` takes no value by its place", name.text)).help(help))
+                    }
+                    None => self.evaluated(syntax, None),
+                }
             }
             Written::Call(name, arguments) => self.call(name, arguments, span),
             Written::Query(name, query) => self.query_call(name, query, span),

@@ -15,9 +15,10 @@ impl Body<'_> {
                 Some((_, ty)) => ty,
                 None => {
                     let error = syntax.span.error(format!("no type `{name}` is declared above this"));
-                    return Err(
-                        error.suggest(name, self.rules.names.types.known(&self.rules.names.modules, self.module))
-                    );
+                    return Err(match name.as_str() {
+                        "trait" => error.help(super::gifts::NO_TRAITS),
+                        _ => error.suggest(name, self.rules.names.types.known(&self.rules.names.modules, self.module)),
+                    });
                 }
             },
             TypeKind::List(item, _) => self.resolve_type(item)?.list(),

@@ -1,5 +1,6 @@
 //! What code does with traits: asks who has one, compares two, gives one and takes one away.
 
+use super::conversions::unwrapped;
 use super::effects::{Deed, Restriction};
 use super::expressions::choice;
 use super::scope::Meaning;
@@ -11,6 +12,8 @@ use crate::rules::names::Symbol;
 use crate::rules::*;
 use crate::syntax::{self, ExprKind as Written, Name};
 use crate::types::{RecordId, Type};
+
+pub(super) const NO_TRAITS: &str = "if the traits are in other files, declare `trait {}` in this one";
 
 impl Body<'_> {
     pub(super) fn trait_named(&self, name: &Name) -> Result<Option<usize>> {
@@ -37,7 +40,12 @@ impl Body<'_> {
     }
 
     /// The number of a trait, or -1 for `none`. Traits are equal if these are, whatever their stats.
-    pub(super) fn number_of_trait(&self, value: Expr) -> Expr {
+    pub(super) fn number_of_trait(&self, mut value: Expr) -> Expr {
+        if let ExprKind::Builtin(builtin, _) = &mut value.kind
+            && let Builtin::AsTrait(number) = *builtin
+        {
+            *builtin = Builtin::WhichTrait(number);
+        }
         let (span, any) = (value.span, self.rules.any_trait.expect("this is a trait"));
         if let Some(number) = self.known_trait(&value) {
             return word(number, Type::Int, span);
@@ -133,6 +141,18 @@ impl Body<'_> {
         Ok(builtin(Builtin::StillHeld(number), [self.convert(copy, &ty)?], ty, span))
     }
 
+    /// Whether `from` is a bearer's copy and `to` is `trait`, which it can stand for.
+    pub(super) fn is_copy_of(&self, from: &Type, to: &Type) -> bool {
+        matches!(self.rules.kind_of(from), RecordKind::TraitCopies(_)) && self.rules.is_trait(to)
+    }
+
+    pub(super) fn copy_as_trait(&self, copy: Expr, ty: &Type) -> Result<Expr> {
+        let (RecordKind::TraitCopies(number), span) = (self.rules.kind_of(&copy.ty), copy.span) else {
+            return Ok(copy);
+        };
+        Ok(builtin(Builtin::AsTrait(number), [unwrapped(self.still_held(copy)?)], ty.clone(), span))
+    }
+
     /// A unit or a side.
     fn changing_bearer(&mut self, syntax: &syntax::Expr, span: Span) -> Result<Expr> {
         self.note_effect(Effect::Change, span);
@@ -146,7 +166,8 @@ impl Body<'_> {
     }
 
     fn any_trait(&mut self, syntax: &syntax::Expr) -> Result<Expr> {
-        let ty = self.rules.trait_type().ok_or_else(|| syntax.span.error("these rules declare no trait"))?;
+        let ty =
+            self.rules.trait_type().ok_or_else(|| syntax.span.error("these rules declare no trait").help(NO_TRAITS))?;
         self.typed(syntax, &ty)
     }
 
@@ -188,13 +209,13 @@ impl Body<'_> {
     fn add_given_stat(&mut self, gift: &mut Gift, name: &Name, syntax: &syntax::Expr) -> Result<()> {
         let Trait { name: owner, stats, copies, .. } = &self.rules.traits[gift.known.expect("it is named")];
         let fields = &self.rules.record(*stats).fields;
-        let Some((_, field)) = self.field_named(*stats, name)?.filter(|(_, field)| *field >= trait_field::BUILT_IN)
-        else {
+        let shared = self.rules.shared_trait_fields();
+        let Some((_, field)) = self.field_named(*stats, name)?.filter(|(_, field)| *field >= shared) else {
             let error = name.span.error(format!("`{owner}` has no stat `{}` to give", name.text));
             return Err(match name.text.as_str() {
                 "duration" => error.help("say what it counts in the trait, as in `lasts 1 of TurnEnd as actor`"),
                 "source" => error.help("that goes after the trait, as in `give(u, Poisoned, source = foe)`"),
-                _ => error.suggest(&name.text, fields[trait_field::BUILT_IN..].iter().map(|field| field.name.as_str())),
+                _ => error.suggest(&name.text, fields[shared..].iter().map(|field| field.name.as_str())),
             });
         };
         if gift.stats.iter().any(|(earlier, _)| *earlier == field) {

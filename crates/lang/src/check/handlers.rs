@@ -4,7 +4,7 @@
 //! Each `var` field is copied to a local, and the function gives back the event with those filled in.
 
 use super::checker::{Checker, Items};
-use super::effects::{Deed, Restriction};
+use super::effects::{Deed, Restriction, Use};
 use super::{Body, builtin, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
@@ -27,6 +27,7 @@ pub struct Pending<'a> {
 #[derive(Clone, Copy)]
 pub enum Code<'a> {
     Condition(&'a syntax::Expr),
+    Suppression(&'a syntax::Expr),
     /// With its event, unless it is for `gain` or `loss`.
     Handler(&'a syntax::Handler, Option<usize>),
     Countdown(&'a syntax::Handler),
@@ -53,6 +54,10 @@ impl<'a> Checker<'a> {
                     errors.note(self.declare_condition_and_countdown(number, syntax));
                     (Some(number), &syntax.handlers[..])
                 }
+                Item::AllTraits(syntax) => {
+                    syntax.suppressions.iter().for_each(|condition| self.declare_suppression(condition));
+                    continue;
+                }
                 _ => continue,
             };
             for handler in handlers {
@@ -64,6 +69,30 @@ impl<'a> Checker<'a> {
             self.rules.events[event].handlers.push(handler);
         }
         errors.finish()
+    }
+
+    fn declare_suppression(&mut self, condition: &'a syntax::Expr) {
+        let any = self.rules.trait_type().expect("this declares the type");
+        let parameters = vec![("self".into(), any), ("bearer".into(), Type::UNIT)];
+        let function =
+            Function { parameters, returns: Type::Bool, ..part_of_trait("suppressed".into(), condition.span) };
+        let function = self.add_function(function, None, Code::Suppression(condition));
+        self.rules.suppressions.push(function);
+    }
+
+    /// A module may leave the raising to the file with the battle.
+    pub fn warn_of_unraised_events<'u>(&mut self, uses: impl Iterator<Item = &'u Use>) {
+        let raised =
+            Vec::from_iter(uses.filter_map(|used| if let Deed::Event(it) = used.deed { Some(it) } else { None }));
+        for (number, event) in self.rules.events.iter().enumerate().filter(|_| self.rules.has_battle) {
+            // A measure can ask a question.
+            let first = event.handlers.iter().chain(&event.countdowns).next().filter(|_| !event.is_question);
+            if let Some(handler) = first.filter(|_| !raised.contains(&number)) {
+                let name = &self.rules.record(event.record).name;
+                let warning = self.rules.functions[handler.function].span.error(format!("nothing raises `{name}`"));
+                self.rules.warnings.push(warning.help("no event is built in: `raise` it where it happens"));
+            }
+        }
     }
 
     fn declare_condition_and_countdown(&mut self, number: usize, syntax: &'a syntax::Trait) -> Result<()> {
@@ -192,6 +221,7 @@ impl Body<'_> {
         let (function, owner) = (&self.rules.functions[id], owner.map(|number| (number, &self.rules.traits[number])));
         let (syntax, event) = match (code, owner) {
             (Code::Condition(condition), Some((_, owner))) => return self.innate_condition(owner.bearer, condition),
+            (Code::Suppression(condition), _) => return self.suppression(condition),
             (Code::Handler(syntax, event), _) => (syntax, event),
             (Code::Countdown(syntax), _) => (syntax, None),
             (Code::Condition(_), None) => unreachable!("only a trait has a `where`"),
@@ -201,7 +231,10 @@ impl Body<'_> {
         }
         self.owner = owner.map(|(_, owner)| owner.copies);
         let mut block = event.map_or(Ok(Block::new()), |event| self.start_handling(event, syntax.span))?;
-        let filter = syntax.filter.as_ref().map(|filter| self.condition(filter)).transpose()?;
+        let mut filter = syntax.filter.as_ref().map(|filter| self.condition(filter)).transpose()?;
+        if let Some(((number, _), _)) = owner.zip(event) {
+            filter = self.unless_suppressed(number, filter, syntax.span);
+        }
         let body = match (code, owner) {
             (Code::Countdown(..), Some((number, _))) => self.countdown(number, syntax.span),
             _ => self.block(&syntax.body)?,
@@ -291,6 +324,7 @@ impl Body<'_> {
             return Err(keyword.span.error(format!("{} is {kind}: write `{word}`", self.quoted(&value.ty))));
         }
         self.note(Deed::Raise, span);
+        self.note(Deed::Event(event), span);
         if !is_question {
             self.note_effect(Effect::Change, span);
         }

@@ -9,7 +9,7 @@ use super::checker::Definition;
 use super::effects::{Deed, Use};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::rules::names::{Declared, Modules, Origin};
-use crate::rules::{Field, FieldKind, Lasting, Rules};
+use crate::rules::{Field, FieldKind, Lasting, Rules, Trait};
 use crate::types::RecordId;
 
 pub fn assign_keys(rules: &mut Rules) -> Result<()> {
@@ -18,7 +18,7 @@ pub fn assign_keys(rules: &mut Rules) -> Result<()> {
         // Scenarios give stats and reports show tallies, so the two do not clash.
         let is_tally = |field: &Field| matches!(field.kind, FieldKind::Tally);
         for has_kind in [is_stat, is_tally] {
-            let fields = record.fields.iter_mut().filter(|field| has_kind(field));
+            let fields = record.fields.iter_mut().filter(|field| has_kind(field) && !field.key.is_empty());
             set_apart(modules, fields.map(|field| (field.origin, &mut field.key)).collect())?;
         }
     }
@@ -92,8 +92,21 @@ pub fn warnings<'a>(rules: &Rules, definitions: &[Definition], uses: impl Iterat
                 .push(warning.help(format!("leave it out to mean that one, which a scenario now gives as `{key}`")));
         }
     }
+    for hidden in &rules.traits {
+        let is_it = |other: &&Trait| hidden.name.strip_prefix("base_").is_some_and(|name| other.name == name);
+        if let Some(nearest) = rules.traits.iter().find(is_it) {
+            let warning = nearest
+                .span
+                .error(format!("this `{}` is a new trait, with none of the old one's handlers", nearest.name));
+            warnings.push(
+                warning.help(format!("give it another name, or call the old one `{}` in a scenario", hidden.name)),
+            );
+        }
+    }
     for (id, record) in rules.records.iter().enumerate() {
-        for hidden in record.fields.iter().filter(|field| is_stat(field) && field.key != field.name) {
+        for hidden in
+            record.fields.iter().filter(|field| is_stat(field) && !field.key.is_empty() && field.key != field.name)
+        {
             let is_it = |field: &Field| is_stat(field) && field.key == hidden.name;
             let Some(nearest) = record.fields.iter().position(is_it) else { continue };
             if !deeds.contains(&Deed::Read(Lasting::Field(RecordId(id), nearest))) {

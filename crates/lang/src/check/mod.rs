@@ -1,7 +1,7 @@
 //! Resolves names and checks types.
 //!
 //! `declarations` leads a [`Checker`](checker::Checker) over the files in passes. `parts` and `types` declare enums and
-//! records, `defaults` their stats' defaults, `traits` events and traits, and `functions` and `handlers` signatures.
+//! records, `defaults` their stats' defaults, `traits` and `all_traits` events and traits, and `functions` and `handlers` signatures.
 //!
 //! Each piece of code is then checked by a [`Body`], whose state is in this file. It has a file for each part of the
 //! language, such as `statements`, `queries`, `tallies` and `gifts`. `constants` works out what the text alone fixes,
@@ -11,6 +11,7 @@
 //! scenario's stats.
 
 mod access;
+mod all_traits;
 mod calls;
 mod checker;
 mod collections;

@@ -36,7 +36,7 @@ impl Body<'_> {
     fn path_to(&mut self, Expr { kind, ty, span }: Expr) -> Result<Place> {
         let is_start = |record: RecordId, field| match record {
             RecordId::UNIT => field < unit_field::BUILT_IN || self.found.starts.contains(&span),
-            _ => field < trait_field::BUILT_IN,
+            _ => field < self.rules.shared_trait_fields(),
         };
         let has_twins =
             |record| record == RecordId::UNIT || matches!(self.rules.record(record).kind, RecordKind::TraitCopies(_));

@@ -156,6 +156,10 @@ pub fn check_uses<'a>(rules: &Rules, uses: impl IntoIterator<Item = &'a Use>) ->
         };
         let Record { name, fields, .. } = rules.record(id);
         match (*deed, fields.iter().find(|field| field.is_made)) {
+            (Deed::Bag(_) | Deed::Identify(_), _) if Some(id) == rules.any_trait => {
+                let error = span.error("traits cannot be kept in a bag, or taken out of a list with `-=`");
+                return Err(error.help("write `held = list(it in held where it != gone)`"));
+            }
             (Deed::Make(_), _) if rules.record(id).has_variables() => {
                 let error = span.error(format!("`{name}` has a `var`, so it cannot be made in a fight"));
                 return Err(error.help("make that a stat: the stats of a record that a `var` holds can be assigned"));

@@ -147,7 +147,9 @@ impl Body<'_> {
                     _ => false,
                 };
                 if !is_deed {
-                    return Err(span.error("this value is not used").help("keep it with `let`"));
+                    let is_event = matches!(self.rules.kind_of(&call.ty), RecordKind::Event(_));
+                    let help = if is_event { "`raise` it, or keep it with `let`" } else { "keep it with `let`" };
+                    return Err(span.error("this value is not used").help(help));
                 }
                 Statement::Evaluate(call)
             }

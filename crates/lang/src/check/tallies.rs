@@ -67,7 +67,7 @@ impl Body<'_> {
         let key = self.expression(syntax, Some(ty))?;
         match self.rules.kind_of(&key.ty) {
             RecordKind::TraitCopies(number) if self.rules.is_trait(ty.present()) => {
-                self.convert(builtin(Builtin::AsTrait(number), [key], ty.present().clone(), syntax.span), ty)
+                self.convert(builtin(Builtin::WhichTrait(number), [key], ty.present().clone(), syntax.span), ty)
             }
             _ => self.convert(key, ty),
         }

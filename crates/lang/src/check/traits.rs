@@ -54,8 +54,11 @@ impl Checker<'_> {
     pub fn name_traits(&mut self, items: &Items) -> Result<()> {
         let (mut names, mut docs) = (Vec::new(), Vec::new());
         for &(module, item) in items {
-            let Item::Trait(syntax) = item else { continue };
             self.module = module;
+            if let Item::AllTraits(syntax) = item {
+                self.bearers.entry("unit".into()).or_insert(Origin { module, span: syntax.span });
+            }
+            let Item::Trait(syntax) = item else { continue };
             if names.len() == MOST_TRAITS {
                 return Err(syntax.name.span.error("rules may have at most 2,000 traits"));
             }
@@ -72,7 +75,7 @@ impl Checker<'_> {
             let bearer = syntax.bearer.as_ref().map_or("unit", |bearer| &bearer.text);
             self.bearers.entry(bearer.into()).or_insert(origin);
         }
-        if names.is_empty() {
+        if self.bearers.is_empty() {
             return Ok(());
         }
         hidden::set_apart(&self.rules.names.modules, names.iter_mut().map(|(origin, name)| (*origin, name)).collect())?;
@@ -91,6 +94,7 @@ impl Checker<'_> {
             stacking: Stacking::Renew,
             duration: None,
             source: None,
+            carried: Vec::new(),
             on_gain: Vec::new(),
             on_loss: Vec::new(),
         };
@@ -131,10 +135,14 @@ impl Checker<'_> {
 
     pub fn declare_trait(&mut self, number: usize, syntax: &syntax::Trait) -> Result<()> {
         let (name, bearer) = (self.rules.traits[number].name.clone(), self.bearer(syntax)?);
-        let stats = self.add_record(&name, RecordKind::TraitStats(number), built_in_fields(Some(&name), Some(number)));
+        let shared = &self.rules.record(self.rules.traits[number].stats).fields[trait_field::BUILT_IN..];
+        let fields = [&built_in_fields(Some(&name), Some(number)), shared].concat();
+        let stats = self.add_record(&name, RecordKind::TraitStats(number), fields);
         let mut errors = Errors::default();
         for field in syntax.fields.iter().filter(|field| field.name.text != "name") {
-            errors.note(self.add_trait_field(stats, field));
+            if errors.note(self.set_shared_stat(stats, field)) == Some(false) {
+                errors.note(self.add_trait_field(stats, field));
+            }
         }
         errors.finish()?;
         let duration = syntax.lasts.as_ref().map(|_| self.rules.record(stats).fields.len());
@@ -171,7 +179,7 @@ impl Checker<'_> {
         }
     }
 
-    fn add_trait_field(&mut self, stats: RecordId, field: &Declaration) -> Result<()> {
+    pub fn add_trait_field(&mut self, stats: RecordId, field: &Declaration) -> Result<()> {
         let Name { text, span } = &field.name;
         match field.role {
             _ if TRAIT_WORDS.contains(&text.as_str()) => Err(span.error(format!("a trait already has `{text}`"))),
@@ -192,6 +200,7 @@ impl Checker<'_> {
     fn stacking(&self, copies: RecordId, syntax: &syntax::Trait) -> Result<Stacking> {
         let body = self.body();
         let added = |name: &Name| match body.field_named(copies, name)? {
+            Some((_, field)) if field < self.rules.shared_trait_fields() => Err(name.span.error("this cannot change")),
             Some((_, field)) if *self.rules.record(copies).fields[field].ty.present() == Type::Int => Ok(field),
             Some(_) => Err(name.span.error("a trait stacks only by stats that are ints")),
             None => Err(name.span.error(format!("this trait has no stat `{}`", name.text))),

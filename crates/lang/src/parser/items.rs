@@ -67,7 +67,10 @@ impl Parser<'_> {
             }
             module.imports.push(import);
         } else if self.eat("test") {
-            module.tests.push(self.test()?);
+            match self.library_of_tests() {
+                Some(library) => self.libraries_of_tests.push(library),
+                None => module.tests.push(self.test()?),
+            }
         } else {
             module.items.push(self.item()?);
         }
@@ -118,6 +121,7 @@ impl Parser<'_> {
             }
             "event" | "question" => Item::Event(self.event(keyword.text == "question")?),
             "events" => Item::EventDepth(self.capacity()?.ok_or_else(|| self.expected("`up to`"))?),
+            "trait" if self.eat("{") => Item::AllTraits(self.all_traits(start)?),
             "trait" => Item::Trait(Box::new(self.trait_declaration(start)?)),
             "on" => Item::Handler(Box::new(self.handler(start)?)),
             "measure" => self.measure_item()?,
@@ -187,7 +191,8 @@ impl Parser<'_> {
 
     fn function(&mut self, keyword: &str, start: Span) -> Result<Function> {
         if keyword != "fn" {
-            self.expect("fn")?;
+            let help = "a trait cannot be replaced: suppress it, and declare another that stands in for it";
+            self.expect("fn").map_err(|error| if self.at("trait") { error.help(help) } else { error })?;
         }
         let name = self.name()?;
         self.expect("(")?;

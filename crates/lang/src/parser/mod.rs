@@ -52,11 +52,14 @@ struct Parser<'a> {
     bracketed: bool,
     /// Only there is `expect` a statement.
     in_test: bool,
+    /// The file names of each `test library` so far.
+    libraries_of_tests: Vec<Span>,
 }
 
 impl<'a> Parser<'a> {
     fn new(source: &'a str, span: Span, depth: usize) -> Result<Self> {
-        Ok(Self { source, tokens: lexer::tokens(source, span)?, position: 0, depth, bracketed: false, in_test: false })
+        let (tokens, libraries_of_tests) = (lexer::tokens(source, span)?, Vec::new());
+        Ok(Self { source, tokens, position: 0, depth, bracketed: false, in_test: false, libraries_of_tests })
     }
 
     fn measure(&mut self) -> Result<(Expr, Option<(Expr, Span)>)> {
@@ -174,7 +177,7 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Entries up to `close`, each ended by a comma or a line break.
+    /// Entries up to `close`, each ended by a comma. Between braces, `;` or a line break does too.
     fn entries<T>(&mut self, close: &str, mut entry: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.nested(close != "}", |parser| {
             let mut entries = Vec::new();
@@ -182,6 +185,7 @@ impl<'a> Parser<'a> {
                 entries.push(entry(parser)?);
                 let next = parser.peek();
                 if !(parser.eat(",")
+                    || close == "}" && parser.eat(";")
                     || next.text == close
                     || next.starts_line && close == "}" && next.kind != Kind::End)
                 {

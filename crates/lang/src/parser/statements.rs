@@ -108,6 +108,7 @@ impl Parser<'_> {
                 .span
                 .error(format!("`{word}` is not a statement"))
                 .suggest(word, KEYWORDS.into_iter().chain(["raise", "cancel"]))),
+            ExprKind::Record(..) => Err(target.span.error("this value is not used").help("an event needs `raise`")),
             _ => Err(target
                 .span
                 .error("this value is not used")

@@ -9,8 +9,8 @@ use crate::syntax::{ExprKind, FixedRoll, Test, TestPart};
 impl Parser<'_> {
     pub(super) fn test(&mut self) -> Result<Test> {
         let name = self.quoted_name()?;
-        let mut test =
-            Test { name: name.text, span: name.span, parts: Vec::new(), rolls: Vec::new(), body: Vec::new() };
+        let parts = self.libraries_of_tests.iter().copied().map(TestPart::Library).collect();
+        let mut test = Test { name: name.text, span: name.span, parts, rolls: Vec::new(), body: Vec::new() };
         let open = self.peek().span;
         self.expect("{")?;
         self.in_test = true;
@@ -56,11 +56,16 @@ impl Parser<'_> {
             TestPart::Param(self.name()?, self.scenario_value()?)
         } else if self.eat_before_more("side") {
             TestPart::Side(self.name()?, self.scenario_value()?)
-        } else if self.ahead(1).kind == Kind::Text && self.eat("library") {
-            TestPart::Library(self.advance().span)
+        } else if let Some(library) = self.library_of_tests() {
+            TestPart::Library(library)
         } else {
             return Ok(None);
         }))
+    }
+
+    /// The name in `library "…"`, if that comes next.
+    pub(super) fn library_of_tests(&mut self) -> Option<Span> {
+        (self.ahead(1).kind == Kind::Text && self.eat("library")).then(|| self.advance().span)
     }
 
     /// `=` and a value as a scenario writes it. It ends with its line, once its brackets are closed.

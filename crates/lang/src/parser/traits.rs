@@ -16,6 +16,16 @@ impl Parser<'_> {
         Ok(Event { name, is_question, fields })
     }
 
+    /// What follows `trait {`.
+    pub(super) fn all_traits(&mut self, span: Span) -> Result<AllTraits> {
+        let (mut fields, mut suppressions) = (Vec::new(), Vec::new());
+        self.entries("}", |parser| match parser.eat_both("suppressed", "where") {
+            true => parser.expression().map(|condition| suppressions.push(condition)),
+            false => parser.field().map(|field| fields.push(field)),
+        })?;
+        Ok(AllTraits { span, fields, suppressions })
+    }
+
     pub(super) fn trait_declaration(&mut self, start: Span) -> Result<Trait> {
         if self.peek().kind == Kind::Text {
             return Err(self.expected("a name").help("write `trait HeatedBody`, which scenarios call \"Heated Body\""));
@@ -35,7 +45,9 @@ impl Parser<'_> {
             doc: String::new(),
         };
         if !self.at_line_end() {
-            self.expect("{")?;
+            let help = "for a trait with other stats, write a `const`, or name it under `[[traits]]` in a library";
+            self.expect("{")
+                .map_err(|error| if self.at("=") || self.at("extends") { error.help(help) } else { error })?;
             self.entries("}", |parser| parser.add_to_trait(&mut declared))?;
         }
         Ok(Trait { doc: self.doc(self.since(start)), ..declared })
@@ -111,6 +123,9 @@ impl Parser<'_> {
         let filter = self.after("where", Self::expression)?;
         if order.is_none() {
             order = self.after("order", Self::range_end)?;
+        }
+        if self.at("if") || self.at("when") {
+            return Err(self.expected("`{`").help("a handler's condition follows `where`"));
         }
         let span = self.since(start);
         Ok(Handler { event, role, order, filter, body: self.block()?, span })

@@ -249,9 +249,11 @@ pub enum Builtin {
     /// An optional copy, or `none` if it has been lost.
     StillHeld(usize),
     BearerOf(usize),
-    /// A copy as a `trait`, with the stats that it was listed or named with.
+    /// A copy as a `trait`, with its stats as they are now.
     AsTrait(usize),
-    /// Each copy that a bearer has, in that way.
+    /// The same for what only asks which trait it is, and never gives it to anybody.
+    WhichTrait(usize),
+    /// Each copy that a bearer has, as a `trait`.
     Traits(RecordId),
     /// Takes a bearer and the number of a trait, and perhaps the only source whose copies are lost.
     Lose(RecordId),

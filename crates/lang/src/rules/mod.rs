@@ -36,6 +36,10 @@ pub struct Rules {
     pub traits: Vec<Trait>,
     /// The record of the type `trait`, if there are any.
     pub any_trait: Option<RecordId>,
+    /// The types of the values that a `trait` has room for. See [`Trait::carried`].
+    pub carried: Vec<Type>,
+    /// Functions of a `trait` and its unit. While any of them holds, that copy hears no event.
+    pub suppressions: Vec<usize>,
     pub events: Vec<Event>,
     /// How many events can be under way at once.
     pub event_depth: usize,

@@ -5,8 +5,8 @@
 //!
 //! | Record | A row is | Fields |
 //! |---|---|---|
-//! | `trait` | Any trait with its stats, as a scenario lists it or `give` takes it | Its name and its number |
-//! | A trait's `stats` | The same, once its number is known | Those two, and then its own stats |
+//! | `trait` | Any trait with its stats, as a scenario lists it or `give` takes it | Its name, its number, and the stats that all traits share |
+//! | A trait's `stats` | The same, once its number is known | Those, and then its own stats |
 //! | A trait's `copies` | What one bearer has | The same again, and then its variables |
 //!
 //! Each starts with the fields of the one above, so one [`Datum`] serves for the first two.
@@ -50,6 +50,9 @@ pub struct Trait {
     pub duration: Option<usize>,
     /// The variable of a copy that says who gave it. A record's traits have none.
     pub source: Option<usize>,
+    /// Each stat that changes in a fight, and its place among [`Rules::carried`]. A `trait` that is made of a copy takes
+    /// those values along. Traits share the places, so that a `trait` stays small however many there are.
+    pub carried: Vec<(usize, usize)>,
     /// Functions that take a copy and its bearer.
     pub on_gain: Vec<usize>,
     pub on_loss: Vec<usize>,
@@ -124,6 +127,11 @@ impl Rules {
     /// Only rules that declare a trait have this type.
     pub fn trait_type(&self) -> Option<Type> {
         self.any_trait.map(Type::Record)
+    }
+
+    /// How many fields every trait starts with. They stay as the rules declare them.
+    pub fn shared_trait_fields(&self) -> usize {
+        self.any_trait.map_or(0, |any| self.record(any).fields.len())
     }
 
     pub fn is_trait(&self, ty: &Type) -> bool {

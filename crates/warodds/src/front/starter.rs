@@ -157,7 +157,7 @@ fn made_up(rules: &Rules, ty: &Type, stat: StatField) -> Datum {
         Type::Table(key, entry) => {
             std::iter::repeat_n(made_up(rules, entry, stat), rules.variant_keys(*key).len()).collect()
         }
-        _ if rules.is_trait(ty) => Datum::Named(rules.traits[0].name.as_str().into()),
+        _ if rules.is_trait(ty) => rules.traits.first().map_or(Datum::None, |it| Datum::Named(it.name.as_str().into())),
         Type::Record(id) => values::stats(rules, *id)
             .map(|stat| stat.stat.default.clone().unwrap_or_else(|| made_up(rules, &stat.field.ty, stat)))
             .collect(),

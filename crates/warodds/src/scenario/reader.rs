@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use warodds_lang::Surroundings;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span, collect_all};
-use warodds_lang::rules::{Rules, trait_field};
+use warodds_lang::rules::{FieldKind, Rules};
 use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::document::{Node, Value, position};
@@ -279,7 +279,7 @@ impl<'a> Reader<'a> {
         self.depth.set(self.depth.get() + 1);
         let record = self.record(own, &layers, node.span, &item.map_or(kind, |item| format!("`{}`", item.name)));
         self.depth.set(self.depth.get() - 1);
-        record.map(|record| number.map_or(record.clone(), |number| numbered(&record, number)))
+        record.map(|record| if number.is_some() { with_shared_stats(self.rules, own, &record) } else { record })
     }
 
     /// Notes the gaps of what it finds, under the name of the record that is like it if that has one.
@@ -372,10 +372,14 @@ fn name_and_copies(text: &str) -> Option<(&str, &str)> {
     Some((rest.trim(), &text[name.len()..]))
 }
 
-/// The stats of a trait, with its number filled in.
-fn numbered(stats: &Datum, number: usize) -> Datum {
+/// The stats of a trait, with those that no scenario gives filled in: its number, and what all traits share.
+fn with_shared_stats(rules: &Rules, id: RecordId, stats: &Datum) -> Datum {
     let mut parts = stats.parts().to_vec();
-    parts.resize(parts.len().max(trait_field::BUILT_IN), Datum::None);
-    parts[trait_field::NUMBER] = Datum::Int(number as i64);
+    parts.resize(parts.len().max(rules.shared_trait_fields()), Datum::None);
+    for (part, field) in parts.iter_mut().zip(&rules.record(id).fields).filter(|(_, field)| field.key.is_empty()) {
+        if let FieldKind::Stat(stat) = &field.kind {
+            *part = stat.default.clone().unwrap_or(Datum::None);
+        }
+    }
     parts.into_iter().collect()
 }

@@ -21,7 +21,7 @@ impl Reader<'_> {
         }
         let declared = |name: &str| self.libraries.declared_trait(name);
         let Some(number) = last.get("name").and_then(|name| declared(name.text().ok()?)) else {
-            let example = &self.rules.traits[0].name;
+            let example = self.rules.traits.first().map_or("Thorns", |first| &first.name);
             let help = format!("say which of the rules' traits it is, as in `like = \"{example}\"`");
             return Err(last.span.error("this is not one of the rules' traits").help(help));
         };
@@ -39,7 +39,12 @@ impl Reader<'_> {
         let (name, value) = node.text().ok()?.trim().trim_end_matches(')').rsplit_once([' ', '(', ':'])?;
         let model = self.libraries.find(any, name.trim_end_matches([' ', ':']), node.span, None).ok()?;
         let number = self.trait_described(any, &model.known, Some(model)).ok()?;
-        let first = stats(self.rules, self.rules.traits[number].stats).find(|stat| stat.index != trait_field::NAME)?;
+        let Some(first) =
+            stats(self.rules, self.rules.traits[number].stats).find(|stat| stat.index != trait_field::NAME)
+        else {
+            let error = node.span.error(format!("`{}` has no stat to take `{value}`", model.name));
+            return value.starts_with(|c: char| c.is_ascii_digit()).then_some(Err(error));
+        };
         let pair = |key: &str, text: &str| Pair { key: key.into(), key_span: node.span, node: node.with_text(text) };
         let table = Value::Table(vec![pair("like", &model.name), pair(first.key, value)]);
         Some(self.written_record(any, &Node { value: table, span: node.span }, None))

@@ -140,6 +140,7 @@ impl Fight<'_> {
             | Builtin::StillHeld(_)
             | Builtin::BearerOf(_)
             | Builtin::AsTrait(_)
+            | Builtin::WhichTrait(_)
             | Builtin::Traits(_)
             | Builtin::Lose(_)
             | Builtin::LoseCopy(_) => self.trait_function(builtin, arguments)?,

@@ -104,16 +104,12 @@ impl Fight<'_> {
                 if is_innate || self.world.is_held[number][first.row()] { first.clone() } else { Value::None }
             }
             Builtin::BearerOf(number) => self.bearer_of(number, first.row()),
-            Builtin::AsTrait(number) => Value::Row(self.world.copied_from[number][first.row()]),
+            Builtin::AsTrait(number) | Builtin::WhichTrait(number) => self.as_trait(number, first.row()),
             Builtin::Traits(record) => {
                 let mut all = Vec::new();
                 for number in (0..self.rules.traits.len()).filter(|&number| self.rules.traits[number].bearer == record)
                 {
-                    all.extend(
-                        self.copies(number, first)?
-                            .into_iter()
-                            .map(|copy| Value::Row(self.world.copied_from[number][copy])),
-                    );
+                    all.extend(self.copies(number, first)?.into_iter().map(|copy| self.as_trait(number, copy)));
                 }
                 Value::Items(all)
             }
@@ -130,6 +126,15 @@ impl Fight<'_> {
             Builtin::LoseCopy(number) => self.lose(number, first.row()).map(|()| Value::Unset)?,
             _ => panic!("{builtin:?} is not of traits"),
         })
+    }
+
+    /// It has the present value of each stat that changes, under that stat's place in its own trait.
+    fn as_trait(&self, number: usize, copy: usize) -> Value {
+        let copies = self.rules.traits[number].copies;
+        let twins =
+            self.rules.record(copies).fields.iter().enumerate().filter_map(|(field, it)| Some((field, it.twin?)));
+        let stats = twins.map(|(field, twin)| (field, self.world.field(copies, copy, twin).clone()));
+        Value::Made(self.world.copied_from[number][copy], stats.collect())
     }
 
     fn lose(&mut self, number: usize, copy: usize) -> Run<()> {
@@ -160,6 +165,9 @@ impl Fight<'_> {
         let number = self.number_of(&value);
         let declared = &self.rules.traits[number];
         let mut stats = self.world.rows[declared.stats.0][self.world.stats_of_traits[&value.row()]].clone();
+        if let Value::Made(_, changed) = &value {
+            changed.iter().for_each(|(&field, now)| stats[field] = now.clone());
+        }
         for (field, own) in &gift.stats {
             stats[*field] = self.value(own)?;
         }

@@ -41,7 +41,11 @@ impl<'a> Lowering<'a> {
             }
             Builtin::StillHeld(number) => self.still_held(number, values[0].pair()),
             Builtin::BearerOf(number) => self.bearer_of(number, values[0].word()).into(),
-            Builtin::AsTrait(number) => self.as_trait(number, values[0].word()).into(),
+            Builtin::AsTrait(number) => {
+                self.capacities.traits.note_offer(number);
+                self.as_trait(number, values[0].word())
+            }
+            Builtin::WhichTrait(number) => self.which_trait(number, values[0].word()),
             Builtin::Lose(record) => self.lose(record, values, span).map(|()| Value::of([]))?,
             Builtin::LoseCopy(number) => self.lose_copy(number, values[0].word(), span).map(|()| Value::of([]))?,
             _ => return Ok(None),
@@ -184,8 +188,8 @@ impl<'a> Lowering<'a> {
         let (items, len) = (self.fresh_items(ty, room), self.builder.variable_from(Bounds::new(0, room), 0));
         for &number in numbers {
             self.each_held(number, bearer, span, &mut |this, Held { copy, .. }| {
-                let word = if this.rules.is_trait(item) { this.as_trait(number, copy) } else { copy };
-                this.write_row(&items, len, &word.into(), item, span)?;
+                let value = if this.rules.is_trait(item) { this.as_trait(number, copy) } else { copy.into() };
+                this.write_row(&items, len, &value, item, span)?;
                 this.builder.increment(len);
                 Ok(())
             })?;
@@ -205,17 +209,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// The row of a copy's stats.
-    fn stats_of(&mut self, number: usize, copy: Reg) -> Reg {
+    pub(super) fn stats_of(&mut self, number: usize, copy: Reg) -> Reg {
         match self.state.traits[number] {
             Some(Copies { changing: Some(changing), .. }) => self.builder.load(changing.stats, copy),
             Some(copies) => self.builder.lookup(copies.first_stats, copy),
             None => self.builder.constant(0),
         }
-    }
-
-    fn as_trait(&mut self, number: usize, copy: Reg) -> Reg {
-        let stats = self.stats_of(number, copy);
-        self.state.traits[number].map_or(stats, |copies| self.builder.lookup(copies.as_trait, stats))
     }
 
     pub(in crate::lower) fn stat_of_copy(&mut self, number: usize, copy: Reg, field: usize) -> Value {

@@ -15,7 +15,7 @@ use crate::program::op::{Operator, Reg};
 struct Given<'g> {
     number: usize,
     bearer: Reg,
-    /// The row of its stats, and those that the gift sets itself.
+    /// The row of its stats, and those that the gift sets itself. Of two for one field, the first counts.
     stats: Reg,
     own: Vec<(usize, Value)>,
     source: &'g Value,
@@ -47,7 +47,8 @@ impl Lowering<'_> {
                 let declared = &this.rules.traits[number];
                 if this.require_fit(declared, &gift.bearer.ty, duration.as_ref(), span)? {
                     let stats = this.builder.clamp(stats, Bounds::indexes(this.data.rows[declared.stats.0]));
-                    let own = Vec::from_iter(declared.duration.zip(duration.clone()));
+                    let mut own = Vec::from_iter(declared.duration.zip(duration.clone()));
+                    own.extend(this.carried_stats(number, &value, stats));
                     let took = this.give_one(&Given { number, bearer, stats, own, source, span })?;
                     this.builder.assign(is_taken, took);
                 }
@@ -141,10 +142,10 @@ impl Lowering<'_> {
     }
 
     /// What a stat that changes is now.
-    fn present_stat(&mut self, number: usize, copy: Reg, field: usize) -> Value {
+    pub(super) fn present_stat(&mut self, number: usize, copy: Reg, field: usize) -> Value {
         let record = self.rules.traits[number].copies;
         let twin = self.rules.record(record).fields[field].twin.expect("the stat changes");
-        self.read_row(&self.state.fields[record.0][twin].clone(), copy, &Type::Int)
+        self.read_row(&self.state.fields[record.0][twin].clone(), copy, &self.rules.record(record).fields[field].ty)
     }
 
     /// Whether the old copy would last longer than the new. One with no duration lasts for ever.

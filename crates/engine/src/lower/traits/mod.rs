@@ -5,9 +5,10 @@
 //!
 //! Each bearer has the same number of *places* for [`Copies`] of a trait, and a copy is known by its row: with two
 //! places, unit 3 has rows 6 and 7. A trait that is never given or lost has constant tables for those, so that asking
-//! whether a known unit has it folds away. `copies` asks that, `gifts` gives and takes copies, and `events` calls
-//! their handlers.
+//! whether a known unit has it folds away. `copies` asks that, `gifts` gives and takes copies, `carrying` passes one
+//! on as a value, and `events` calls their handlers.
 
+mod carrying;
 mod copies;
 mod events;
 mod gifts;

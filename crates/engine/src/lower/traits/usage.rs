@@ -52,6 +52,11 @@ impl Usage {
         self.constants.insert((constant, is_offered));
     }
 
+    /// A copy of this trait becomes a `trait`, which may reach a `give`.
+    pub fn note_offer(&mut self, number: usize) {
+        self.version += usize::from(self.offered.insert(number));
+    }
+
     pub fn note_list_read(&mut self) {
         self.reads_lists = true;
     }
