@@ -8,7 +8,8 @@ use crate::study::expect::result::{Expectation, RulesTest, TestRun, TestedFile, 
 impl TestRun {
     pub(super) fn method(&self) -> String {
         let seed = self.files.iter().any(|file| file.runs.is_some()).then(|| format!(", seed {}", self.seed));
-        let kind = if self.files.iter().any(|file| !file.tests.is_empty()) { "file" } else { "scenario" };
+        let is_rules = |file: &TestedFile| !file.tests.is_empty() || file.path.ends_with(".rules");
+        let kind = if self.files.iter().any(is_rules) { "file" } else { "scenario" };
         format!("{}{}{}", partial(self.partial), counted(self.files.len(), kind), seed.unwrap_or_default())
     }
 

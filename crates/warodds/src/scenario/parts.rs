@@ -140,6 +140,11 @@ fn stat_called<'c>(catalog: &'c Catalog, id: RecordId, name: &str, span: Span) -
         } else {
             format!("`{}` has no `{name}`", rules.record(id).name)
         };
-        span.error(message).suggest(name, keys.iter().copied())
+        match catalog.libraries.declared_trait(name).filter(|_| rules.record(id).traits.is_some()) {
+            Some(_) => {
+                span.error(message).help(format!("a trait is an item of a list: write `traits.{}`", quoted(name)))
+            }
+            None => span.error(message).suggest(name, keys.iter().copied()),
+        }
     })
 }

@@ -226,9 +226,19 @@ impl Scenario {
         }
     }
 
+    fn has_own_trait(&self, entry: &Entry, name: &str) -> bool {
+        let (field, wanted) = (self.rules.record(RecordId::UNIT).traits, self.catalog.libraries.declared_trait(name));
+        let listed = field.map_or(&[][..], |field| entry.stats.parts()[field].parts());
+        wanted.is_some() && listed.iter().any(|own| self.rules.trait_of(own) == wanted)
+    }
+
     fn unknown_unit(&self, (step, span): &PlacedStep) -> Diagnostic {
         let name = if let Step::Name(name) = step { name } else { "" };
         let params = values::stats(&self.rules, RecordId::PARAMS).map(|stat| stat.key);
+        if let Some(unit) = self.entries().find(|entry| self.has_own_trait(entry, name)) {
+            let (error, unit) = (span.error(format!("here `{name}` always has stats of its own")), quoted(unit.name()));
+            return error.help(format!("start the path with its bearer, as in `{unit}.traits.{}`", quoted(name)));
+        }
         if self.catalog.libraries.has_record(name) {
             let error = span.error(format!("nothing in this fight has `{name}`"));
             return error.help("give it to a unit first: settings apply in order");

@@ -43,10 +43,10 @@ fn a_test_fixes_every_kind_of_roll() {
 #[test]
 fn a_test_that_fails_says_why() {
     for (body, words) in [
-        ("rolls 7\nstrike(a, b)\nexpect b.health == 25", "expected 25, found 26"),
+        ("rolls 7\nstrike(a, b)\nexpect a.alive and b.health == 25", "expected 25, found 26"),
         ("rolls 7\nstrike(a, b)", "expects nothing"),
         ("strike(a, b)\nexpect true", "no roll left for 2d6+1"),
-        ("rolls 13\nstrike(a, b)\nexpect true", "from 2 to 12"),
+        ("rolls 13\nstrike(a, b)\nexpect true", "the roll `13` is for 2d6+1"),
         ("rolls 7, 7\nstrike(a, b)\nexpect true", "nothing used this roll"),
         ("rolls 7\nstrike(b, a)\nexpect true", "divides by zero"),
         ("draw\nexpect false", "before its last line"),

@@ -107,6 +107,67 @@ fn a_duration_counts_its_event_and_a_shorter_gift_does_not_cut_it() {
 }
 
 #[test]
+fn a_trait_that_is_passed_on_has_its_stats_as_they_are_now() {
+    let burn = "trait Burn { amount = 1; heat: dice = 1; lasts 5 of Tick; on Hit as target { give(event.attacker, self) } }\n\
+                trait Chill { amount = 1 }";
+    let read = "x = 100 * b.Burn.amount + 10 * b.Burn.heat.max + (b.Burn.duration or 0)";
+    for passing in [
+        "give(b, first(a.traits))",
+        "give(b, a.Burn)",
+        "hit(b, a, 0)",
+        "for held in a.traits { lose(a, held); give(b, held) }",
+        "let kept = first(a.traits); a.Burn.amount = 9; give(b, kept)",
+    ] {
+        let battle = format!(
+            "give(a, Burn(heat = d8)); give(a, Chill(amount = 7)); a.Burn.amount += 2; raise Tick\n{passing}\n{read}"
+        );
+        assert_eq!(x(burn, &battle, ["", ""]), 384.0, "{passing}");
+    }
+    let from_the_start = format!("a.Burn.amount = 9; give(b, first(a.start_traits))\n{read}");
+    assert_eq!(x(burn, &from_the_start, ["'Burn 2'", ""]), 215.0);
+}
+
+#[test]
+fn traits_can_be_of_kinds_and_a_kind_can_be_suppressed() {
+    let traits = "enum Kind { ability, item, status }\n\
+                  trait { kind: Kind = ability, suppressed where kind == ability and bearer.Gagged }\n\
+                  trait Loud { amount = 1, on Tick { x += amount } }\n\
+                  trait Bell { kind = item, on Tick { x += 10 } }\n\
+                  trait Gagged { kind = status, lasts 2 of Tick }";
+    assert_eq!(x(traits, "give(a, Gagged); for n in 1..3 { raise Tick }", ["'Loud 2', 'Bell'", "'Loud'"]), 35.0);
+    let cure = "for held in a.traits where held.kind != item { lose(a, held) }; raise Tick; x += count(a.traits)";
+    assert_eq!(x(traits, cure, ["'Loud 2', 'Bell', 'Gagged'", ""]), 11.0);
+    assert_eq!(x("trait {}", "x = count(a.traits)", ["", ""]), 0.0);
+}
+
+#[test]
+fn a_sheet_lists_traits_under_their_own_title_or_among_abilities() {
+    let rules = format!(
+        "{HIT}{ARMOUR}trait Flying\nbattle {{ x = sum(u in units of (u.HeavyArmour.amount or 0) + 10 * count(u.traits)) }}"
+    );
+    let sheet = "Name,Health,Traits,Abilities\nA,1,\"Flying, Heavy Armour 2\",\nB,1,flying,heavy armour 3; Sings";
+    let fight = "rules = 'g.rules'\nlibrary = 'u.csv'\nmeasures.x = 'x'\nsides = { us = { like = 'A' }, them = { like = 'B' } }";
+    let odds = exact(
+        &load(&[("f.toml", fight.as_bytes()), ("g.rules", rules.as_bytes()), ("u.csv", sheet.as_bytes())]).unwrap(),
+    );
+    assert_eq!(measure(&odds, "x"), 45.0);
+    assert!(
+        odds.warnings.iter().any(|warning| warning.contains("Sings") && !warning.contains("armour")),
+        "{:?}",
+        odds.warnings
+    );
+}
+
+#[test]
+fn a_handler_that_cannot_run_and_a_trait_that_hides_another_get_warnings() {
+    let warnings = fight("trait T { on Tick { x += 1 } }", "", ["", ""], "").unwrap().warnings();
+    assert!(warnings.iter().any(|warning| warning.contains("nothing raises `Tick`")), "{warnings:?}");
+    let rest = "[sides]\na = { like = 'Mite' }\nb = { like = 'Mite' }";
+    let warnings = custom("extends \"autobattler\"\ntrait Shield", rest).unwrap().warnings();
+    assert!(warnings.iter().any(|warning| warning.contains("`Shield` is a new trait")), "{warnings:?}");
+}
+
+#[test]
 fn a_source_takes_back_only_its_own_gifts() {
     let bless = "trait Bless { amount = 1, stacks up to 3 }";
     let battle = "give(a, Bless, source = a); give(a, Bless(amount = 10), source = b); give(a, Bless(amount = 100))\n\
@@ -214,7 +275,15 @@ fn mistakes_are_named() {
         ("trait T { on Hit as target { event.attacker = bearer } }", "", "", "var"),
         ("question Q { who: unit }\ntrait T { on Q as who { x += 1 } }", "", "", "question"),
         ("trait T { amount: int }", "", "", "needs a default"),
-        ("trait T of side", "", "'T'", "trait of `side`"),
+        ("trait U\ntrait T of side", "", "'T'", "trait of `side`"),
+        ("trait T", "", "'T 2'", "no stat to take `2`"),
+        ("trait T { on Tick if x > 0 {} }", "", "", "follows `where`"),
+        ("", "raise Hit(a)", "", "with its name"),
+        ("", "Hit(attacker = a, target = b, damage = 1)", "", "`raise`"),
+        ("", "x = count(a.traits)", "", "`trait {}`"),
+        ("trait T\ntrait { kind = 1 }", "", "", "above the first trait"),
+        ("trait { kind = 1 }\ntrait T", "", "{ like = 'T', kind = 2 }", "kind"),
+        ("trait T { next: trait? = none }", "give(a, T(next = first(a.traits)))", "", "cannot change"),
     ] {
         assert_refused(declarations, battle, traits, words);
     }

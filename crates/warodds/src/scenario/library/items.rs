@@ -229,7 +229,7 @@ impl Libraries {
                 .help(format!("describe it below a line [[{kind}]], or write it out as a table")),
             _ if Some(of) == self.rules.any_trait => {
                 let error = span.error(format!("no trait is called `{name}`")).suggest(name, names.iter().copied());
-                if error.help.is_some() { error } else { error.help(format!("there are {}", listed(&names, 16))) }
+                if error.help.is_some() { error } else { error.help(format!("there are {}", listed(&names, 60))) }
             }
             (RecordId::UNIT, _) => span.error(format!("no library has a unit called `{name}`")).suggest(name, names),
             _ => {

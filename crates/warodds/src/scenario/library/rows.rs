@@ -103,20 +103,27 @@ pub(super) fn items(
 
 /// A stat's own column comes before a phrase.
 fn add_phrases((rules, of): (&Rules, RecordId), whole: &mut Node, listed: Vec<Node>, header: Span) {
-    let mut unknown = Vec::new();
+    let (mut traits, mut unknown) = (Vec::new(), Vec::new());
     for phrase in listed {
         match phrases::read(rules, of, &phrase) {
             Some((steps, value)) => _ = insert(whole, &steps, value, header),
+            None if phrases::is_trait(rules, of, &phrase) => traits.push(phrase),
             None => unknown.push(phrase),
         }
     }
+    if let Some(field) = rules.record(of).traits {
+        add_to_list(whole, &rules.record(of).fields[field].key, traits, header);
+    }
+    add_to_list(whole, "left_out", unknown, header);
+}
+
+fn add_to_list(whole: &mut Node, key: &str, more: Vec<Node>, header: Span) {
     if let Value::Table(pairs) = &mut whole.value
-        && !unknown.is_empty()
+        && !more.is_empty()
     {
-        let stated =
-            pairs.extract_if(.., |pair| pair.key == "left_out").flat_map(|pair| pair.node.items().into_owned());
-        let node = Node { value: Value::List(stated.chain(unknown).collect()), span: whole.span };
-        pairs.push(Pair { key: "left_out".into(), key_span: header, node });
+        let stated = pairs.extract_if(.., |pair| pair.key == key).flat_map(|pair| pair.node.items().into_owned());
+        let node = Node { value: Value::List(stated.chain(more).collect()), span: whole.span };
+        pairs.push(Pair { key: key.into(), key_span: header, node });
     }
 }
 

@@ -46,7 +46,8 @@ pub(crate) fn profile(scenario: &Scenario, plan: &Plan) -> Result<Profile> {
         profiler.parts.iter().enumerate().filter(|(_, part)| part.size > 0 || part.whole_work > 0).map(part),
     );
     parts.sort_by(|a, b| b.own_work.total_cmp(&a.own_work).then(b.size.cmp(&a.size)));
-    let has_code = |number| profiler.parts.iter().any(|part| part.owner == Some(number) && part.size as u64 + part.whole_work > 0);
+    let has_code =
+        |number| profiler.parts.iter().any(|part| part.owner == Some(number) && part.size as u64 + part.whole_work > 0);
     let traits = rules.traits.iter().enumerate().filter(|&(number, _)| has_code(number));
     let mut traits = Vec::from_iter(
         traits
