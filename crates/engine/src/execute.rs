@@ -1,6 +1,7 @@
 //! What the operations do to registers and memory. The replay and the solver share this.
 
-use crate::program::op::{Draw, Op, Reg, SiteId};
+use crate::map::with_answer;
+use crate::program::op::{Draw, MapCall, Op, Reg, SiteId};
 use crate::program::{Program, cell};
 use crate::random::Stream;
 
@@ -46,6 +47,7 @@ pub fn execute(
             (to, program.frame.roster.present(get(group), &memory.cells()[cell::ACTIVE..]).answer(ask, get(argument)))
         }
         Op::Lead(lead) => (lead.to, lead.search(get(lead.group), program, memory.cells())),
+        Op::Map(call) => (call.to, ask_map(call, program, memory).0),
         Op::Store { array, index, value } => {
             memory.write(program.cell(array, get(index)), get(value));
             return Ok(());
@@ -64,6 +66,25 @@ pub fn execute(
     debug_assert_eq!(program.registers[to.index()].clamp(value), value, "{op:?} left its bounds");
     registers[to.index()] = value;
     Ok(())
+}
+
+/// Gives the answer's number, and about how many operations it took.
+#[inline(never)]
+pub fn ask_map(call: MapCall, program: &Program, memory: &mut (impl Memory + ?Sized)) -> (i64, u64) {
+    let board = program.frame.board.as_deref().expect("only a fight with a map asks it");
+    let (request, tiles) =
+        (program.cells(call.request), (call.tiles != call.request).then(|| program.cells(call.tiles)));
+    with_answer(
+        (board, call.function),
+        memory,
+        |memory| (&memory.cells()[request], tiles.map(|tiles| &memory.cells()[tiles])),
+        |memory, answer| {
+            for (place, &cell) in program.cells(call.answer).zip(answer.cells) {
+                memory.write(place, cell.into());
+            }
+            (answer.number, answer.work)
+        },
+    )
 }
 
 #[inline(always)]

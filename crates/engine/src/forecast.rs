@@ -128,7 +128,7 @@ impl<'a> Forecast<'a> {
                 let seen = self.wounds.entry(fingerprint).or_default();
                 seen.probes += u64::from(std::mem::replace(&mut seen.last_probe, self.probes) != self.probes);
             }
-            Event::Log { .. } | Event::Choice { .. } => {}
+            _ => {}
         };
         match self.interpreter.fight(0, self.probes - 1, PROBE_STEPS, &mut observe) {
             Ok(Some(ending)) => *self.winners.entry(ending.winner()).or_default() += 1,

@@ -15,6 +15,7 @@ mod forecast;
 mod fuel;
 pub mod influence;
 mod lower;
+pub mod map;
 mod optimise;
 pub mod play;
 mod position;

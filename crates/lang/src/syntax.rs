@@ -52,6 +52,12 @@ pub enum Item {
     /// `standings "standing", "down", "dead"`.
     Standings([String; 3]),
     Param(Declaration),
+    /// `replace param legend = …`: another default for a param of a file beneath.
+    NewDefault(Name, Expr),
+    /// `map of cell`.
+    Map(Span),
+    /// It runs before the battle, or before a test's statements.
+    Setup(Block),
     Const(Declaration),
     Var(Declaration),
     Function(Function),

@@ -39,6 +39,7 @@ impl Host<'_> {
                 program.frame.roster.present(first, &memory[program.active_cells()]).answer(ask, second)
             }
             Op::Lead(lead) => lead.recall(first, program, memory),
+            Op::Map(call) => crate::execute::ask_map(call, program, memory).0,
             Op::Sort(how) => {
                 let mut stream = Stream(second as u64);
                 sorting::sort(how, first, program, memory, &mut stream);

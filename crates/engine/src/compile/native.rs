@@ -45,13 +45,17 @@ impl<P: Deref<Target = Program>> Native<P> {
     pub fn run(&self, memory: &mut [i64], counters: &mut [u64], mut stream: Stream, tank: &Tank) -> Exit {
         let program = &*self.program;
         let host = Host { program, called_out: &self.called_out, tank };
-        memory.copy_from_slice(&program.memory);
+        assert_eq!(memory.len(), program.memory.len());
+        for part in &program.fresh {
+            memory[part.clone()].copy_from_slice(&program.memory[part.clone()]);
+        }
         if !translate::rolls_stats(program) {
             program.roll_stats(memory, &mut stream);
         }
         (memory[cell::FUEL], memory[cell::STREAM]) = (tank.take_slice(), stream.0 as i64);
         let counters = &mut counters[..self.counters];
-        // SAFETY: `memory` and `counters` have just been held to their lengths, and `memory` filled as it was checked.
+        // SAFETY: `memory` and `counters` have just been held to their lengths, and `memory` filled as it was checked,
+        // but for scratch arrays, which have only what this program has written there.
         // The code was made from this program, and `safety` keeps its indexes within those and its data.
         Exit::of(unsafe { (self.fight)(memory.as_mut_ptr(), program.data.as_ptr(), &host, counters.as_mut_ptr()) })
     }

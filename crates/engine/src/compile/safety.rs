@@ -127,6 +127,13 @@ fn demand(program: &Program, op: Op) -> Option<(Reg, Interval)> {
             );
             (lead.group, interval(program.frame.roster.groups_and_subsets()))
         }
+        // The map writes any of its cells there.
+        Op::Map(call) => {
+            let cells = program.frame.board.as_ref().map_or(0, |board| board.len());
+            let is_claimed = program.arrays[call.answer.index()].bounds.covers(Bounds::indexes(cells));
+            assert!(is_claimed, "{op:?} could write what its array does not hold");
+            return None;
+        }
         Op::Draw { draw: Draw::Dice(dice), .. } => (dice, indexes(program.frame.dice.len())),
         // One that is claimed to be at least 1 is not tested.
         Op::Binary { operator: Operator::FloorDivide | Operator::Modulo, right, .. }

@@ -65,6 +65,7 @@ impl Tracer<'_> {
             }
             Op::Print { .. } | Op::Emit { .. } => self.clues.is_shown |= differs && self.frame.is_in_log,
             Op::Store { array, index, .. } => self.store(array, self.peek(index, state).bounds, is_tainted)?,
+            Op::Map(call) => self.store(call.answer, Bounds::ANY, is_tainted)?,
             Op::Sort(sort) => self.store(sort.order, Bounds::ANY, is_tainted)?,
             _ => {}
         }

@@ -46,6 +46,7 @@ impl Lowering<'_> {
         self.create_order();
         self.name_options();
         self.work_out_defaults()?;
+        self.create_board()?;
         self.create_traits()?;
         self.create_state()?;
         if !self.is_probing() {
@@ -54,6 +55,7 @@ impl Lowering<'_> {
         self.fix_idle(idle, traits_in_play);
         self.calls.may_share = true;
         self.call.locals.clear();
+        self.show_places(None)?;
         self.scope(self.context.battle_exit, Scope::Plain, |this| {
             this.scope(this.call.exit, Scope::Plain, |this| this.block(battle))?;
             let outcome = this.sole_side_standing();

@@ -16,6 +16,9 @@ impl Lowering<'_> {
         // No built-in keeps a list that it is given.
         let values = (1..).zip(arguments).map(|(next, argument)| self.glance(argument, arguments[next..].iter()));
         let values = values.collect::<Result<Vec<_>>>()?;
+        if let Builtin::Map(function) = builtin {
+            return self.map_function(function, arguments, &values);
+        }
         match self.trait_function(builtin, &values, ty, span)? {
             Some(value) => Ok(value),
             None => self.apply(builtin, arguments, &values, ty, span),
@@ -174,7 +177,8 @@ impl Lowering<'_> {
             | Builtin::WhichTrait(_)
             | Builtin::Traits(_)
             | Builtin::Lose(_)
-            | Builtin::LoseCopy(_) => unreachable!("these are of traits"),
+            | Builtin::LoseCopy(_)
+            | Builtin::Map(_) => unreachable!("these are of traits and maps"),
             Builtin::Winner => {
                 let won = self.builder.binary_with(Operator::Less, self.battle.outcome, sides);
                 return Ok(Value::of([won, self.builder.binary_with(Operator::Min, self.battle.outcome, sides - 1)]));

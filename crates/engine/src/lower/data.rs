@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use warodds_lang::datum::{Adjustment, Datum};
-use warodds_lang::diagnostic::Result;
+use warodds_lang::diagnostic::{Diagnostic, Result};
 use warodds_lang::dice::Dice;
+use warodds_lang::rules::map::Drawing;
 use warodds_lang::rules::{Record, RecordKind, Rules, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
@@ -39,6 +40,7 @@ pub struct Data {
     pub blank_rows: FxHashSet<(RecordId, usize)>,
     /// For each row of the type `trait`, its row among the stats of its own trait.
     pub stats_of_traits: Vec<i64>,
+    pub drawing: Drawing,
     pub constants: Vec<(Type, Encoded)>,
     pub rolls: Vec<DraftRoll>,
     pub texts: Arc<[Arc<str>]>,
@@ -67,16 +69,20 @@ impl Data {
         let rules = setup.rules;
         let constants = rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants));
         let units = setup.sides.iter().flat_map(|side| &side.units).map(|unit| (RecordId::UNIT, &unit.stats));
+        let drawing = setup.drawing().map_err(|flaw| rules.battle_span.error(flaw.message).help(flaw.help))?;
+        let cells = rules.cells_of(&drawing, &setup.params);
         let rows = units
             .chain(setup.sides.iter().map(|side| (RecordId::SIDE, &side.stats)))
-            .chain([(RecordId::PARAMS, &setup.params)]);
+            .chain([(RecordId::PARAMS, &setup.params)])
+            .chain(rules.map.iter().flat_map(|map| cells.iter().map(|cell| (map.cell, cell))));
         let all = rows.clone().map(|(_, row)| row).chain(constants.clone().map(|(_, datum)| datum));
         let all = all.chain(setup.catalog.records.values()).chain(changes.iter().flatten().map(|(_, stats)| stats));
         let mut layout = Layout::new(rules, setup.catalog, changes, all);
+        layout.drawing = drawing;
         let within_limit = |layout: &Layout| if layout.cells > MOST_CELLS { Err(too_much_data(rules)) } else { Ok(()) };
         let mut data = Self { owned_rows: vec![Vec::new(); rules.records.len()], ..Self::default() };
         let is_owned = |record: &Record| match record.kind {
-            RecordKind::TraitCopies(_) => false,
+            RecordKind::TraitCopies(_) | RecordKind::Cell => false,
             _ => !record.requirements.is_empty() || record.has_variables() || record.traits.is_some(),
         };
         let checked: Vec<_> = (0..rules.records.len()).filter(|&id| is_owned(&rules.records[id])).collect();
@@ -86,7 +92,10 @@ impl Data {
                 Holder::Params => record == RecordId::PARAMS,
                 Holder::Record(..) => false,
             });
-            layout.add_row(record, row.parts(), &others);
+            let row = layout.add_row(record, row.parts(), &others);
+            if let Some(cell) = layout.stray.take() {
+                return Err(off_the_map(setup, &layout.drawing, (record, row), &cell));
+            }
             if record == RecordId::UNIT {
                 for &id in &checked {
                     data.owned_rows[id].push(layout.records[id].0);
@@ -116,7 +125,8 @@ impl Data {
             data.add_omissions(&ty, rows, &layout.shortened, builder);
             data.pools.insert(ty, (rows, columns));
         }
-        (data.dice, data.untraced) = (layout.dice, layout.untraced);
+        (data.dice, data.untraced, data.drawing) = (layout.dice, layout.untraced, layout.drawing);
+        data.untraced.extend(data.changes_to_the_map(setup, changes));
         data.texts = if layout.texts.is_empty() { ["".into()].into() } else { layout.texts.into() };
         data.order_kinds(rules, builder);
         for (item, bags) in layout.bags {
@@ -139,6 +149,23 @@ impl Data {
         data.stats_of_traits = layout.stats_of_traits;
         data.add_health(&setup.starts(), builder);
         Ok(data)
+    }
+
+    /// The map's geometry is settled as the code is lowered, where open words cannot reach.
+    fn changes_to_the_map(&self, setup: &Setup, changes: &[Change]) -> Vec<usize> {
+        let Some(map) = setup.rules.map else { return Vec::new() };
+        let touches = |(holder, stats): &(Holder, Datum)| match holder {
+            Holder::Params => [map.drawing, map.legend, map.grid, map.cut_corners]
+                .iter()
+                .any(|&param| stats.parts()[param] != setup.params.parts()[param]),
+            Holder::Record(id, _) => *id == map.tile,
+            Holder::Units(_) => false,
+        };
+        let columns = self.stats[map.tile.0].iter().flatten();
+        let open =
+            columns.filter_map(|column| if let Column::Array(array) = column { self.open.get(array) } else { None });
+        let of_tiles = open.flatten().flat_map(|word| word.others.iter().map(|&(change, _)| change));
+        (0..changes.len()).filter(|&change| changes[change].iter().any(touches)).chain(of_tiles).collect()
     }
 
     /// A column is a constant table, unless something in it is rolled or open.
@@ -257,6 +284,21 @@ impl Data {
     pub fn pool(&self, item: &Type) -> (usize, Columns) {
         self.pools.get(item).cloned().unwrap_or_default()
     }
+}
+
+fn off_the_map(setup: &Setup, drawing: &Drawing, (record, row): (RecordId, usize), cell: &str) -> Diagnostic {
+    let unit = setup.sides.iter().flat_map(|side| &side.units).nth(row).filter(|_| record == RecordId::UNIT);
+    let (span, owner) = match (unit, record) {
+        (Some(unit), _) => (unit.span, &*unit.id),
+        (_, RecordId::SIDE) => (setup.sides[row].units[0].span, &*format!("side_stats.{}", setup.sides[row].name)),
+        _ => (setup.rules.battle_span, "params"),
+    };
+    span.error(format!("`{owner}`: {cell} is off the map")).help(match drawing.cells.len() {
+        0 => "this fight has none: draw one as the param `map`".into(),
+        _ => {
+            format!("a place is [column, row], from [1, 1] at the top left to [{}, {}]", drawing.columns, drawing.rows)
+        }
+    })
 }
 
 impl Lowering<'_> {

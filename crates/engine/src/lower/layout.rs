@@ -3,7 +3,7 @@
 //! A value is a few words. A number is a numerator and a denominator; dice are a distribution's number and a
 //! modifier; an optional value starts with a flag. A record is its row. A list is a start and a length, and a table
 //! a start, in the pool of their items' type. A bag is its number among those of its type.
-//! A text is its rank in byte order, so texts compare as words.
+//! A cell of the map comes as its name, and is its row. A text is its rank in byte order, so texts compare as words.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::dice::Dice;
+use warodds_lang::rules::map::Drawing;
 use warodds_lang::rules::{FieldKind, Rules, trait_field};
 use warodds_lang::types::{RecordId, Type};
 
@@ -114,6 +115,9 @@ pub struct Layout<'a> {
     pub bags: Vec<(Type, Vec<Bag>)>,
     /// For each row of the type `trait`, its row among the stats of its own trait.
     pub stats_of_traits: Vec<i64>,
+    pub drawing: Drawing,
+    /// The first cell that was named, and that the map does not have.
+    pub stray: Option<Arc<str>>,
     /// The rows with a stat that is left blank.
     pub blank_rows: FxHashSet<(RecordId, usize)>,
     /// Equal data is stored once, unless part of it is rolled or changes.
@@ -165,6 +169,8 @@ impl<'a> Layout<'a> {
             pools: Vec::new(),
             bags: Vec::new(),
             stats_of_traits: Vec::new(),
+            drawing: Drawing::default(),
+            stray: None,
             blank_rows: FxHashSet::default(),
             shared: FxHashMap::default(),
             unshared: 0,
@@ -276,6 +282,10 @@ impl<'a> Layout<'a> {
             (_, Datum::Int(value)) => fixed(*value),
             (_, Datum::Bool(value)) => fixed((*value).into()),
             (_, Datum::Variant(variant)) => fixed(*variant as i64),
+            (Type::Record(_), Datum::Text(cell)) => fixed(self.drawing.find(cell).unwrap_or_else(|| {
+                self.stray.get_or_insert_with(|| cell.clone());
+                0
+            }) as i64),
             (_, Datum::Text(text)) => fixed(self.texts.partition_point(|other| other < text) as i64),
             (_, Datum::Real(value)) => fixed(real::word(value.get())),
             (_, Datum::Number(value)) => smallvec![Word::Fixed(*value.numer()), Word::Fixed(*value.denom())],

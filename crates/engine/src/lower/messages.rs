@@ -17,6 +17,8 @@ impl Lowering<'_> {
     pub(super) fn log(&mut self, unit: Option<&Expr>, pieces: &[Piece<Expr>]) -> Result<()> {
         let label = self.builder.label();
         self.scope(label, Scope::Log, |this| {
+            let (unit, cells) = (unit.filter(|it| it.ty == Type::UNIT), unit.filter(|it| it.ty != Type::UNIT));
+            cells.map_or(Ok(()), |cells| this.mark_cells(cells))?;
             let unit = unit.map(|unit| this.word(unit)).transpose()?.unwrap_or_else(|| this.builder.constant(-1));
             this.print_pieces(pieces)?;
             this.builder.op(Op::Emit { unit });

@@ -32,7 +32,7 @@
 //! | Emitting and folding | `builder`, with `tabulation` for values that follow from one other |
 //! | The core of the language | `statements`, `expressions`, `builtins`, `calls`, `loops`, `queries`, `variables`, `places` |
 //! | Lists and bags | `lists`, `bags` and `changes`, which lie in `stores` and `rows` and get room from `capacities` |
-//! | One feature each | `traits`, `summons`, `decisions`, `tallies`, `rolls`, `reals`, `messages`, `measures` |
+//! | One feature each | `traits`, `maps`, `summons`, `decisions`, `tallies`, `rolls`, `reals`, `messages`, `measures` |
 //! | Speed for a given roster | `turns`, `filters` and `idle` |
 //! | Probes | `probes`, `alternatives` and `variations` |
 //!
@@ -61,6 +61,7 @@ mod layout;
 mod lists;
 mod lookups;
 mod loops;
+mod maps;
 mod measures;
 mod messages;
 mod notes;

@@ -99,6 +99,7 @@ fn empty_frame(setup: &Setup) -> Frame {
         sites: Vec::new(),
         phrases: Vec::new(),
         option_names: Vec::new(),
+        board: None,
         health: ArrayId(0),
         out: ArrayId(0),
         results: ArrayId(0),

@@ -27,6 +27,13 @@ pub struct Slots {
     key: Option<Reg>,
 }
 
+impl Slots {
+    /// That of the first word, if it lies in an array.
+    pub fn row(&self) -> Option<Reg> {
+        if let &Slot::Cell(_, row) = self.entries.first()?.first()? { Some(row) } else { None }
+    }
+}
+
 impl Located {
     fn of(slots: impl IntoIterator<Item = Slot>) -> Self {
         Self::Slots(Slots { entries: vec![slots.into_iter().collect()], key: None })

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::Span;
+use warodds_lang::rules::map::{Drawing, Flaw};
 use warodds_lang::rules::{Formula, Rules};
 use warodds_lang::types::RecordId;
 
@@ -64,6 +65,15 @@ impl Side {
 }
 
 impl Setup<'_> {
+    /// It is empty if the rules have no map.
+    pub fn drawing(&self) -> Result<Drawing, Flaw> {
+        let Some(map) = self.rules.map else { return Ok(Drawing::default()) };
+        map.drawing_of(&self.params, |tile| match tile {
+            Datum::Named(name) => &self.catalog.records[&(map.tile, name.clone())],
+            _ => tile,
+        })
+    }
+
     /// For each unit, whether it starts the fight.
     pub fn starts(&self) -> Vec<bool> {
         let of_side = |side: &Side| {

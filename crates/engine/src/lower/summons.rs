@@ -130,7 +130,7 @@ impl Lowering<'_> {
             })?;
         }
         self.call.locals = locals;
-        Ok(())
+        self.show_places(Some(unit))
     }
 
     /// The first of the rows of a record that a unit holds, and how many they are.

@@ -158,7 +158,10 @@ impl Lowering<'_> {
                 Ok(())
             })?;
         }
-        Ok(())
+        match (&place.variable, located.row()) {
+            (&Variable::Field(_, record, field), Some(row)) => self.show_on_map(record, field, row),
+            _ => Ok(()),
+        }
     }
 
     fn put(&mut self, slot: Slot, value: Reg, trend: Trend) {

@@ -75,6 +75,7 @@ impl Needs {
             Op::Sort(Sort { order, key, .. }) => {
                 self.arrays[order.index()] || keeps_stream && matches!(key, SortKey::Rolled(..))
             }
+            Op::Map(call) => read || self.arrays[call.answer.index()],
             Op::Draw { .. } => read || keeps_stream,
             _ => read || !op.is_pure(),
         }

@@ -154,7 +154,8 @@ impl Holdings {
     pub fn forget_changed_by(&mut self, op: Op) {
         if let Some(to) = op.output() {
             self.forget(Slot::Register(to));
-        } else if let Some(array) = op.array_written() {
+        }
+        if let Some(array) = op.array_written() {
             self.forget(Slot::Array(array));
         } else if let Op::SetActive { .. } = op {
             self.forget(Slot::Active);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Statement};
-use crate::program::draft::Draft;
+use crate::program::draft::{ArrayKind, Draft};
 use crate::program::leaders::Leaders;
 use crate::program::listing::{self, Calls};
 use crate::program::op::{Op, Reg};
@@ -56,6 +56,7 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         _ => Leaders::default(),
     };
 
+    let fresh = all_but_scratch(&arrays, memory.len());
     let mut data = Vec::new();
     let tables = draft.tables.iter().zip(used_tables);
     let tables = tables.map(|(table, used)| append(&mut data, if used { &table.values } else { &[] })).collect();
@@ -79,6 +80,7 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         leaders,
         pauses,
         memory,
+        fresh,
         rolls,
         data,
         tables,
@@ -87,6 +89,18 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         watch: None,
         frame,
     }
+}
+
+/// A scratch array is written before it is read. A short one costs less to reset than to leave out.
+fn all_but_scratch(arrays: &[Array], len: usize) -> Vec<Range<usize>> {
+    const SHORTEST: usize = 64;
+    let skipped = arrays.iter().filter(|array| array.kind == ArrayKind::Scratch && array.cells.len() >= SHORTEST);
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for skipped in skipped.map(|array| array.cells.clone()).chain(std::iter::once(len..len)) {
+        parts.extend((start < skipped.start).then_some(start..skipped.start));
+        start = skipped.end;
+    }
+    parts
 }
 
 fn append(to: &mut Vec<i64>, values: &[i64]) -> Range<usize> {

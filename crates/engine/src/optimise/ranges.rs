@@ -207,6 +207,14 @@ impl<'a> Search<'a> {
             Op::Draw { draw, .. } => draft.frame.draw_bounds(draw, |reg| self.bounds(reg)),
             Op::Choose(choice) => Bounds::new(0, self.bounds(choice.count).high.max(1) - 1),
             Op::NextRound { .. } => Bounds::BOOL,
+            Op::Map(call) => {
+                // The map reads the request from memory, so no store to it may be taken for a constant.
+                for array in [call.request, call.answer] {
+                    let all = draft.arrays[array.index()].bounds;
+                    self.changed |= self.arrays[array.index()][0].include(all, all, self.pass, false);
+                }
+                draft.registers[call.to.index()]
+            }
             Op::Tally { amount, .. } => Bounds::new(if self.bounds(amount).low < 0 { i64::MIN } else { 0 }, i64::MAX),
             Op::Fail { .. } => return false,
             _ => return true,

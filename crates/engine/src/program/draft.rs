@@ -7,6 +7,7 @@ use super::code::{Block, Label};
 use super::notes::Notes;
 use super::op::{ArrayId, Draw, NONE_KEY, Reg};
 use super::{Frame, KeyedTally};
+use crate::map::Board;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ArrayKind {
@@ -92,6 +93,10 @@ pub struct Draft {
 impl Draft {
     pub fn keyed_tallies(&self) -> &[KeyedTally] {
         &self.frame.keyed_tallies
+    }
+
+    pub fn board(&self) -> Option<Arc<Board>> {
+        self.frame.board.clone()
     }
 
     pub fn option_name(&self, decision: usize, key: i64) -> String {

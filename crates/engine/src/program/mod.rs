@@ -35,6 +35,7 @@ use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::{Diagnostic, Span};
 use warodds_lang::dice::Distribution;
 
+use crate::map::Board;
 use crate::random::Stream;
 use bounds::Bounds;
 use code::Block;
@@ -56,6 +57,7 @@ pub struct Frame {
     pub(crate) phrases: Vec<Phrase>,
     /// For each decision, how to read the keys of its options. It is empty unless a side plays best.
     pub(crate) option_names: Vec<Phrase>,
+    pub board: Option<Arc<Board>>,
     pub(crate) health: ArrayId,
     pub(crate) out: ArrayId,
     /// The winning side, or the number of sides for a draw; then each measure.
@@ -184,6 +186,9 @@ pub struct Program {
     pub(crate) pauses: Option<Vec<Pause>>,
     /// Memory before the stats are rolled.
     pub(crate) memory: Vec<i64>,
+    /// The parts of that which a fight must start with. The rest is long scratch arrays.
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    pub(crate) fresh: Vec<Range<usize>>,
     pub(crate) rolls: Vec<Roll>,
     /// The constant tables, the groups and the dice.
     pub(crate) data: Vec<i64>,

@@ -1,6 +1,7 @@
 //! The operations of a program. Every value is a 64-bit integer in a register; a bool is 0 or 1.
 
 use num_integer::Integer;
+use warodds_lang::rules::map::MapFunction;
 
 use super::real::Real;
 
@@ -145,6 +146,17 @@ pub struct Sort {
     pub descending: bool,
 }
 
+/// Asks the [map](crate::map) a question. `to` is the answer, or how many cells it has put in `answer`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MapCall {
+    pub to: Reg,
+    pub function: MapFunction,
+    pub request: ArrayId,
+    /// The tile of each cell, if those can change and it reads them. Otherwise it is `request` again.
+    pub tiles: ArrayId,
+    pub answer: ArrayId,
+}
+
 /// The key of the option `none`. That of any other is its word, or for a record that of its name.
 pub const NONE_KEY: i64 = i64::MIN + 2;
 
@@ -215,6 +227,7 @@ pub enum Op {
     },
     Lead(Lead),
     Sort(Sort),
+    Map(MapCall),
     Draw {
         to: Reg,
         draw: Draw,
@@ -256,6 +269,7 @@ impl Op {
             | Self::Load { to, .. }
             | Self::Query { to, .. }
             | Self::Lead(Lead { to, .. })
+            | Self::Map(MapCall { to, .. })
             | Self::Draw { to, .. }
             | Self::Choose(Choice { to, .. })
             | Self::NextRound { to, .. } => Some(to),
@@ -287,7 +301,7 @@ impl Op {
             Self::Select { condition: a, yes: b, no: c, .. } => {
                 [a, b, c].into_iter().for_each(visit);
             }
-            Self::Discard { .. } | Self::Step { .. } | Self::NextRound { .. } | Self::Fail { .. } => {}
+            Self::Discard { .. } | Self::Step { .. } | Self::NextRound { .. } | Self::Fail { .. } | Self::Map(_) => {}
         }
     }
 
@@ -297,6 +311,7 @@ impl Op {
                 visit(array)
             }
             Self::Sort(Sort { order, key, .. }) => key.arrays().into_iter().chain([order]).for_each(visit),
+            Self::Map(call) => [call.request, call.tiles].into_iter().for_each(visit),
             _ => {}
         }
     }
@@ -305,6 +320,7 @@ impl Op {
         match self {
             Self::Store { array, .. } | Self::Discard { array } | Self::Tally { array, .. } => Some(array),
             Self::Sort(sort) => Some(sort.order),
+            Self::Map(call) => Some(call.answer),
             _ => None,
         }
     }

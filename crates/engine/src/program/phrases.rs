@@ -15,12 +15,28 @@ pub enum Phrase {
     Name(Arc<[Arc<str>]>),
     /// The first word picks a notation, and the second is the modifier.
     Dice(Arc<[Arc<str>]>),
+    /// It has no text.
+    Sign(Sign),
+}
+
+/// What a replay is told of the map.
+#[derive(Clone, Copy, Debug)]
+pub enum Sign {
+    /// A unit, and its cell or -1.
+    Place,
+    /// A unit, and its size.
+    Size,
+    /// A cell, and its tile.
+    Tile,
+    /// A cell that the next line is about.
+    Marked,
 }
 
 impl Phrase {
     pub fn write(&self, [first, second]: [i64; 2], line: &mut String) {
         match self {
             Self::Text(text) => line.push_str(text),
+            Self::Sign(_) => {}
             Self::Int => line.push_str(&first.to_string()),
             Self::Number => line.push_str(&number::show(Fraction::new(first.max(-i64::MAX), second.max(1)))),
             Self::Real => line.push_str(&number::show_real(super::real::value(first))),

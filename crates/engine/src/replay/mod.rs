@@ -11,12 +11,13 @@ pub use trace::{Fault, Step, Tracer};
 
 use warodds_lang::diagnostic::Diagnostic;
 
-use crate::execute::{draw, execute};
+use crate::execute::{ask_map, draw, execute};
 use crate::fuel::{self, Tank};
 use crate::position::Position;
 use crate::program::code::Scope;
 use crate::program::listing::Instruction;
 use crate::program::op::{Op, Reg, STEP, SiteId};
+use crate::program::phrases::{Phrase, Sign};
 use crate::program::{Ending, Program, cell};
 use crate::random::Stream;
 use crate::sorting::sort;
@@ -38,6 +39,21 @@ pub enum Event<'a> {
         text: &'a str,
         unit: Option<usize>,
     },
+    /// A unit stands on this cell of the map, or on none.
+    Place {
+        unit: usize,
+        cell: Option<usize>,
+    },
+    Size {
+        unit: usize,
+        size: i64,
+    },
+    Tile {
+        cell: usize,
+        tile: usize,
+    },
+    /// A cell that the next line of the log is about.
+    Marked(usize),
     /// The next of the answers is taken. `seen` has a line for the choice's owner, one for the variables, and one for each unit.
     Choice {
         seen: &'a str,
@@ -265,6 +281,20 @@ impl<'a> Interpreter<'a> {
                     self.memory[cell::ROUNDS] += 1;
                     observe(Event::Round(self.memory[cell::ROUNDS]));
                 }
+            }
+            Op::Map(call) => {
+                let (number, work) = ask_map(call, program, &mut self.memory[..]);
+                self.registers[call.to.index()] = number;
+                self.work += work;
+            }
+            Op::Print { phrase, words } if let Phrase::Sign(sign) = program.frame.phrases[phrase.index()] => {
+                let [first, second] = [self.get(words[0]) as usize, self.get(words[1]) as usize];
+                observe(match sign {
+                    Sign::Place => Event::Place { unit: first, cell: self.get(words[1]).try_into().ok() },
+                    Sign::Size => Event::Size { unit: first, size: second as i64 },
+                    Sign::Tile => Event::Tile { cell: first, tile: second },
+                    Sign::Marked => Event::Marked(first),
+                });
             }
             Op::Emit { unit } => {
                 observe(Event::Log { text: &self.line, unit: self.get(unit).try_into().ok() });

@@ -7,10 +7,12 @@ use warodds_lang::rules::Rules;
 
 use super::stack::{Stack, Watch, walk};
 use super::{Interpreter, Status};
+use crate::execute::ask_map;
 use crate::fuel::{self, Tank};
 use crate::program::code::{Scope, Statement};
 use crate::program::draft::Draft;
 use crate::program::listing::Instruction;
+use crate::program::op::Op;
 use crate::program::{Program, Purpose};
 use crate::random::Stream;
 
@@ -144,16 +146,21 @@ impl Watch for Counter<'_> {
         &mut self,
         instruction: &Instruction,
         stack: &Stack,
-        _: &mut Interpreter,
+        interpreter: &mut Interpreter,
         _: &mut Stream,
     ) -> Option<bool> {
         self.unwind_to(stack.depth() + 1);
         if matches!(instruction, Instruction::Op(_) | Instruction::Branch { .. }) {
             let Running { part, owner, .. } = self.running[stack.depth()];
-            self.parts[part].own_work += 1;
-            self.work += 1;
+            // A question to the map changes nothing that is still wanted, so it can be asked twice.
+            let work = match *instruction {
+                Instruction::Op(Op::Map(call)) => ask_map(call, interpreter.program, &mut interpreter.memory[..]).1,
+                _ => 1,
+            };
+            self.parts[part].own_work += work;
+            self.work += work;
             if let Some(owner) = owner {
-                self.work_of_traits[owner] += 1;
+                self.work_of_traits[owner] += work;
             }
         }
         None

@@ -281,6 +281,11 @@ impl<'a, 'b> Machine<'a, 'b> {
                         value => self.state.registers[to.index()] = value,
                     }
                 }
+                Op::Map(call) => {
+                    let (number, work) = execute::ask_map(call, program, &mut self.state.cells);
+                    self.state.registers[call.to.index()] = number;
+                    self.budget.work += work;
+                }
                 Op::Lead(lead) => {
                     let (group, cells) = (self.state.get(lead.group), self.state.cells.cells());
                     let mut entries =

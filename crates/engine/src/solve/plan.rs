@@ -228,7 +228,8 @@ impl Call {
                     has_chance |= matches!(key, SortKey::Rolled(..))
                 }
                 Op::Load { array, .. } | Op::Store { array, .. } | Op::Discard { array } if is_own(array) => {}
-                Op::Sort(_) | Op::Discard { .. } => return None,
+                Op::Map(call) if [call.request, call.tiles, call.answer].into_iter().all(is_own) => {}
+                Op::Sort(_) | Op::Map(_) | Op::Discard { .. } => return None,
                 Op::Lookup { table, index: reg, .. } if fixed(reg).is_some() => {
                     add(&mut call.lookups, (table, *index.insert(reg)))
                 }

@@ -70,6 +70,9 @@ impl Body<'_> {
         {
             return Ok(change);
         }
+        if let Some(call) = self.call_map(name, arguments, span)? {
+            return Ok(call);
+        }
         let of_traits = match name.text.as_str() {
             "give" => self.call_give(arguments, span)?,
             "lose" => self.call_lose(arguments, span)?,

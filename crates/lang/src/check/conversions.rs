@@ -32,6 +32,7 @@ fn widening(from: &Type, to: &Type) -> Option<Builtin> {
 impl Body<'_> {
     pub(super) fn typed(&mut self, syntax: &syntax::Expr, ty: &Type) -> Result<Expr> {
         let value = self.expression(syntax, Some(ty))?;
+        let value = self.as_space(value, ty)?;
         self.note_bags(ty, value.span);
         self.convert(value, ty)
     }
@@ -92,6 +93,10 @@ impl Body<'_> {
         }
         let error = span.error(format!("expected {}, found {}", self.quoted(wanted), self.quoted(found)));
         match (found.present(), wanted.present()) {
+            (found, wanted) if self.quoted(found) == self.quoted(wanted) && found != wanted => error.help(format!(
+                "two types have that name: to add to a sealed one, write `extend` before {}",
+                self.quoted(found)
+            )),
             (Type::Number | Type::Real, Type::Int) => error.help("round it with `floor`, `ceil` or `round`"),
             (Type::Real, Type::Number) => error.help("a `number` is exact: declare it `real` too, or round this"),
             (Type::Dice | Type::Range, wanted) if wanted.is_numeric() => error.help("roll it with `roll(…)`"),

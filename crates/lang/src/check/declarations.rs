@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::checker::{Checker, Items};
 use super::parts::{self, Parts};
-use super::{Body, Cast, Findings, dependencies, effects, hidden, records};
-use crate::diagnostic::{Errors, Result};
+use super::{Body, Cast, Findings, dependencies, effects, hidden, records, word};
+use crate::diagnostic::{Errors, Result, Span};
 use crate::rules::names::{ModuleId, Symbol};
 use crate::rules::*;
 use crate::syntax::{self, Declaration, Item, Members, Module, Name, Role, Test};
@@ -136,6 +136,8 @@ impl<'a> Checker<'a> {
             self.module = module;
             errors.note(match (item, record) {
                 (Item::Param(declaration), _) => self.param(declaration),
+                (Item::NewDefault(name, value), _) => self.replace_default(name, value),
+                (&Item::Map(span), _) => self.declare_map(span),
                 (Item::EventDepth(most), _) => self.event_depth(most),
                 (Item::Summons(most), _) => {
                     self.body().capacity(most).map(|most| self.rules.most_summons = Some(most as usize))
@@ -155,6 +157,21 @@ impl<'a> Checker<'a> {
         let field = self.rules.record(RecordId::PARAMS).fields.len();
         self.add_stat(RecordId::PARAMS, declaration, false)?;
         self.declare_value(&declaration.name, Symbol::Param(field))
+    }
+
+    fn replace_default(&mut self, name: &Name, value: &syntax::Expr) -> Result<()> {
+        let body = self.body();
+        let Some((_, field)) = body.field_named(RecordId::PARAMS, name)? else {
+            return Err(name.span.error(format!("no file beneath this one has a param `{}`", name.text)));
+        };
+        let datum = body.evaluate(value, Some(&self.rules.record(RecordId::PARAMS).fields[field].ty))?.1;
+        if let FieldKind::Stat(stat) = &mut self.rules.records[RecordId::PARAMS.0].fields[field].kind {
+            if let Some(range) = stat.breach(&datum) {
+                return Err(value.span.error(format!("`{}` must be {range}", name.text)));
+            }
+            stat.default = Some(datum);
+        }
+        self.set_formula((RecordId::PARAMS, field), None)
     }
 
     fn signatures(&mut self, items: &Items<'a>) -> Result<()> {
@@ -259,6 +276,19 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// Puts each `setup` before the battle, in the order of the files.
+    fn add_setups(&mut self, items: &Items) -> Result<()> {
+        let mut setups = Block::new();
+        for &(module, item) in items {
+            let Item::Setup(setup) = item else { continue };
+            self.module = module;
+            let (block, always) = (self.with_body(|body| body.block(setup))?, word(1, Type::Bool, Span::default()));
+            setups.push(Statement::If(always, block, Block::new()));
+        }
+        self.rules.battle.splice(..0, setups);
+        Ok(())
+    }
+
     fn test_in_place_of_battle(&mut self, module: ModuleId, test: &Test) -> Result<()> {
         self.module = module;
         (self.rules.battle, self.rules.tallies_read) =
@@ -314,6 +344,7 @@ impl<'a> Checker<'a> {
         if let Some((module, test)) = test {
             errors.note(self.test_in_place_of_battle(module, test));
         }
+        errors.note(self.add_setups(items));
         let outside_functions = std::mem::take(&mut self.uses);
         for (id, definition) in self.definitions.clone().into_iter().enumerate() {
             self.module = definition.module;
@@ -333,6 +364,7 @@ impl<'a> Checker<'a> {
         let all_uses = || uses.iter().flatten().chain(&outside_functions);
         effects::check_restrictions(&self.rules, all_uses())?;
         records::mark_made(&mut self.rules, all_uses())?;
+        self.refuse_changing_tiles()?;
         self.first_values.sort_by_key(|(variable, _)| *variable);
         self.rules.first_values = dependencies::first_values(&self.rules, &self.first_values, &uses)?;
         hidden::assign_keys(&mut self.rules)?;

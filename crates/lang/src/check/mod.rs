@@ -30,6 +30,7 @@ mod functions;
 mod gifts;
 mod handlers;
 mod hidden;
+mod maps;
 mod matches;
 mod parts;
 mod places;

@@ -36,10 +36,13 @@ impl Body<'_> {
     fn path_to(&mut self, Expr { kind, ty, span }: Expr) -> Result<Place> {
         let is_start = |record: RecordId, field| match record {
             RecordId::UNIT => field < unit_field::BUILT_IN || self.found.starts.contains(&span),
+            _ if self.rules.is_cell(&Type::Record(record)) => field < map::cell_field::TILE,
             _ => field < self.rules.shared_trait_fields(),
         };
-        let has_twins =
-            |record| record == RecordId::UNIT || matches!(self.rules.record(record).kind, RecordKind::TraitCopies(_));
+        let has_twins = |record| {
+            record == RecordId::UNIT
+                || matches!(self.rules.record(record).kind, RecordKind::TraitCopies(_) | RecordKind::Cell)
+        };
         let help = match kind {
             ExprKind::Read(place) => return Ok(place),
             ExprKind::Stat(_, record, field) if has_twins(record) && is_start(record, field) => {

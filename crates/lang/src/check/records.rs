@@ -103,6 +103,9 @@ impl Body<'_> {
             Some((_, Type::Record(id))) if let RecordKind::TraitCopies(number) = self.rules.record(id).kind => {
                 Ok(self.rules.traits[number].stats)
             }
+            Some((_, ty)) if self.rules.is_cell(&ty) => {
+                Err(name.span.error("the map has all the cells that there are").help("find one with `cell_at(3, 4)`"))
+            }
             Some((_, Type::Record(id))) if id > RecordId::PARAMS && Some(id) != self.rules.any_trait => Ok(id),
             _ if self.trait_named(name)?.is_some() => {
                 Err(name.span.error(format!("the stats of `{}` are declared below this", name.text)))

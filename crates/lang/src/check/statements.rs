@@ -211,13 +211,23 @@ impl Body<'_> {
     ) -> Result<(Option<Expr>, Vec<Piece<Expr>>)> {
         self.scoped(|body| {
             body.restriction = Some(Restriction::Log);
-            let unit = unit.map(|unit| body.typed(unit, &Type::UNIT)).transpose()?;
+            let unit = unit.map(|unit| body.marked(unit)).transpose()?;
             let pieces = pieces.iter().map(|piece| match piece {
                 Piece::Text(text) => Ok(Piece::Text(text.clone())),
                 Piece::Value(value) => body.printable(value).map(Piece::Value),
             });
             Ok((unit, pieces.collect::<Result<_>>()?))
         })
+    }
+
+    /// A unit, a cell, or a list of cells.
+    fn marked(&mut self, syntax: &syntax::Expr) -> Result<Expr> {
+        let value = self.plain(syntax, Some(&Type::UNIT))?;
+        if self.rules.is_cell(value.ty.item().unwrap_or(&value.ty)) {
+            Ok(value)
+        } else {
+            self.convert(value, &Type::UNIT)
+        }
     }
 
     fn printable(&mut self, syntax: &syntax::Expr) -> Result<Expr> {

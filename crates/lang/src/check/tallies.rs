@@ -17,7 +17,7 @@ impl Body<'_> {
         let key = self.resolve_type(syntax)?;
         match (&key, self.rules.kind_of(&key)) {
             (Type::Enum(_), _) => Ok(Some(key)),
-            (&Type::Record(id), RecordKind::Plain | RecordKind::AnyTrait)
+            (&Type::Record(id), RecordKind::Plain | RecordKind::AnyTrait | RecordKind::Cell)
                 if self.rules.record(id).name_field().is_some() =>
             {
                 Ok(Some(key))

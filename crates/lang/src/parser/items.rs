@@ -5,7 +5,7 @@ use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 26] = [
+const KEYWORDS: [&str; 28] = [
     "extends",
     "use",
     "sides",
@@ -32,6 +32,8 @@ const KEYWORDS: [&str; 26] = [
     "trait",
     "on",
     "test",
+    "map",
+    "setup",
 ];
 
 impl Parser<'_> {
@@ -127,6 +129,14 @@ impl Parser<'_> {
             "measure" => self.measure_item()?,
             "table" => Item::Table(Box::new(self.table()?)),
             "standings" => Item::Standings(self.standings()?),
+            "map" if self.eat_both("of", "cell") => Item::Map(self.since(start)),
+            "map" => return Err(start.error("a scenario draws the map").help("the rules need only `use \"map\"`")),
+            "setup" => Item::Setup(self.block()?),
+            "replace" if self.eat("param") => {
+                let name = self.name()?;
+                self.expect("=").map_err(|error| error.help("only a param's default can be replaced"))?;
+                Item::NewDefault(name, self.expression()?)
+            }
             "param" => Item::Param(self.declaration(Role::Stat, start)?),
             "const" => Item::Const(self.declaration(Role::Stat, start)?),
             "var" => Item::Var(self.declaration(Role::Var, start)?),

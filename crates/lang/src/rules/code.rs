@@ -246,6 +246,7 @@ pub enum Builtin {
     /// The first copy that a bearer has, if any, and the list of them all.
     CopyOf(usize),
     CopiesOf(usize),
+    Map(super::map::MapFunction),
     /// An optional copy, or `none` if it has been lost.
     StillHeld(usize),
     BearerOf(usize),

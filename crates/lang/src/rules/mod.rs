@@ -1,9 +1,10 @@
 //! Checked rules: every name is resolved, every expression has a type and every conversion is explicit.
 //!
-//! This file has what the rules declare. `code` has the bodies of their functions, `walk` goes through those, `traits` has events and traits, `tables`
+//! This file has what the rules declare. `code` has the bodies of their functions, `walk` goes through those, `traits` has events and traits, `map` a map, `tables`
 //! has what they add to a report, and `names` what each file of them means by a name, which measures need again.
 
 mod code;
+pub mod map;
 pub(crate) mod names;
 pub mod tables;
 mod traits;
@@ -33,6 +34,8 @@ pub struct Rules {
     pub most_summons: Option<usize>,
     /// Whether they ask for the template of a unit, so that any side may summon the like of any unit.
     pub copies_units: bool,
+    /// They have one if they use the module `map`.
+    pub map: Option<map::Map>,
     pub traits: Vec<Trait>,
     /// The record of the type `trait`, if there are any.
     pub any_trait: Option<RecordId>,
@@ -116,6 +119,13 @@ pub struct Field {
     /// What a tally goes by, beside its total.
     pub tally_key: Option<Type>,
     pub(crate) origin: Origin,
+}
+
+impl Field {
+    /// Where it is declared.
+    pub fn span(&self) -> Span {
+        self.origin.span
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -189,6 +189,8 @@ pub(crate) struct Names {
     pub functions: Namespace<usize>,
     pub types: Namespace<Type>,
     pub variants: Namespace<(EnumId, usize)>,
+    /// The one that declares the map.
+    pub map_module: Option<ModuleId>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -33,6 +33,8 @@ pub enum RecordKind {
     TraitStats(usize),
     TraitCopies(usize),
     Event(usize),
+    /// Its rows are the cells of the map.
+    Cell,
 }
 
 #[derive(Clone, Debug)]

@@ -36,6 +36,10 @@ impl<B: Backend> Translator<'_, '_, B> {
                     (lead.to, self.call_out(op, group, group))
                 }
             },
+            Op::Map(call) => {
+                let unused = self.constant(0);
+                (call.to, self.call_out(op, unused, unused))
+            }
             Op::Draw { to, draw } => (to, self.draw(draw)),
             Op::NextRound { to, limit } => (to, self.next_round(limit)),
             _ => return self.effect(op),
