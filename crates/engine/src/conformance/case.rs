@@ -1,7 +1,9 @@
 //! One fight to test: its rules and its scenario.
 
+use warodds_lang::Module;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{FileId, Span};
+use warodds_lang::rules::map::MAP_MODULE;
 use warodds_lang::rules::{Formula, Rules};
 
 use crate::{Catalog, Setup, Side, Unit};
@@ -28,8 +30,13 @@ impl Case {
     /// A case with no scenario yet.
     pub fn new(seed: u64, text: String, measures: &[String]) -> Self {
         let rules = warodds_lang::parse(&text, FileId(0))
-            .and_then(|module| warodds_lang::check(&[module]))
-            .unwrap_or_else(|error| panic!("seed {seed}: {error:?} at `{}`\n{text}", &text[error.span.bytes()]));
+            .and_then(|module| warodds_lang::check(&with_any_map(module)))
+            .unwrap_or_else(|error| {
+                panic!(
+                    "seed {seed}: {error:?} at `{}`\n{text}",
+                    &[MAP_MODULE, &text][usize::from(error.span.file == FileId(0))][error.span.bytes()]
+                )
+            });
         let mut formulas: Vec<Formula> = Vec::new();
         for (file, measure) in (1..).zip(measures) {
             let span = Span::new(FileId(file), 0..measure.len());
@@ -82,6 +89,14 @@ impl Case {
             best: &self.best,
         }
     }
+}
+
+/// The module `map` is the only one that a case may use.
+fn with_any_map(mut module: Module) -> Vec<Module> {
+    let Some(import) = module.imports.first_mut() else { return vec![module] };
+    let mut map = warodds_lang::parse(MAP_MODULE, FileId(99)).unwrap();
+    (map.is_built_in, import.module) = (true, 0);
+    vec![map, module]
 }
 
 /// So that a panic anywhere, even inside an engine, shows the fight that caused it.

@@ -1,6 +1,7 @@
 //! Every part of the language must be run by some case that the oracle can follow to the end.
 
 use rustc_hash::FxHashSet;
+use warodds_lang::rules::map::MapFunction;
 use warodds_lang::rules::{
     Arithmetic, Builtin, Change, Comparison, End, Entrance, Expr, ExprKind, Place, Query, Reduction, Statement, Step,
     Variable,
@@ -9,7 +10,7 @@ use warodds_lang::types::{RecordId, Type};
 
 use super::generate::{self, Style};
 use super::oracle::{self, Node};
-use super::usual_cases;
+use super::{CASES_ON_MAPS, usual_cases};
 
 /// Makes a list of names and a function that names a value. The match is exhaustive, so what is added to the language
 /// must be added here, and then to the generator.
@@ -86,6 +87,10 @@ kinds! { BUILTINS, builtin(Builtin):
     Builtin::Units, Builtin::Sides, Builtin::Round, Builtin::Over, Builtin::Winner, Builtin::KeyedTally(_),
     Builtin::CopyOf(_), Builtin::CopiesOf(_), Builtin::StillHeld(_), Builtin::BearerOf(_), Builtin::AsTrait(_),
     Builtin::WhichTrait(_), Builtin::Traits(_), Builtin::Lose(_), Builtin::LoseCopy(_), Builtin::WordOf,
+    Builtin::Map(MapFunction::Cells), Builtin::Map(MapFunction::Tiles), Builtin::Map(MapFunction::Drawn),
+    Builtin::Map(MapFunction::Box), Builtin::Map(MapFunction::Area), Builtin::Map(MapFunction::Cone),
+    Builtin::Map(MapFunction::Line), Builtin::Map(MapFunction::Cover), Builtin::Map(MapFunction::Reach),
+    Builtin::Map(MapFunction::Path),
 }
 
 fn note(node: Node, seen: &mut FxHashSet<&str>) {
@@ -108,15 +113,16 @@ fn the_usual_cases_run_all_of_the_language() {
     let mut missing = [STATEMENTS, EXPRESSIONS, STEPS, REDUCTIONS, CLAUSES, BUILTINS].concat();
     // No fight has this, but only the outline of a report.
     missing.retain(|kind| *kind != builtin(&Builtin::WordOf));
-    for style in [Style::Short, Style::Long] {
-        for seed in 0..usual_cases(style) {
-            let mut seen = FxHashSet::default();
-            if oracle::paths(&generate::case(seed, style).setup(), &mut |node| note(node, &mut seen)).is_some() {
-                missing.retain(|kind| !seen.contains(kind));
-            }
-            if missing.is_empty() {
-                return;
-            }
+    let of_style = |style| (0..usual_cases(style)).map(move |seed| generate::case(seed, style));
+    for case in
+        (0..CASES_ON_MAPS / 4).map(generate::case_on_a_map).chain(of_style(Style::Short)).chain(of_style(Style::Long))
+    {
+        let mut seen = FxHashSet::default();
+        if oracle::paths(&case.setup(), &mut |node| note(node, &mut seen)).is_some() {
+            missing.retain(|kind| !seen.contains(kind));
+        }
+        if missing.is_empty() {
+            return;
         }
     }
     panic!("no case runs {missing:#?}");

@@ -4,6 +4,7 @@
 //! paths add up to the `odds`, which the solver must match in `solved`, and the other two engines in `sampled`.
 //! The code for `wasm` must fight the same runs, and so must a fight that is `traced`. Where a side plays `best`, the paths fork at its choices too.
 //! `changes` that are said to do nothing must leave the odds as they are. `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
+//! `geometry` asks larger maps than a case has.
 //!
 //! A new part of the language needs its meaning in `oracle`, its name in `coverage` and its forms in `generate`.
 
@@ -12,6 +13,7 @@ mod case;
 mod changes;
 mod coverage;
 mod generate;
+mod geometry;
 mod large;
 mod odds;
 mod oracle;
@@ -32,6 +34,8 @@ use crate::program::op::Op;
 
 /// So small that any case has shared calls and code cut into functions.
 const TINY: Sizes = Sizes { filled_in: 0, small_call: 4, turns: 20_000, function: 30, many_functions: 0 };
+
+const CASES_ON_MAPS: u64 = 60;
 
 fn usual_cases(style: Style) -> u64 {
     match style {
@@ -62,15 +66,15 @@ struct Seen {
 }
 
 /// `WARODDS_CASES` asks for other seeds: `10000` for that many, or `17..18` for those.
-fn seeds(style: Style) -> std::ops::Range<u64> {
-    let asked = std::env::var("WARODDS_CASES").unwrap_or_else(|_| usual_cases(style).to_string());
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let asked = std::env::var("WARODDS_CASES").unwrap_or_else(|_| usual.to_string());
     let (start, end) = asked.split_once("..").unwrap_or(("0", &asked));
     start.parse().unwrap()..end.parse().unwrap()
 }
 
 fn search(style: Style) -> Seen {
     let mut seen = Seen::default();
-    for seed in seeds(style) {
+    for seed in seeds(usual_cases(style)) {
         check(&generate::case(seed, style), &mut seen);
     }
     println!("{style:?}: {seen:?}");
@@ -149,6 +153,14 @@ fn long_fights_go_as_the_oracle_says() {
 }
 
 #[test]
+fn fights_on_maps_go_as_the_oracle_says() {
+    let mut seen = Seen::default();
+    seeds(CASES_ON_MAPS).for_each(|seed| check(&generate::case_on_a_map(seed), &mut seen));
+    assert!(seen.has(seen.followed, 70) && seen.has(seen.uncertain, 30) && seen.has(seen.gaining, 3), "{seen:?}");
+    assert!(seen.has(seen.cases - seen.failing, 60), "{seen:?}");
+}
+
+#[test]
 fn the_best_play_scores_as_the_oracle_says() {
     let seen = search(Style::Played);
     assert!(seen.has(seen.followed, 60) && seen.has(seen.gaining, 10), "{seen:?}");
@@ -157,7 +169,7 @@ fn the_best_play_scores_as_the_oracle_says() {
 #[test]
 fn a_change_that_is_said_to_do_nothing_leaves_the_odds() {
     // Each case has a dozen changes to trace, so fewer are tried.
-    let seeds = seeds(Style::Short).step_by(4);
+    let seeds = seeds(usual_cases(Style::Short)).step_by(4);
     let (cases, proved) = (seeds.clone().count() as u64, seeds.map(changes::check).sum::<u64>());
     assert!(cases < 20 || proved > cases, "only {proved} changes were proved to do nothing");
 }

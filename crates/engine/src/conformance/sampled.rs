@@ -69,6 +69,7 @@ fn line_of(event: Event) -> Option<Line> {
     match event {
         Event::Log { text, .. } if text.contains("this line failed") => Some(Line::Failed),
         Event::Log { text, unit } => Some(Line::Said { text: text.into(), marked: unit }),
+        Event::Marked(cell) => Some(Line::Marked(cell)),
         _ => None,
     }
 }

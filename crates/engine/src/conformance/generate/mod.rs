@@ -2,8 +2,9 @@
 //!
 //! `skeleton.txt` is a rules file with holes, to which half of the cases add `traits.txt`. `forms.txt` has what can stand in each kind of hole. `writer` fills
 //! the one from the other, and `scenario` then makes up units, params and moves for whatever the rules declare. So a
-//! new part of the language needs only new lines in those texts.
+//! new part of the language needs only new lines in those texts. A case on a map has a skeleton of its own, `map.txt`, and its scenario is from `mapped`.
 
+mod mapped;
 mod scenario;
 mod writer;
 
@@ -42,6 +43,17 @@ impl Random {
 
 pub fn changes(case: &Case) -> Vec<Change> {
     scenario::changes(case, &mut Random(Stream::new(case.seed, u64::MAX)))
+}
+
+/// A third of these have a side that plays best.
+pub fn case_on_a_map(seed: u64) -> Case {
+    let (mut random, is_played) = (Random(Stream::new(seed, u64::MAX - 1)), seed.is_multiple_of(3));
+    let text =
+        Writer::new(&mut random, if is_played { Style::Played } else { Style::Short }).write(include_str!("map.txt"));
+    let mut case = Case::new(seed, text, &["sum(u in units where u.at of u.at.column)".into()]);
+    mapped::fill(&mut case, &mut random);
+    case.best = Vec::from_iter(is_played.then(|| random.below(2)));
+    case
 }
 
 pub fn case(seed: u64, style: Style) -> Case {

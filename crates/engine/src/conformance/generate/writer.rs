@@ -58,9 +58,13 @@ impl<'r> Writer<'r> {
     }
 
     pub fn rules(&mut self) -> String {
-        let (mut text, mut context) = (String::new(), self.context("0"));
         let traits = if self.tags.contains(&"traits") { include_str!("traits.txt") } else { "" };
-        for line in include_str!("skeleton.txt").lines().chain(traits.lines()) {
+        self.write(include_str!("skeleton.txt")) + &self.write(traits)
+    }
+
+    pub fn write(&mut self, skeleton: &'static str) -> String {
+        let (mut text, mut context) = (String::new(), self.context("0"));
+        for line in skeleton.lines() {
             if let Some(heading) = line.trim().strip_prefix("#!") {
                 context = self.context(heading);
                 continue;

@@ -144,6 +144,7 @@ impl Fight<'_> {
             | Builtin::Traits(_)
             | Builtin::Lose(_)
             | Builtin::LoseCopy(_) => self.trait_function(builtin, arguments)?,
+            Builtin::Map(function) => self.map_function(function, arguments)?,
             Builtin::Winner => self.world.winner.map_or(Value::None, Value::Row),
         })
     }

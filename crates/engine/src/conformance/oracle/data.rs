@@ -85,6 +85,7 @@ impl Fight<'_> {
             (Datum::Real(value), _) => reals::real(value.get(), Span::default())?,
             (Datum::Number(value), _) => Value::Number(*value),
             (Datum::Bool(value), _) => Value::Bool(*value),
+            (Datum::Text(cell), Type::Record(_)) => Value::Row(self.world.drawing.find(cell).unwrap()),
             (Datum::Text(text), _) => Value::Text(text.clone()),
             (Datum::Variant(variant), _) => Value::Variant(*variant),
             (Datum::Dice(dice), Type::Dice) => Value::Dice(dice.clone()),

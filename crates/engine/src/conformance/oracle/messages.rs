@@ -9,8 +9,8 @@ use super::{Fight, Line, Run, Stop};
 
 impl Fight<'_> {
     /// A line cannot change the fight, not even by failing.
-    pub(super) fn log(&mut self, unit: Option<&Expr>, pieces: &[Piece<Expr>]) -> Run<()> {
-        let line = match self.line(unit, pieces) {
+    pub(super) fn log(&mut self, subject: Option<&Expr>, pieces: &[Piece<Expr>]) -> Run<()> {
+        let line = match self.line(subject, pieces) {
             Err(Stop::Failed(_)) => Line::Failed,
             line => line?,
         };
@@ -18,8 +18,15 @@ impl Fight<'_> {
         Ok(())
     }
 
-    fn line(&mut self, unit: Option<&Expr>, pieces: &[Piece<Expr>]) -> Run<Line> {
-        let marked = unit.map(|unit| self.value(unit)).transpose()?.map(|unit| unit.row());
+    fn line(&mut self, subject: Option<&Expr>, pieces: &[Piece<Expr>]) -> Run<Line> {
+        let mut marked = None;
+        if let Some(subject) = subject {
+            match self.value(subject)? {
+                unit if subject.ty == Type::UNIT => marked = Some(unit.row()),
+                Value::Items(cells) => self.log.extend(cells.iter().map(|cell| Line::Marked(cell.row()))),
+                cell => self.log.push(Line::Marked(cell.row())),
+            }
+        }
         Ok(Line::Said { text: self.message(pieces)?, marked })
     }
 

@@ -3,13 +3,15 @@
 //!
 //! `chance` steps through the paths. For each, one [`Fight`] makes a `world` of `value`s from the `data`, and walks the rules, with a
 //! file for each part of the language: `statements`, `expressions`, `places`, `builtins`, `arithmetic`, `queries`,
-//! `summons`, `traits`, `tallies` and `messages`.
+//! `summons`, `traits`, `tallies`, `maps` and `messages`.
 
 mod arithmetic;
 mod builtins;
 mod chance;
 mod data;
 mod expressions;
+pub mod geometry;
+mod maps;
 mod messages;
 mod places;
 mod queries;
@@ -67,7 +69,12 @@ pub struct Failure {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Line {
-    Said { text: String, marked: Option<usize> },
+    Said {
+        text: String,
+        marked: Option<usize>,
+    },
+    /// A cell that the next line is about.
+    Marked(usize),
     Failed,
 }
 

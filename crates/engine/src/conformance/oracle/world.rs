@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use warodds_lang::datum::{Adjustment, Datum};
+use warodds_lang::rules::map::Drawing;
 use warodds_lang::rules::{Field, FieldKind, Lasting, RecordKind, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
@@ -35,6 +36,7 @@ pub struct World {
     pub is_held: Vec<Vec<bool>>,
     pub copied_from: Vec<Vec<usize>>,
     pub handlers_running: usize,
+    pub drawing: Drawing,
     pub globals: Vec<Value>,
     pub constants: Vec<Value>,
     /// By unit.
@@ -114,6 +116,7 @@ impl Fight<'_> {
     pub(super) fn create_world(&mut self) -> Run<()> {
         let (setup, rules) = (self.setup, self.rules);
         self.world.rows = vec![Vec::new(); rules.records.len()];
+        self.world.drawing = setup.drawing().unwrap();
         for (number, side) in setup.sides.iter().enumerate() {
             for unit in &side.units {
                 let before: Vec<usize> = self.world.rows.iter().map(Vec::len).collect();
@@ -128,6 +131,9 @@ impl Fight<'_> {
             self.add_row(RecordId::SIDE, side.stats.parts())?;
         }
         self.add_row(RecordId::PARAMS, setup.params.parts())?;
+        for cell in rules.cells_of(&self.world.drawing, &setup.params) {
+            self.add_row(rules.map.unwrap().cell, cell.parts())?;
+        }
         for (ty, datum) in rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants)) {
             let constant = self.bring_in(datum, ty)?;
             self.world.constants.push(constant);
