@@ -47,6 +47,7 @@ pub use odds::figures::{
     Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, TalliesByKey,
     UnitOdds,
 };
+pub use replay::board::{Map, Move, Place, Tile, TileChange};
 pub use replay::story::{Choice, ChoiceOption, Line, LineKind, Outcome, Replay, UnitStory};
 pub use roll::result::{Roll, Rolls};
 pub use roll::roll;

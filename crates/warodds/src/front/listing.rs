@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use toml::{Table, Value};
 
 use crate::common::error::{Error, Result};
+use crate::common::order::Order;
 use crate::common::text::folded;
 use crate::sources::shipped::{LIBRARIES, Shipped};
 
@@ -44,7 +45,7 @@ pub fn list_units(
     if rows.is_empty() {
         return Ok("No unit matches.\n".into());
     }
-    rows.sort_by(|a, b| rating(&a[2]).unwrap_or(-1.0).total_cmp(&rating(&b[2]).unwrap_or(-1.0)).then(a[0].cmp(&b[0])));
+    rows.order_by(|a, b| rating(&a[2]).unwrap_or(-1.0).total_cmp(&rating(&b[2]).unwrap_or(-1.0)).then(a[0].cmp(&b[0])));
     rows.insert(0, COLUMNS.map(str::to_owned));
     let width = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0);
     let line = |[name, creature, challenge, experience, health, ac]: &[String; 6]| {

@@ -2,7 +2,8 @@
 
 use super::host;
 use crate::odds::figures::Odds;
-use crate::replay::examples;
+use crate::replay::examples::{self, Stage};
+use crate::replay::falls;
 use crate::replay::story::Replay;
 use crate::report::{html, json, terminal};
 use crate::roll::result::Rolls;
@@ -77,7 +78,11 @@ reports! {
     Rolls => terminal::roll::render, html::roll::page;
 }
 
-/// The example fights can take a second to find, so they are found only for a page.
+/// The example fights can take a second to find, and so can the heat map, so they are found only for a page.
 pub(super) fn odds_page(odds: &Odds) -> html::Page {
-    html::odds::page(odds, &examples::of(odds, host::cores()))
+    const INSTRUCTIONS: u64 = 200_000_000;
+    match Stage::of(odds, host::cores()) {
+        Some(stage) => html::odds::page(odds, &examples::of(odds, &stage), falls::count(&stage, INSTRUCTIONS).as_ref()),
+        None => html::odds::page(odds, &[], None),
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use warodds_lang::datum::Datum;
-use warodds_lang::rules::Rules;
+use warodds_lang::rules::{RecordKind, Rules, map};
 use warodds_lang::types::{RecordId, Type};
 
 use super::host::Disk;
@@ -28,15 +28,25 @@ pub fn starter(rules: impl AsRef<Path>) -> Result<String> {
     let name = toml_string(&shipped.map_or(name.to_string_lossy(), Into::into));
     let mut text = if rules.doc.is_empty() { String::new() } else { format!("# {}\n", visible(&rules.doc)) };
     _ = writeln!(text, "format = 1\ntitle = \"My fight\"\nrules = {name}\n\n[params]");
+    // An example's sides are known to suit the rules, which may ask more of a side than made-up values give.
+    let example = shipped::EXAMPLES.iter().find(|example| example.text.contains(&format!("rules = {name}")));
+    let example = example.map(|example| example.text);
     for stat in values::stats(rules, RecordId::PARAMS) {
-        _ = writeln!(text, "{}{}", if stat.stat.default.is_some() { "# " } else { "" }, explained(rules, stat));
+        match rules.map.filter(|map| map.drawing == stat.index && stat.stat.default == Some(Datum::Text("".into()))) {
+            Some(map) => {
+                _ = writeln!(text, "# {}\n{} = '''{}'''", stat.field.doc, stat.key, first_map(rules, map, example))
+            }
+            None => {
+                _ = writeln!(text, "{}{}", if stat.stat.default.is_some() { "# " } else { "" }, explained(rules, stat))
+            }
+        }
     }
     text.push_str("\n# What a unit can have, with defaults:\n#   count = 1  # How many there are.\n");
     for stat in values::stats(rules, RecordId::UNIT).filter(|stat| stat.stat.default.is_some()) {
         _ = writeln!(text, "#   {}", explained(rules, stat));
     }
     write_traits(&mut text, rules);
-    for id in given_records(rules).into_iter().filter(|&id| Some(id) != rules.any_trait) {
+    for id in given_records(rules).into_iter().filter(|&id| rules.record(id).kind == RecordKind::Plain) {
         let name = &rules.record(id).name;
         _ = writeln!(
             text,
@@ -46,12 +56,8 @@ pub fn starter(rules: impl AsRef<Path>) -> Result<String> {
             _ = writeln!(text, "#   {}", explained(rules, stat));
         }
     }
-    write_side_stats(&mut text, rules);
-    // An example's sides are known to suit the rules, which may ask more of a side than made-up values give.
-    let example = shipped::EXAMPLES.iter().find(|example| example.text.contains(&format!("rules = {name}")));
-    match example.and_then(|example| {
-        example.text.find("\n[[sides").or(example.text.find("\n[sides")).map(|start| &example.text[start..])
-    }) {
+    write_side_stats(&mut text, rules, example)?;
+    match example.and_then(|text| text.find("\n[[sides").or(text.find("\n[sides")).map(|start| &text[start..])) {
         Some(sides) => text.push_str(sides),
         None => write_sides(&mut text, rules),
     }
@@ -103,14 +109,32 @@ fn roles(rules: &Rules) -> Vec<String> {
     if rules.roles.is_empty() { vec!["us".into(), "them".into()] } else { rules.roles.clone() }
 }
 
-fn write_side_stats(text: &mut String, rules: &Rules) {
+/// The example's, or else open ground.
+fn first_map(rules: &Rules, map: map::Map, example: Option<&str>) -> String {
+    if let Some(drawing) = example.and_then(|text| text.split("\"\"\"").nth(1)) {
+        return drawing.into();
+    }
+    let legend = values::stats(rules, RecordId::PARAMS).find(|stat| stat.index == map.legend);
+    let floor =
+        legend.and_then(|legend| legend.stat.default.as_ref()?.parts().first()?.parts().get(map::tile_field::LETTER));
+    let floor = if let Some(Datum::Text(letter)) = floor { &**letter } else { "." };
+    format!("\n{}", format!("{}\n", [floor; 10].join(" ")).repeat(6))
+}
+
+fn write_side_stats(text: &mut String, rules: &Rules, example: Option<&str>) -> Result<()> {
     let stats = values::stats(rules, RecordId::SIDE).skip(1);
-    for role in roles(rules).iter().filter(|_| stats.clone().next().is_some()) {
-        _ = writeln!(text, "\n[{}.{}]", side_stats::KEY, toml_key(role));
+    let names = match example {
+        _ if stats.clone().next().is_none() => Vec::new(),
+        Some(example) => Scenario::from_toml(example, "")?.sides.into_iter().map(|side| side.name).collect(),
+        None => roles(rules),
+    };
+    for name in names {
+        _ = writeln!(text, "\n[{}.{}]", side_stats::KEY, toml_key(&name));
         for stat in stats.clone() {
             _ = writeln!(text, "{}{}", if stat.stat.default.is_some() { "# " } else { "" }, explained(rules, stat));
         }
     }
+    Ok(())
 }
 
 fn write_sides(text: &mut String, rules: &Rules) {
@@ -157,6 +181,7 @@ fn made_up(rules: &Rules, ty: &Type, stat: StatField) -> Datum {
         Type::Table(key, entry) => {
             std::iter::repeat_n(made_up(rules, entry, stat), rules.variant_keys(*key).len()).collect()
         }
+        _ if rules.is_cell(ty) => Datum::Text(map::cell_name(1, 1).into()),
         _ if rules.is_trait(ty) => rules.traits.first().map_or(Datum::None, |it| Datum::Named(it.name.as_str().into())),
         Type::Record(id) => values::stats(rules, *id)
             .map(|stat| stat.stat.default.clone().unwrap_or_else(|| made_up(rules, &stat.field.ty, stat)))

@@ -4,9 +4,12 @@ use warodds_engine::play::{self, Player};
 use warodds_lang::diagnostic::Diagnostic;
 
 use super::story::{Choice, ChoiceOption};
+use crate::common::order::Order;
 use crate::scenario::fight::Fight;
 
 const MOST_KEPT: usize = 10_000;
+/// A move on a map has dozens of options.
+const MOST_LISTED: usize = 7;
 
 /// A player's answers for one run.
 #[derive(Default)]
@@ -63,8 +66,9 @@ impl Choice {
             format!("{name}{score}{}", if place == 0 { " (default)" } else { "" })
         };
         let mut others: Vec<usize> = (0..self.options.len()).filter(|&place| place != self.taken).collect();
-        others.sort_by(|&a, &b| self.options[b].score.unwrap_or(0.0).total_cmp(&self.options[a].score.unwrap_or(0.0)));
-        let others: Vec<String> = others.into_iter().map(option).collect();
+        others.order_by(|&a, &b| self.options[b].score.unwrap_or(0.0).total_cmp(&self.options[a].score.unwrap_or(0.0)));
+        let more = (others.len() > MOST_LISTED + 1).then(|| format!("and {} more", others.drain(MOST_LISTED..).len()));
+        let others: Vec<String> = others.into_iter().map(option).chain(more).collect();
         format!("{} chooses {}: {}, over {}", self.owner, self.decision, option(self.taken), others.join(", "))
     }
 }

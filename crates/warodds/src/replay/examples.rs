@@ -7,23 +7,37 @@ use super::{search, tell};
 use crate::odds::figures::Odds;
 use crate::run::best::Best;
 use crate::run::plan::{Plan, Request};
+use crate::scenario::fight::Fight;
+
+/// The fight behind some odds, ready to be fought again.
+pub(crate) struct Stage<'a> {
+    pub fight: Fight<'a>,
+    pub best: Option<Best>,
+    pub plan: Plan,
+}
+
+impl<'a> Stage<'a> {
+    pub fn of(odds: &'a Odds, threads: usize) -> Option<Self> {
+        let scenario = odds.about.scenario.as_ref().filter(|_| odds.rounds.is_some())?;
+        let (seed, think) = (odds.seed.unwrap_or(1), odds.play.as_ref().and_then(|play| play.think));
+        let request = if odds.about.plan.request == Request::Exact { Request::Exact } else { Request::Auto };
+        let plan = Plan { request, seed, think, threads, has_tables: false, ..odds.about.plan.clone() };
+        Some(Self { fight: plan.fight(scenario).ok()?, best: Best::find(scenario, &plan).ok()?, plan })
+    }
+}
 
 /// A fight with the likeliest outcome and the median length, and one that another side wins.
-pub(crate) fn of(odds: &Odds, threads: usize) -> Vec<(&'static str, Replay)> {
-    let (Some(scenario), Some(rounds)) = (&odds.about.scenario, &odds.rounds) else { return Vec::new() };
-    let (seed, think) = (odds.seed.unwrap_or(1), odds.play.as_ref().and_then(|play| play.think));
-    let request = if odds.about.plan.request == Request::Exact { Request::Exact } else { Request::Auto };
-    let plan = Plan { request, seed, think, threads, has_tables: false, ..odds.about.plan.clone() };
-    let (Ok(fight), Ok(best)) = (plan.fight(scenario), Best::find(scenario, &plan)) else { return Vec::new() };
+pub(crate) fn of(odds: &Odds, Stage { fight, best, plan }: &Stage) -> Vec<(&'static str, Replay)> {
+    let Some(rounds) = &odds.rounds else { return Vec::new() };
     let outcomes = odds.wins.values().enumerate().map(|(side, wins)| (Some(side), wins.p)).chain([(None, odds.draw.p)]);
     let favourite = outcomes.clone().max_by(|a, b| a.1.total_cmp(&b.1)).and_then(|(side, _)| side);
     let upset_chance: f64 = outcomes.filter(|&(side, _)| side.is_some() && side != favourite).map(|(_, p)| p).sum();
     // A search costs about a second at most, going by the size of a fight.
     let affordable = (2e7 / (odds.units.len() as f64 * (rounds.mean + 1.0))).clamp(1.0, 1e6);
-    let affordable = if think.is_some() { 20.0 } else { affordable };
+    let affordable = if plan.think.is_some() { 20.0 } else { affordable };
     let median = rounds.quantile(0.5).unwrap_or(0.0) as i64;
     let find = |runs: f64, wanted: &(dyn Fn(&Ending) -> bool + Sync)| {
-        search::first_run(&fight, best.as_ref(), 1..1 + runs.min(affordable) as u64, &plan, wanted).ok()?.ok()
+        search::first_run(fight, best.as_ref(), 1..1 + runs.min(affordable) as u64, plan, wanted).ok()?.ok()
     };
     let typical = find(200.0, &|ending| ending.winner() == favourite && ending.rounds() == median)
         .or_else(|| find(200.0, &|ending| ending.winner() == favourite));
@@ -33,6 +47,6 @@ pub(crate) fn of(odds: &Odds, threads: usize) -> Vec<(&'static str, Replay)> {
     let title = if odds.unfinished.p > 0.05 { "A typical fight, of those that finish" } else { "A typical fight" };
     let runs = [(title, typical), ("An upset", upset)];
     runs.into_iter()
-        .filter_map(|(title, run)| Some((title, tell::replay_by(scenario, best.as_ref(), run?, &plan).ok()?)))
+        .filter_map(|(title, run)| Some((title, tell::replay_by(fight.scenario, best.as_ref(), run?, plan).ok()?)))
         .collect()
 }

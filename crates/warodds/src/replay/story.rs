@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::board::{Map, Moment, Move, Place};
 use crate::common::error::Error;
 use crate::run::about::About;
 use crate::run::result::Play;
@@ -33,6 +34,9 @@ pub struct Replay {
     pub units: Vec<UnitStory>,
     /// What the rules said happened, and who fell or rose.
     pub log: Vec<Line>,
+    /// The map, if the fight has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<Map>,
     /// The first 10,000 choices of the sides that played best. Each has a line of the log too.
     pub choices: Vec<Choice>,
     /// How many lines past the first 32 MB the log leaves out.
@@ -84,6 +88,12 @@ pub struct UnitStory {
     pub tallies_by_key: IndexMap<String, IndexMap<String, i64>>,
     /// Its health before round 1, as round 0, and after each round that changed it.
     pub history: Vec<(u64, i64)>,
+    /// Each place that it had on the map, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<Move>,
+    /// On a map, each health that it had, and from when.
+    #[serde(skip)]
+    pub(crate) wounds: Vec<(Moment, i64)>,
 }
 
 /// A decision that a side made as well as it could.
@@ -128,6 +138,9 @@ pub struct Line {
     pub unit: Option<usize>,
     /// What happened.
     pub text: String,
+    /// The cells of the map that it is about, such as a path or an area.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Place>,
 }
 
 /// What sort of thing a line of the log tells.

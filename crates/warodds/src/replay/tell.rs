@@ -4,11 +4,12 @@ use std::cell::Cell;
 
 use indexmap::IndexMap;
 use warodds_engine::Purpose;
-use warodds_engine::replay::{self, Interpreter, Step, Tracer};
+use warodds_engine::replay::{Interpreter, Step, Tracer};
 use warodds_engine::sample::Failure;
 
 use super::choices::{self, Played};
-use super::story::{Choice, Line, LineKind, Outcome, Replay, UnitStory};
+use super::recording::{Recording, Track};
+use super::story::{LineKind, Outcome, Replay, UnitStory};
 use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::common::text::counted;
@@ -19,11 +20,6 @@ use crate::run::plan::{Plan, Request};
 use crate::run::result::Play;
 use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
-
-/// The most text that a replay keeps, counting each line as this many bytes more.
-const LARGEST_LOG: usize = 32 << 20;
-const LINE_OVERHEAD: usize = 64;
-const MOST_CHANGES: usize = 25_000_000;
 
 pub(crate) fn replay(scenario: &Scenario, run: u64, plan: &Plan) -> Result<Replay> {
     check_run(run)?;
@@ -65,17 +61,7 @@ fn tell_while(
 ) -> Replay {
     let (scenario, program) =
         (fight.scenario, fight.draft.program(if with_log { Purpose::Replay } else { Purpose::Sample }));
-    let mut recording = Recording {
-        fight,
-        round: 0,
-        histories: Vec::new(),
-        changes: 0,
-        log: Vec::new(),
-        room: if with_log { LARGEST_LOG } else { 0 },
-        omitted: 0,
-        choices: played.choices,
-        choices_met: 0,
-    };
+    let mut recording = Recording::new(fight, program.frame.board.as_deref(), played.choices, with_log);
     let mut interpreter = Interpreter::new(&program);
     interpreter.answers = played.answers.clone();
     // One round of a standstill shows what goes on in all.
@@ -118,7 +104,7 @@ fn tell_while(
             command::RAISE_STEPS
         ));
     }
-    if recording.changes > MOST_CHANGES {
+    if recording.has_overflowed() {
         warnings.push("health changed more than 25 million times, and the histories stop there".into());
     }
     let has_value = |&(measure, _): &(usize, _)| finished == Ok(true) && ending.counts_for(measure);
@@ -132,8 +118,8 @@ fn tell_while(
     for line in &mut recording.log {
         line.unit = line.unit.and_then(|unit| shown.binary_search(&unit).ok());
     }
-    let units = fight.units.iter().zip(recording.histories).enumerate().filter(|&(unit, _)| has_entered(unit));
-    let units = units.map(|(unit, (label, history))| UnitStory {
+    let units = fight.units.iter().zip(recording.tracks).enumerate().filter(|&(unit, _)| has_entered(unit));
+    let units = units.map(|(unit, (label, Track { history, moves, wounds, .. }))| UnitStory {
         id: label.id.to_string(),
         name: label.name.clone(),
         side: scenario.sides[label.side].name.clone(),
@@ -147,6 +133,8 @@ fn tell_while(
             (tally.name.clone(), totals.filter(|&(_, total)| total != 0).collect())
         })),
         history,
+        moves,
+        wounds,
     });
     Replay {
         seed,
@@ -158,6 +146,7 @@ fn tell_while(
         measures: measures.collect(),
         units: units.collect(),
         log: recording.log,
+        map: recording.map,
         choices: recording.choices,
         play: about.play.clone(),
         omitted_lines: recording.omitted,
@@ -166,62 +155,5 @@ fn tell_while(
         error: finished
             .err()
             .map(|diagnostic| fight.failed_run(Failure { run: run - 1, diagnostic }, seed, &played.answers)),
-    }
-}
-
-struct Recording<'a> {
-    fight: &'a Fight<'a>,
-    round: u64,
-    histories: Vec<Vec<(u64, i64)>>,
-    changes: usize,
-    log: Vec<Line>,
-    room: usize,
-    omitted: u64,
-    choices: Vec<Choice>,
-    choices_met: usize,
-}
-
-impl Recording<'_> {
-    fn record(&mut self, event: replay::Event) {
-        match event {
-            replay::Event::Start { health, .. } => self.histories.push(vec![(0, health)]),
-            replay::Event::Round(round) => self.round = round as u64,
-            replay::Event::Health { unit, health } if self.changes <= MOST_CHANGES => {
-                let history = &mut self.histories[unit];
-                let (round, before) = history[history.len() - 1];
-                history.truncate(history.len() - usize::from(round == self.round));
-                history.push((self.round, health));
-                self.changes += usize::from(round != self.round);
-                if before == 0 || health == 0 {
-                    let (kind, verb) = match self.fight.units[unit].template {
-                        _ if health == 0 => (LineKind::Fall, "falls"),
-                        Some(_) => (LineKind::Rise, "enters"),
-                        None => (LineKind::Rise, "is back"),
-                    };
-                    self.add_line(kind, Some(unit), &format!("{} {verb}", self.fight.units[unit].id));
-                }
-            }
-            replay::Event::Log { text, unit } => {
-                self.add_line(if unit.is_some() { LineKind::Mark } else { LineKind::Log }, unit, text)
-            }
-            replay::Event::Choice { seen } => {
-                self.choices_met += 1;
-                if let Some(choice) = self.choices.get_mut(self.choices_met - 1) {
-                    choice.place(self.round, seen);
-                    let line = choice.line();
-                    self.add_line(LineKind::Choice, None, &line);
-                }
-            }
-            replay::Event::Health { .. } => {}
-        }
-    }
-
-    fn add_line(&mut self, kind: LineKind, unit: Option<usize>, text: &str) {
-        self.room = self.room.saturating_sub(text.len() + LINE_OVERHEAD);
-        if self.room == 0 {
-            self.omitted += 1;
-        } else {
-            self.log.push(Line { round: self.round, kind, unit, text: text.into() });
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::numbers::{Digits, NEGLIGIBLE};
 use super::wording::partial;
+use crate::common::order::Order;
 use crate::common::text::counted;
 use crate::odds::figures::Mean;
 use crate::run::result::Play;
@@ -59,7 +60,7 @@ impl Comparison {
             self.scenarios.iter().any(|it| target.of(&it.odds).is_some_and(|chance| chance.mean > NEGLIGIBLE))
         };
         rows.retain(|row| row.figure.is_side() || !row.figure.is_outcome() || happens(row.figure));
-        rows.sort_by_key(|row| !row.figure.is_outcome());
+        rows.order_by_key(|row| !row.figure.is_outcome());
         rows
     }
 

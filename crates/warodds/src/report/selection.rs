@@ -2,6 +2,7 @@
 
 use super::names::shortened;
 use super::numbers::NEGLIGIBLE;
+use crate::common::order::Order;
 use crate::odds::figures::{Mean, Measure, Odds, Probability};
 use crate::study::base::target::Target;
 use crate::study::sweep::result::Sweep;
@@ -85,7 +86,7 @@ impl Sweep {
             }
         };
         let mut shown: Vec<_> = self.targets.iter().filter(is_shown).collect();
-        shown.sort_by_key(|target| !target.is_outcome());
+        shown.order_by_key(|target| !target.is_outcome());
         shown
     }
 

@@ -56,7 +56,7 @@ pub(crate) fn key_of(names: &[String], place: usize) -> String {
 impl Reader<'_> {
     pub(crate) fn is_amendment(&self, ty: &Type, node: &Node) -> bool {
         let keys: &[&str] = match ty.present() {
-            Type::Record(id) if *id != RecordId::UNIT => &[CHANGE],
+            Type::Record(id) if *id != RecordId::UNIT && !self.rules.is_cell(ty.present()) => &[CHANGE],
             _ if has_items(ty) => &KEYS,
             _ => return false,
         };

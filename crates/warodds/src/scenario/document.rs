@@ -6,6 +6,7 @@ use toml::de::{DeTable, DeValue};
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span};
 use warodds_lang::dice::Dice;
 
+use crate::common::order::Order;
 use crate::common::text::folded;
 
 #[derive(Clone, Debug)]
@@ -159,7 +160,7 @@ impl Node {
                     node: child(value),
                 });
                 let mut pairs: Vec<Pair> = pairs.collect();
-                pairs.sort_by_key(|pair| pair.key_span.start);
+                pairs.order_by_key(|pair| pair.key_span.start);
                 Value::Table(pairs)
             }
         };

@@ -8,13 +8,16 @@ use warodds_engine::{Draft, Setup};
 use warodds_lang::Cast;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Errors, Span, collect_all};
+use warodds_lang::rules::map::{Flaw, cell_name};
 use warodds_lang::rules::{FieldKind, Formula};
 use warodds_lang::types::{RecordId, Type};
 
-use super::labels;
+use super::edit::Made;
 use super::moves::Resolved;
+use super::path::Step;
 use super::tables::{self, Outline, outline};
 use super::{Entry, MOST_UNITS, Scenario, Side, name_of};
+use super::{labels, maps, writing};
 use crate::common::error::{Error, Result};
 use crate::common::text::folded;
 
@@ -179,9 +182,10 @@ impl Scenario {
             let units = members.into_iter().zip(&mut ids);
             let units = units.map(|(Member { entry, stats, template, .. }, id)| {
                 let namesake = || self.summons().position(|entry| folded(entry.name()) == folded(name_of(stats)));
+                let own = labels::applied(&self.rules, RecordId::UNIT, stats);
                 warodds_engine::Unit {
                     id,
-                    stats: labels::applied(&self.rules, RecordId::UNIT, stats),
+                    stats: if template.is_some() { maps::without_place(&self.rules, own) } else { own },
                     template: template.or_else(namesake),
                     span: entry.span,
                 }
@@ -195,7 +199,27 @@ impl Scenario {
             });
         }
         let (rules, params) = (&self.rules, labels::applied(&self.rules, RecordId::PARAMS, &self.params));
-        Ok(Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[] })
+        let setup = Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[] };
+        setup.drawing().map_err(|flaw| self.fault_in_drawing(flaw))?;
+        Ok(setup)
+    }
+
+    /// The names of the cells that are not solid.
+    pub(crate) fn open_cells(&self) -> Vec<String> {
+        let Some(board) = self.fight(None).ok().and_then(|fight| fight.draft.board()) else { return Vec::new() };
+        let open = board.first_tiles.iter().enumerate().filter(|&(_, &tile)| !board.tiles[tile as usize].is_solid);
+        open.map(|(cell, _)| cell_name(cell % board.columns + 1, cell / board.columns + 1)).collect()
+    }
+
+    /// It is shown where the map was last given: in a setting, or else in the file.
+    fn fault_in_drawing(&self, flaw: Flaw) -> diagnostic::Diagnostic {
+        let field = self.rules.map.expect("only a map has a drawing").drawing;
+        let key = &self.rules.record(RecordId::PARAMS).fields[field].key;
+        let is_of_map = |made: &&Made| matches!(&made.path[0].0, Step::Name(name) if folded(name) == *key);
+        let set = self.edits.get(&None).and_then(|edits| edits.iter().rfind(is_of_map)).map(|made| made.edit.span());
+        let written = set.or_else(|| Some(self.written_params.as_ref()?.get(key)?.span)).unwrap_or(self.origin);
+        let drawing = writing::to_plain(&self.rules, &Type::Text, &self.params.parts()[field]);
+        maps::placed(flaw, &drawing, (self.sources.text(written.file), written))
     }
 
     fn lower(

@@ -13,6 +13,7 @@ use warodds_lang::types::{EnumId, RecordId, Type};
 use super::Scenario;
 use super::document::position;
 use super::values::{StatField, stats};
+use crate::common::order::Order;
 use crate::common::text::visible;
 
 /// The stats of a record, a unit or the params, with each label put to use.
@@ -212,6 +213,6 @@ fn parts(rules: &Rules, dice: &Dice, kind: &StatField, own: Option<usize>) -> Ve
             _ => parts.push((label, term)),
         }
     }
-    parts.sort_by_key(|(label, _)| label.is_some());
+    parts.order_by_key(|(label, _)| label.is_some());
     parts
 }

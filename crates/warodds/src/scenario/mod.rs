@@ -2,7 +2,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Turn TOML or a spreadsheet into typed values | [`document`], [`reader`], [`values`], [`traits`], and [`amendment`] for a change to a list |
+//! | Turn TOML or a spreadsheet into typed values | [`document`], [`reader`], [`values`], [`traits`], [`maps`], and [`amendment`] for a change to a list |
 //! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`side_stats`], [`moves`] and [`expectations`]. [`of_test`] is for a test of the rules |
 //! | Find what a file names | [`library`] has all that can be named, [`catalog`] what is, and [`selection`] picks by columns |
 //! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value |
@@ -25,6 +25,7 @@ mod labels;
 mod layers;
 pub(crate) mod library;
 pub(crate) mod lineup;
+pub(crate) mod maps;
 pub(crate) mod moves;
 pub(crate) mod numbers;
 pub(crate) mod of_test;

@@ -53,7 +53,10 @@ impl Moves {
             let answers = entry.keyed_despite(&decisions, "a move in these rules", &mut errors)?;
             for (decision, answer) in answers.into_iter().enumerate() {
                 let Some(answer) = answer else { continue };
-                errors.note(answer.text().map(|text| moves.answer(decision, text, answer.span)));
+                let is_cell =
+                    rules.is_cell(&rules.decisions[decision].ty) && !answer.text().is_ok_and(|it| folded(it) == "none");
+                let text = if is_cell { super::maps::cell(answer) } else { answer.text().map(String::from) };
+                errors.note(text.map(|text| moves.answer(decision, &text, answer.span)));
             }
             moves.rounds += 1;
         }

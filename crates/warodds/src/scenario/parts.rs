@@ -2,6 +2,7 @@
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Result, Span};
+use warodds_lang::rules::map::{cell_name, cell_place};
 use warodds_lang::types::{RecordId, Type};
 
 use super::catalog::Catalog;
@@ -56,6 +57,7 @@ impl Walk<'_> {
                     .error(format!("this only names `{name}`"))
                     .help(format!("start the path with `{}`", quoted(name))));
             }
+            (Type::Record(_), Datum::Text(cell)) => return self.updated_cell(cell, path),
             _ => {}
         }
         let (rules, mut parts) = (&*catalog.libraries.rules, datum.parts().to_vec());
@@ -87,6 +89,21 @@ impl Walk<'_> {
             stat.map_or(Ok(()), |stat| stat.check(&parts[place], self.span))?;
         }
         Ok(parts.into_iter().collect())
+    }
+
+    fn updated_cell(&mut self, cell: &str, path: &[PlacedStep]) -> Result<Datum> {
+        let axis = match path {
+            [(Step::Name(name), _)] => position(&["column", "row"], name),
+            [(Step::Index(number @ 1..=2), _)] => Some(number - 1),
+            _ => None,
+        };
+        let axis = axis.ok_or_else(|| path[0].1.error("a place has only a `column` and a `row`"))?;
+        let mut place = cell_place(cell).expect("it was read as a place");
+        place[axis] = match (self.change)(&Type::Int, &Datum::Int(place[axis] as i64))? {
+            Datum::Int(line @ 1..) => line as usize,
+            _ => return Err(self.span.error("a column or a row is a whole number, counted from 1")),
+        };
+        Ok(Datum::Text(cell_name(place[0], place[1]).into()))
     }
 
     fn places_of(&mut self, item: &Type, items: &[Datum], name: &str, span: Span) -> Vec<usize> {

@@ -12,6 +12,7 @@ use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::document::{Node, Value, position};
 use super::library::items::{Libraries, LibraryItem};
+use super::maps;
 use super::numbers::{exact_number, real_number, whole_or_dice};
 use super::values::{StatField, flag, record_keys, stats, variant};
 use crate::common::text::{folded, listed};
@@ -119,6 +120,7 @@ impl<'a> Reader<'a> {
             let known = self.absent.borrow().len();
             value = Some(match flag(nodes[place]).ok().and_then(|is_on| stat.stat.switched(is_on)) {
                 Some(switched) => switched,
+                None if let Some(drawing) = maps::listed_rows(self.rules, stat, nodes[place]) => drawing,
                 None => self.read(&stat.field.ty, nodes[place], value.as_ref())?,
             });
             // An item that comes only at another level is no slip.
@@ -204,6 +206,7 @@ impl<'a> Reader<'a> {
             &Type::UNIT | &Type::SIDE => {
                 return Err(node.span.error("this exists only in a fight, so only the rules can give it"));
             }
+            _ if self.rules.is_cell(ty) => Datum::Text(maps::cell(node)?.into()),
             Type::Record(id) => match node.text() {
                 Ok(name) => match self.find(*id, (name, node.span), None, None) {
                     Err(_)

@@ -13,7 +13,7 @@ pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
     let table =
         |pairs: Vec<String>| if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) };
     match (ty.present(), datum) {
-        (_, Datum::Int(_) | Datum::Bool(_)) => to_plain(rules, ty, datum),
+        (_, Datum::Int(_) | Datum::Bool(_)) | (Type::Record(_), Datum::Text(_)) => to_plain(rules, ty, datum),
         (Type::List(item), _) => {
             format!("[{}]", datum.parts().iter().map(|part| to_toml(rules, item, part)).collect::<Vec<_>>().join(", "))
         }

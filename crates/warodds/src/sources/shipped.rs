@@ -1,5 +1,7 @@
 //! The rules, examples and libraries that are built in.
 
+use warodds_lang::rules::map::MAP_MODULE;
+
 use crate::common::error::{Error, Result};
 
 /// A built-in file.
@@ -13,29 +15,29 @@ pub struct Shipped {
 }
 
 macro_rules! shipped {
-    ($folder:literal, $extension:literal: $($name:literal),*) => {
-        &[$(Shipped { name: $name, text: include_str!(concat!("../../games/", $folder, "/", $name, $extension)) }),*]
+    ($folder:literal, $extension:literal: $($name:literal),* $(; $last:expr)?) => {
+        &[$(Shipped { name: $name, text: include_str!(concat!("../../games/", $folder, "/", $name, $extension)) }),* $(, $last)?]
     };
 }
 
 /// The built-in rules.
 pub const RULES: &[Shipped] = shipped!("rules", ".rules": 
-    "d20", "gamebook", "gauntlet", "middle-earth", "risk", "salvo", "wesnoth", "autobattler", "deckbuilder", "wargame");
+    "d20", "gamebook", "gauntlet", "middle-earth", "risk", "salvo", "wesnoth", "autobattler", "deckbuilder", "wargame", "tactics");
 
 /// The parts of the built-in rules, which other rules can `use` too. Each comes after those that it uses.
 pub const MODULES: &[Shipped] = shipped!("rules", ".rules":
     "d20/stats", "d20/ground", "d20/magic", "d20/features", "d20/progress", "d20/status", "d20/saves", "d20/health",
     "d20/worth", "d20/thrift", "d20/tactics", "d20/reactions", "d20/blasts", "d20/attacks", "d20/casting", "d20/actions",
-    "d20/movement", "d20/turns", "d20/waves", "d20/report");
+    "d20/movement", "d20/turns", "d20/waves", "d20/report"; Shipped { name: "map", text: MAP_MODULE });
 
 /// The built-in scenarios.
 pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml":
     "dragon-rescue", "middle-earth", "white-dragon", "sunken-temple", "party", "skirmish", "risk", "salvo", "axis-allies", "twilight-imperium", "gamebook",
-    "wesnoth", "autobattler", "deckbuilder", "wargame", "wargame-volley");
+    "wesnoth", "autobattler", "deckbuilder", "wargame", "wargame-volley", "tactics", "hex-ford");
 
 /// The built-in libraries. Those named `RULES` or `RULES/PART` are always at hand for those rules, and are searched in
 /// this order.
-pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml": "d20", "d20/classes", "d20/monsters", "d20/spells", "autobattler", "deckbuilder", "wargame");
+pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml": "d20", "d20/classes", "d20/monsters", "d20/spells", "autobattler", "deckbuilder", "wargame", "tactics");
 
 impl Shipped {
     /// Finds one of `among` by its name, in any letter case.
@@ -56,7 +58,9 @@ impl Shipped {
     /// A text that needs no other file. For rules, that has their modules written out in place of `use`.
     pub fn standalone(&self) -> String {
         let is_part = |module: &&Self| module.name.strip_prefix(self.name).is_some_and(|rest| rest.starts_with('/'));
-        let Some((head, rest)) = self.text.split_once("\nuse ").filter(|_| RULES.contains(self)) else {
+        let Some((head, rest)) =
+            self.text.split_once("\nuse ").filter(|_| MODULES.iter().any(|module| is_part(&module)))
+        else {
             return self.text.into();
         };
         let mut text = head.to_owned();

@@ -50,6 +50,7 @@ enum Shape {
     Bool,
     Dice,
     Text,
+    Cell,
     Enum { options: Vec<String> },
     Record { name: String },
     List { item: Box<Shape> },
@@ -99,6 +100,7 @@ fn shape(rules: &Rules, ty: &Type) -> Shape {
     let inner = |item| Box::new(shape(rules, item));
     match ty {
         Type::Enum(id) => Shape::Enum { options: rules.variant_keys(*id).into() },
+        _ if rules.is_cell(ty) => Shape::Cell,
         Type::Record(id) => Shape::Record { name: rules.record(*id).name.clone() },
         Type::Template => Shape::Record { name: rules.record(RecordId::UNIT).name.clone() },
         Type::List(item) => Shape::List { item: inner(item) },

@@ -5,6 +5,9 @@ use serde::Serialize;
 use super::edits::Toml;
 use crate::front::reports::{Report, odds_page};
 use crate::odds::figures::{Measure, Odds};
+use crate::replay::board::Falls;
+use crate::replay::examples::Stage;
+use crate::replay::falls;
 use crate::replay::story::Replay;
 use crate::report::html::{self, Page, printable};
 use crate::roll::result::Rolls;
@@ -63,6 +66,13 @@ fn suggestions<'a>(all: impl Iterator<Item = &'a Settings>) -> Vec<Suggestion> {
     all.take(MOST_SUGGESTED).map(suggestion).collect()
 }
 
+/// A heat map that takes about as long as the odds did. Best play would have to be worked out again, so it has none.
+fn quick_falls(odds: &Odds) -> Option<Falls> {
+    let has_map = odds.about.scenario.as_ref().is_some_and(|scenario| scenario.rules.map.is_some());
+    let stage = (has_map && odds.play.is_none()).then(|| Stage::of(odds, 1))??;
+    falls::count(&stage, 3000 * odds.runs.unwrap_or(5000).min(20_000))
+}
+
 impl Forms {
     fn new(result: &impl Report, page: &Page, csv: Option<String>) -> Self {
         let [answer, warnings, details] = [&page.answer, &page.warnings, &page.details].map(printable);
@@ -72,7 +82,7 @@ impl Forms {
 
     /// Example fights take a while to find, so the page has them only `with_fights`.
     pub fn of_odds(odds: &Odds, with_fights: bool) -> Self {
-        let page = if with_fights { odds_page(odds) } else { html::odds::page(odds, &[]) };
+        let page = if with_fights { odds_page(odds) } else { html::odds::page(odds, &[], quick_falls(odds).as_ref()) };
         let events = odds.measures.iter().filter(|(_, measure)| matches!(measure, Some(Measure::Chance(_))));
         Self {
             headline: printable(&html::odds::headline(odds)),

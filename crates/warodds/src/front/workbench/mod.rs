@@ -4,6 +4,7 @@
 //! `renaming` become `edits` to its text, through the `writer`. A result goes to the page in its `forms`, and `differences`
 //! puts two scenarios' into words. The page's types are derived from the ones here.
 
+mod board;
 mod declarations;
 mod differences;
 mod edits;
@@ -66,7 +67,7 @@ pub fn faults(error: &Error) -> Vec<Fault> {
 
 /// A fight with the likeliest outcome and the median length.
 pub fn typical_fight(odds: &Odds) -> Option<Replay> {
-    examples::of(odds, host::cores()).into_iter().next().map(|(_, fight)| fight)
+    examples::of(odds, &examples::Stage::of(odds, host::cores())?).into_iter().next().map(|(_, fight)| fight)
 }
 
 /// Reads a library as far as that can be done without rules.

@@ -8,6 +8,7 @@ use serde_json::json;
 use warodds_lang::datum::Datum;
 use warodds_lang::types::{RecordId, Type};
 
+use super::board::{Board, board};
 use super::declarations::{Declarations, declarations, written};
 use super::edits::{Table, Toml};
 use super::writer::record_lists;
@@ -53,6 +54,7 @@ struct Fight {
     measures: Vec<(String, String)>,
     /// The key under which the scenario describes each record, if it does.
     lists: IndexMap<String, String>,
+    board: Option<Board>,
 }
 
 /// A unit as it will fight.
@@ -80,7 +82,12 @@ pub fn outline(path: &str, rules: &str) -> Result<Outline> {
     let sides = scenario.sides.iter().map(|side| side.entries.iter().map(|entry| unit(&scenario, entry)).collect());
     let lists =
         record_lists(&scenario)?.into_iter().map(|(id, list)| (scenario.rules.record(id).name.clone(), list.key));
-    let fight = Fight { sides: sides.collect(), measures: scenario.measure_texts(), lists: lists.collect() };
+    let fight = Fight {
+        sides: sides.collect(),
+        measures: scenario.measure_texts(),
+        lists: lists.collect(),
+        board: board(&scenario),
+    };
     Ok(Outline {
         rules: declarations(&scenario.rules),
         library: library(&scenario.catalog.libraries),

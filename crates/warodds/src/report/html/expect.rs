@@ -5,13 +5,14 @@ use maud::{Markup, html};
 use super::charts::bars;
 use super::charts::scale::Scale;
 use super::{Page, how_made, short, warned};
+use crate::common::order::Order;
 use crate::report::numbers::extent;
 use crate::study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
 
 pub fn page(run: &TestRun) -> Page {
     let has_news = |file: &TestedFile| file.error.is_some() || file.verdicts().any(|it| it != Verdict::Pass);
     let mut files: Vec<_> = run.files.iter().filter(|file| !file.is_idle()).collect();
-    files.sort_by_key(|file| !has_news(file));
+    files.order_by_key(|file| !has_news(file));
     let answer = html! {
         p.verdict { b #headline { (run.tally()) } "." }
         p.quiet { "A dashed line is a bound. " @if let Some(note) = run.note() { (note) } }

@@ -3,6 +3,7 @@
 //! Each result has a file with its `page`, which puts [`charts`] and tables in the frame that this file has.
 
 pub(crate) mod advise;
+mod board;
 mod charts;
 mod colours;
 pub(crate) mod compare;
@@ -77,7 +78,8 @@ fn how_made(method: &str, command: &str, input: Markup) -> Markup {
 
 impl Page {
     pub fn style(&self) -> String {
-        [include_str!("page.css"), &colours::style(self.series), &charts::labels::style()].concat()
+        [include_str!("page.css"), include_str!("board.css"), &colours::style(self.series), &charts::labels::style()]
+            .concat()
     }
 
     pub fn whole(&self) -> String {

@@ -7,9 +7,10 @@ use super::charts::scale::{Scale, percent};
 use super::charts::{bars, labels};
 use super::colours::{no_winner, series};
 use super::thinning::{self, thinned};
-use super::{LONGEST_NAME, Page, named, replay, short, summarised, table_view};
+use super::{LONGEST_NAME, Page, board, named, replay, short, summarised, table_view};
 use crate::common::text::counted;
 use crate::odds::figures::{Distribution, Measure, Odds, Probability, UnitOdds};
+use crate::replay::board::Falls;
 use crate::replay::story::Replay;
 use crate::report::names::ShortNames;
 use crate::report::numbers::{self, Digits};
@@ -22,7 +23,7 @@ const MOST_HISTOGRAMS: usize = 24;
 const MOST_NAMES_WITH_HISTOGRAMS: usize = 60;
 
 /// `examples` are fights to show, each with its title.
-pub fn page(odds: &Odds, examples: &[(&str, Replay)]) -> Page {
+pub fn page(odds: &Odds, examples: &[(&str, Replay)], falls: Option<&Falls>) -> Page {
     let digits = Digits::of(odds);
     let details = html! {
         @if let Some(shortfall) = odds.shortfall() { p.quiet { (shortfall) } }
@@ -32,6 +33,7 @@ pub fn page(odds: &Odds, examples: &[(&str, Replay)]) -> Page {
         }
         @if let Some(rounds) = &odds.rounds {
             (survival(odds, digits))
+            @if let Some(falls) = falls { (board::falls(falls)) }
             (summons(odds))
             (keyed_tallies(odds))
             (health(odds, digits))

@@ -1,15 +1,46 @@
+// Gives a function that shows a frame on the player's board, if it has one.
+function startBoard(player) {
+  const overlays = player.querySelectorAll("[data-from]");
+  const tokens = [...player.querySelectorAll(".token")].map((token) => {
+    return { token, states: token.dataset.states.split(",").map((state) => state.split(" ").map(Number)) };
+  });
+  return (frame) => {
+    for (const overlay of overlays) {
+      overlay.classList.toggle("unseen", frame < overlay.dataset.from || frame > (overlay.dataset.to ?? frame));
+    }
+    for (const { token, states } of tokens) {
+      const [, x, y, scale, health] = states.findLast(([from]) => from <= frame);
+      token.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+      token.style.setProperty("--health", health);
+      token.classList.toggle("fallen", health === 0);
+    }
+  };
+}
+
 // Without this script, each player shows the end of its fight.
 export function startPlayer(player, firstShown = Infinity) {
   const rounds = player.dataset.rounds.split(",");
   const last = rounds.length - 1;
   const [slider, label, play, now] = ["input", "output", ".play", ".now"].map((part) => player.querySelector(part));
   const fighters = [...player.querySelectorAll("[data-health]")].map((row) => ({ row, health: row.dataset.health.split(",") }));
+  // On a board it steps by lines, and this has how many have been told at each frame.
+  const told = player.dataset.lines?.split(",").map(Number);
+  const showBoard = startBoard(player);
   let timer = null;
 
   const tell = (round) => {
     const lines = player.querySelector(`.log [data-round="${round}"]`);
     now.replaceChildren(...(lines ? lines.cloneNode(true).children : []));
     now.scrollTop = 0;
+  };
+  const point = (frame) => {
+    const before = told[rounds.indexOf(rounds[frame]) - 1] ?? 0;
+    now.querySelectorAll("li").forEach((line, place) => {
+      const ahead = before + place + 1 - told[frame];
+      line.classList.toggle("later", ahead > 0);
+      line.classList.toggle("current", ahead === 0);
+      if (ahead === 0) now.scrollTop = line.offsetTop - now.clientHeight / 2;
+    });
   };
   // The box is as tall as its longest round, so that nothing below it jumps from one round to the next.
   const fit = () => {
@@ -22,7 +53,7 @@ export function startPlayer(player, firstShown = Infinity) {
     });
     now.style.height = `${Math.max(0, ...heights) + 1}px`;
     now.hidden = longest.length === 0;
-    tell(rounds[slider.value]);
+    show(slider.valueAsNumber);
   };
   const show = (wanted) => {
     const frame = Math.max(0, Math.min(last, wanted));
@@ -36,6 +67,8 @@ export function startPlayer(player, firstShown = Infinity) {
       for (const end of ["x1", "x2"]) row.querySelector(".cursor").setAttribute(end, position);
     }
     tell(rounds[frame]);
+    if (told) point(frame);
+    showBoard(frame);
   };
   const pause = () => {
     clearInterval(timer);
@@ -53,7 +86,7 @@ export function startPlayer(player, firstShown = Infinity) {
     timer = setInterval(() => {
       show(slider.valueAsNumber + 1);
       if (slider.valueAsNumber === last) pause();
-    }, Math.max(60, Math.min(700, 20000 / last)));
+    }, told ? 700 : Math.max(60, Math.min(700, 20000 / last)));
   };
 
   play.addEventListener("click", toggle);

@@ -7,8 +7,10 @@ use super::charts::plot::{polygon_points, stretched};
 use super::charts::scale::{Scale, percent};
 use super::colours::series;
 use super::thinning::{self, thinned};
-use super::{LONGEST_NAME, Page, named, short, summarised, table_view};
+use super::{LONGEST_NAME, Page, board, named, short, summarised, table_view};
+use crate::common::order::Order;
 use crate::common::text::grouped;
+use crate::replay::board::Moment;
 use crate::replay::story::{Line, LineKind, Replay, UnitStory};
 use crate::report::names::{ShortNames, shortened};
 use crate::report::numbers::of_one_fight;
@@ -47,7 +49,11 @@ struct Player<'a> {
     /// The places of the units that have a row.
     units: Vec<usize>,
     /// The rounds that it stops at.
-    frames: Vec<u64>,
+    rounds: Vec<u64>,
+    /// Where it stops: at the end of each of those, or on a board at each line.
+    frames: Vec<Moment>,
+    /// For each unit, what its token says. It is empty without a board.
+    tags: Vec<String>,
     time: Scale,
     names: ShortNames<'a>,
     most_marks: usize,
@@ -59,27 +65,35 @@ pub(super) fn player(replay: &Replay, sharing: usize) -> Markup {
     // More names than usual get less detail each, so that the page stays small.
     let share = |most: usize| most * MOST_UNITS / units.len().max(MOST_UNITS);
     let steps = replay.rounds.min(share(MOST_FRAMES) as u64);
+    let rounds = Vec::from_iter((0..=steps).map(|step| step * replay.rounds / steps.max(1)));
+    let most_lines = (MOST_FRAMES * MOST_UNITS / units.len().max(1)).min(MOST_LINES / sharing);
+    let is_by_line = replay.map.is_some() && steps == replay.rounds && replay.log.len() <= most_lines;
     let player = Player {
         replay,
-        frames: (0..=steps).map(|step| step * replay.rounds / steps.max(1)).collect(),
+        frames: frames(replay, &rounds, is_by_line),
+        rounds,
+        tags: if replay.map.is_some() { replay.tags() } else { Vec::new() },
         time: Scale::numbers(0.0, replay.rounds.max(1) as f64, 1.0),
         names: replay.short_names(LONGEST_NAME),
         most_marks: share(MOST_MARKS),
         units,
     };
     let (side_names, side_numbers) = (sides(replay), replay.side_numbers());
-    html! { div.player data-rounds=(joined(player.frames.iter())) tabindex="0" aria-label="Fight player" {
+    let (last, step) = (player.frames.len() - 1, if is_by_line { "step" } else { "round" });
+    let lines = is_by_line.then(|| joined(player.frames.iter().map(|&(_, lines)| lines)));
+    html! { div.player data-rounds=(joined(player.frames.iter().map(|&(round, _)| round))) data-lines=[lines] tabindex="0" aria-label="Fight player" {
         div.controls hidden {
-            button data-step="-1" aria-label="Back a round" { "Back" }
+            button data-step="-1" aria-label={ "Back a " (step) } { "Back" }
             button.play { "Play" }
-            button data-step="1" aria-label="Next round" { "Next" }
-            input type="range" min="0" max=(steps) value=(steps) aria-label="Round";
+            button data-step="1" aria-label={ "Next " (step) } { "Next" }
+            input type="range" min="0" max=(last) value=(last) aria-label=(if is_by_line { "Step" } else { "Round" });
             output { "Round " (replay.rounds) }
         }
         p.quiet.keys hidden {
             "Keys, once the player is clicked: " kbd { "←" } " " kbd { "→" } " step, " kbd { "Home" } " " kbd { "End" } " jump, " kbd { "Space" } " plays."
         }
-        div.stage {
+        div.stage.mapped[replay.map.is_some()] {
+            @if let Some(map) = &replay.map { (board::board(replay, map, &player.frames, &player.tags)) }
             div.now aria-live="polite" tabindex="0" hidden {}
             div.fighters {
                 ul.key { @for (side, units) in replay.units.chunk_by(|a, b| a.side == b.side).enumerate() {
@@ -97,6 +111,17 @@ pub(super) fn player(replay: &Replay, sharing: usize) -> Markup {
     } }
 }
 
+fn frames(replay: &Replay, rounds: &[u64], is_by_line: bool) -> Vec<Moment> {
+    let of_round = |&round: &u64| {
+        let start = replay.log.partition_point(|line| line.round < round);
+        let end = replay.log.partition_point(|line| line.round <= round);
+        // The first frame is the board as it is set out.
+        let first = if is_by_line { end.min(start + usize::from(round > 0)) } else { end };
+        (first..=end).map(move |lines| (round, lines))
+    };
+    rounds.iter().flat_map(of_round).collect()
+}
+
 fn joined(values: impl Iterator<Item = impl ToString>) -> String {
     values.map(|value| value.to_string()).collect::<Vec<_>>().join(",")
 }
@@ -112,11 +137,14 @@ impl Player<'_> {
 
     fn row(&self, place: usize, class: &str) -> Markup {
         let unit = &self.replay.units[place];
-        let health = joined(self.frames.iter().map(|&round| unit.health_after(round)));
-        html! { div.row.fighter data-health=(health) data-peak=(unit.peak_health()) {
-            (named(&self.label(unit), &unit.id))
+        let has_board = self.replay.map.is_some();
+        let health = |&moment: &Moment| if has_board { unit.health_at(moment) } else { unit.health_after(moment.0) };
+        let peak = self.frames.iter().map(health).fold(unit.peak_health(), i64::max);
+        let label = self.tags.get(place).map(|tag| format!("{tag} · ")).unwrap_or_default() + &self.label(unit);
+        html! { div.row.fighter data-health=(joined(self.frames.iter().map(health))) data-peak=(peak) {
+            (named(&label, &unit.id))
             span.gauge {
-                span.meter { span class=(class) style={ "width:" (percent(unit.health as f64 / unit.peak_health() as f64)) } {} }
+                span.meter { span class=(class) style={ "width:" (percent(unit.health as f64 / peak as f64)) } {} }
                 b { (unit.health) }
             }
             (self.strip(place, class))
@@ -124,7 +152,7 @@ impl Player<'_> {
     }
 
     fn strip(&self, place: usize, class: &str) -> Markup {
-        let (unit, frames, time) = (&self.replay.units[place], &self.frames, &self.time);
+        let (unit, frames, time) = (&self.replay.units[place], &self.rounds, &self.time);
         let level = |round: u64| unit.health_after(round) as f64 / unit.peak_health() as f64;
         let turns = frames.iter().enumerate().filter(|&(frame, &round)| {
             frame == 0
@@ -140,7 +168,7 @@ impl Player<'_> {
         );
         let mut marks: Vec<&Line> = self.replay.log.iter().filter(|line| line.unit == Some(place)).collect();
         // Deaths and revivals come before skills, if not all fit.
-        marks.sort_by_key(|line| line.kind == LineKind::Mark);
+        marks.order_by_key(|line| line.kind == LineKind::Mark);
         html! { svg.strip width="100%" height="30" role="img" {
             title { (self.label(unit)) ": from " (unit.history[0].1) " to " (unit.health) " health, at most " (unit.peak_health()) }
             rect.track width="100%" height="30" {}
@@ -153,7 +181,7 @@ impl Player<'_> {
     }
 
     fn log(&self, most_lines: usize, is_open: bool) -> Markup {
-        let rounds = shown_lines(self.replay, &self.frames, most_lines);
+        let rounds = shown_lines(self.replay, &self.rounds, most_lines);
         let shown: usize = rounds.iter().map(|lines| lines.len()).sum();
         let left_out = (self.replay.log.len() - shown) as u64 + self.replay.omitted_lines;
         html! {
@@ -171,7 +199,7 @@ impl Player<'_> {
     fn table(&self) -> Markup {
         let units = || self.units.iter().map(|&place| &self.replay.units[place]);
         let titles: Vec<String> = ["Round".into()].into_iter().chain(units().map(|unit| self.label(unit))).collect();
-        let rows = self.frames.iter().map(|&round| {
+        let rows = self.rounds.iter().map(|&round| {
             [round.to_string()].into_iter().chain(units().map(|unit| unit.health_after(round).to_string())).collect()
         });
         table_view(&titles, rows)

@@ -1,6 +1,7 @@
 //! Text for a terminal. Each result has a file with its `render`, built from the cells, tables and bars in this one.
 
 pub(crate) mod advise;
+mod board;
 pub(crate) mod compare;
 pub(crate) mod expect;
 mod histogram;

@@ -1,31 +1,39 @@
-//! One fight, for a terminal: the log round by round, the result, and each unit's health over time.
+//! One fight, for a terminal: the log and any board round by round, the result, and each unit's health over time.
 
+use super::board::Board;
 use super::*;
+use crate::common::order::Order;
 use crate::common::text::{counted, grouped};
 use crate::replay::story::{LineKind, Replay};
 use crate::report::numbers::of_one_fight;
 
 const CHART_WIDTH: u64 = 40;
+const MOST_BOARDS: usize = 200;
 
 pub fn render(replay: &Replay) -> String {
     let mut text = heading(&replay.about, &replay.method());
-    for lines in replay.log.chunk_by(|a, b| a.round == b.round) {
-        let title = if lines[0].round == 0 {
-            "Before the fight".to_owned()
-        } else {
-            format!("Round {}", grouped(lines[0].round))
-        };
+    let (board, mut last_board) = (Board::of(replay), String::new());
+    // A round with no lines is shown too if anything moves in it.
+    let moves = replay.units.iter().flat_map(|unit| &unit.moves).map(|it| it.round);
+    let changes = replay.map.iter().flat_map(|map| &map.changes).map(|change| change.round);
+    let mut rounds = Vec::from_iter(replay.log.iter().map(|line| line.round).chain(moves).chain(changes));
+    rounds.order_by_key(|&round| round);
+    rounds.dedup();
+    let mut rest = &replay.log[..];
+    for (number, round) in rounds.into_iter().enumerate() {
+        let lines = rest.split_off(..rest.partition_point(|line| line.round <= round)).unwrap_or_default();
+        let board = board.as_ref().filter(|_| number <= MOST_BOARDS);
+        if lines.is_empty() && board.is_none() {
+            continue;
+        }
+        let title = if round == 0 { "Before the fight".to_owned() } else { format!("Round {}", grouped(round)) };
         text += &format!("\n{}\n", styled(&title, BOLD));
-        for line in lines {
-            let style = match line.kind {
-                LineKind::Log => PLAIN,
-                LineKind::Trace => DIM,
-                LineKind::Mark => AnsiColor::Cyan.on_default(),
-                LineKind::Choice => AnsiColor::Magenta.on_default(),
-                LineKind::Fall => AnsiColor::Red.on_default(),
-                LineKind::Rise => AnsiColor::Green.on_default(),
-            };
-            text += &format!("  {}\n", styled(&line.text, style));
+        text.extend(lines.iter().map(|line| format!("  {}\n", styled(&line.text, style_of(line.kind)))));
+        if let Some(board) = board {
+            let (now, gap) = (board.at((round, usize::MAX)), if lines.is_empty() { "" } else { "\n" });
+            text += &if now == last_board { String::new() } else { format!("{gap}{now}") };
+            text += &if number == 0 { format!("\n{}", board.key()) } else { String::new() };
+            last_board = now;
         }
     }
     if replay.omitted_lines > 0 {
@@ -35,6 +43,17 @@ pub fn render(replay: &Replay) -> String {
     let measures =
         replay.measures.iter().map(|(name, value)| vec![label(name, PLAIN), right(of_one_fight(value), PLAIN)]);
     text + &table(&measures.collect::<Vec<_>>()) + "\n" + &table(&chart(replay))
+}
+
+fn style_of(kind: LineKind) -> Style {
+    match kind {
+        LineKind::Log => PLAIN,
+        LineKind::Trace => DIM,
+        LineKind::Mark => AnsiColor::Cyan.on_default(),
+        LineKind::Choice => AnsiColor::Magenta.on_default(),
+        LineKind::Fall => AnsiColor::Red.on_default(),
+        LineKind::Rise => AnsiColor::Green.on_default(),
+    }
 }
 
 fn chart(replay: &Replay) -> Vec<Vec<Cell>> {

@@ -7,6 +7,7 @@ use warodds_lang::types::{RecordId, Type};
 
 use super::sheet::Sheet;
 use crate::common::command::how_to_map;
+use crate::common::order::Order;
 use crate::common::text::{clipped, folded, listed, words};
 use crate::scenario::document::{Node, Value, position};
 use crate::scenario::path::{self, Step};
@@ -233,7 +234,7 @@ impl<'a> Matcher<'a> {
     fn parts(&self, ty: &'a Type) -> Vec<(&'a str, &'a Type)> {
         match ty {
             Type::Optional(inner) | Type::List(inner) => self.parts(inner),
-            Type::Record(id) => {
+            Type::Record(id) if !self.rules.is_cell(ty) => {
                 let own_keys = if *ty == Type::UNIT { &values::UNIT_KEYS[..] } else { &["name", "like", "left_out"] };
                 let own_keys = own_keys.iter().chain(self.prices).filter(|_| ty == self.row);
                 let stats = values::stats(self.rules, *id).map(|stat| (stat.key, &stat.field.ty));
@@ -276,7 +277,7 @@ impl<'a> Matcher<'a> {
             return Some(before(Step::Index(number), self.alike(item, rest)?));
         }
         let mut parts = self.parts(ty);
-        parts.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
+        parts.order_by_key(|(key, _)| std::cmp::Reverse(key.len()));
         parts.into_iter().find_map(|(key, inner)| {
             let own = letters(&words(key));
             let taken = (1..=title.len().min(MOST_WORDS)).find(|&taken| letters(&title[..taken]) == own)?;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use warodds_lang::diagnostic::Diagnostic;
+use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
 use super::additions::stat_called;
@@ -22,8 +23,9 @@ fn has_only_words(libraries: &Libraries, stat: &StatField, rows: &[Node]) -> boo
 }
 
 /// To pass over `12 m`, or a spreadsheet's `#REF!`, would put the default in place of what its writer meant.
-fn is_meant_as_figure(stat: &StatField, cell: &Node) -> bool {
-    let takes_figures = stat.field.ty.present().is_numeric() || *stat.field.ty.present() == Type::Dice;
+fn is_meant_as_figure(rules: &Rules, stat: &StatField, cell: &Node) -> bool {
+    let ty = stat.field.ty.present();
+    let takes_figures = ty.is_numeric() || *ty == Type::Dice || rules.is_cell(ty);
     takes_figures && cell.text().is_ok_and(|text| text.contains(char::is_numeric) || text.starts_with(['#', '=']))
 }
 
@@ -90,7 +92,7 @@ fn drop_notes<'a>(
             if !may_hold_notes(&stat) {
                 drop_notes(libraries, &stat.field.ty, &mut pair.node, may_hold_notes, dropped);
             } else if let Err(fault) = Reader::new(libraries).stat(&stat, &pair.node)
-                && !is_meant_as_figure(&stat, &pair.node)
+                && !is_meant_as_figure(&libraries.rules, &stat, &pair.node)
             {
                 dropped.push((stat.key, fault));
                 return false;

@@ -123,7 +123,9 @@ impl Walk<'_> {
                 let id = &rules.record_of(*id, datum);
                 let dot = if path.is_empty() { "" } else { "." };
                 let has_features = *id != RecordId::PARAMS && values::stats(rules, *id).count() > FEW_STATS;
-                for stat in values::stats(rules, *id) {
+                // To make a floor solid, or a wall open, is no small step.
+                let is_tile = rules.map.is_some_and(|map| map.tile == *id);
+                for stat in values::stats(rules, *id).filter(|stat| !is_tile || stat.field.ty != Type::Bool) {
                     let (value, first) = (&parts[stat.index], self.found.len());
                     self.visit(&format!("{path}{dot}{}", stat.key), &stat.field.ty, value);
                     if has_features && stat.stat.default.as_ref() == Some(value) && is_off(value) {
@@ -135,7 +137,14 @@ impl Walk<'_> {
             }
             (Type::List(item), _) => {
                 for (number, part) in (1..).zip(parts) {
-                    self.visit(&format!("{path}[{number}]"), item, part);
+                    match rules.map.filter(|map| **item == Type::Record(map.tile)) {
+                        Some(_) => self.visit(
+                            &format!("{path}.{}", path::quoted(&writing::item_name(rules, item, part))),
+                            item,
+                            part,
+                        ),
+                        None => self.visit(&format!("{path}[{number}]"), item, part),
+                    }
                 }
             }
             (Type::Bag(item), _) => {

@@ -11,6 +11,7 @@ use warodds_engine::Purpose;
 use warodds_lang::number;
 
 use crate::common::error::{Error, ErrorKind, Result};
+use crate::common::order::Order;
 use crate::odds::effort::{ALLOWED, affordable_runs};
 use crate::odds::figures::{Mean, Method, Probability};
 use crate::run::about::About;
@@ -81,7 +82,7 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
     changes.extend(
         unused.into_iter().map(|candidate| change(candidate, Probability { p: 0.0, low: 0.0, high: 0.0 }, true)),
     );
-    changes.sort_by(|a, b| b.delta.p.total_cmp(&a.delta.p));
+    changes.order_by(|a, b| b.delta.p.total_cmp(&a.delta.p));
     let seed = (method == Method::Sampled).then_some(study.plan.seed);
     let inputs: Vec<_> = [("for", name)].into_iter().chain(step.map(|step| ("step", step))).collect();
     Ok(Advice {

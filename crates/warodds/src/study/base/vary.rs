@@ -252,6 +252,9 @@ fn named_kind(ty: &Type) -> Option<RecordId> {
 
 /// The values that `*` stands for.
 fn choices(text: &str, span: Span, scenario: &Scenario, ty: Option<&Type>) -> diagnostic::Result<Vec<String>> {
+    if ty.is_some_and(|ty| scenario.rules.is_cell(ty.present())) && text == "*" {
+        return Ok(scenario.open_cells());
+    }
     let Some(of) = ty.and_then(named_kind) else {
         return match ty.map(Type::present).filter(|_| text == "*") {
             Some(Type::Bool) => Ok(vec!["false".into(), "true".into()]),

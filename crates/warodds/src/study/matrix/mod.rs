@@ -12,6 +12,7 @@ use warodds_lang::number;
 
 use crate::common::command;
 use crate::common::error::Result;
+use crate::common::order::Order;
 use crate::run::about::About;
 use crate::run::plan::Plan;
 use crate::run::result::Play;
@@ -105,7 +106,7 @@ fn ranking(entries: &[&Entry], scores: &Scores) -> (Vec<usize>, Vec<Standing>) {
     let overall: Vec<f64> =
         (0..entries.len()).map(|army| scores.against(army, scores.field(army)).unwrap_or(0.0)).collect();
     let mut order: Vec<usize> = (0..entries.len()).collect();
-    order.sort_by(|&a, &b| scores.lists[a].cmp(&scores.lists[b]).then(overall[b].total_cmp(&overall[a])));
+    order.order_by(|&a, &b| scores.lists[a].cmp(&scores.lists[b]).then(overall[b].total_cmp(&overall[a])));
     let (is_whole, mut ranking) = (scores.is_whole(), Vec::new());
     for (rank, &army) in order.iter().enumerate() {
         let always =

@@ -13,6 +13,7 @@ use warodds_engine::play::Ban;
 
 use crate::common::command;
 use crate::common::error::{Error, ErrorKind, Result};
+use crate::common::order::Order;
 use crate::common::text::counted;
 use crate::odds::effort::affordable_runs;
 use crate::odds::figures::Mean;
@@ -136,7 +137,7 @@ impl Analysis<'_> {
         // A search is too slow to try what it never takes.
         let mut options: Vec<_> =
             self.watched.options.iter().filter(|(_, uses)| uses.taken > 0 || !is_searched).collect();
-        options.sort_by_key(|(_, uses)| std::cmp::Reverse(uses.taken));
+        options.order_by_key(|(_, uses)| std::cmp::Reverse(uses.taken));
         let mut costs = BTreeMap::new();
         for (&ban, _) in options.into_iter().take(MOST_BANS[usize::from(is_searched)]) {
             match self.cost_of(ban) {
@@ -166,7 +167,7 @@ impl Analysis<'_> {
         let decisions = self.watched.decisions.iter().map(|(&[side, decision], &[met, right])| {
             let mut options: Vec<_> =
                 self.watched.options.iter().filter(|(ban, _)| [ban.side, ban.decision] == [side, decision]).collect();
-            options.sort_by_key(|(_, uses)| std::cmp::Reverse(uses.taken));
+            options.order_by_key(|(_, uses)| std::cmp::Reverse(uses.taken));
             let options = options.into_iter().map(|(ban, uses)| OptionUse {
                 name: self.fight.draft.option_name(decision, ban.key),
                 offered: uses.offered as f64 / met as f64,
@@ -189,7 +190,7 @@ impl Analysis<'_> {
 
     fn mistakes(&self) -> Result<Vec<Mistake>> {
         let mut costliest: Vec<_> = self.watched.mistakes.iter().filter(|(_, losses)| losses.total > 0).collect();
-        costliest.sort_by_key(|(_, losses)| std::cmp::Reverse(losses.total));
+        costliest.order_by_key(|(_, losses)| std::cmp::Reverse(losses.total));
         let mut mistakes = Vec::new();
         for (&(Ban { side, decision, key }, better), losses) in costliest.into_iter().take(MOST_MISTAKES) {
             let (run, place) = losses.worst.1.0;

@@ -6,6 +6,7 @@ use warodds_engine::replay::{Part, Profiler};
 use warodds_engine::sample::Failure;
 
 use crate::common::error::{Error, Result};
+use crate::common::order::Order;
 use crate::run::about::About;
 use crate::run::plan::{Plan, Request};
 use crate::scenario::Scenario;
@@ -45,7 +46,7 @@ pub(crate) fn profile(scenario: &Scenario, plan: &Plan) -> Result<Profile> {
     let mut parts = Vec::from_iter(
         profiler.parts.iter().enumerate().filter(|(_, part)| part.size > 0 || part.whole_work > 0).map(part),
     );
-    parts.sort_by(|a, b| b.own_work.total_cmp(&a.own_work).then(b.size.cmp(&a.size)));
+    parts.order_by(|a, b| b.own_work.total_cmp(&a.own_work).then(b.size.cmp(&a.size)));
     let has_code =
         |number| profiler.parts.iter().any(|part| part.owner == Some(number) && part.size as u64 + part.whole_work > 0);
     let traits = rules.traits.iter().enumerate().filter(|&(number, _)| has_code(number));
@@ -53,7 +54,7 @@ pub(crate) fn profile(scenario: &Scenario, plan: &Plan) -> Result<Profile> {
         traits
             .map(|(number, own)| ProfileTrait { name: own.name.clone(), work: mean(profiler.work_of_traits[number]) }),
     );
-    traits.sort_by(|a, b| b.work.total_cmp(&a.work));
+    traits.order_by(|a, b| b.work.total_cmp(&a.work));
     let mut warnings = scenario.plain_warnings();
     warnings.extend(
         (!scenario.best.is_empty()).then(|| "this is the work of the defaults, and not of the best play".into()),

@@ -22,6 +22,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::common::command;
 use crate::common::error::{Error, Result};
+use crate::common::order::Order;
 use crate::common::text::grouped;
 use crate::odds::figures::Method;
 use crate::run::about::About;
@@ -224,6 +225,6 @@ fn afresh(search: &Search, places: &[Place]) -> Result<Vec<Best>> {
             Best { set: search.grid.settings(place), odds, reached, spent: search.budgets.spent(&changed)? },
         ));
     }
-    top.sort_by_key(|(rank, best)| (!best.reached, *rank));
+    top.order_by_key(|(rank, best)| (!best.reached, *rank));
     if top.is_empty() { Err(Error::interrupted()) } else { Ok(top.into_iter().map(|(_, best)| best).collect()) }
 }

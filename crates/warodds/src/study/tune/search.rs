@@ -9,6 +9,7 @@ use super::question::GoalValues;
 use super::rank::{Rank, plausible};
 use super::result::Trial;
 use crate::common::error::{Error, Result};
+use crate::common::order::Order;
 use crate::scenario::Scenario;
 use crate::study::base::Study;
 use crate::study::base::target::Target;
@@ -62,7 +63,7 @@ impl Search<'_> {
     /// The best `count` of `among`, best first.
     pub fn best<'p>(&self, among: impl IntoIterator<Item = &'p Place>, count: usize) -> Vec<Place> {
         let mut trials: Vec<_> = among.into_iter().filter_map(|place| Some((place, self.trial(place)?.rank))).collect();
-        trials.sort_by_key(|&(_, rank)| rank);
+        trials.order_by_key(|&(_, rank)| rank);
         trials.into_iter().take(count).map(|(place, _)| place.clone()).collect()
     }
 }

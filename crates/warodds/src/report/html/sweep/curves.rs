@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use crate::common::order::Order;
 use crate::odds::figures::Mean;
 use crate::report::html::charts::plot::{plot, polygon_points, stretched};
 use crate::report::html::charts::scale::Scale;
@@ -44,7 +45,7 @@ fn chart(sweep: &Sweep, targets: &[&Target], digits: Digits) -> Markup {
     let ((path, values), is_chance) = (&sweep.axes[0], targets[0].is_chance);
     let ((x, places), stride) = (Scale::of_values(values), sweep.points.len().div_ceil(MOST_ON_CURVE));
     let mut points: Vec<_> = sweep.points.iter().map(|point| (places[point.places[0]], point)).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points.order_by(|a, b| a.0.total_cmp(&b.0));
     let curve = |target: &Target| -> Vec<_> {
         let kept = points.iter().enumerate().filter(|(number, _)| number % stride == 0 || number + 1 == points.len());
         kept.filter_map(|(_, &(at, point))| Some((at, point.figure(target)?, point))).collect()

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use crate::common::order::Order;
 use crate::odds::figures::Mean;
 use crate::report::html::charts::scale::sizes;
 use crate::report::html::short;
@@ -18,7 +19,7 @@ pub fn of(sweep: &Sweep, side: &Target, digits: Digits) -> Markup {
     // Only numbers along one axis have a direction.
     let sizes = sizes(&sweep.axes[0].1).filter(|_| sweep.axes.len() == 1);
     if let Some(sizes) = &sizes {
-        figures.sort_by(|a, b| sizes[a.0.places[0]].total_cmp(&sizes[b.0.places[0]]));
+        figures.order_by(|a, b| sizes[a.0.places[0]].total_cmp(&sizes[b.0.places[0]]));
     }
     let by_chance = |a: &&Figure, b: &&Figure| a.1.mean.total_cmp(&b.1.mean);
     let (Some(lowest), Some(highest)) = (figures.iter().min_by(by_chance), figures.iter().rev().max_by(by_chance))

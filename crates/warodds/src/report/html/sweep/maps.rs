@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use crate::common::order::Order;
 use crate::odds::figures::Mean;
 use crate::report::html::charts::heat_map::{Palette, Tile, heat_map, ramp};
 use crate::report::html::charts::scale::{Scale, sizes};
@@ -28,7 +29,7 @@ impl<'a> Edge<'a> {
     fn new((path, values): &'a (String, Vec<String>), most: usize) -> Self {
         let mut places: Vec<usize> = (0..values.len()).collect();
         if let Some(sizes) = sizes(values) {
-            places.sort_by(|&a, &b| sizes[a].total_cmp(&sizes[b]));
+            places.order_by(|&a, &b| sizes[a].total_cmp(&sizes[b]));
         }
         let places: Vec<usize> = places.into_iter().step_by(values.len().div_ceil(most)).collect();
         let labels = places.iter().map(|&place| values[place].clone()).collect();
