@@ -92,7 +92,8 @@ fn the_system_the_importers_and_the_flags_are_known_in_one_place_each() {
 #[test]
 fn reports_run_no_engine() {
     let modules = modules();
-    let renders = Regex::new(r"^(common|report)\b|::(figures|story|result|goal|target|vary|about|wanted)$").unwrap();
+    let renders =
+        Regex::new(r"^(common|report)\b|::(figures|story|board|result|goal|target|vary|about|wanted)$").unwrap();
     for (module, code) in modules.iter().filter(|(module, _)| module.starts_with("report")) {
         assert!(!code.contains("warodds_engine"), "{module} uses the engine");
         for used in used_by(module, &modules) {

@@ -29,6 +29,7 @@ mod language;
 mod layers;
 mod libraries;
 mod limits;
+mod maps;
 mod modules;
 mod monster_sources;
 mod monsters;
