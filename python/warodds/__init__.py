@@ -22,6 +22,7 @@ from ._figures import (
     TableRow,
     UnitOdds,
 )
+from ._maps import Map, Move, Tile, TileChange
 from ._monsters import import_monsters
 from ._options import Options, Progress, ReplayOptions
 from ._plan import Decision, GamePlan, Mistake, OptionUse, SideScore
@@ -54,10 +55,12 @@ __all__ = [
     "InputError",
     "Interrupted",
     "Line",
+    "Map",
     "Match",
     "Matrix",
     "Mean",
     "Mistake",
+    "Move",
     "NotFoundError",
     "Odds",
     "OptionUse",
@@ -88,6 +91,8 @@ __all__ = [
     "TestedFile",
     "TooLargeError",
     "Trial",
+    "Tile",
+    "TileChange",
     "Tuning",
     "UnitOdds",
     "UnitStory",
