@@ -22,15 +22,15 @@ export default defineConfig({
       // `src/shell/updates.ts` registers it, and offers a new version.
       workbox: {
         globPatterns: ["**/*.{html,js,css,wasm,svg}"],
-        // The importers are large, and few visits need them. They are kept once they have been fetched.
-        globIgnores: ["**/importers_bg*"],
-        runtimeCaching: [
-          {
-            urlPattern: /importers_bg/,
+        // The importers and the manual are large, and few visits need them. They are kept once they have been fetched.
+        globIgnores: ["**/importers_bg*", "**/Manual-*"],
+        runtimeCaching: Object.entries({ importers: /importers_bg/, manual: /Manual-/ }).map(
+          ([cacheName, urlPattern]) => ({
+            urlPattern,
             handler: "CacheFirst",
-            options: { cacheName: "importers", expiration: { maxEntries: 2 } },
-          },
-        ],
+            options: { cacheName, expiration: { maxEntries: 2 } },
+          }),
+        ),
         maximumFileSizeToCacheInBytes: 16 << 20,
         clientsClaim: true,
       },

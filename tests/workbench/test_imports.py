@@ -35,7 +35,7 @@ def test_a_pasted_block_shows_what_is_understood_and_only_then_are_the_importers
     page.context.on("request", lambda request: asked.append(request.url))
     page.goto(page.url.split("#")[0] + link(PARTY))
     settled(page)
-    assert not any("importers" in url for url in asked)
+    assert not any("importers" in url or "Manual" in url for url in asked)
     paste(page, "A shopping list")
     expect(page.locator("dialog .faults")).to_contain_text("no monsters")
     expect(button(page, "Add it")).to_be_disabled()
@@ -47,16 +47,18 @@ def test_a_pasted_block_shows_what_is_understood_and_only_then_are_the_importers
     expect(page.locator("#odds #units")).to_contain_text("Mire Hag")
 
 
-def test_a_second_visit_keeps_the_importers_for_working_offline(visit):
+def test_a_second_visit_keeps_the_importers_and_the_manual_for_working_offline(visit):
     page = visit(link(PARTY))
     page.evaluate("navigator.serviceWorker.ready.then(() => true)")
     page.reload()
     page.evaluate("""async () => {
-        const cache = await caches.open("importers");
-        while ((await cache.keys()).length === 0) await new Promise((go) => setTimeout(go, 100));
+        for (const cache of [await caches.open("importers"), await caches.open("manual")])
+            while ((await cache.keys()).length === 0) await new Promise((go) => setTimeout(go, 100));
     }""")
     page.context.set_offline(True)
     page.reload()
+    tab(page, "Manual")
+    expect(page.locator(".manual")).to_contain_text("The workbench")
     paste(page, BLOCK)
     expect(button(page, "Add it")).to_be_enabled()
 

@@ -8,9 +8,10 @@ import { fieldsOf, outline, statsOf } from "../fight/current";
 import { folded, get, gist, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { Check, LinkButton, Menu, NameInput, Remove, Select, TextInput } from "../parts/inputs";
+import { Check, LinkButton, Menu, NameInput, Remove, Select, TextInput, WholeInput } from "../parts/inputs";
 import { NumberInput } from "../parts/NumberInput";
 import { Bag, Members } from "./Collections";
+import { placeOf } from "./map/drawing";
 import { firstRecord, firstValue } from "./starting";
 import { entryOf, isAmending, type ValueProps } from "./value";
 
@@ -180,6 +181,18 @@ function Value(props: ValueProps): JSX.Element {
     }
     case "record":
       return <RecordValue {...props} name={shape.name} />;
+    case "cell": {
+      const shown = (place?: Toml | null) => items(place).map(textOf).join(", ");
+      const hint = placeOf(inherited) ? shown(inherited) : "column, row";
+      return (
+        <WholeInput
+          label={label}
+          value={shown(own)}
+          placeholder={hint}
+          onChange={(text) => set(placeOf(text) ?? (text || null))}
+        />
+      );
+    }
     default:
       return <TextInput {...typed} onChange={fromText} />;
   }

@@ -19,6 +19,7 @@ import { Fold } from "../parts/Fold";
 import { LinkButton, NameInput, Remove, Select, TextInput } from "../parts/inputs";
 import { files } from "../work/current";
 import { Fields } from "./Fields";
+import { MapCard } from "./map/MapCard";
 import { listOf, Records } from "./Records";
 import { Side } from "./Side";
 import { newUnit } from "./starting";
@@ -42,6 +43,7 @@ export function Fight(): JSX.Element {
         Reading the fight…
       </p>
     );
+  const board = outline.value?.fight?.board;
   const own = Object.keys(files.value ?? {}).filter((path) => path.endsWith(".rules"));
   const isNamed = (record: string) =>
     Boolean(outline.value?.library.names[record]?.length) ||
@@ -61,6 +63,13 @@ export function Fight(): JSX.Element {
     ]);
   return (
     <>
+      {board && (
+        <div class="card">
+          <Fold title="Map" isOpen>
+            {() => <MapCard setting={board} />}
+          </Fold>
+        </div>
+      )}
       {sides.value.slice(0, MOST_SIDES_SHOWN).map((side, number) => (
         <Side key={number} {...side} number={number} />
       ))}

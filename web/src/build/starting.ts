@@ -11,6 +11,8 @@ export function firstValue(shape: Shape, field?: Field): Toml {
       return "1d6";
     case "bool":
       return false;
+    case "cell":
+      return [1, 1];
     case "enum":
       return shape.options[0] ?? "";
     case "list":

@@ -41,6 +41,18 @@ function Suggested({ id, names }: { id: string; names?: string[] }): JSX.Element
 
 export function TextInput(props: TextProps): JSX.Element {
   const [[draft, send], list] = [useDraft(props.value, props.onChange), useId()];
+  // An input would drop the line ends.
+  if (props.value.includes("\n"))
+    return (
+      <textarea
+        aria-label={props.label}
+        value={draft}
+        rows={6}
+        wrap="off"
+        spellcheck={false}
+        onInput={(event) => send(event.currentTarget.value)}
+      />
+    );
   return (
     <>
       <input

@@ -11,7 +11,7 @@ import { download } from "../work/transfer";
 const FITTED = `:host { display: block; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
   section { padding: 16px 18px; } :host > section:first-of-type { margin-top: 0; } :host > p { display: none; }
   .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: minmax(0, 2fr) 120px minmax(0, 3fr); }
-  .stage { display: block; } .now { position: static; max-height: 24vh; margin-bottom: 10px; }
+  .stage, .stage.mapped { display: block; } .stage .now { position: relative; top: 0; max-height: 24vh; margin-bottom: 10px; }
   @media (hover: none) { .keys { display: none; } }
   @media (max-width: 680px) { .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: 1fr auto; } }`;
 

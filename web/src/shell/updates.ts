@@ -12,8 +12,8 @@ export async function watchForUpdates(): Promise<void> {
   const workers = navigator.serviceWorker;
   const registration = await workers.register("./sw.js");
   let [isCopy, isWanted] = [workers.controller !== null, false];
-  // Somebody who comes back may need the importers offline, so the copy gets them too.
-  if (isCopy && navigator.onLine) fetch(importersUrl).catch(() => undefined);
+  // Somebody who comes back may need the importers and the manual offline, so the copy gets them too.
+  if (isCopy && navigator.onLine) void Promise.allSettled([fetch(importersUrl), import("../write/Manual")]);
   const take = () => {
     isWanted = true;
     if (registration.waiting) registration.waiting.postMessage({ type: "SKIP_WAITING" });
