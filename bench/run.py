@@ -157,6 +157,18 @@ def plugging(bench: Bench) -> Iterator[str]:
     yield f"| Operations in the program: 200 declared / only the 3 | {large / small:.3g} | | {large} / {small} |"
 
 
+def mapping(bench: Bench) -> Iterator[str]:
+    """The example `tactics`, and the same fight in the middle of a map that is twice as wide and twice as high."""
+    text = measure([bench.binary, "examples", "tactics"])[2].decode()
+    before, drawing, after = text.split('"""')
+    rows = ["".join(row.split()) for row in drawing.strip().splitlines()]
+    wide = [*["." * 24] * 6, *(f"......{row}......" for row in rows), *["." * 24] * 6]
+    large = bench.file("large.toml", '"""'.join([before, "\n".join(wide), after]))
+    usual = bench.sampled("tactics", 100_000)
+    yield bench.ratio("A fight of `tactics` / one of the even party's C", usual, bench.party())
+    yield bench.ratio("On four times the area / as it is", bench.sampled(large, 100_000), usual)
+
+
 def starting(bench: Bench) -> Iterator[str]:
     def cat() -> float:
         return measure(["cat", str(ROOT / "rustfmt.toml")])[0]
@@ -255,10 +267,8 @@ def browsing(bench: Bench) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {
-        part.__name__: part
-        for part in (sampling, waiting, crowding, plugging, starting, solving, searching, studying, spreading, browsing)
-    }
+    of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching)
+    parts = {part.__name__: part for part in (*of_fights, studying, spreading, browsing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--peers", type=Path, required=True, help="the folder of the peers' programs")
