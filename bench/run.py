@@ -152,7 +152,7 @@ def plugging(bench: Bench) -> Iterator[str]:
     yield bench.ratio("200 traits declared / only the 3 in use", bench.sampled(many, runs), bench.sampled(few, runs))
     yield bench.ratio("3 traits / the same as flags", bench.sampled(few, runs), bench.sampled(flags, runs))
     starts = [bench.ours("odds", it, "--runs=100") for it in (many, few)]
-    yield bench.ratio("100 fights: 200 traits declared / only the 3", *starts, 51)
+    yield bench.ratio("100 fights: 200 traits declared / only the 3", starts[0], starts[1], 51)
     large, small = (json.loads(measure([bench.binary, "profile", it, "--json"])[2])["size"] for it in (many, few))
     yield f"| Operations in the program: 200 declared / only the 3 | {large / small:.3g} | | {large} / {small} |"
 

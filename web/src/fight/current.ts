@@ -136,6 +136,8 @@ effect(() => {
     if (outline.peek()) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     const [rules, old] = [rulesName.peek(), outline.peek()];
     const next = await ask("outline", { files: now, path: SCENARIO, rules }, stop.signal);
+    // A unit in a wall leaves the engine no board, and the painter is the way to mend that.
+    if (next.fight && sound?.rules === rules) next.fight.board ??= old?.fight?.board ?? null;
     if (next.fight) sound = { rules, sides: sides.peek() };
     outline.value = !next.fight && old?.fight && sound?.rules === rules ? { ...old, rules: next.rules } : next;
     unreadable.value = [];
