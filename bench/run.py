@@ -139,7 +139,7 @@ def plugging(bench: Bench) -> Iterator[str]:
     folder = ROOT / "bench/traits"
     roles = ["Swing as attacker", "Hit as attacker", "Hit as target", "Hit as anyone"]
     unused = (
-        f"trait Spare{n} {f'where speed == {1000 + n}' if n % 3 == 0 else ''} "
+        f"trait Spare{n} {f'where bearer.speed == {1000 + n}' if n % 3 == 0 else ''} "
         f"{{ amount = 2, var uses = 0, on {roles[n % 4]} {{ uses += 1; bearer.health += roll(1..amount) }} }}"
         for n in range(197)
     )
