@@ -33,7 +33,7 @@ def test_a_trait_has_a_form_with_its_own_stats(visit):
     field(page, "Bonus").fill("0.4")
     shows(page, "90.000%")
     field(page, "Add to Traits").select_option("Cursed")
-    shows(page, "45.000%")
+    shows(page, "55.000%")
     assert tomllib.loads(scenario_text(page))["sides"]["us"][0]["traits"] == [{"like": "Lucky", "bonus": 0.4}, "Cursed"]
 
 

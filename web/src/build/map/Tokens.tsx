@@ -93,6 +93,7 @@ export function Tokens({ grid, starts, board, isIdle, cellOf, groundAt }: Props)
         class={`token s${token.side % 8}${token.isPlaced ? "" : " loose"}`}
         style={{ "--x": x + past, "--y": y + past, "--size": isHex(grid) ? 2 * token.size - 1 : token.size }}
         title={token.name}
+        data-tag={token.tag}
         aria-label={`${token.name} at column ${at[0]}, row ${at[1]}`}
         aria-describedby="map-help"
         aria-pressed={token === inHand}
@@ -108,9 +109,7 @@ export function Tokens({ grid, starts, board, isIdle, cellOf, groundAt }: Props)
         }}
         onPointerUp={() => (held && !areSame(held, token.at) ? put(token, held) : hold(null))}
         onPointerCancel={() => hold(null)}
-      >
-        {token.tag}
-      </button>
+      />
     );
   };
   return <>{tokens.map(button)}</>;
