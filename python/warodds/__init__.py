@@ -10,6 +10,7 @@ from ._comparison import Compared, Comparison, Difference
 from ._errors import Error, InputError, Interrupted, NotFoundError, ResultWarning, TooLargeError
 from ._expectations import Expectation, RulesTest, TestedFile, TestRun
 from ._figures import (
+    Alternative,
     Condition,
     Distribution,
     Figures,
@@ -38,6 +39,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "Advice",
     "Best",
+    "Alternative",
     "Change",
     "Choice",
     "ChoiceOption",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import fsum
 from typing import TYPE_CHECKING, Literal
 
-from ._result import Tabular, frame
+from ._result import Tabular, Value, frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -186,9 +186,21 @@ class Figures:
         )
 
 
+@dataclass(frozen=True)
+class Alternative:
+    """The odds if one of the rules' assumptions is otherwise. `label` follows "if"."""
+
+    label: str
+    set: dict[str, Value]
+    odds: Figures
+
+
 @dataclass(frozen=True, repr=False)
 class Odds(Tabular, Figures):
     """The answer of `Scenario.odds`."""
+
+    assumptions: list[Alternative] = field(default_factory=list, kw_only=True)
+    """The odds under each alternative to what the rules assume. There are none if a method is named."""
 
 
 def rows(odds: Figures) -> Iterator[Row]:

@@ -36,7 +36,8 @@ pub struct Import {
 pub enum Item {
     Sides(Vec<Name>),
     /// `summons up to 7`.
-    Summons(Expr),
+    /// It says whether the number is for `each` summoner.
+    Summons(Expr, bool),
     Type(TypeDeclaration),
     Event(Event),
     /// `events up to 3`.
@@ -54,6 +55,8 @@ pub enum Item {
     Param(Declaration),
     /// `replace param legend = …`: another default for a param of a file beneath.
     NewDefault(Name, Expr),
+    /// `assume spacing { "they spread out" = spread }`.
+    Assumption(Name, Vec<(Name, Expr)>),
     /// `map of cell`.
     Map(Span),
     /// It runs before the battle, or before a test's statements.

@@ -44,8 +44,8 @@ pub use front::war::War;
 #[doc(hidden)]
 pub use front::workbench;
 pub use odds::figures::{
-    Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, TalliesByKey,
-    UnitOdds,
+    Alternative, Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow,
+    TalliesByKey, UnitOdds,
 };
 pub use replay::board::{Map, Move, Place, Tile, TileChange};
 pub use replay::story::{Choice, ChoiceOption, Line, LineKind, Outcome, Replay, UnitStory};

@@ -3,7 +3,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { startPlayer } from "../../../crates/warodds/src/report/html/player.js";
-import type { Forms, Parts } from "../engine/protocol";
+import type { Forms, Parts, Table } from "../engine/protocol";
+import { edit } from "../fight/current";
 import { work } from "../work/current";
 import { download } from "../work/transfer";
 
@@ -14,6 +15,15 @@ const FITTED = `:host { display: block; font-variant-numeric: tabular-nums; over
   .stage, .stage.mapped { display: block; } .stage .now { position: relative; top: 0; max-height: 24vh; margin-bottom: 10px; }
   @media (hover: none) { .keys { display: none; } }
   @media (max-width: 680px) { .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: 1fr auto; } }`;
+
+/** An alternative to one of the rules' assumptions becomes the fight's own with a click. */
+function offerSetting(cell: HTMLElement): void {
+  const [button, set] = [document.createElement("button"), JSON.parse(cell.dataset.set ?? "{}") as Table];
+  button.textContent = "Use";
+  button.ariaLabel = `Use: ${cell.parentElement?.firstChild?.textContent}`;
+  button.onclick = () => void edit(Object.entries(set).map(([key, value]) => ({ path: ["params", key], value })));
+  cell.replaceChildren(button);
+}
 
 /** `children` go in the first slot: one that the answer has, or else the one at its end. */
 export function Report({ parts, children }: { parts: Parts; children?: ComponentChildren }): JSX.Element {
@@ -26,6 +36,7 @@ export function Report({ parts, children }: { parts: Parts; children?: Component
     const sections = (answer && `<section>${answer}<slot></slot></section>`) + warnings + details;
     root.innerHTML = `<style>${style.replaceAll(":root", ":host")}${FITTED}</style>${sections}`;
     root.querySelectorAll(".player").forEach((player) => startPlayer(player, 1));
+    root.querySelectorAll<HTMLElement>("[data-set]").forEach(offerSetting);
   }, [style, answer, warnings, details]);
   return (
     <div class="report" ref={host}>

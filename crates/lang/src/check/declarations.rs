@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::checker::{Checker, Items};
 use super::parts::{self, Parts};
 use super::{Body, Cast, Findings, dependencies, effects, hidden, records, word};
+use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
 use crate::rules::names::{ModuleId, Symbol};
 use crate::rules::*;
@@ -139,7 +140,8 @@ impl<'a> Checker<'a> {
                 (Item::NewDefault(name, value), _) => self.replace_default(name, value),
                 (&Item::Map(span), _) => self.declare_map(span),
                 (Item::EventDepth(most), _) => self.event_depth(most),
-                (Item::Summons(most), _) => {
+                (Item::Summons(most, is_for_each), _) => {
+                    self.rules.summons_are_for_each = *is_for_each;
                     self.body().capacity(most).map(|most| self.rules.most_summons = Some(most as usize))
                 }
                 (Item::Type(syntax), Some(record @ (RecordId::UNIT | RecordId::SIDE))) => {
@@ -160,18 +162,45 @@ impl<'a> Checker<'a> {
     }
 
     fn replace_default(&mut self, name: &Name, value: &syntax::Expr) -> Result<()> {
-        let body = self.body();
-        let Some((_, field)) = body.field_named(RecordId::PARAMS, name)? else {
-            return Err(name.span.error(format!("no file beneath this one has a param `{}`", name.text)));
-        };
-        let datum = body.evaluate(value, Some(&self.rules.record(RecordId::PARAMS).fields[field].ty))?.1;
+        let field = self.param_named(name)?;
+        let datum = self.value_of_param(field, value)?;
         if let FieldKind::Stat(stat) = &mut self.rules.records[RecordId::PARAMS.0].fields[field].kind {
-            if let Some(range) = stat.breach(&datum) {
-                return Err(value.span.error(format!("`{}` must be {range}", name.text)));
-            }
             stat.default = Some(datum);
         }
         self.set_formula((RecordId::PARAMS, field), None)
+    }
+
+    fn param_named(&self, name: &Name) -> Result<usize> {
+        let found = self.body().field_named(RecordId::PARAMS, name)?;
+        Ok(found.ok_or_else(|| name.span.error(format!("these rules have no param `{}`", name.text)))?.1)
+    }
+
+    fn value_of_param(&self, param: usize, value: &syntax::Expr) -> Result<Datum> {
+        let field = &self.rules.record(RecordId::PARAMS).fields[param];
+        let datum = self.body().evaluate(value, Some(&field.ty))?.1;
+        match &field.kind {
+            FieldKind::Stat(stat) if let Some(range) = stat.breach(&datum) => {
+                Err(value.span.error(format!("`{}` must be {range}", field.name)))
+            }
+            _ => Ok(datum),
+        }
+    }
+
+    /// A later one for the same param takes its place.
+    fn assume(&mut self, name: &Name, alternatives: &[(Name, syntax::Expr)]) -> Result<()> {
+        const MOST: usize = 20;
+        let param = self.param_named(name)?;
+        let values =
+            alternatives.iter().map(|(label, value)| Ok((label.text.clone(), self.value_of_param(param, value)?)));
+        let assumption = Assumption { param, alternatives: values.collect::<Result<_>>()? };
+        self.rules.assumptions.retain(|earlier| earlier.param != param);
+        self.rules.assumptions.push(assumption);
+        match self.rules.assumptions.iter().map(|it| it.alternatives.len()).sum() {
+            ..=MOST => Ok(()),
+            _ => Err(name
+                .span
+                .error(format!("the assumptions of a set of rules have at most {MOST} alternatives in all"))),
+        }
     }
 
     fn signatures(&mut self, items: &Items<'a>) -> Result<()> {
@@ -301,6 +330,10 @@ impl<'a> Checker<'a> {
     fn reports(&mut self, items: &Items) -> Result<()> {
         let nobody = Cast::default();
         for &(module, item) in items {
+            if let Item::Assumption(name, alternatives) = item {
+                self.module = module;
+                self.assume(name, alternatives)?;
+            }
             let mut body = Body { cast: Some(&nobody), ..Body::new(&self.rules, module) };
             let found = match item {
                 Item::Measure(name, syntax, given) => {

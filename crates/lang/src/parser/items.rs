@@ -5,7 +5,7 @@ use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 28] = [
+const KEYWORDS: [&str; 29] = [
     "extends",
     "use",
     "sides",
@@ -34,6 +34,7 @@ const KEYWORDS: [&str; 28] = [
     "test",
     "map",
     "setup",
+    "assume",
 ];
 
 impl Parser<'_> {
@@ -106,7 +107,7 @@ impl Parser<'_> {
                 }
                 Item::Sides(roles)
             }
-            "summons" => Item::Summons(self.capacity()?.ok_or_else(|| self.expected("`up to`"))?),
+            "summons" => Item::Summons(self.capacity()?.ok_or_else(|| self.expected("`up to`"))?, self.eat("each")),
             "enum" | "record" | "unit" | "side" => Item::Type(self.type_declaration(keyword, Marker::None)?),
             "sealed" if self.at("enum") || self.at("record") => {
                 let keyword = self.advance();
@@ -131,6 +132,7 @@ impl Parser<'_> {
             "standings" => Item::Standings(self.standings()?),
             "map" if self.eat_both("of", "cell") => Item::Map(self.since(start)),
             "map" => return Err(start.error("a scenario draws the map").help("the rules need only `use \"map\"`")),
+            "assume" => self.assumption()?,
             "setup" => Item::Setup(self.block()?),
             "replace" if self.eat("param") => {
                 let name = self.name()?;

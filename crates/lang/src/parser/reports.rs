@@ -1,4 +1,4 @@
-//! What rules add to a report: tables, and words for how units end.
+//! What rules add to a report: tables, assumptions, and words for how units end.
 
 use super::Parser;
 use crate::diagnostic::Result;
@@ -25,6 +25,18 @@ impl Parser<'_> {
         self.expect("=")?;
         let (formula, given) = self.measure()?;
         Ok(Item::MeasureOfEach(Box::new(MeasureOfEach { name, span, items, formula, given })))
+    }
+
+    /// What follows `assume`.
+    pub(super) fn assumption(&mut self) -> Result<Item> {
+        let param = self.name()?;
+        self.expect("{")?;
+        let alternative = |this: &mut Self| {
+            let label = this.quoted_name()?;
+            this.expect("=").map_err(|error| error.help("write each alternative as `\"it rains\" = true`"))?;
+            Ok((label, this.expression()?))
+        };
+        Ok(Item::Assumption(param, self.entries("}", alternative)?))
     }
 
     pub(super) fn table(&mut self) -> Result<Table> {

@@ -32,6 +32,8 @@ pub struct Rules {
     pub formulas: Vec<(RecordId, usize, Expr)>,
     /// How many units of one template a side can have at once, unless its scenario says. `None` if nothing summons.
     pub most_summons: Option<usize>,
+    /// Whether that is for each unit of the side which can call them.
+    pub summons_are_for_each: bool,
     /// Whether they ask for the template of a unit, so that any side may summon the like of any unit.
     pub copies_units: bool,
     /// They have one if they use the module `map`.
@@ -61,6 +63,7 @@ pub struct Rules {
     /// The tallies that a test reads, when one stands in for the battle.
     pub tallies_read: Vec<usize>,
     pub tables: Vec<tables::Table>,
+    pub assumptions: Vec<Assumption>,
     /// What reports call a unit that ends alive, out with no health, and dead.
     pub standings: Option<[String; 3]>,
     pub constants: Vec<(Type, Datum)>,
@@ -119,6 +122,14 @@ pub struct Field {
     /// What a tally goes by, beside its total.
     pub tally_key: Option<Type>,
     pub(crate) origin: Origin,
+}
+
+/// A param whose default is a guess.
+#[derive(Clone, Debug)]
+pub struct Assumption {
+    pub param: usize,
+    /// Each other value, with the words for it that follow "if".
+    pub alternatives: Vec<(String, Datum)>,
 }
 
 impl Field {

@@ -11,6 +11,7 @@ use crate::replay::{search, standstill, tell};
 use crate::run::plan::Plan;
 use crate::scenario::Scenario;
 use crate::study::advise::{self, result::Advice};
+use crate::study::assumptions;
 use crate::study::compare::{self, result::Comparison};
 use crate::study::plan::{self, result::GamePlan};
 use crate::study::profile::{self, result::Profile};
@@ -48,6 +49,7 @@ impl Scenario {
         let plan = Plan { has_tables: true, ..options.plan([self])? };
         let mut odds = odds::odds(self, &plan)?;
         odds.warnings.extend(standstill::warning(self, &odds, &plan));
+        assumptions::add_to(&mut odds, self, &plan);
         Ok(odds)
     }
 

@@ -48,6 +48,8 @@ pub struct Odds {
     pub summons: Vec<SummonOdds>,
     /// How long the fight lasts.
     pub rounds: Option<Distribution>,
+    /// The odds under each alternative to what the rules assume. Only [`Scenario::odds`](crate::Scenario::odds) with no method has any.
+    pub assumptions: Vec<Alternative>,
     /// Whether sampling was interrupted.
     pub partial: bool,
     /// What to know before trusting the figures.
@@ -59,6 +61,18 @@ pub struct Odds {
     /// The runs that the usual margin called for, if they were too much work.
     #[serde(skip)]
     pub(crate) runs_wanted: Option<u64>,
+}
+
+/// The odds if one of the rules' assumptions is otherwise.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Alternative {
+    /// The rules' words for it, which follow "if".
+    pub label: String,
+    /// The param, and the value that it has here.
+    pub set: IndexMap<String, serde_json::Value>,
+    /// They have no units, summons or tables.
+    pub odds: Odds,
 }
 
 /// A figure that the text of some odds ends with a histogram of.

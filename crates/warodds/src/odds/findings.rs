@@ -100,6 +100,7 @@ pub(super) fn assemble(
         units: units.collect(),
         summons: summons(fight, figures, findings),
         rounds: finishes.then(|| findings.distribution(Figures::ROUNDS)),
+        assumptions: Vec::new(),
         partial: false,
         warnings: scenario.plain_warnings().into_iter().chain(play.iter().flat_map(Play::warnings)).collect(),
         about: About::of_odds(scenario, seed, play.clone(), plan).into(),

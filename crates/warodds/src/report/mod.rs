@@ -2,9 +2,10 @@
 //!
 //! Each form has a module: [`terminal`], [`html`], [`json`], [`csv`], and the course's [`war`] lines. The first two have
 //! a file for each result, and share their [`selection`] of figures, the rules' [`tables`], their [`wording`], what they say of
-//! [`unfinished`] fights and [`conditions`], and the look of their [`names`], [`numbers`], [`bins`] and [`board`].
+//! [`unfinished`] fights, [`assumptions`] and [`conditions`], and the look of their [`names`], [`numbers`], [`bins`] and [`board`].
 //! They share the words of a [`plan`], and those for [`compare`], [`expect`], [`matrix`] and [`tune`].
 
+mod assumptions;
 mod bins;
 pub(crate) mod board;
 mod compare;

@@ -17,6 +17,7 @@ pub(crate) struct Digits {
 impl Digits {
     /// One decimal place.
     pub const ROUGH: Self = Self { exact: false, places: 1 };
+    pub const WHOLE: Self = Self { exact: false, places: 0 };
 
     pub fn of(odds: &Odds) -> Self {
         Self::for_runs(odds.runs)

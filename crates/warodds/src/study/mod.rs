@@ -2,9 +2,11 @@
 //!
 //! Each has a folder, and uses [`base`] but no other study. In the folder, `mod.rs` chooses the points and gathers their
 //! answers, `question.rs` answers one point, here or on a worker, and `result.rs` has what a caller gets.
-//! [`plan`] and [`expect`] have no points to share out, and so no question.
+//! [`plan`] and [`expect`] have no points to share out, and so no question. [`assumptions`] adds to plain odds, with the
+//! question of a sweep.
 
 pub(crate) mod advise;
+pub(crate) mod assumptions;
 pub(crate) mod base;
 pub(crate) mod compare;
 pub(crate) mod expect;

@@ -220,10 +220,15 @@ fn the_built_in_games_offer_their_real_decisions() {
             // The plain wizard has its spells as `actions`.
             scenario.set("Wizard.like=Wizard 5").unwrap();
         }
-        let replay = scenario.replay(1, &Options::new().best(side).think(2).seed(1)).unwrap();
-        for decision in decisions {
-            assert!(replay.choices.iter().any(|choice| choice.decision == *decision), "{example} lacks {decision}");
+        // A unit may fall before its turn, so it can take a few fights.
+        let mut lacking = decisions.to_vec();
+        for run in 1..=5 {
+            if !lacking.is_empty() {
+                let replay = scenario.replay(run, &Options::new().best(side).think(2).seed(1)).unwrap();
+                lacking.retain(|decision| replay.choices.iter().all(|choice| choice.decision != *decision));
+            }
         }
+        assert!(lacking.is_empty(), "{example} lacks {lacking:?}");
     }
 }
 

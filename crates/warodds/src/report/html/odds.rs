@@ -12,6 +12,7 @@ use crate::common::text::counted;
 use crate::odds::figures::{Distribution, Measure, Odds, Probability, UnitOdds};
 use crate::replay::board::Falls;
 use crate::replay::story::Replay;
+use crate::report::assumptions::{Chance, roughly};
 use crate::report::names::ShortNames;
 use crate::report::numbers::{self, Digits};
 use crate::report::selection::zero_note;
@@ -28,6 +29,7 @@ pub fn page(odds: &Odds, examples: &[(&str, Replay)], falls: Option<&Falls>) -> 
     let details = html! {
         @if let Some(shortfall) = odds.shortfall() { p.quiet { (shortfall) } }
         (measures(odds))
+        (assumptions(odds))
         @for table in &odds.tables {
             section.rows { h2 { (short(&table.name)) } (open_table(table.titles(), table.rows.iter().map(|row| table.cells(row)))) }
         }
@@ -65,6 +67,7 @@ pub(crate) fn headline(odds: &Odds) -> Markup {
         b #headline { (digits.percent(chance.p)) } " of fights"
         @if is_unfinished { " " (unfinished::fate([odds].into_iter())) }
         @if !digits.exact { span.quiet { " (" (digits.remark(chance.estimate())) " points)" } } "."
+        @if let Some(range) = odds.range_of(Chance::Win(name)).filter(|_| is_victory) { " " span #range { "On other assumptions it is " (range) "." } }
     }
 }
 
@@ -154,7 +157,11 @@ pub(super) fn measures(odds: &Odds) -> Markup {
     let names = ShortNames::new(odds.measures.keys().map(String::as_str), 2 * LONGEST_NAME);
     html! { @if !chances.is_empty() || !amounts.is_empty() || zeros.is_some() || !unmet.is_empty() { section #measures {
         h2 { "Measures" (odds.scope()) }
-        @for (name, chance) in &chances { (chance_row([&names.of(name), name], chance, &class(name), odds.digits_of(name))) (condition(odds.given(name))) }
+        @for (name, chance) in &chances {
+            (chance_row([&names.of(name), name], chance, &class(name), odds.digits_of(name)))
+            (condition(odds.given(name)))
+            (condition(odds.range_of(Chance::Measure(name)).map(|range| format!("{range} on other assumptions"))))
+        }
         @if !chances.is_empty() {
             (bars::axis(&Scale::chances(1.0), "Share of fights"))
             (table_view(&["Measure", "Chance", "Low", "High"], chances.iter().map(|(name, chance)| chance_cells(name, chance))))
@@ -164,6 +171,26 @@ pub(super) fn measures(odds: &Odds) -> Markup {
         @for name in unmet { p { b { (names.of(name)) } " has no value" } (condition(odds.given(name))) }
         @if let Some(note) = zeros { p.quiet { (note) } }
         (usually(amounts.iter().map(|(_, amount)| *amount)))
+    } } }
+}
+
+/// The workbench makes a button of each cell that has `data-set`.
+fn assumptions(odds: &Odds) -> Markup {
+    let chances = odds.headline_chances();
+    html! { @if let Some(note) = odds.note_on_assumptions() { section #assumptions {
+        h2 { "What this rests on" }
+        div.scroll tabindex="0" { table {
+            thead { tr { th scope="col" { "Assumption" } @for chance in &chances { th scope="col" { (short(chance.name())) } } th scope="col" { "Param" } } }
+            tbody {
+                tr { td { "As it is" } @for chance in &chances { td { b { (chance.of(odds).map(|it| roughly(it.p)).unwrap_or_default()) } } } td {} }
+                @for other in &odds.assumptions { tr {
+                    td { "If " (short(&other.label)) }
+                    @for &chance in &chances { td { (other.cell(chance)) } }
+                    td data-set=(serde_json::json!(other.set)) { code { (short(&other.setting())) } }
+                } }
+            }
+        } }
+        p.quiet { (note) }
     } } }
 }
 

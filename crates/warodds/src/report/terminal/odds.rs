@@ -5,6 +5,7 @@ use anstyle::Style;
 use super::histogram::histogram;
 use super::*;
 use crate::odds::figures::{Distribution, Histogram, Measure, Odds, Probability, Table, UnitOdds};
+use crate::report::assumptions::Chance;
 use crate::report::numbers::{self, Digits};
 use crate::report::tallies::KeyedTable;
 
@@ -14,6 +15,9 @@ const MOST_LISTED: usize = 24;
 pub fn render(odds: &Odds) -> String {
     let digits = Digits::of(odds);
     let mut text = format!("{}\n{}", heading(&odds.about, &numbers::method(odds)), summary(odds));
+    if !odds.assumptions.is_empty() {
+        text += &format!("\n{}", assumptions(odds));
+    }
     for own in &odds.tables {
         text += &format!("\n{}", own_table(own));
     }
@@ -26,7 +30,9 @@ pub fn render(odds: &Odds) -> String {
         text += &format!("\n{}", spread(odds, figure));
     }
     let margins = (!digits.exact).then(|| "± is a 95% interval, in percentage points for a chance.".into());
-    text + &footnotes(margins.into_iter().chain(odds.shortfall()).chain(usually(odds)))
+    text + &footnotes(
+        margins.into_iter().chain(odds.note_on_assumptions()).chain(odds.shortfall()).chain(usually(odds)),
+    )
 }
 
 /// Says what "usually" means, if the summary has the word.
@@ -41,11 +47,12 @@ pub(super) fn usually(odds: &Odds) -> Option<String> {
 /// The outcomes, the measures and the length of the fight.
 pub(super) fn summary(odds: &Odds) -> String {
     let digits = Digits::of(odds);
-    let chance = |name: &str, chance: &Probability, style: Style, digits: Digits| {
+    let chance = |figure: Chance, chance: &Probability, style: Style, digits: Digits| {
         vec![
-            label(name, PLAIN),
+            label(figure.name(), PLAIN),
             right(digits.percent(chance.p), BOLD),
             left(digits.remark(chance.estimate()), DIM),
+            left(odds.range_of(figure).unwrap_or_default(), PLAIN),
             left(bar(chance.p, BAR_WIDTH), style),
         ]
     };
@@ -55,12 +62,20 @@ pub(super) fn summary(odds: &Odds) -> String {
             label(name, PLAIN),
             right(digits.amount(mean), BOLD),
             left(digits.amount_margin(mean), DIM),
+            Cell::default(),
             left(numbers::usual_range(amount), DIM),
         ]
     };
     let mut rows = vec![vec![left("Wins", BOLD)]];
-    rows.extend(odds.wins.iter().enumerate().map(|(side, (name, wins))| chance(name, wins, side_style(side), digits)));
-    rows.extend(odds.other_outcomes().map(|(name, other)| chance(&format!("({name})"), &other, DIM, digits)));
+    rows.extend(
+        odds.wins
+            .iter()
+            .enumerate()
+            .map(|(side, (name, wins))| chance(Chance::Win(name), wins, side_style(side), digits)),
+    );
+    rows.extend(
+        odds.other_outcomes().map(|(name, other)| chance(Chance::Win(&format!("({name})")), &other, DIM, digits)),
+    );
     let Some(rounds) = &odds.rounds else { return table(&rows) };
     let scope = odds.scope();
     if !odds.measures.is_empty() {
@@ -69,7 +84,9 @@ pub(super) fn summary(odds: &Odds) -> String {
     let given = |name: &str| odds.given(name).map(|given| vec![left(format!("    {given}"), DIM)]);
     for (name, measure) in odds.shown_measures() {
         rows.push(match measure {
-            Measure::Chance(holds) => chance(name, holds, AnsiColor::Green.on_default(), odds.digits_of(name)),
+            Measure::Chance(holds) => {
+                chance(Chance::Measure(name), holds, AnsiColor::Green.on_default(), odds.digits_of(name))
+            }
             Measure::Amount(spread) => amount(name, spread, odds.digits_of(name)),
         });
         rows.extend(given(name));
@@ -80,6 +97,19 @@ pub(super) fn summary(odds: &Odds) -> String {
     }
     rows.extend(odds.zero_note().map(|note| vec![left(format!("  {note}"), DIM)]));
     rows.extend([vec![], vec![left(format!("Length{scope}"), BOLD)], amount("rounds", rounds, digits)]);
+    table(&rows)
+}
+
+fn assumptions(odds: &Odds) -> String {
+    let chances = odds.headline_chances();
+    let titles = chances.iter().map(|chance| right(shortened(chance.name(), LONGEST_NAME / 2), DIM));
+    let mut rows =
+        vec![Vec::from_iter([left("Assumptions", BOLD)].into_iter().chain(titles).chain([left("param", DIM)]))];
+    for other in &odds.assumptions {
+        let cells = chances.iter().map(|&chance| right(other.cell(chance), PLAIN));
+        let words = label(&format!("if {}", other.label), PLAIN);
+        rows.push([words].into_iter().chain(cells).chain([left(other.setting(), DIM)]).collect());
+    }
     table(&rows)
 }
 

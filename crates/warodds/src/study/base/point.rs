@@ -117,6 +117,7 @@ impl BareOdds {
             warnings,
             about,
             tables: Vec::new(),
+            assumptions: Vec::new(),
             histograms: Vec::new(),
             runs_wanted: None,
         }
