@@ -12,9 +12,7 @@ use warodds_lang::rules::map::{Flaw, cell_name};
 use warodds_lang::rules::{FieldKind, Formula};
 use warodds_lang::types::{RecordId, Type};
 
-use super::edit::Made;
 use super::moves::Resolved;
-use super::path::Step;
 use super::tables::{self, Outline, outline};
 use super::{Entry, MOST_UNITS, Scenario, Side, name_of};
 use super::{labels, maps, writing};
@@ -211,13 +209,9 @@ impl Scenario {
         open.map(|(cell, _)| cell_name(cell % board.columns + 1, cell / board.columns + 1)).collect()
     }
 
-    /// It is shown where the map was last given: in a setting, or else in the file.
     fn fault_in_drawing(&self, flaw: Flaw) -> diagnostic::Diagnostic {
         let field = self.rules.map.expect("only a map has a drawing").drawing;
-        let key = &self.rules.record(RecordId::PARAMS).fields[field].key;
-        let is_of_map = |made: &&Made| matches!(&made.path[0].0, Step::Name(name) if folded(name) == *key);
-        let set = self.edits.get(&None).and_then(|edits| edits.iter().rfind(is_of_map)).map(|made| made.edit.span());
-        let written = set.or_else(|| Some(self.written_params.as_ref()?.get(key)?.span)).unwrap_or(self.origin);
+        let written = self.where_param_is_given(field).unwrap_or(self.origin);
         let drawing = writing::to_plain(&self.rules, &Type::Text, &self.params.parts()[field]);
         maps::placed(flaw, &drawing, (self.sources.text(written.file), written))
     }
@@ -258,29 +252,32 @@ impl Scenario {
         Ok(sides.into_iter().flat_map(|(members, _)| members).map(|member| (member.entry, member.number)).collect())
     }
 
+    /// How many times over a side keeps the units of a template.
+    fn summoners(&self, side: &Side, template: usize) -> usize {
+        let calls = |entry: &&Entry| self.catalog.reached_by(RecordId::UNIT, &entry.stats)[template];
+        let callers = side.entries.iter().filter(|_| self.rules.summons_are_for_each).filter(calls);
+        callers.map(|entry| entry.count).sum::<usize>().max(1)
+    }
+
     /// Those that start and then those that wait.
     fn members<'a>(&'a self, side: &'a Side) -> diagnostic::Result<(Vec<Member<'a>>, Reserves)> {
         let mut members = Vec::new();
-        let mut add = |entry: &'a Entry, template| {
+        let mut add = |entry: &'a Entry, count: usize, template| {
             let start = members.len();
-            if start + entry.count > MOST_UNITS {
+            if start + count > MOST_UNITS {
                 return Err(entry.span.error(TOO_MANY));
             }
-            members.extend((0..entry.count).map(|number| Member {
-                entry,
-                number,
-                stats: entry.member(number),
-                template,
-            }));
+            members.extend((0..count).map(|number| Member { entry, number, stats: entry.member(number), template }));
             Ok(start..members.len())
         };
         for entry in &side.entries {
-            add(entry, None)?;
+            add(entry, entry.count, None)?;
         }
         let summons =
             self.summons().zip(self.catalog.within_reach(&side.entries, side.stats.as_ref(), &self.params)).enumerate();
-        let reserves =
-            summons.map(|(template, (entry, is_reached))| is_reached.then(|| add(entry, Some(template))).transpose());
+        let reserves = summons.map(|(template, (entry, is_reached))| {
+            is_reached.then(|| add(entry, entry.count * self.summoners(side, template), Some(template))).transpose()
+        });
         let reserves = reserves.collect::<diagnostic::Result<_>>()?;
         Ok((members, reserves))
     }

@@ -5,6 +5,7 @@ use warodds_lang::types::RecordId;
 
 use super::document::Node;
 use super::edit::{Edit, Operator};
+use super::path::Step;
 use super::{Scenario, path, values};
 use crate::common::error::Result;
 use crate::common::text::{folded, visible};
@@ -66,6 +67,14 @@ impl Scenario {
             changed.change("vary", setting)?;
         }
         Ok(changed)
+    }
+
+    /// The last place: in a setting, or else in the file.
+    pub(crate) fn where_param_is_given(&self, param: usize) -> Option<Span> {
+        let key = folded(&self.rules.record(RecordId::PARAMS).fields[param].key);
+        let mut edits = self.edits.get(&None).into_iter().flatten().rev();
+        let set = edits.find(|made| matches!(&made.path[0].0, Step::Name(name) if folded(name) == key));
+        set.map(|made| made.edit.span()).or_else(|| Some(self.written_params.as_ref()?.get(&key)?.span))
     }
 
     /// Whether any setting is of a param or a named record.

@@ -26,9 +26,9 @@ pub const RULES: &[Shipped] = shipped!("rules", ".rules":
 
 /// The parts of the built-in rules, which other rules can `use` too. Each comes after those that it uses.
 pub const MODULES: &[Shipped] = shipped!("rules", ".rules":
-    "d20/stats", "d20/ground", "d20/magic", "d20/features", "d20/progress", "d20/status", "d20/saves", "d20/health",
+    "d20/stats", "d20/events", "d20/ground", "d20/magic", "d20/features", "d20/progress", "d20/status", "d20/areas", "d20/saves", "d20/health",
     "d20/worth", "d20/thrift", "d20/tactics", "d20/reactions", "d20/blasts", "d20/attacks", "d20/casting", "d20/actions",
-    "d20/movement", "d20/turns", "d20/waves", "d20/report"; Shipped { name: "map", text: MAP_MODULE });
+    "d20/movement", "d20/turns", "d20/abilities", "d20/waves", "d20/report"; Shipped { name: "map", text: MAP_MODULE });
 
 /// The built-in scenarios.
 pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml":

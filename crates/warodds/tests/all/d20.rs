@@ -179,17 +179,11 @@ fn legendary_actions_follow_other_turns_and_resistance_undoes_failed_saves() {
         "legendary = 3, targets = 'first', legendary_actions = [{{ {SURE}, damage = 10, cost = 2 }}, {{ {SURE}, damage = 1 }}]"
     );
     assert_near(lost(&fight(2, &[&dragon], &["", "", ""]), 1), 22.0);
-    assert_near(
-        lost(
-            &fight(
-                3,
-                &["attacks = [{ save = 'wis', dc = 99, damage = 4, on_save = 'none' }]"],
-                &["legendary_resistance = 2"],
-            ),
-            1,
-        ),
-        4.0,
-    );
+    // It is kept for what might take half the health.
+    for (damage, taken) in [(4, 12.0), (60, 60.0)] {
+        let blast = format!("attacks = [{{ save = 'wis', dc = 99, damage = {damage}, on_save = 'none' }}]");
+        assert_near(lost(&fight(3, &[&blast], &["legendary_resistance = 2"]), 1), taken);
+    }
 }
 
 #[test]

@@ -147,9 +147,11 @@ fn a_shape_lasts_as_long_as_its_health() {
 }
 
 #[test]
-fn the_common_monsters_shoot_only_with_a_distance() {
+fn a_goblin_shoots_from_the_back_and_may_hide_first() {
     let goblins = ["", "like = 'Goblin', rank = 'back'"];
-    assert_near(lost(&fight(1, &[""], &goblins), 0), 0.0);
+    // It hides with a 4 or more, and then has advantage.
+    let (plain, hidden) = (0.7 * 5.5 + 0.05 * 3.5, (1.0 - 0.3 * 0.3) * 5.5 + (1.0 - 0.95 * 0.95) * 3.5);
+    assert_near(lost(&fight(1, &[""], &goblins), 0), 0.15 * plain + 0.85 * hidden);
     assert_near(
         lost(&fight_with("max_rounds = 1, distance = 60", &["speed = 0"], &goblins), 0),
         0.7 * 5.5 + 0.05 * 3.5,

@@ -1,6 +1,7 @@
 //! The library, tested through its public interface. One program holds all the tests, so that it links once.
 
 mod amendments;
+mod assumptions;
 mod autobattler;
 mod best_cycles;
 mod best_play;
@@ -12,6 +13,7 @@ mod d20_classes;
 mod d20_day;
 mod d20_features;
 mod d20_ground;
+mod d20_monsters;
 mod d20_spells;
 mod debugging;
 mod deckbuilder;

@@ -1,4 +1,4 @@
-//! Keeps a built-in library loading as it did when a house rule adds stats or values.
+//! Keeps a built-in library loading as it did when a house rule adds stats or values, or a copy of the rules lacks some.
 
 use warodds_lang::rules::Rules;
 use warodds_lang::types::Type;
@@ -52,6 +52,31 @@ pub(super) fn rename_hidden_keys(rules: &Rules, ty: &Type, node: &mut Node) {
         (Type::List(inner) | Type::Table(_, inner), _) => rename_hidden_keys(rules, inner, node),
         _ => {}
     }
+}
+
+/// Rules that were copied from an older version, or that use only a part of a game, lack some of its stats. This takes
+/// those out of an item, and gives the keys of any lists among its own, since a list holds things that a unit does.
+pub(super) fn drop_unknown_keys(rules: &Rules, ty: &Type, node: &mut Node) -> Vec<String> {
+    let (is_conditional, mut lists) = (node.conditional().is_some(), Vec::new());
+    match (ty.present(), &mut node.value) {
+        (Type::List(item), Value::List(items)) => {
+            items.iter_mut().for_each(|node| _ = drop_unknown_keys(rules, item, node))
+        }
+        (item, Value::Table(pairs)) if is_conditional => {
+            for pair in pairs.iter_mut().filter(|pair| pair.key == "then") {
+                drop_unknown_keys(rules, &item.clone().list(), &mut pair.node);
+            }
+        }
+        (ty @ Type::Record(_), Value::Table(pairs)) if !rules.is_trait(ty) => pairs.retain_mut(|pair| {
+            let stat = stat_called(rules, ty, &pair.key);
+            stat.inspect(|stat| _ = drop_unknown_keys(rules, &stat.field.ty, &mut pair.node));
+            let is_known = stat.is_some() || pair.key == "name" || values::UNIT_KEYS.contains(&&*pair.key);
+            lists.extend((!is_known && matches!(pair.node.value, Value::List(_))).then(|| pair.key.clone()));
+            is_known
+        }),
+        _ => {}
+    }
+    lists
 }
 
 pub(crate) fn stat_called<'a>(rules: &'a Rules, ty: &Type, key: &str) -> Option<StatField<'a>> {

@@ -341,6 +341,18 @@ impl LibraryItem {
     /// For an item of a built-in library.
     pub(super) fn for_rules(mut self, rules: &Rules) -> Self {
         additions::rename_hidden_keys(rules, &Type::Record(self.of), &mut self.known);
+        let lost = additions::drop_unknown_keys(rules, &Type::Record(self.of), &mut self.known);
+        if self.of == RecordId::UNIT
+            && !lost.is_empty()
+            && let Value::Table(pairs) = &mut self.known.value
+        {
+            let span = self.known.span;
+            let earlier =
+                pairs.extract_if(.., |pair| pair.key == "left_out").flat_map(|pair| pair.node.items().to_vec());
+            let notes = lost.iter().map(|key| Node::scalar(&format!("its `{key}`, which these rules lack"), span));
+            let node = Node { value: Value::List(earlier.chain(notes).collect()), span };
+            pairs.push(Pair { key: "left_out".into(), key_span: span, node });
+        }
         self
     }
 
