@@ -17,6 +17,8 @@ pub struct Block {
     pub other_acs: Vec<(i32, String)>,
     pub health: Option<i32>,
     pub speed: String,
+    /// As in `blindsight 30 ft.`
+    pub senses: String,
     pub initiative: Option<i32>,
     pub initiative_advantage: bool,
     pub scores: [Option<i32>; 6],

@@ -8,10 +8,26 @@ use crate::load;
 const DATABASE: &str = "5e-SRD-Monsters.json";
 
 /// Slips in 5e-database, where the SRD's own text differs: a monster, what is imported, and what is right.
-const ERRATA: [(&str, &str, &str); 3] = [
+const ERRATA: [(&str, &str, &str); 4] = [
     ("Basilisk", "ac = 12", "ac = 15"),
     ("Cult Fanatic", "health = 22", "health = 33"),
+    ("Ice Devil", "immune = [\"fire\"", "immune = [\"cold\", \"fire\""),
     ("Kraken", "hit = 7,", "hit = 17,"),
+];
+
+const COMMON: [&str; 12] = [
+    "Kobold",
+    "Bandit",
+    "Goblin",
+    "Skeleton",
+    "Wolf",
+    "Orc",
+    "Dire Wolf",
+    "Ghoul",
+    "Ogre",
+    "Owlbear",
+    "Troll",
+    "Young Green Dragon",
 ];
 
 fn import(file: &str) -> String {
@@ -30,7 +46,7 @@ fn the_monsters_of_every_source_load_and_deal_damage() {
         ("srd-5.1/monsters-5e-database-2022.json", 42),
         ("srd-5.1/monsters-open5e.json", 81),
         ("srd-5.1/monsters.md", 201),
-        ("srd-5.1/creatures.md", 95),
+        ("srd-5.1/creatures.md", 94),
         ("srd-5.1/npcs.md", 21),
         ("srd-5.2/monsters.md", 235),
         ("srd-5.2/monsters-a-z.md", 235),
@@ -66,7 +82,7 @@ fn two_sources_give_the_same_monster() {
         ("srd-5.1/monsters-5e-database-2022.json", 40),
         ("srd-5.1/monsters-open5e.json", 78),
         ("srd-5.1/monsters.md", 178),
-        ("srd-5.1/creatures.md", 95),
+        ("srd-5.1/creatures.md", 94),
         ("srd-5.1/npcs.md", 18),
         ("formats/improved-initiative.json", 31),
         ("formats/foundry-mage.json", 1),
@@ -86,21 +102,28 @@ fn two_sources_give_the_same_monster() {
     }
 }
 
-/// `WARODDS_OVERWRITE=1` renews the file.
+/// `WARODDS_OVERWRITE=1` renews the files.
 #[test]
 #[ignore = "reads monsters that are not part of this project"]
 fn the_built_in_monsters_are_what_the_importer_gives() {
-    const START: &str = "\n# The rest is generated.\n";
-    let mut generated = String::new();
     // The book's sentences stay out of the project, so what is left out is only named.
     let named = regex_lite::Regex::new(r#": “[^”]*”"#).unwrap().replace_all(&import(DATABASE), "").into_owned();
-    for unit in named.split("\n[[units]]\n").skip(1) {
-        let slip = ERRATA.iter().find(|(name, ..)| unit.starts_with(&format!("name = \"{name}\"\n")));
-        generated += "\n[[units]]\n";
-        generated += &slip.map_or(unit.to_owned(), |(_, wrong, right)| unit.replace(wrong, right));
-    }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/games/libraries/d20/monsters.toml");
-    let text = std::fs::read_to_string(path).unwrap();
+    let is_called = |unit: &str, name: &str| unit.starts_with(&format!("name = \"{name}\"\n"));
+    let corrected = |unit: &str| {
+        let slip = ERRATA.iter().find(|(name, ..)| is_called(unit, name));
+        slip.map_or(unit.to_owned(), |(_, wrong, right)| unit.replace(wrong, right))
+    };
+    let all = Vec::from_iter(named.split("\n[[units]]\n").skip(1).map(corrected));
+    let common = COMMON.map(|name| all.iter().find(|unit| is_called(unit, name)).unwrap().clone());
+    assert_generated("d20/monsters", &all);
+    assert_generated("d20", &common);
+}
+
+fn assert_generated(library: &str, units: &[String]) {
+    const START: &str = "\n# The rest is generated.\n";
+    let generated = String::from_iter(units.iter().map(|unit| format!("\n[[units]]\n{unit}")));
+    let path = format!("{}/games/libraries/{library}.toml", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(&path).unwrap();
     let (head, kept) = text.split_once(START).unwrap();
     if std::env::var_os("WARODDS_OVERWRITE").is_some() {
         return std::fs::write(path, [head, START, &generated].concat()).unwrap();

@@ -233,7 +233,10 @@ fn effects_and_preconditions_are_kept() {
     for (name, list, keys) in [
         ("Ghoul", "attacks", "condition = 'paralysed', spares = ['undead']"),
         ("Succubus/Incubus", "actions", "name = 'Draining Kiss', needs = ['charmed']"),
-        ("Vampire, Vampire Form", "actions", "needs = ['charmed', 'grappled', 'incapacitated', 'restrained']"),
+        ("Vampire, Vampire Form", "traits", "like = 'Feeder', escape = 18"),
+        ("Vampire, Vampire Form", "innate", "name = 'Charm', dc = 17, also = 'incapacitated'"),
+        ("Medusa", "traits", "like = 'Petrifying Gaze', dc = 14, instant = true"),
+        ("Giant Boar", "traits", "like = 'Charge', feet = 20, attack = 'Tusk', damage = '2d6', dc = 13"),
         ("Cockatrice", "attacks", stone),
         ("Gorgon", "actions", stone),
         ("Giant Crocodile", "attacks", "condition = 'grappled', also = 'restrained', escape = 16"),

@@ -1,5 +1,6 @@
 //! One action of a monster, read from its text: an attack roll or a save, with its targets, damage and limits.
 
+use super::abilities;
 use super::effect::{Damage, Effect, save, spared};
 use super::table::{Table, put};
 use crate::monsters::block::Feature;
@@ -94,6 +95,15 @@ pub fn read(feature: &Feature, magical: bool) -> Option<Action> {
         },
     };
     let mut action = action.under(Limit::of(feature))?;
+    // Whoever is made a friend or a puppet is out of the fight.
+    if pattern!(r"trusted friend|obeys|under the \w+'s control").is_match(text)
+        && action.keys().get("condition").is_some_and(|it| it == "charmed")
+    {
+        action.change(|keys| {
+            put(keys, "also", "incapacitated");
+            put(keys, "ends_on_damage", true);
+        });
+    }
     // Whoever saves or recovers is immune, so one use stands for all.
     let is_free = !action.has("uses") && !action.has("recharge");
     if is_free && !action.has("hit") && pattern!(r"immune to [^.]* 24 hours").is_match(text) {
@@ -166,6 +176,7 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
     put_damage(&mut keys, &parts);
     put(&mut keys, "magical", magical);
     put(&mut keys, "needs", needs(targets));
+    put(&mut keys, "traits", abilities::of_hit(outcome));
 
     let saved = save(rest).map(|(ability, dc, place)| {
         // What leads up to the save may limit whom it affects.
@@ -221,7 +232,7 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
     })
 }
 
-fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
+pub fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     let (ability, dc, place) = save(text)?;
     let (before, after) = (&text[..place.start], &text[place.end..]);
     // The layout of 2024 names the targets after the save.
@@ -240,7 +251,7 @@ fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     {
         return None;
     }
-    let (area, range) = extent(targets);
+    let Extent { area, shape, range } = extent(targets);
     put_damage(&mut keys, &effect.damage);
     put(&mut keys, "ranged", true);
     put(&mut keys, "range", range);
@@ -250,6 +261,9 @@ fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
         pattern!(r"\bmagic(?:al|ally)?\b").is_match(before) || pattern!(r"^[^.]*\bmagic").is_match(after),
     );
     put(&mut keys, "area", (area > 1).then_some(area));
+    put(&mut keys, "shape", shape.map(|(shape, _)| shape));
+    put(&mut keys, "size", shape.map(|(_, feet)| feet));
+    put(&mut keys, "traits", abilities::of_hit(outcome));
     put(&mut keys, "needs", needs(targets));
     put_save(&mut keys, ability, dc, &effect, after);
     effect.write(&mut keys, true, &spared(targets));
@@ -266,9 +280,15 @@ fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     Some(Action { near: Some(keys.clone()), far: Some(keys), worth, is_limited: false, cost: None, unread })
 }
 
-/// How many targets it catches, and how far it goes. With no map, an area catches one target for each 10 feet of a
-/// cone or a cube, 30 of a line, or 5 of a radius.
-pub fn extent(text: &str) -> (u32, Option<i32>) {
+struct Extent {
+    /// How many it usually catches, as the rules reckon that.
+    area: u32,
+    /// With its length or its radius, in feet.
+    shape: Option<(&'static str, u32)>,
+    range: Option<i32>,
+}
+
+fn extent(text: &str) -> Extent {
     let shaped =
         pattern!(r"(\d{1,3})[- ]{0,2}<feet>[- ]{0,2}(cone|line|radius|long|emanation|cube|sphere)").captures(text);
     let around = pattern!(r"\b(?:each|any|every|all) [^.]*?within (\d{1,3}) (<feet>)").captures(text);
@@ -276,15 +296,21 @@ pub fn extent(text: &str) -> (u32, Option<i32>) {
     let counted =
         pattern!(r"\b(<number>) (?:bolts|creatures|targets)").captures(text).and_then(|found| number(&found[1]));
     let Some(found) = shaped.or(around).filter(|_| counted.is_none()) else {
-        return (counted.unwrap_or(1).max(1), within);
+        return Extent { area: counted.unwrap_or(1).max(1), shape: None, range: within };
     };
     let feet: u32 = found[1].parse().unwrap_or(0);
-    let feet_for_each = match &found[2] {
-        "cone" | "cube" => 10,
-        "line" | "long" => 30,
-        _ => 5,
+    let (shape, feet_for_each) = match &found[2] {
+        "cone" => ("cone", 10),
+        "cube" => ("cube", 5),
+        "line" | "long" => ("line", 30),
+        "radius" | "sphere" => ("sphere", 5),
+        _ => ("around", 5),
     };
-    (feet.div_ceil(feet_for_each).max(1), within.max(Some(feet as i32)))
+    Extent {
+        area: feet.div_ceil(feet_for_each).max(1),
+        shape: Some((shape, feet)),
+        range: within.max(Some(feet as i32)),
+    }
 }
 
 /// A trait that acts on each foe nearby at the start of a turn, and the pieces of its text that say more.
@@ -298,7 +324,7 @@ pub fn aura(feature: &Feature) -> Option<(Table, Vec<String>)> {
     {
         let mut action = read(feature, false)?;
         let mut keys = action.keys();
-        keys.retain(|key, _| !["area", "uses", "needs"].contains(&key.as_str()));
+        keys.retain(|key, _| !["area", "shape", "size", "uses", "needs"].contains(&key.as_str()));
         put(&mut keys, "range", feet);
         action.unread.push("immune".into());
         return Some((keys, action.unread));

@@ -163,7 +163,8 @@ impl Effect {
                 self.damage = parts;
             }
         }
-        self.swallows |= pattern!(r"(?:\bbe|\bis|\band) (?:also )?swallowed|swallows the target").is_match(sentence);
+        self.swallows |=
+            pattern!(r"(?:\bbe|\bis|\band) (?:also )?(?:swallowed|engulfed)|swallows the target").is_match(sentence);
         // What ends a state is not part of it.
         let stated = pattern!(r"^(?:until|while) [^,]*,| (?:until|unless|instead of) [^,]*|against being .*")
             .replace_all(sentence, " ");

@@ -1,9 +1,11 @@
 //! A stat block as a unit of the `d20` rules.
 //!
-//! A unit is a `table` of keys, with its `defences`, `traits`, `spells` and `routine`. The routine is chosen among what
-//! `multiattack` allows, from each `action` and its `effect`. What none of them uses goes in the unit's `omissions`.
+//! A unit is a `table` of keys, with its `defences`, `traits`, `abilities`, `spells` and `routine`. The routine is chosen among what
+//! `multiattack` allows, from each `action` and its `effect`. What none of them uses goes in the unit's `omissions`, if it has any `bearing` on a fight.
 
+mod abilities;
 mod action;
+mod bearing;
 mod defences;
 mod effect;
 mod multiattack;
@@ -28,6 +30,8 @@ const EXPERIENCE: [i32; 30] = [
     22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105000, 120000, 135000, 155000,
 ];
 
+const MAGE_ARMOUR: &str = "mage armo";
+
 /// The lists that a copy with actions of its own must not inherit.
 const ACTION_LISTS: [&str; 3] = ["actions", "attacks", "ranged_attacks"];
 
@@ -42,8 +46,8 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     put(&mut unit, "experience", experience);
     put(&mut unit, "cost", experience);
     put(&mut unit, "health", block.health);
-    put(&mut unit, "ac", block.ac);
-    for (ac, state) in &block.other_acs {
+    put(&mut unit, "ac", armour_class(block));
+    for (ac, state) in block.other_acs.iter().filter(|(_, state)| !state.contains(MAGE_ARMOUR)) {
         left_out.note(format!("armour class {ac} ({state})"));
     }
     let speed = without_brackets(&block.speed);
@@ -58,6 +62,18 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
         Some((ability.to_owned(), json!(block.saves[place].or(block.modifier(place))?)))
     });
     put(&mut unit, "saves", Some(Table::from_iter(saves)).filter(|saves| !saves.is_empty()));
+    // Only Strength is drained, and only Dexterity guards an illusory double.
+    let scores = ABILITIES
+        .iter()
+        .zip(block.scores)
+        .take(2)
+        .filter_map(|(&key, score)| Some((key.into(), json!(score.filter(|it| (1..=30).contains(it))?))));
+    put(&mut unit, "scores", Some(Table::from_iter(scores)).filter(|scores| !scores.is_empty()));
+    for (sense, feet) in
+        [("blindsight", pattern!(r"blindsight:? (\d{1,4})")), ("truesight", pattern!(r"truesight:? (\d{1,4})"))]
+    {
+        put(&mut unit, sense, figure(feet, &block.senses).filter(|&feet| feet > 0));
+    }
     if block.scores.contains(&None) && block.like.is_none() {
         left_out.note("ability scores (not all were found)");
     }
@@ -65,6 +81,7 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     traits::add(block, &mut unit, &mut left_out);
     spells::add(block, spells, &mut unit, &mut left_out);
     routine::add_actions(block, traits::has_magic_weapons(block), &mut unit, &mut left_out);
+    abilities::add_those_of_attacks(block, &mut unit);
     if block.like.is_some() && unit.contains_key("attacks") {
         for list in ACTION_LISTS {
             unit.entry(list).or_insert(json!([]));
@@ -81,6 +98,14 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     }
     put(&mut unit, "left_out", left_out.into_list());
     unit
+}
+
+/// Mage Armor lasts all day, so one who knows it has cast it before any fight.
+fn armour_class(block: &Block) -> Option<i32> {
+    let listed = block.other_acs.iter().find(|(_, state)| state.contains(MAGE_ARMOUR)).map(|&(ac, _)| ac);
+    let knows_it = block.features.iter().any(|it| it.key().contains("spellcasting") && it.text.contains(MAGE_ARMOUR));
+    let cast = listed.or(block.modifier(1).filter(|_| knows_it).map(|dexterity| 13 + dexterity));
+    block.ac.map(|ac| ac.max(cast.unwrap_or(ac)))
 }
 
 /// It keeps its name, so that a scenario which asks for it is told why, and does not get a built-in namesake.

@@ -8,19 +8,19 @@ use serde_json::Value;
 use warodds_lang::dice::Dice;
 
 use super::table::Table;
+use super::{abilities, bearing};
 use crate::monsters::block::Feature;
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{conditions, has_figures, lowered, sentences};
 use crate::pattern::pattern;
 
 /// A word that a sentence may have, and what the sentence is then about. The rules model none of these.
-pub const NOT_MODELLED: [(&str, &str); 26] = [
+pub const NOT_MODELLED: [(&str, &str); 25] = [
     ("is stable", "what happens at 0 health"),
     ("can't regain", "stopping healing"),
     ("flying speed", "flying away"),
     ("days and regains", "its later return"),
     ("days, regaining", "its later return"),
-    ("dies only if", "it dies at 0 health"),
     ("curse", "a curse"),
     ("maximum", "lower maximum health"),
     ("disease", "a disease"),
@@ -84,6 +84,9 @@ impl Omissions {
 
     /// Nothing of a feature is used. `kind` is a word such as `action`.
     pub fn feature(&mut self, feature: &Feature, kind: &str) {
+        if bearing::has_none(feature) {
+            return;
+        }
         let note = Some(&feature.note).filter(|note| has_figures(note)).map(|note| format!("{note}. "));
         self.whole(&format!("{} ({kind})", feature.name), &(note.unwrap_or_default() + &feature.written));
     }
@@ -110,7 +113,8 @@ impl Omissions {
         for (place, written) in sentences(&feature.written).into_iter().enumerate() {
             let sentence = lowered(written);
             let unused = Vec::from_iter(figures(&sentence).into_iter().filter(|figure| !take(figure, &mut used)));
-            if !unused.is_empty() || unread.iter().any(|piece| sentence.contains(piece.as_str())) {
+            let is_read = !unread.iter().any(|piece| sentence.contains(piece.as_str())) || abilities::cover(&sentence);
+            if (!unused.is_empty() || !is_read) && !bearing::sentence_has_none(&sentence) {
                 let topic = topic(&sentence, &unused).unwrap_or_else(|| format!("sentence {}", place + 1));
                 topics.extend((!topics.contains(&topic)).then_some(topic));
                 quotes.push(written);
@@ -170,7 +174,7 @@ fn add_figures(key: &str, value: &Value, figures: &mut Vec<Figure>) {
     match (key, value) {
         (_, Value::Array(items)) => items.iter().for_each(|item| add_figures(key, item, figures)),
         (_, Value::Object(pairs)) => pairs.iter().for_each(|(key, value)| add_figures(key, value, figures)),
-        ("damage" | "extra_damage", Value::String(dice)) => figures.push(Figure::Dice(dice.clone())),
+        ("damage" | "extra_damage" | "amount", Value::String(dice)) => figures.push(Figure::Dice(dice.clone())),
         ("dc" | "escape" | "spell_dc", _) => figures.extend(value.as_i64().map(Figure::Dc)),
         ("hit" | "spell_attack", _) => figures.extend(value.as_i64().map(Figure::Hit)),
         _ => {}

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
+use super::abilities;
 use super::action::{self, Action};
 use super::multiattack::{self, Kind, Multiattack, Step, Swap, mentioned};
 use super::omissions::Omissions;
-use super::table::{Table, put};
+use super::table::{Table, add, put};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{lowered, number, sentences, without_brackets};
@@ -56,8 +57,13 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
         let is_elsewhere = powers.contains(&place) || falls_back && far.contains(&place) && action.forms().len() == 1;
         if !is_used(place) && !is_elsewhere {
             let mut keys = action.keys();
-            put(&mut keys, "count", 0);
-            attacks.push(Value::Object(keys));
+            if all.is_control(place) {
+                keys.extend([("level".into(), 0.into()), ("feature".into(), true.into())]);
+                add(unit, "innate", keys);
+            } else {
+                put(&mut keys, "count", 0);
+                attacks.push(Value::Object(keys));
+            }
         }
     }
     put(unit, "actions", all.written(&powers, false));
@@ -98,7 +104,7 @@ fn read_multiattack(
 
 fn noted(action: Option<Action>, feature: &Feature, left_out: &mut Omissions) -> Option<Action> {
     match &action {
-        None if feature.key().contains("spellcasting") => {}
+        None if feature.key().contains("spellcasting") || abilities::of_action(feature).is_some() => {}
         None if Limit::of(feature).is_barred => left_out.barred(feature, &Limit::of(feature)),
         None => left_out.feature(feature, "action"),
         Some(action) => left_out.rest(feature, &action.unread, &action.forms()),
@@ -288,6 +294,14 @@ impl<'a> Repertoire<'a> {
                 .extend(needed.iter().filter_map(Value::as_array).any(|needs| needs.contains(&given)).then_some(place));
         }
         powers
+    }
+
+    /// Whether it only hinders a foe, and can be used at will. The rules weigh such a power against attacking, as they do a spell.
+    fn is_control(&self, place: usize) -> bool {
+        let is_free = |action: &Action| !action.is_limited && self.features[place].option_of.is_none();
+        self.get(place).is_some_and(|it| {
+            is_free(it) && it.has("condition") && it.has("save") && !it.has("hit") && !it.has("damage")
+        })
     }
 
     /// Each action once, with its count.

@@ -25,6 +25,13 @@ pub(super) fn put(table: &mut Table, key: &str, value: impl Into<Value>) {
     }
 }
 
+/// Adds to a list, which need not be there yet.
+pub(super) fn add(table: &mut Table, key: &str, item: impl Into<Value>) {
+    if let Value::Array(items) = table.entry(key).or_insert(Value::Array(Vec::new())) {
+        items.push(item.into());
+    }
+}
+
 /// The text of a library.
 pub fn library(units: &[Table]) -> String {
     let mut text = "format = 1\nrules = \"d20\"\n".to_owned();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fields::{add_feature, items, listed, speed, whole, words, written};
+use super::fields::{add_feature, items, listed, senses, speed, whole, words, written};
 use super::page::other_acs;
 use crate::monsters::block::{Block, Feature, Section, legendary_count, rating};
 use crate::monsters::prose::{ABILITIES, ABILITY_NAMES};
@@ -34,6 +34,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         kind: words(&monster["type"]),
         health: whole(monster, "hit_points")?,
         speed: speed(&monster["speed"]),
+        senses: senses(&monster["senses"]),
         initiative: whole(monster, "initiative_bonus")?,
         resistances: list("damage_resistances"),
         immunities: format!("{}; {}", list("damage_immunities"), list("condition_immunities")),

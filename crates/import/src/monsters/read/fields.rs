@@ -70,6 +70,15 @@ pub fn add_feature(block: &mut Block, feature: Feature) {
     block.strays.push(feature.written);
 }
 
+/// Senses as a book prints them, from a text, a list of those, or the feet of each.
+pub fn senses(senses: &Value) -> String {
+    match senses.get("ranges").unwrap_or(senses) {
+        Value::Object(each) => each.iter().map(|(sense, feet)| format!("{sense} {}, ", words(feet))).collect(),
+        Value::Array(each) => each.iter().map(|sense| words(sense) + ", ").collect(),
+        text => words(text),
+    }
+}
+
 /// A speed as a book prints it, from a text or from the feet of each way to move.
 pub fn speed(speed: &Value) -> String {
     let Some(ways) = speed.as_object() else { return words(speed) };

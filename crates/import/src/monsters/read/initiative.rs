@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fields::{add_feature, items, listed, pairs, whole, words, written};
+use super::fields::{add_feature, items, listed, pairs, senses, whole, words, written};
 use super::page::other_acs;
 use crate::monsters::block::{Block, Feature, Section, rating};
 use crate::monsters::prose::ability;
@@ -43,6 +43,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         other_acs: other_acs(&words(&monster["AC"]["Notes"])),
         health: whole(&monster["HP"], "Value")?,
         speed: words(&monster["Speed"]),
+        senses: senses(&monster["Senses"]),
         initiative_advantage: monster["InitiativeAdvantage"] == true,
         resistances: list("DamageResistances"),
         immunities: format!("{}; {}", list("DamageImmunities"), list("ConditionImmunities")),

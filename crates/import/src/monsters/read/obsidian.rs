@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fields::{add_feature, as_whole, items, listed, pairs, speed, whole, words, written};
+use super::fields::{add_feature, as_whole, items, listed, pairs, senses, speed, whole, words, written};
 use super::page::other_acs;
 use crate::monsters::block::{Block, Feature, Section, average_health, legendary_count, rating};
 use crate::monsters::prose::ability;
@@ -31,6 +31,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         other_acs: other_acs(&format!("{} ({}", words(&monster["ac"]), words(&monster["ac_class"]))),
         health: whole(monster, "hp")?.or(average_health(&words(&monster["hit_dice"]))),
         speed: speed(&monster["speed"]),
+        senses: senses(&monster["senses"]),
         initiative: as_whole(&monster["modifier"]),
         resistances: words(&monster["damage_resistances"]),
         immunities: format!("{}; {}", words(&monster["damage_immunities"]), words(&monster["condition_immunities"])),

@@ -5,7 +5,7 @@ mod tags;
 
 use serde_json::Value;
 
-use super::fields::{add_feature, as_whole, items, listed, pairs, speed, whole, words};
+use super::fields::{add_feature, as_whole, items, listed, pairs, senses, speed, whole, words};
 use crate::markup::plain;
 use crate::monsters::block::{Block, Feature, Section, legendary_count, rating};
 use crate::monsters::prose::{ABILITIES, lowered, titled};
@@ -33,6 +33,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         kind: words(kind.pointer("/type/choose/0").or(kind.get("type")).unwrap_or(kind)),
         health: whole(&monster["hp"], "average")?.or(as_whole(&monster["hp"]["special"])),
         speed: speed(&monster["speed"]),
+        senses: senses(&monster["senses"]),
         resistances: defences(monster, "resist"),
         immunities: format!("{}; {}", defences(monster, "immune"), defences(monster, "conditionImmune")),
         vulnerabilities: defences(monster, "vulnerable"),

@@ -10,7 +10,7 @@ mod item;
 
 use serde_json::Value;
 
-use super::fields::{add_feature, as_whole, items, pairs, speed, whole, words, written};
+use super::fields::{add_feature, as_whole, items, pairs, senses, speed, whole, words, written};
 use crate::monsters::block::{Block, Feature, Section, rating};
 use crate::monsters::prose::{ABILITIES, PHYSICAL};
 use crate::pattern::pattern;
@@ -28,6 +28,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
         kind: words(kind.get("value").unwrap_or(kind)),
         health: whole(&attributes["hp"], "max")?,
         speed: speed(&attributes["movement"]),
+        senses: senses(&attributes["senses"]),
         initiative_advantage: monster["flags"]["dnd5e"]["initiativeAdv"] == true,
         resistances: defences(&traits["dr"]),
         immunities: format!("{}; {}", defences(&traits["di"]), defences(&traits["ci"])),
