@@ -31,6 +31,8 @@ pub struct Builder {
     pub tables: Vec<Table>,
     pub frame: Frame,
     pub labels: usize,
+    /// How many blocks enclose the present one.
+    pub depth: usize,
     /// Statements emitted and memory reserved so far, for the limits on size.
     pub emitted: usize,
     pub cells: usize,
@@ -52,6 +54,7 @@ impl Builder {
             tables: Vec::new(),
             frame,
             labels: 0,
+            depth: 0,
             emitted: 0,
             cells: 0,
             notes: None,

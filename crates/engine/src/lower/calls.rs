@@ -24,13 +24,15 @@ pub struct Call {
     pub exit: Label,
     pub returns: Type,
     pub result: Join,
+    /// The builder's depth at the top of its body.
+    pub depth: usize,
     /// The innermost loop of the rules, for `break` and `continue`.
     pub innermost: Option<Exits>,
 }
 
 impl Call {
     pub fn new(exit: Label, returns: Type, locals: Vec<Binding>) -> Self {
-        Self { locals, exit, returns, result: Join::default(), innermost: None }
+        Self { locals, exit, returns, result: Join::default(), depth: usize::MAX, innermost: None }
     }
 }
 
@@ -40,11 +42,13 @@ pub struct Calls {
     pub may_share: bool,
     /// The handlers that the code being lowered is inside, outermost first.
     pub handlers: Vec<usize>,
+    /// The most that were nested in the call being lowered. It is past the rules' limit if one was refused.
+    pub most_handlers: usize,
     has_large_copy: FxHashSet<usize>,
     /// The calls that were tried, and came out large: each function, and all that was known of its arguments.
     came_out_large: FxHashSet<(usize, Vec<Known>)>,
-    /// The calls with constant arguments that folded to a constant. Rules ask some, such as `has_magic()`, everywhere.
-    constants: FxHashMap<(usize, usize, Vec<i64>), Value>,
+    /// The calls with constant arguments that folded to a constant, each with how deep its handlers went.
+    constants: FxHashMap<(usize, usize, Vec<i64>), (Value, usize)>,
     shared: FxHashMap<Signature, Shared>,
     /// The code of the shared copies. The fight itself will come before them, as function 0.
     pub functions: Vec<Block>,
@@ -60,7 +64,8 @@ type Known = (Option<Store>, Vec<Bounds>);
 struct Signature {
     function: usize,
     in_rounds: bool,
-    event_depth: usize,
+    /// Only a copy that meets the limit on nested handlers is bound to one depth.
+    event_depth: Option<usize>,
     /// For each list among the arguments: whether it is part of the scenario's data, and the room that it needs.
     lists: Vec<(bool, i64)>,
 }
@@ -75,13 +80,21 @@ struct Shared {
     ended: Option<Reg>,
     /// How many levels deep it nests.
     depth: usize,
+    /// How many handlers it nests, and how many it was inside when it was first called.
+    handlers: usize,
+    first_event_depth: usize,
 }
 
 impl Calls {
+    /// Notes that the code goes so many handlers further in from here.
+    pub fn nest_handlers(&mut self, more: usize) {
+        self.most_handlers = self.most_handlers.max(self.handlers.len() + more);
+    }
+
     /// The shared copies that run inside two handlers or more. Any handler might follow any other there, so counting
     /// every such chain would make rules with many abilities seem far larger than any fight finds them.
     pub fn reactions(&self) -> Vec<FunctionId> {
-        self.shared.iter().filter(|(signature, _)| signature.event_depth > 1).map(|(_, shared)| shared.id).collect()
+        self.shared.values().filter(|shared| shared.first_event_depth > 1).map(|shared| shared.id).collect()
     }
 
     /// The registers by which each function of the draft takes and gives values.
@@ -122,15 +135,26 @@ impl Lowering<'_> {
         else {
             return self.inline_or_share(function, arguments, span);
         };
-        if let Some(value) = self.calls.constants.get(&key) {
-            return Ok(value.clone());
+        if let Some((value, handlers)) = self.calls.constants.get(&key).cloned() {
+            self.calls.nest_handlers(handlers);
+            return Ok(value);
         }
         let statements = self.builder.block.len();
-        let value = self.inline_or_share(function, arguments, span)?;
+        let (value, handlers) = self.counting_handlers(|this| this.inline_or_share(function, arguments, span))?;
         if self.builder.block.len() == statements && self.known_words(&value).is_some() {
-            self.calls.constants.insert(key, value.clone());
+            self.calls.constants.insert(key, (value.clone(), handlers));
         }
         Ok(value)
+    }
+
+    /// Also gives how many more handlers `lower` nested.
+    fn counting_handlers<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, usize)> {
+        let inside = self.calls.handlers.len();
+        let outer = std::mem::replace(&mut self.calls.most_handlers, inside);
+        let value = lower(self)?;
+        let more = std::mem::replace(&mut self.calls.most_handlers, outer) - inside;
+        self.calls.nest_handlers(more);
+        Ok((value, more))
     }
 
     fn inline_or_share(&mut self, function: usize, arguments: Vec<Value>, span: Span) -> Result<Value> {
@@ -161,8 +185,9 @@ impl Lowering<'_> {
             (&self.rules.functions[id], if self.builder.notes.is_some() { arguments.clone() } else { Vec::new() });
         let arguments = arguments.into_iter().zip(&function.parameters);
         let locals = arguments.map(|(argument, (_, ty))| Binding::Fixed(self.marked_unit(argument, ty))).collect();
-        let exit = self.builder.label();
-        let caller = std::mem::replace(&mut self.call, Call::new(exit, function.returns.clone(), locals));
+        let (since, exit) = (self.checkpoint(), self.builder.label());
+        let call = Call { depth: self.builder.depth + 1, ..Call::new(exit, function.returns.clone(), locals) };
+        let caller = std::mem::replace(&mut self.call, call);
         let in_scope = std::mem::take(&mut self.builder.in_scope);
         let (mut body, ()) = self.capture(Block::new(), |this| this.block(&function.body))?;
         self.builder.in_scope = in_scope;
@@ -170,11 +195,11 @@ impl Lowering<'_> {
         if matches!(body.last(), Some(Statement::Break(label)) if *label == exit) {
             body.pop();
         }
-        // A call that folded to a value has left only the copies of that value.
-        let folded = result.arrivals() == 1
-            && body.iter().all(|statement| matches!(statement, Statement::Op(Op::Copy { to, .. }) if result.owns(*to)));
         let value = self.joined(result, &function.returns);
-        if !folded && !body.is_empty() {
+        if self.is_needless(since, &body, &value) {
+            return Ok(self.without_code(since, value));
+        }
+        if !body.is_empty() {
             let note = self.note_call(id, &noted, &value, span);
             self.builder.push(Statement::Scope(exit, Scope::Call(note), body));
         }
@@ -206,22 +231,22 @@ impl Lowering<'_> {
     #[inline(never)]
     fn call_shared(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Value> {
         let declared = &self.rules.functions[function];
-        let mut signature = Signature {
-            function,
-            in_rounds: self.context.in_rounds,
-            event_depth: self.event_depth(function),
-            lists: Vec::new(),
-        };
+        let mut signature =
+            Signature { function, in_rounds: self.context.in_rounds, event_depth: None, lists: Vec::new() };
         for argument in arguments {
             if let Value::List(list) = argument {
                 let room = (self.builder.bounds(list.len).high as u64).next_power_of_two();
                 signature.lists.push((is_data(list), room as i64));
             }
         }
-        let shared = match self.calls.shared.get(&signature) {
+        let inside = self.calls.handlers.len();
+        let fitting = self.calls.shared.get(&signature).filter(|it| inside + it.handlers <= self.rules.event_depth);
+        let bound = Signature { event_depth: Some(inside), ..signature.clone() };
+        let shared = match fitting.or(self.calls.shared.get(&bound)) {
             Some(shared) => shared.clone(),
             None => self.share(signature)?,
         };
+        self.calls.nest_handlers(shared.handlers);
         self.effort.nest(shared.depth, span)?;
         for ((argument, parameter), (_, ty)) in arguments.iter().zip(&shared.parameters).zip(&declared.parameters) {
             self.pass(argument, parameter, ty)?;
@@ -233,7 +258,7 @@ impl Lowering<'_> {
         self.taken_out(shared.result, &declared.returns)
     }
 
-    fn share(&mut self, signature: Signature) -> Result<Shared> {
+    fn share(&mut self, mut signature: Signature) -> Result<Shared> {
         let mut lists = signature.lists.iter().copied();
         let declared = self.rules.functions[signature.function].parameters.iter();
         let parameters: Vec<_> = declared.map(|(_, ty)| self.parameter(ty, &mut lists)).collect();
@@ -247,8 +272,8 @@ impl Lowering<'_> {
             this.builder.op(Op::Step { parts: 1 });
             this.inline(signature.function, arguments, None)
         };
-        let ((mut body, result), depth) =
-            self.measuring_depth(|this| this.within(context, |this| this.capture(Block::new(), lower)))?;
+        let lower = |this: &mut Self| this.within(context, |this| this.capture(Block::new(), lower));
+        let (((mut body, result), depth), handlers) = self.counting_handlers(|this| this.measuring_depth(lower))?;
         self.builder.emitted = emitted;
 
         let ended = code::leaves(&body, exit).then_some(ended);
@@ -259,7 +284,12 @@ impl Lowering<'_> {
         }
         self.calls.size += code::size(&body);
         self.calls.functions.push(body);
-        let shared = Shared { id: FunctionId(self.calls.functions.len() as u32), parameters, result, ended, depth };
+        let (id, inside) = (FunctionId(self.calls.functions.len() as u32), self.calls.handlers.len());
+        let first_event_depth = self.event_depth(signature.function);
+        let shared = Shared { id, parameters, result, ended, depth, handlers, first_event_depth };
+        // The key is taken already if the function was shared while this copy was being lowered.
+        let is_bound = inside + handlers > self.rules.event_depth || self.calls.shared.contains_key(&signature);
+        signature.event_depth = is_bound.then_some(inside);
         self.calls.shared.insert(signature, shared.clone());
         Ok(shared)
     }

@@ -155,10 +155,10 @@ impl Data {
     fn changes_to_the_map(&self, setup: &Setup, changes: &[Change]) -> Vec<usize> {
         let Some(map) = setup.rules.map else { return Vec::new() };
         let touches = |(holder, stats): &(Holder, Datum)| match holder {
-            Holder::Params => [map.drawing, map.legend, map.grid, map.cut_corners]
+            Holder::Params => [map.drawing, map.drawings, map.legend, map.grid, map.cut_corners]
                 .iter()
                 .any(|&param| stats.parts()[param] != setup.params.parts()[param]),
-            Holder::Record(id, _) => *id == map.tile,
+            Holder::Record(id, _) => *id == map.tile || *id == map.named_drawing,
             Holder::Units(_) => false,
         };
         let columns = self.stats[map.tile.0].iter().flatten();

@@ -49,15 +49,42 @@ impl Matches {
 }
 
 impl<'a> Lowering<'a> {
-    /// Goes through the items that pass the filter, each bound to its name.
-    pub(super) fn each_match(&mut self, query: &Query, matches: &Matches, pass: Pass<'_, 'a, Value>) -> Result<()> {
-        self.each_tested(query, matches, &mut |this, (item, kept), exits| {
-            this.when(kept, |this| pass(this, item, exits))
-        })
+    /// Goes through the items that pass the filter, each bound to its name. Says whether there can be any.
+    pub(super) fn each_match(&mut self, query: &Query, matches: &Matches, pass: Pass<'_, 'a, Value>) -> Result<bool> {
+        self.each_with_verdict(query, matches, true, pass)
+    }
+
+    /// The same for those that pass, or for those that fail. If there can be none, no loop is left.
+    pub(super) fn each_with_verdict(
+        &mut self,
+        query: &Query,
+        matches: &Matches,
+        passes: bool,
+        pass: Pass<'_, 'a, Value>,
+    ) -> Result<bool> {
+        let (mut since, mut can_be_any) = (self.checkpoint(), false);
+        let (code, ()) = self.capture(Block::new(), |this| {
+            this.each_tested(query, matches, &mut |this, (item, kept), exits| {
+                let is_wanted = if passes { kept } else { this.builder.not(kept) };
+                this.when(is_wanted, |this| {
+                    can_be_any = true;
+                    pass(this, item, exits)
+                })
+            })
+        })?;
+        if let Filter::Lowered { unit, .. } = matches.filter {
+            since.register = unit;
+        }
+        if can_be_any || !since.has_no_effect(&code) {
+            self.builder.block.extend(code);
+        } else {
+            self.builder.emitted = since.emitted;
+        }
+        Ok(can_be_any)
     }
 
     /// Goes through the items of the source, each with whether it passes.
-    pub(super) fn each_tested(
+    fn each_tested(
         &mut self,
         query: &Query,
         matches: &Matches,

@@ -74,7 +74,7 @@ impl Lowering<'_> {
         let keys: Vec<_> =
             (0..query.keys.len()).map(|place| self.scratch(&self.word_bounds(&key_type(place)), capacity)).collect();
         let len = self.builder.variable_from(Bounds::new(0, capacity), 0);
-        self.each_match(query, matches, &mut |this, item, _| {
+        let can_be_any = self.each_match(query, matches, &mut |this, item, _| {
             if this.order.is_some() && query.source.ty == Type::Group {
                 let fits = this.builder.binary_with(Operator::Less, len, capacity);
                 this.builder.require(fits, span, "this query keeps summoning the units that it goes through", None);
@@ -89,8 +89,9 @@ impl Lowering<'_> {
             this.builder.increment(len);
             Ok(())
         })?;
+        let len = if can_be_any { len } else { self.builder.constant(0) };
         let unsorted = self.list_in(&items, len);
-        if keys.is_empty() {
+        if keys.is_empty() || !can_be_any {
             return Ok(unsorted);
         }
         // Each sort keeps ties in order, so the first key is applied last. Lots are drawn before a rolled key, whose

@@ -54,7 +54,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn inside_loop(&self, passes: i64) -> (Context, bool) {
         let counted = self.context.repeats.saturating_mul(passes) > MOST_UNCOUNTED;
         let repeats = if counted { 1 } else { self.context.repeats * passes.max(1) };
-        (Context { repeats, ..self.context }, counted)
+        (Context { repeats, loops: self.context.loops + 1, ..self.context }, counted)
     }
 
     /// Passes from 0 to one below `count`.

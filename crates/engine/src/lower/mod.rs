@@ -29,7 +29,7 @@
 //! |---|---|
 //! | The order of the work | `passes`, and then `battle` |
 //! | The scenario's data | `setup` is what comes in. `layout` makes columns of it, and `data` makes tables of those |
-//! | Emitting and folding | `builder`, with `tabulation` for values that follow from one other |
+//! | Emitting and folding | `builder`, with `tabulation` for values that follow from one other, and `holdings` for variables |
 //! | The core of the language | `statements`, `expressions`, `builtins`, `calls`, `loops`, `queries`, `variables`, `places` |
 //! | Lists and bags | `lists`, `bags` and `changes`, which lie in `stores` and `rows` and get room from `capacities` |
 //! | One feature each | `traits`, `maps`, `summons`, `decisions`, `tallies`, `rolls`, `reals`, `messages`, `measures` |
@@ -56,6 +56,7 @@ mod effort;
 mod expressions;
 mod filters;
 mod first_values;
+mod holdings;
 mod idle;
 mod layout;
 mod lists;
@@ -102,6 +103,7 @@ use capacities::Capacities;
 use context::Context;
 use data::Data;
 use effort::Effort;
+use holdings::Holdings;
 use lookups::Lookups;
 use order::Order;
 #[cfg(test)]
@@ -131,6 +133,7 @@ struct Lowering<'a> {
     // Where in the rules the pass is.
     context: Context,
     call: Call,
+    holdings: Holdings,
 
     // What it has made so far.
     builder: Builder,
@@ -151,6 +154,7 @@ impl<'a> Lowering<'a> {
             in_turn: false,
             is_folding: false,
             repeats: 1,
+            loops: 0,
             most_unrolled: loops::MOST_UNROLLED,
         };
         Self {
@@ -164,6 +168,7 @@ impl<'a> Lowering<'a> {
             order: None,
             context,
             call: Call::new(builder.label(), Type::Nothing, Vec::new()),
+            holdings: Holdings::default(),
             builder,
             calls: Calls::default(),
             marks: None,

@@ -117,7 +117,7 @@ impl Lowering<'_> {
         for (chosen, slots) in self.candidates(located) {
             let words = slots.iter().enumerate().map(|(index, slot)| {
                 let word = match *slot {
-                    Slot::Register(reg) => reg,
+                    Slot::Register(reg) => self.held_by(reg),
                     Slot::Cell(array, row) => self.builder.load(array, row),
                 };
                 value.as_ref().map_or(word, |other| self.builder.select(chosen, word, other[index]))

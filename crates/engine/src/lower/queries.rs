@@ -191,15 +191,12 @@ impl Lowering<'_> {
     fn search(&mut self, query: &Query, matches: &Matches, any: bool) -> Result<Reg> {
         let (result, decided) =
             (self.builder.variable_from(Bounds::BOOL, (!any).into()), self.builder.constant(any.into()));
-        self.each_tested(query, matches, &mut |this, (_, passes), exits| {
-            let decides = if any { passes } else { this.builder.not(passes) };
-            this.when(decides, |this| {
-                this.builder.assign(result, decided);
-                this.builder.push(Statement::Break(exits.done));
-                Ok(())
-            })
+        let can_decide = self.each_with_verdict(query, matches, any, &mut |this, _, exits| {
+            this.builder.assign(result, decided);
+            this.builder.push(Statement::Break(exits.done));
+            Ok(())
         })?;
-        Ok(result)
+        Ok(if can_decide { result } else { self.builder.constant((!any).into()) })
     }
 
     fn sum(&mut self, reduction: Reduction, query: &Query, matches: &Matches, ty: &Type, span: Span) -> Result<Value> {
@@ -207,7 +204,7 @@ impl Lowering<'_> {
             Reduction::Count => self.builder.variable_from(Bounds::new(0, i64::MAX), 0).into(),
             _ => self.zero_variable(ty),
         };
-        self.each_match(query, matches, &mut |this, item, _| {
+        let can_be_any = self.each_match(query, matches, &mut |this, item, _| {
             if reduction == Reduction::Count {
                 this.builder.increment(total.word());
                 return Ok(());
@@ -219,7 +216,7 @@ impl Lowering<'_> {
             }
             Ok(())
         })?;
-        Ok(total)
+        Ok(if can_be_any || *ty != Type::Int { total } else { self.builder.constant(0).into() })
     }
 
     /// The least or the greatest of some numbers.
@@ -233,7 +230,7 @@ impl Lowering<'_> {
     ) -> Result<Value> {
         let kept = Value::Words(self.missing(ty));
         let comparison = if reduction == Reduction::Min { Comparison::Less } else { Comparison::Greater };
-        self.each_match(query, matches, &mut |this, item, _| {
+        let can_be_any = self.each_match(query, matches, &mut |this, item, _| {
             let value = query.value.as_ref().map_or(Ok(item), |value| this.expression(value))?;
             let (found, best) = kept.split();
             let (first, better) = (this.builder.not(found), this.compare(comparison, &value, &best, ty, span));
@@ -243,7 +240,7 @@ impl Lowering<'_> {
                 Ok(())
             })
         })?;
-        Ok(kept)
+        Ok(if can_be_any { kept } else { self.placeholder(&Type::Optional(ty.clone().into())) })
     }
 
     /// As `best`, if the items are all of a group and the one key is a field that changes, such as health.

@@ -31,7 +31,7 @@ pub struct Lists {
     /// Bags have none, since each fills its room.
     pub lens: Option<ArrayId>,
     pub room: i64,
-    /// What to make more room for. There is none if the rules state the room.
+    /// What to make more room for. There is none if it has the room that the rules state.
     pub holder: Option<Holder>,
     pub items: Store,
 }

@@ -68,9 +68,9 @@ impl Setup<'_> {
     /// It is empty if the rules have no map.
     pub fn drawing(&self) -> Result<Drawing, Flaw> {
         let Some(map) = self.rules.map else { return Ok(Drawing::default()) };
-        map.drawing_of(&self.params, |tile| match tile {
-            Datum::Named(name) => &self.catalog.records[&(map.tile, name.clone())],
-            _ => tile,
+        map.drawing_of(&self.params, |id, record| match record {
+            Datum::Named(name) => &self.catalog.records[&(id, name.clone())],
+            _ => record,
         })
     }
 

@@ -7,7 +7,7 @@ use warodds_lang::types::Type;
 use super::Lowering;
 use super::context::Context;
 use super::loops::Exits;
-use super::values::{Binding, Value};
+use super::values::{Binding, Join, Value};
 use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Statement};
 use crate::program::op::{Ask, Op, Operator, Reg};
@@ -31,7 +31,7 @@ impl Lowering<'_> {
             Let { local, name, mutable, value: expr, room } => {
                 let value = self.expression(expr)?;
                 let binding = if *mutable {
-                    self.new_variable(&value, expr, room)?
+                    self.new_local(&value, expr, room)?
                 } else {
                     let value = self.snapshot(value);
                     Binding::Fixed(self.marked_unit(value, &expr.ty))
@@ -43,12 +43,16 @@ impl Lowering<'_> {
             Tally { unit, field, key, amount } => self.tally(unit, *field, key.as_ref(), amount)?,
             If(condition, yes, no) => self.conditional(condition, yes, no)?,
             While(condition, body) => {
+                self.forget_those_set_in(body);
                 let head =
                     |this: &mut Self, done| this.word(condition).map(|holds| this.builder.break_unless(holds, done));
                 self.repeat(i64::MAX, head, &mut |this, (), exits| this.loop_body(body, exits), |_| ())?;
             }
             For(query, body) => self.for_each(query, body)?,
-            Rounds { limit, body, at_limit, span } => self.rounds(limit.as_ref(), body, at_limit.as_ref(), *span)?,
+            Rounds { limit, body, at_limit, span } => {
+                self.forget_those_set_in(body);
+                self.rounds(limit.as_ref(), body, at_limit.as_ref(), *span)?;
+            }
             Return(value) => self.leave(value.as_ref())?,
             Break | Continue => {
                 let exits = self.call.innermost.expect("the checker saw a loop");
@@ -84,7 +88,12 @@ impl Lowering<'_> {
         if let Some(value) = value {
             let value = self.expression(value)?;
             let mut result = std::mem::take(&mut self.call.result);
-            self.arrive(&mut result, value, &self.call.returns.clone())?;
+            // A first `return` that is in no branch or loop is the only one.
+            if result.is_empty() && self.builder.depth == self.call.depth {
+                result = Join::of(value);
+            } else {
+                self.arrive(&mut result, value, &self.call.returns.clone())?;
+            }
             self.call.result = result;
         }
         self.builder.push(Statement::Break(self.call.exit));
@@ -106,10 +115,12 @@ impl Lowering<'_> {
 
     fn for_each(&mut self, query: &Query, body: &rules::Block) -> Result<()> {
         let source = self.expression(&query.source)?;
+        self.forget_those_set_in(body);
         if query.keys.is_empty() {
             let matches = self.matches(query, source, true)?;
             return self
-                .each_match(query, &matches, &mut |this, item, exits| this.pass_of_loop(query, item, body, exits));
+                .each_match(query, &matches, &mut |this, item, exits| this.pass_of_loop(query, item, body, exits))
+                .map(drop);
         }
         let source = self.snapshot(source);
         let matches = self.matches(query, source.clone(), false)?;

@@ -83,12 +83,13 @@ pub struct Join {
 }
 
 impl Join {
-    pub fn arrivals(&self) -> usize {
-        self.arrivals.len()
+    /// For a value that comes by one path, and so needs no copy.
+    pub fn of(value: Value) -> Self {
+        Self { arrivals: vec![value], ..Self::default() }
     }
 
-    pub fn owns(&self, reg: Reg) -> bool {
-        self.slots.contains(&reg)
+    pub fn is_empty(&self) -> bool {
+        self.arrivals.is_empty()
     }
 }
 
@@ -180,7 +181,11 @@ impl Lowering<'_> {
             Some(_) => return yes(self),
             None => {}
         }
+        let since = self.checkpoint();
         let ((yes_block, yes), (no_block, no)) = (self.capture(Block::new(), yes)?, self.capture(Block::new(), no)?);
+        if yes == no && self.is_needless(since, &yes_block, &yes) && since.has_no_effect(&no_block) {
+            return Ok(self.without_code(since, yes));
+        }
         if let (Value::Words(yes), Value::Words(no), [], []) = (&yes, &no, &yes_block[..], &no_block[..]) {
             return Ok(Value::of(yes.iter().zip(no).map(|(&yes, &no)| self.builder.select(condition, yes, no))));
         }

@@ -85,6 +85,15 @@ impl Lowering<'_> {
         Ok(Binding::Registers(words.map(|(word, bounds)| self.builder.variable(bounds, word)).collect()))
     }
 
+    /// The same for a local, whose value is then followed.
+    pub(super) fn new_local(&mut self, value: &Value, initial: &Expr, room: &Room) -> Result<Binding> {
+        let binding = self.new_variable(value, initial, room)?;
+        if let (Binding::Registers(words), false) = (&binding, matches!(initial.ty, Type::Table(..))) {
+            words.iter().zip(value.words()).for_each(|(&variable, &word)| self.hold(variable, word));
+        }
+        Ok(binding)
+    }
+
     /// Gives a variable that [holds lists](Self::holds_lists) its first value. It is cleared first if it `was_used`.
     pub(super) fn write_lists(
         &mut self,
@@ -151,12 +160,11 @@ impl Lowering<'_> {
         // The new words may be the old ones in another order.
         let new = if new.words().len() > 1 { self.snapshot(new) } else { new };
         for (chosen, slots) in self.candidates(&located) {
-            self.when(chosen, |this| {
-                for (&slot, &word) in slots.iter().zip(new.words()) {
-                    this.put(slot, word, trend);
-                }
+            let mut put = |this: &mut Self| {
+                slots.iter().zip(new.words()).for_each(|(&slot, &word)| this.put(slot, word, trend));
                 Ok(())
-            })?;
+            };
+            if self.builder.known(chosen) == Some(1) { put(self) } else { self.when(chosen, &mut put) }?;
         }
         match (&place.variable, located.row()) {
             (&Variable::Field(_, record, field), Some(row)) => self.show_on_map(record, field, row),
@@ -167,7 +175,7 @@ impl Lowering<'_> {
     fn put(&mut self, slot: Slot, value: Reg, trend: Trend) {
         let (health, out) = (self.builder.frame.health, self.builder.frame.out);
         match slot {
-            Slot::Register(reg) => self.builder.assign(reg, value),
+            Slot::Register(reg) => self.set_variable(reg, value),
             Slot::Cell(array, row) if array != health && array != out => self.builder.store(array, row, value),
             Slot::Cell(array, unit) if array == health && trend == Trend::Falling => {
                 let (alive, zero) = (self.builder.is_positive(value), self.builder.constant(0));

@@ -34,8 +34,10 @@ pub struct Map {
     pub cell: RecordId,
     pub tile: RecordId,
     pub space: RecordId,
+    pub named_drawing: RecordId,
     /// Among the params.
     pub drawing: usize,
+    pub drawings: usize,
     pub legend: usize,
     pub grid: usize,
     pub cut_corners: usize,
@@ -186,18 +188,45 @@ impl Map {
         Grid::ALL.get(grid).copied().unwrap_or(Grid::Squares)
     }
 
-    /// `written_out` gives the stats of a tile that the legend only names.
+    /// Each name, with its drawing. `written_out` gives the stats of a record that the params only name.
+    pub fn named_drawings<'d>(
+        &self,
+        params: &'d Datum,
+        written_out: impl Fn(RecordId, &'d Datum) -> &'d Datum,
+    ) -> Vec<(&'d str, String)> {
+        let all = params.parts()[self.drawings].parts().iter().map(|it| written_out(self.named_drawing, it).parts());
+        let rows = |rows: &'d Datum| Vec::from_iter(rows.parts().iter().map(text)).join("\n");
+        all.filter_map(|stats| Some((text(stats.first()?), rows(stats.get(1)?)))).collect()
+    }
+
     pub fn drawing_of<'d>(
         &self,
         params: &'d Datum,
-        written_out: impl Fn(&'d Datum) -> &'d Datum + Copy,
+        written_out: impl Fn(RecordId, &'d Datum) -> &'d Datum + Copy,
     ) -> Result<Drawing, Flaw> {
-        let text = |datum: &'d Datum| if let Datum::Text(text) = datum { &**text } else { "" };
-        let legend = params.parts()[self.legend].parts().iter().map(written_out);
+        let legend = params.parts()[self.legend].parts().iter().map(|tile| written_out(self.tile, tile));
         let floor = legend.clone().position(|tile| tile.parts().get(tile_field::SOLID) != Some(&Datum::Bool(true)));
         let letters = Vec::from_iter(legend.map(|tile| tile.parts().get(tile_field::LETTER).map_or("", text)));
-        Drawing::read(text(&params.parts()[self.drawing]), &letters, floor)
+        let (given, named) = (text(&params.parts()[self.drawing]), self.named_drawings(params, written_out));
+        if let Some((name, drawing)) = named.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(given.trim())) {
+            let in_it = |flaw: Flaw| format!("in the map `{name}`, {}", flaw.message);
+            let flaw = |flaw: Flaw| Flaw { help: flaw.help.clone(), bytes: 0..given.len(), message: in_it(flaw) };
+            return Drawing::read(drawing, &letters, floor).map_err(flaw);
+        }
+        let is_a_name = !named.is_empty() && given.trim().chars().all(|letter| letter.is_alphabetic() || letter == ' ');
+        Drawing::read(given, &letters, floor).map_err(|flaw| match is_a_name {
+            true => Flaw {
+                message: format!("there is no map called `{}`", given.trim()),
+                help: format!("draw one, or name one of: {}", Vec::from_iter(named.iter().map(|it| it.0)).join(", ")),
+                bytes: 0..given.trim_end().len(),
+            },
+            false => flaw,
+        })
     }
+}
+
+fn text(datum: &Datum) -> &str {
+    if let Datum::Text(text) = datum { text } else { "" }
 }
 
 impl Rules {

@@ -1,7 +1,7 @@
 //! Raises an event: calls the handlers of the traits in play, one after another.
 //!
-//! A handler may raise an event that reaches it again, and programs have no recursion. So a handler is lowered anew for
-//! each depth that it can run at, and at the rules' limit a call of one is an error.
+//! A handler may raise an event that reaches it again, and programs have no recursion. So such a handler is lowered anew
+//! for each depth that it can run at, and at the rules' limit a call of one is an error.
 
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::{Event, Expr, Handler};
@@ -26,6 +26,8 @@ struct Raised<'e> {
     changing: Vec<usize>,
     /// Where a handler that cancels it goes.
     exit: Label,
+    /// How many loops it was raised inside.
+    loops: usize,
     span: Span,
 }
 
@@ -39,10 +41,10 @@ impl<'a> Lowering<'a> {
             self.builder.emitted = emitted;
             return Ok(given);
         }
-        let (label, left) = (self.builder.label(), Value::Words(raised.words));
+        let label = self.builder.label();
         let note = self.note_event(declared, &given, span);
         self.builder.push(Statement::Scope(label, Scope::Call(note), [start, body].concat()));
-        Ok(self.snapshot(left))
+        Ok(self.present_value(&raised.words))
     }
 
     fn start_event(&mut self, declared: &'a Event, given: &Value, span: Span) -> Raised<'a> {
@@ -51,8 +53,9 @@ impl<'a> Lowering<'a> {
         let (bounds, mut words) = (self.word_bounds(&Type::Record(declared.record)), Words::from(given.words()));
         for &word in &changing {
             words[word] = self.builder.variable(bounds[word], words[word]);
+            self.hold(words[word], given.words()[word]);
         }
-        Raised { declared, words, changing, exit: self.builder.label(), span }
+        Raised { declared, words, changing, exit: self.builder.label(), loops: self.context.loops, span }
     }
 
     fn handle(&mut self, raised: &Raised, given: &Value) -> Result<()> {
@@ -73,7 +76,7 @@ impl<'a> Lowering<'a> {
 
     fn hear(&mut self, raised: &Raised, handler: &Handler) -> Result<()> {
         let Some(number) = handler.owner else {
-            let event = self.snapshot(Value::Words(raised.words.clone()));
+            let event = self.event_now(raised);
             let left = self.call_handler(handler.function, vec![event], raised.span)?;
             self.take_changes(raised, &left);
             return Ok(());
@@ -85,9 +88,17 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// In a loop over bearers, an earlier one may have changed it.
+    fn event_now(&mut self, raised: &Raised) -> Value {
+        if self.context.loops > raised.loops {
+            raised.changing.iter().for_each(|&word| self.forget(raised.words[word]));
+        }
+        self.present_value(&raised.words)
+    }
+
     fn take_changes(&mut self, raised: &Raised, left: &Value) {
         for &word in &raised.changing {
-            self.builder.assign(raised.words[word], left.words()[word]);
+            self.set_variable(raised.words[word], left.words()[word]);
         }
         let is_cancelled = self.stat(left, raised.declared.record, raised.declared.cancelled()).word();
         self.builder.break_if(is_cancelled, raised.exit);
@@ -153,7 +164,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn call_for_copy(&mut self, number: usize, function: usize, held: Held, raised: &Raised) -> Result<Value> {
-        let event = self.snapshot(Value::Words(raised.words.clone()));
+        let event = self.event_now(raised);
         let call =
             |this: &mut Self| this.call_handler(function, vec![held.copy.into(), held.bearer, event], raised.span);
         if held.is_innate || !self.rules.functions[function].may_change() {
@@ -190,6 +201,7 @@ impl<'a> Lowering<'a> {
 
     fn call_handler(&mut self, function: usize, arguments: Vec<Value>, span: Span) -> Result<Value> {
         let (declared, depth) = (&self.rules.functions[function], self.rules.event_depth);
+        self.calls.nest_handlers(1);
         if self.calls.handlers.len() == depth {
             self.print_text(&format!("this handler would be inside {depth} others"));
             let site = self.builder.site(declared.span, ", and the rules allow no more", Some(TOO_DEEP));
