@@ -53,7 +53,8 @@ pub enum Section {
     BonusActions,
     Reactions,
     Legendary,
-    /// Lair actions, variants and the like, which are only quoted.
+    Lair,
+    /// Mythic actions, variants and the like, which are only quoted.
     Other,
 }
 

@@ -31,7 +31,8 @@ pub fn sorted_out(mut block: Block) -> Block {
         };
         let Some(action) = parent.as_ref().filter(is_option) else {
             let is_whole = pattern!(r"dc \d|attack").is_match(&feature.text) || feature.key().contains("spellcasting");
-            let may_have_options = !is_whole && !matches!(feature.section, Section::Traits | Section::Other);
+            let may_have_options =
+                !is_whole && !matches!(feature.section, Section::Traits | Section::Lair | Section::Other);
             (parent, has_named_option) = (may_have_options.then(|| feature.clone()), false);
             block.features.push(feature);
             continue;

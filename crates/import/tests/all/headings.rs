@@ -118,7 +118,7 @@ fn attacks_are_found_under_any_heading_or_none() {
 #[test]
 fn what_is_not_used_is_quoted() {
     for more in [
-        format!("\nLair Actions\nMud. {BREATH}"),
+        format!("\nMythic Actions\nMud. {BREATH}"),
         format!("\n### Boss Actions\nMud. {BREATH}"),
         format!("\n### Phase Two\nMud. {BREATH}"),
         format!("\n\nVariant: Old Stalkers\n\n{BREATH}"),

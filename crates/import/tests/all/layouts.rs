@@ -142,7 +142,8 @@ fn lost(block: &[Part], unit: &Value) -> Vec<String> {
     let covered = Regex::new(r"or \d+ \([^)]*\) \w+ damage [^.]*two hands|\(DC 5 plus|DC of 5 \+").unwrap();
     let texts = block.iter().filter_map(|part| if let Part::Feature { text, .. } = part { Some(text) } else { None });
     // What takes days, or is about disguise or things, has no bearing on a fight.
-    let idle = r"(?i)lycanthropy|24 hours that|\d days|shriek|catch the missile|dream|visions|illusion|disguise self|emotions";
+    let idle =
+        r"(?i)lycanthropy|24 hours that|\d days|shriek|catch the missile|dream|visions|illusion|disguise self|emotions";
     let idle = Regex::new(idle).unwrap();
     let texts = Vec::from_iter(
         texts

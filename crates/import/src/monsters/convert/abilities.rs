@@ -4,16 +4,16 @@ use serde_json::{Value, json};
 
 use super::action;
 use super::effect::{Damage, save};
-use super::table::{Table, add, put};
+use super::table::{Table, put};
 use crate::monsters::block::{Block, Feature, Section};
-use crate::monsters::prose::{conditions, damage_types, figure, lowered, number, sentences};
+use crate::monsters::prose::{conditions, damage_types, figure, number, sentences};
 use crate::pattern::pattern;
 
 pub fn named(name: &str) -> Table {
     Table::from_iter([("like".into(), json!(name))])
 }
 
-fn with(name: &str, stats: Value) -> Option<Table> {
+pub fn with(name: &str, stats: Value) -> Option<Table> {
     let mut keys = named(name);
     stats.as_object()?.iter().for_each(|(key, value)| put(&mut keys, key, value.clone()));
     Some(keys)
@@ -72,6 +72,7 @@ pub fn of(feature: &Feature, block: &Block) -> Option<Table> {
         {
             with("Spell Immunity", json!({ "level": level }))
         }
+        _ if let Some(found) = found_by_words(text, block) => Some(found),
         "surprise attack" => {
             with("Surprise Attack", json!({ "damage": damage_after(pattern!("an extra "), text)?.dice.to_string() }))
         }
@@ -79,10 +80,64 @@ pub fn of(feature: &Feature, block: &Block) -> Option<Table> {
         "nimble escape" | "cunning action" => {
             with("Nimble Escape", json!({ "stealth": block.modifier(1)? + 2 * block.proficiency() }))
         }
+        "shadow stealth" => with(
+            "Nimble Escape",
+            json!({ "stealth": block.modifier(1)? + 2 * block.proficiency(), "only_hides": true }),
+        ),
         "invisibility" => with("Unseen", json!({ "for_ever": true })),
         "swarm" | "blood frenzy" | "reactive" | "aggressive" | "flyby" => Some(named(&feature.name)),
         _ => resolute(text),
     }
+}
+
+/// Those that need no more than a figure or two.
+fn found_by_words(text: &str, block: &Block) -> Option<Table> {
+    let says = |words: &regex_lite::Regex| words.is_match(text);
+    let dice = |words: &regex_lite::Regex| Some(damage_after(words, text)?.dice);
+    let next_attack = pattern!(r"to 0 hit points with a melee attack[^.]*make an? (\w+) attack").captures(text);
+    let aversion = pattern!(r"^if the [\w -]+ takes (<type>) damage, (?:[^.]|ft\.)*until the end of its next turn\.?$")
+        .captures(text);
+    let (name, stats) = match () {
+        () if let Some(found) = next_attack => ("Rampage", json!({ "attack": action_called(block, &found[1])?.name })),
+        () if let Some(below) =
+            figure(pattern!(r"with (\d{1,3}) hit points or fewer, roll a d6\. on a 6, [\w ]+ berserk"), text) =>
+        {
+            ("Berserk", json!({ "below": below }))
+        }
+        () if let Some(found) = aversion => {
+            let (feet, disadvantage) =
+                (figure(pattern!(r"speed is reduced by (\d{1,3})"), text), text.contains("disadvantage on attack"));
+            let stats = json!({ "type": found[1], "feet": feet, "disadvantage": disadvantage });
+            ("Aversion", (feet.is_some() || disadvantage).then_some(stats)?)
+        }
+        () if let Some(damage) = dice(pattern!(r"^at the start of each of its turns, the [\w -]+ deals ")) => {
+            ("Barbs", text.contains("creature grappling it").then(|| json!({ "damage": damage.to_string() }))?)
+        }
+        () if says(pattern!(r"has 0 hit points and is still alive")) => {
+            ("Consume Life", json!({ "dc": save(text)?.1, "heal": dice(pattern!(r"regains "))?.to_string() }))
+        }
+        () if let Some(found) =
+            pattern!(r"expend a spell slot[^.]* extra \d+ \((\d)(d\d{1,2})\) radiant").captures(text) =>
+        {
+            ("Smite", json!({ "die": format!("1{}", &found[2]), "first": number(&found[1]), "most": 20, "unholy": 0 }))
+        }
+        () if says(pattern!(r"advantage on attack rolls against any creature it has surprised")) => {
+            ("Ambusher", json!({}))
+        }
+        () if says(pattern!(r"takes only half the damage dealt to it[^:]*takes the other half")) => {
+            ("Damage Transfer", json!({}))
+        }
+        () if says(pattern!(r"^any nonmagical weapon made of metal that hits the [\w -]+ corrodes")) => {
+            ("Corrosive Body", json!({}))
+        }
+        () if says(pattern!(r"can't be frightened while it can see an allied")) => ("Steadfast", json!({})),
+        () if says(pattern!(r" and any \w+ within 30 [^:]* against effects that turn undead")) => {
+            ("Turn Defiance", json!({}))
+        }
+        () if says(pattern!(r"targeted by a magic missile spell, a line spell")) => ("Reflective", json!({})),
+        () => return None,
+    };
+    with(name, stats)
 }
 
 fn charge(text: &str, feet: i32, block: &Block) -> Option<Table> {
@@ -108,16 +163,26 @@ fn burst(feature: &Feature) -> Option<Table> {
 /// Only a trait that is all about saves against conditions.
 fn resolute(text: &str) -> Option<Table> {
     let [sentence] = sentences(text)[..] else { return None };
-    let against = pattern!(
-        r"^the [\w -]+ has advantage on (?:[\w ()]+ checks and on )?(?:\w+ and \w+ )?saving throws (?:made )?against (?:being|effects that would knock it) "
-    );
-    let against = conditions(&sentence[against.find(sentence)?.end()..]);
-    with("Resolute", json!({ "against": against })).filter(|keys| keys.len() > 1)
+    let start = pattern!(
+        r"^the [\w -]+ has advantage on (?:[\w ()]+ checks and on )?((?:<ability>,? (?:and )?)*)saving throws (?:made )?against (being|effects that would knock it|magic$|poison, spells|any effect that turns undead)"
+    )
+    .captures(sentence)?;
+    let abilities = pattern!(r"<ability>").find_iter(&start[1]).map(|ability| &ability.as_str()[..3]);
+    let stats = json!({
+        "against": conditions(&sentence[start[0].len()..]),
+        "magic": Vec::from_iter(abilities.filter(|_| &start[2] == "magic")),
+        "poison": start[2].contains("poison"),
+        "spells": start[2].contains("spells"),
+        "turning": start[2].contains("undead"),
+    });
+    with("Resolute", stats).filter(|keys| keys.len() > 1)
 }
 
 /// A monster that can turn invisible at will has done so before the fight.
 pub fn of_action(feature: &Feature) -> Option<Table> {
-    pattern!(r"turns? invisible until (?:it|she|he) attacks").is_match(&feature.text).then(|| named("Unseen"))
+    pattern!(r"(?:turns?|becomes?) invisible until (?:it|she|he) attacks")
+        .is_match(&feature.text)
+        .then(|| named("Unseen"))
 }
 
 /// The traits of an action, from what its text says of a hit or a failed save.
@@ -133,7 +198,15 @@ pub fn of_hit(text: &str) -> Vec<Value> {
         .find(|it| pattern!(r"hit point maximum (?:is )?(?:reduced|decreases) by an amount").is_match(it));
     let strength = pattern!(r"strength score (?:is reduced|decreases) by (<dice>)").captures(text);
     let feeds = text.contains("regains hit points equal to that amount");
+    let slaying = sentences(text).into_iter().find_map(|it| {
+        let most = figure(
+            pattern!(r"has (\d{1,3}) hit points or fewer, it must [^.]* constitution saving throw or die$"),
+            it,
+        )?;
+        with("Slaying", json!({ "most_health": most, "dc": save(it)?.1 }))
+    });
     let found = [
+        slaying,
         dwindled.and_then(|dice| with("Dwindles", json!({ "damage": dice }))),
         drain.and_then(|sentence| with("Life Drain", json!({ "dc": save(sentence).map(|it| it.1), "feeds": feeds }))),
         strength.and_then(|found| with("Strength Drain", json!({ "amount": found[1].replace(' ', "") }))),
@@ -143,27 +216,6 @@ pub fn of_hit(text: &str) -> Vec<Value> {
 
 /// Whether a sentence of an action says only what one of these traits does.
 pub fn cover(sentence: &str) -> bool {
-    let is_of_drain = pattern!(
-        r"dies if this (?:effect )?reduces its (?:hit point maximum|strength)|^instead of dealing damage, [\w ]+ can grapple"
-    );
+    let is_of_drain = pattern!(r"dies if this (?:effect |attack )?reduces its (?:hit point maximum|strength)");
     !of_hit(sentence).is_empty() || is_of_drain.is_match(sentence)
-}
-
-/// One who can grapple in place of a hit, and has a bite for the grappled, does the one and then the other.
-pub fn add_those_of_attacks(block: &Block, unit: &mut Table) {
-    let grabs = |feature: &Feature| {
-        figure(pattern!(r"instead of dealing damage, [\w ]+ can grapple [^.]*escape dc (\d{1,2})"), &feature.text)
-    };
-    let Some(escape) = block.section(Section::Actions).find_map(grabs) else { return };
-    let is_bite =
-        |action: &Value| action.get("hit").is_some() && lowered(&action["needs"].to_string()).contains("grappled");
-    let bite = ["actions", "attacks"].into_iter().find_map(|list| {
-        let actions = unit.get_mut(list)?.as_array_mut()?;
-        Some(actions.remove(actions.iter().position(is_bite)?))
-    });
-    if let Some(Value::Object(mut bite)) = bite {
-        bite.shift_remove("count");
-        unit.retain(|_, value| value.as_array().is_none_or(|items| !items.is_empty()));
-        add(unit, "traits", with("Feeder", json!({ "bite": bite, "escape": escape })));
-    }
 }

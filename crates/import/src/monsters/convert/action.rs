@@ -1,12 +1,12 @@
 //! One action of a monster, read from its text: an attack roll or a save, with its targets, damage and limits.
 
-use super::abilities;
 use super::effect::{Damage, Effect, save, spared};
-use super::table::{Table, put};
-use crate::monsters::block::Feature;
+use super::table::{Table, add, put};
+use super::{abilities, powers};
+use crate::monsters::block::{Block, Feature};
 use crate::monsters::circumstance::is_unconditional;
 use crate::monsters::limit::Limit;
-use crate::monsters::prose::{conditions, figure, number, sentences};
+use crate::monsters::prose::{conditions, creatures, figure, number, sentences};
 use crate::pattern::pattern;
 
 #[derive(Clone)]
@@ -60,11 +60,12 @@ impl Action {
     /// As one that swallows whom it hits, if `feature` is so: a bite at a target that is held.
     pub fn swallowing(&self, feature: &Feature) -> Option<Self> {
         let (targets, outcome) = feature.text.split_at(feature.text.find("if the attack hits")?);
-        let effect = Effect::read(outcome);
+        let effect = Effect::read(outcome, None);
         let mut keys = self.near.clone().filter(|_| effect.swallows && is_for_heroes(targets))?;
         keys.retain(|key, _| ["name", "hit", "damage", "type", "plus", "reach", "magical"].contains(&key.as_str()));
         put(&mut keys, "name", feature.name.as_str());
         put(&mut keys, "needs", vec!["grappled"]);
+        put(&mut keys, "largest", largest(targets));
         effect.write(&mut keys, false, &[]);
         Some(Self { near: Some(keys), far: None, unread: effect.unread, ..self.clone() })
     }
@@ -95,14 +96,11 @@ pub fn read(feature: &Feature, magical: bool) -> Option<Action> {
         },
     };
     let mut action = action.under(Limit::of(feature))?;
-    // Whoever is made a friend or a puppet is out of the fight.
-    if pattern!(r"trusted friend|obeys|under the \w+'s control").is_match(text)
-        && action.keys().get("condition").is_some_and(|it| it == "charmed")
-    {
-        action.change(|keys| {
-            put(keys, "also", "incapacitated");
-            put(keys, "ends_on_damage", true);
-        });
+    if action.has("condition") || action.has("swallows") {
+        action.change(|keys| put(keys, "largest", largest(text)));
+    }
+    if action.keys().get("condition").is_some_and(|it| it == "charmed") {
+        enthral(&mut action, text);
     }
     // Whoever saves or recovers is immune, so one use stands for all.
     let is_free = !action.has("uses") && !action.has("recharge");
@@ -112,14 +110,54 @@ pub fn read(feature: &Feature, magical: bool) -> Option<Action> {
     Some(action)
 }
 
+/// One who is made a puppet attacks its friends, and one who is made a friend is out of the fight.
+fn enthral(action: &mut Action, text: &str) {
+    let is_puppet = pattern!(r"obeys|is under the \w+'s control").is_match(text);
+    if !is_puppet && !text.contains("trusted friend") {
+        return;
+    }
+    action.change(|keys| {
+        put(keys, "also", (!is_puppet).then_some("incapacitated"));
+        put(keys, "effect", is_puppet.then(|| serde_json::json!({ "dominated": true })));
+        put(keys, "save_on_damage", true);
+    });
+    let is_told = pattern!(
+        r"obeys|'s control|trusted friend|can repeat the saving throw|the effect (?:on the previous target )?ends$|effect lasts 24 hours|charmed at a time|until the \w+ dies"
+    );
+    action.unread.retain(|sentence| !is_told.is_match(sentence));
+}
+
+/// An action that is neither an attack nor a save.
+pub fn power(feature: &Feature, block: &Block) -> Option<Action> {
+    let (keys, worth) = powers::read(feature, block)?;
+    let action = Action { near: Some(keys), far: None, worth, is_limited: false, cost: None, unread: Vec::new() };
+    action.under(Limit::of(feature))
+}
+
+/// A trait of setting alight whoever it moves through.
+pub fn trample(feature: &Feature) -> Option<Table> {
+    let text = feature.text.as_str();
+    let rest = &text[pattern!(r"enters a creature's space on a turn, that creature takes ").find(text)?.end()..];
+    let mut keys = Table::new();
+    put(&mut keys, "name", feature.name.as_str());
+    put(&mut keys, "automatic", true);
+    put_damage(&mut keys, &Damage::sum_at_start(rest)?.0);
+    Effect::read(rest, None).write(&mut keys, false, &[]);
+    Some(keys)
+}
+
 /// Whether it can take a hero. It cannot if some word that is not understood picks its targets, as `undead` or `tiny` does.
 fn is_for_heroes(targets: &str) -> bool {
     let usual = pattern!(
-        r"^(?:<condition>|medium|large|huge|gargantuan|or|smaller|humanoid|living|willing|breathing|other|hostile|enemy|single|visible|nearby|adjacent|different|random|non-?\w+|<number>|of|the|more|such|that|this)$"
+        r"^(?:<condition>|small|medium|large|huge|gargantuan|or|smaller|humanoid|living|willing|breathing|other|hostile|enemy|single|visible|nearby|adjacent|different|random|non-?\w+|<number>|of|the|more|such|that|this)$"
     );
     let picked = pattern!(r"\b(?:one|each|every|any|all) ((?:[\w-]+ ){1,3}?)(?:target|creature)s?\b").captures(targets);
     picked.is_none_or(|found| found[1].split_whitespace().all(|word| usual.is_match(word)))
-        && !pattern!(r"\b(?:one|a) (?:small or smaller|tiny) ").is_match(targets)
+        && !pattern!(r"\b(?:one|a) tiny ").is_match(targets)
+}
+
+fn largest(text: &str) -> Option<&str> {
+    Some(pattern!(r"\b(<size>) or smaller").captures(text)?.get(1)?.as_str())
 }
 
 /// The conditions of which a target must have one.
@@ -172,12 +210,24 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
     if let Some((_, after)) = &at_range {
         rest = after.trim_start_matches(" at range");
     }
+    // A cantrip on its weapon is cast before the fight.
+    let staff =
+        pattern!(r"\+(\d{1,2}) to hit with shillelagh.* or (\d+ \([^()]*\) \w+ damage) with shillelagh").captures(text);
+    let staff =
+        staff.and_then(|found| Some((found[1].parse().ok()?, vec![Damage::at_start(found.get(2)?.as_str())?.0])));
+    let magical = magical || staff.is_some();
+    rest = if staff.is_some() || rest.contains("while enlarged") { "" } else { rest };
+    let (hit, parts) = staff.unwrap_or((hit, parts));
     put(&mut keys, "hit", hit);
     put_damage(&mut keys, &parts);
     put(&mut keys, "magical", magical);
     put(&mut keys, "needs", needs(targets));
     put(&mut keys, "traits", abilities::of_hit(outcome));
 
+    // A contest is taken as a save against the attacker's usual roll, less its proficiency.
+    let contest =
+        rest.replace("a strength contest against", &format!("a dc {} strength saving throw against", 8 + hit));
+    let rest = contest.as_str();
     let saved = save(rest).map(|(ability, dc, place)| {
         // What leads up to the save may limit whom it affects.
         let sentence = rest[..place.start].rfind(". ").map_or(0, |at| at + 2);
@@ -187,14 +237,15 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
         let is_area = pattern!(r"\b(?:each|every|all|any) (?:creatures?|targets?|enem\w+) (?:in|within|there)|foot[- ](?:cone|line|radius|cube)")
             .is_match(&rest[lead..place.end + rest[place.end..].find(". ").unwrap_or(0)]);
         let applies = is_unconditional(&rest[lead..place.start]) && !rest[..lead].contains("swallowed") && !is_area;
-        (ability, dc, lead, applies.then(|| Effect::read(&rest[place.end..])), &rest[lead..place.start])
+        (ability, dc, lead, applies.then(|| Effect::read(&rest[place.end..], Some(dc))), &rest[lead..place.start])
     });
-    let mut outright = Effect::read(&rest[..saved.as_ref().map_or(rest.len(), |saved| saved.2)]);
+    let mut outright = Effect::read(&rest[..saved.as_ref().map_or(rest.len(), |saved| saved.2)], None);
     let (effect, unread) = match saved {
         Some((ability, dc, _, Some(effect), lead)) if effect.has_state() || !effect.damage.is_empty() => {
             put_save(&mut keys, ability, dc, &effect, rest);
             put(&mut keys, "rider", Vec::from_iter(effect.damage.iter().map(Damage::to_value)));
             effect.write(&mut keys, true, &spared(lead));
+            outright.unread.append(&mut outright.riders.sentences);
             outright.unread.extend(outright.conditions.iter().map(|&condition| condition.to_owned()));
             (effect, outright.unread)
         }
@@ -233,6 +284,10 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
 }
 
 pub fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
+    // An ooze that rolls over its foes forces the save on whoever is in its way.
+    let rolls_over =
+        pattern!(r"^.*whenever the \w+ enters a creature's space, (the creature must [^.]*\.).*? (on a failed save)");
+    let text = &*rolls_over.replace(text, "each creature in the ooze's space: $1 $2");
     let (ability, dc, place) = save(text)?;
     let (before, after) = (&text[..place.start], &text[place.end..]);
     // The layout of 2024 names the targets after the save.
@@ -242,7 +297,7 @@ pub fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     };
     // Notes give the damage first, as in "takes 10d6 fire damage (DC 15 Dex save for half)".
     let damage_first = before.rfind(" take").filter(|_| after.starts_with(" for half")).map(|at| &before[at..]);
-    let effect = Effect::read(damage_first.or(outcome.strip_prefix("failure ")).unwrap_or(outcome));
+    let effect = Effect::read(damage_first.or(outcome.strip_prefix("failure ")).unwrap_or(outcome), Some(dc));
     let lead = before.rsplit(". ").next().unwrap_or_default();
     if !effect.has_state() && effect.damage.is_empty()
         || !is_for_heroes(targets)
@@ -254,7 +309,7 @@ pub fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     let Extent { area, shape, range } = extent(targets);
     put_damage(&mut keys, &effect.damage);
     put(&mut keys, "ranged", true);
-    put(&mut keys, "range", range);
+    put(&mut keys, "range", range.or(pattern!(r"'s space|^ ?enters a creature").is_match(targets).then_some(5)));
     put(
         &mut keys,
         "magical",
@@ -267,8 +322,12 @@ pub fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     put(&mut keys, "needs", needs(targets));
     put_save(&mut keys, ability, dc, &effect, after);
     effect.write(&mut keys, true, &spared(targets));
-    let is_picky = pattern!(r"\b(?:one|each|every|any) (?:humanoid|living)").is_match(targets)
-        || !effect.damage.is_empty() && !spared(targets).is_empty();
+    let only = pattern!(r"\b(?:one|each|every|any) (humanoid(?: (?:or|and) <creature>)?)").captures(targets);
+    put(&mut keys, "only", only.map(|found| creatures(&found[1])));
+    if pattern!(r"\b(?:one|each|every|any) living").is_match(targets) {
+        put(&mut keys, "never", vec!["construct", "undead"]);
+    }
+    let is_picky = !effect.damage.is_empty() && !spared(targets).is_empty();
     let worth = mean(&effect.damage) * 0.65 * f64::from(area.min(2)) * effect.weight();
     let mut unread = effect.unread;
     let only_some = |sentence: &&str| is_picky && pattern!(r"humanoid|living|undead|construct").is_match(sentence);
@@ -291,7 +350,7 @@ struct Extent {
 fn extent(text: &str) -> Extent {
     let shaped =
         pattern!(r"(\d{1,3})[- ]{0,2}<feet>[- ]{0,2}(cone|line|radius|long|emanation|cube|sphere)").captures(text);
-    let around = pattern!(r"\b(?:each|any|every|all) [^.]*?within (\d{1,3}) (<feet>)").captures(text);
+    let around = pattern!(r"\b(?:each|any|every|all|one or more) [^.]*?within (\d{1,3}) (<feet>)").captures(text);
     let within = figure(pattern!(r"within (\d{1,4}) <feet>"), text);
     let counted =
         pattern!(r"\b(<number>) (?:bolts|creatures|targets)").captures(text).and_then(|found| number(&found[1]));
@@ -316,17 +375,22 @@ fn extent(text: &str) -> Extent {
 /// A trait that acts on each foe nearby at the start of a turn, and the pieces of its text that say more.
 pub fn aura(feature: &Feature) -> Option<(Table, Vec<String>)> {
     let text = feature.text.as_str();
-    if pattern!(r"avert|underwater").is_match(text) {
+    if text.contains("underwater") || text.contains("avert") && !text.contains("frightened") {
         return None;
     }
-    if let Some(feet) =
-        figure(pattern!(r"starts its turn (?:within|in an?) (\d{1,3})"), text).filter(|_| save(text).is_some())
-    {
-        let mut action = read(feature, false)?;
+    let feet = figure(pattern!(r"starts its turn (?:within|in an?) (\d{1,3})"), text)
+        .or(figure(pattern!(r"(\d{1,3})-foot radius[^.]*\. each creature that starts its turn in that area"), text));
+    if let Some(feet) = feet.filter(|_| save(text).is_some()) {
+        let from_targets = pattern!(r"\. each creature that starts").find(text).map_or(0, |found| found.start() + 2);
+        let mut action = read(&Feature { text: text[from_targets..].into(), ..feature.clone() }, false)?;
         let mut keys = action.keys();
         keys.retain(|key, _| !["area", "shape", "size", "uses", "needs"].contains(&key.as_str()));
         put(&mut keys, "range", feet);
-        action.unread.push("immune".into());
+        if text.contains("is immune to") {
+            add(&mut keys, "traits", "Inures");
+        }
+        // To look away costs what being frightened does.
+        action.unread.retain(|sentence| !pattern!(r"is immune to|averts? its eyes").is_match(sentence));
         return Some((keys, action.unread));
     }
     let harm = pattern!(

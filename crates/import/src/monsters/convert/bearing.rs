@@ -26,13 +26,39 @@ pub fn has_none(feature: &Feature) -> bool {
     let name = feature.key();
     let is_listed =
         name.starts_with("keen ") || name.ends_with(" camouflage") || NAMES.split('|').any(|known| known == name);
-    is_listed && (feature.section == Section::Traits || !pattern!(r"<dice>[^.]* damage").is_match(&feature.text))
+    let is_escape = pattern!(r"magically teleports .* up to 1 mile").is_match(&feature.text);
+    is_escape
+        || is_listed && (feature.section == Section::Traits || !pattern!(r"<dice>[^.]* damage").is_match(&feature.text))
 }
 
 /// What takes hours or days, or is about things and not creatures.
 pub fn sentence_has_none(sentence: &str) -> bool {
     pattern!(
-        r"lycanthropy|(?:every|each) 24 hours|for every 24|\d+ (?:hours|days) (?:later|and regains)|\d days, regaining|following night|\d{1,2}d\d hours later|zombies under its control|isn't being worn or carried|(?:reduction|curse) lasts until|flammable objects|underwater doesn't|spreads around corners"
+        r"lycanthropy|(?:every|each) 24 hours|for every 24|\d+ (?:hours|days) (?:later|and regains)|\d days, regaining|following night|\d{1,2}d\d hours later|zombies under its control|isn't being worn or carried|(?:reduction|curse) lasts until|flammable objects|underwater doesn't|spreads? around corners"
+    )
+    .is_match(sentence)
+        || is_of_sickness(sentence)
+        || is_of_objects(sentence)
+        || is_of_lesser_choice(sentence)
+}
+
+/// A disease, a curse or a lack of air that tells only after a fight is over.
+fn is_of_sickness(sentence: &str) -> bool {
+    pattern!(
+        r"become diseased$|contract a disease$|until the disease is cured|disease (?:has no effect|is cured on)|(?:dies if|result of) (?:the|this) disease|after 1 minute, the diseased|every 10 minutes|if the curse reduces|is cursed if it is a creature|finishing a short or long rest|takes a short or long rest|also ages|aging effect|lasts until it is removed|risk of suffocating|is absorbed into"
+    )
+    .is_match(sentence)
+}
+
+fn is_of_objects(sentence: &str) -> bool {
+    pattern!(r"ends its turn inside an object|vial of holy water|strong wind disperses|the glob explodes|thrown target strikes an object|moves with it$")
+        .is_match(sentence)
+}
+
+/// What somebody could do, and has a better way to: cut a web that it can tear, or fight in a weaker form.
+fn is_of_lesser_choice(sentence: &str) -> bool {
+    pattern!(
+        r"webbing (?:is destroyed|has ac|can also be attacked)|in small or medium form|doing so requires|can pull a creature or object out|is thrown at another creature|hear its creator|is pushed out of the \w+'s space"
     )
     .is_match(sentence)
 }

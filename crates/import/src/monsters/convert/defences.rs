@@ -1,7 +1,10 @@
 //! A monster's resistances, immunities and vulnerabilities.
 
+use serde_json::json;
+
+use super::abilities::with;
 use super::omissions::Omissions;
-use super::table::{Table, put};
+use super::table::{self, Table, put};
 use crate::monsters::block::Block;
 use crate::monsters::prose::{PHYSICAL, conditions, damage_types};
 use crate::pattern::{DAMAGE_TYPES, pattern};
@@ -31,6 +34,10 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
                 nonmagical.extend(if bound.is_empty() { PHYSICAL.into() } else { bound });
                 always.extend(free);
                 condition_immune.extend(conditions(clause).into_iter().filter(|_| key == "immune"));
+            } else if key == "vulnerable"
+                && pattern!(r"^<type> from magic weapons(?: wielded by good creatures)?$").is_match(clause)
+            {
+                table::add(unit, "traits", with("Bane", json!({ "type": damage_types(clause)[0] })));
             } else {
                 // The plain items of a list hold, whatever is said of another.
                 let (plain_items, others): (Vec<_>, Vec<_>) = clause.split(", ").partition(|item| {

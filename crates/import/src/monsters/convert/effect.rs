@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 use warodds_lang::dice::Dice;
 
+use super::abilities;
 use super::omissions::NOT_MODELLED;
-use super::table::{Table, put};
+use super::riders::Riders;
+use super::table::{Table, add, put};
 use crate::monsters::circumstance::is_unconditional;
 use crate::monsters::prose::{conditions, creatures, figure, sentences};
 use crate::pattern::pattern;
@@ -69,6 +71,7 @@ pub struct Effect {
     pub ongoing: Option<Damage>,
     pub conditions: Vec<&'static str>,
     pub swallows: bool,
+    pub riders: Riders,
     keys: Table,
     /// The sentences that say more than this holds.
     pub unread: Vec<String>,
@@ -91,8 +94,8 @@ pub fn spared(text: &str) -> Vec<&'static str> {
 
 impl Effect {
     /// `text` starts after the damage of a hit, or after the name of a save.
-    pub fn read(text: &str) -> Self {
-        let mut effect = Self::default();
+    pub fn read(text: &str, dc: Option<i32>) -> Self {
+        let mut effect = Self { riders: Riders::read(&sentences(text), dc), ..Self::default() };
         let worse = pattern!(
             r"second failure:? the target (?:has|is) (?:the )?(<condition>)|repeats? the sav[^.]* next turn(?:, becoming|\.(?: on a success[^.]*\.)? on a failure, [\w ]+ is) (<condition>)"
         )
@@ -107,8 +110,17 @@ impl Effect {
                 effect.unread.push(sentence.into());
             }
         }
-        let says_more = |sentence: &&str| NOT_MODELLED.iter().any(|(word, _)| sentence.contains(word));
+        // Nobody is held for long enough to run out of air.
+        let is_modelled = pattern!(r"(?:unable to|can't) breathe(?: unless it can breathe water)?|engulfed");
+        let says_more =
+            |sentence: &&str| NOT_MODELLED.iter().any(|(word, _)| is_modelled.replace_all(sentence, "").contains(word));
         effect.unread.extend(sentences(text).into_iter().filter(says_more).map(String::from));
+        effect.unread.retain(|sentence| !effect.riders.sentences.contains(sentence));
+        effect.ongoing = effect.ongoing.take().or(effect.riders.ongoing.take());
+        effect.conditions.extend(effect.riders.condition.filter(|_| effect.conditions.is_empty()));
+        if effect.riders.condition.is_some() || effect.conditions.is_empty() && !effect.riders.effect.is_empty() {
+            lasts = duration(text);
+        }
         if effect.swallows {
             effect.conditions.clear();
         }
@@ -117,14 +129,25 @@ impl Effect {
         }
         let escape = figure(pattern!(r"escape dc (\d{1,2})"), text)
             .or(figure(pattern!(r"action[^.]* dc (\d{1,2}) strength (?:\(athletics\) )?check"), text))
-            .filter(|_| effect.conditions.iter().any(|held| matches!(*held, "grappled" | "restrained")));
+            .filter(|_| {
+                effect.swallows || effect.conditions.iter().any(|held| matches!(*held, "grappled" | "restrained"))
+            })
+            .filter(|_| !effect.swallows || text.contains("engulfed"));
+        if escape.is_some() {
+            effect.unread.retain(|sentence| !pattern!(r"action[^.]* strength check|^(?:on a success|if the check succeeds), the creature (?:escapes|is no longer)").is_match(sentence));
+        } else {
+            effect.riders.traits.retain(|keys| keys["like"] != "Grip");
+        }
+        let has_effect = !effect.riders.effect.is_empty();
         let keys = &mut effect.keys;
         put(keys, "condition", effect.conditions.first().copied());
         put(keys, "also", effect.conditions.get(1).copied());
         put(keys, "escape", escape);
         put(keys, "swallows", effect.swallows);
         put(keys, "ongoing", effect.ongoing.as_ref().map(Damage::to_value));
-        if effect.ongoing.is_some() || effect.conditions.iter().any(|&condition| condition != "prone") {
+        put(keys, "effect", has_effect.then(|| effect.riders.effect.clone()));
+        keys.extend(effect.riders.keys.clone());
+        if has_effect || effect.ongoing.is_some() || effect.conditions.iter().any(|&condition| condition != "prone") {
             let worse = worse.and_then(|found| conditions(found.get(1).or(found.get(2))?.as_str()).pop());
             let repeats = pattern!(r"repeats? the sav(?:ing throw|e) at the end of each").is_match(text);
             let lasts = lasts.filter(|_| worse.is_none() && !effect.swallows).unwrap_or(LASTING);
@@ -141,7 +164,7 @@ impl Effect {
         let is_failure =
             pattern!(r"^(?:(?:first )?failure\b|on a fail|if [\w ]+ fails|an? \w+ that fails)").is_match(sentence);
         let goes_on = pattern!(
-            r"^(?:until|while|in addition|if |the (?:target|creature) (?:is|has)|(?:the|an?) (?:swallowed|<condition>) )"
+            r"^(?:until|while|in addition|if |the (?:target|creature) (?:is|has)|(?:the|an?) (?:swallowed|engulfed|<condition>) )"
         );
         if pattern!(r"^(?:failure or )?success|^on a success").is_match(sentence)
             || !has_state && pattern!(r"^(?:until|while|(?:the|an?) (?:swallowed|<condition>)) ").is_match(sentence)
@@ -180,7 +203,7 @@ impl Effect {
     }
 
     pub fn has_state(&self) -> bool {
-        !self.conditions.is_empty() || self.ongoing.is_some() || self.swallows
+        !self.conditions.is_empty() || self.ongoing.is_some() || self.swallows || self.riders.stands_alone
     }
 
     /// How much more an action is worth with it.
@@ -197,6 +220,7 @@ impl Effect {
         let applies = |key: &str| has_save || !matches!(key, "repeat_save" | "worsens_to");
         keys.extend(self.keys.clone().into_iter().filter(|(key, _)| applies(key)));
         put(keys, "spares", self.has_state().then(|| json!(spares)));
+        self.riders.traits.iter().for_each(|rider| add(keys, "traits", abilities::listed(rider.clone())));
     }
 }
 
@@ -211,7 +235,7 @@ fn duration(sentence: &str) -> Option<i32> {
 /// Whether a sentence only names the targets, or says what the keys of a save or a grapple already do.
 fn says_nothing_new(sentence: &str, place: usize) -> bool {
     let known = pattern!(
-        r"^(?:success:? half damage(?: only)?$|a success[\w ]* halves the damage$|on a successful save, [\w ]+ half|[\w ]+ repeats? the sav[\w ]+ at the end of|after 1 minute, it succeeds|[\w ]+ must$|[^.]* is immune to [^.]* 24 hours$|(?:failure or success:? )?the [\w -]+ can't take this action again|if the target is [\w ,]+, it (?:is subjected to|must make) the following)"
+        r"^(?:success:? half damage(?: only)?$|a success[\w ]* halves the damage$|on a successful save, [\w ]+ half|[\w ]+ repeats? the sav[\w ]+ at the end of|after 1 minute, it succeeds|[\w ]+ must$|[^.]* is immune to [^.]* 24 hours$|if the sav[\w ]+ is successful, the target (?:takes half|is pushed out)|(?:failure or success:? )?the [\w -]+ can't take this action again|if the target is [\w ,]+, it (?:is subjected to|must make) the following)"
     );
     known.is_match(sentence)
         || place == 0

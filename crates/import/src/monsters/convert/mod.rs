@@ -1,15 +1,18 @@
 //! A stat block as a unit of the `d20` rules.
 //!
-//! A unit is a `table` of keys, with its `defences`, `traits`, `abilities`, `spells` and `routine`. The routine is chosen among what
-//! `multiattack` allows, from each `action` and its `effect`. What none of them uses goes in the unit's `omissions`, if it has any `bearing` on a fight.
+//! A unit is a `table` of keys, with its `defences`, `traits`, `abilities`, `habits`, `spells` and `routine`. The routine is chosen among what
+//! `multiattack` allows, from its `powers` and from each `action` with its `effect` and `riders`. What none of them uses goes in the unit's `omissions`, if it has any `bearing` on a fight.
 
 mod abilities;
 mod action;
 mod bearing;
 mod defences;
 mod effect;
+mod habits;
 mod multiattack;
 mod omissions;
+mod powers;
+mod riders;
 mod routine;
 mod spells;
 mod table;
@@ -41,13 +44,19 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     put(&mut unit, "name", block.name.as_str());
     put(&mut unit, "like", block.like.clone());
     put(&mut unit, "creature", creatures(&without_brackets(&block.kind)).first().copied());
+    put(
+        &mut unit,
+        "size",
+        pattern!(r"\b<size>\b").find(&block.kind).map(|it| it.as_str()).filter(|&it| it != "medium"),
+    );
     let (challenge, experience) = rating(block);
     put(&mut unit, "challenge", challenge);
     put(&mut unit, "experience", experience);
     put(&mut unit, "cost", experience);
     put(&mut unit, "health", block.health);
     put(&mut unit, "ac", armour_class(block));
-    for (ac, state) in block.other_acs.iter().filter(|(_, state)| !state.contains(MAGE_ARMOUR)) {
+    let belly = block.other_acs.iter().find(|(_, state)| state.contains("prone"));
+    for (ac, state) in block.other_acs.iter().filter(|other| !is_cast_before(&other.1) && Some(*other) != belly) {
         left_out.note(format!("armour class {ac} ({state})"));
     }
     let speed = without_brackets(&block.speed);
@@ -79,9 +88,12 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     }
     defences::add(block, &mut unit, &mut left_out);
     traits::add(block, &mut unit, &mut left_out);
+    if let Some(&(ac, _)) = belly {
+        table::add(&mut unit, "traits", abilities::with("Soft Belly", json!({ "ac": ac })));
+    }
     spells::add(block, spells, &mut unit, &mut left_out);
     routine::add_actions(block, traits::has_magic_weapons(block), &mut unit, &mut left_out);
-    abilities::add_those_of_attacks(block, &mut unit);
+    habits::add_all(block, &mut unit);
     if block.like.is_some() && unit.contains_key("attacks") {
         for list in ACTION_LISTS {
             unit.entry(list).or_insert(json!([]));
@@ -100,9 +112,13 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     unit
 }
 
-/// Mage Armor lasts all day, so one who knows it has cast it before any fight.
+/// Mage Armor lasts all day and Barkskin an hour, so one who knows either has cast it before a fight.
+fn is_cast_before(state: &str) -> bool {
+    state.contains(MAGE_ARMOUR) || state.contains("barkskin")
+}
+
 fn armour_class(block: &Block) -> Option<i32> {
-    let listed = block.other_acs.iter().find(|(_, state)| state.contains(MAGE_ARMOUR)).map(|&(ac, _)| ac);
+    let listed = block.other_acs.iter().find(|(_, state)| is_cast_before(state)).map(|&(ac, _)| ac);
     let knows_it = block.features.iter().any(|it| it.key().contains("spellcasting") && it.text.contains(MAGE_ARMOUR));
     let cast = listed.or(block.modifier(1).filter(|_| knows_it).map(|dexterity| 13 + dexterity));
     block.ac.map(|ac| ac.max(cast.unwrap_or(ac)))

@@ -62,12 +62,16 @@ pub fn read(text: &str, names: &[String], heads: Option<u32>) -> Multiattack {
     }
     if let Some(dice) = pattern!(r"<dice>").find(&text) {
         let mean = Dice::parse(dice.as_str()).map_or(1.0, |dice| dice.mean().floor().clamp(1.0, 99.0));
-        multiattack.doubts.push((format!("it always makes {mean} attacks"), dice.as_str().into()));
+        if !pattern!(r"makes <dice> \w").is_match(&text) {
+            multiattack.doubts.push((format!("it always makes {mean} attacks"), dice.as_str().into()));
+        }
         text = text.replacen(dice.as_str(), &mean.to_string(), 1);
     }
     for sentence in sentences(&text) {
         if pattern!(r"in place of|instead of|replace").is_match(sentence) {
-            match swap(sentence, names).filter(|_| !sentence.starts_with("while")) {
+            match swap(sentence, names)
+                .filter(|_| !sentence.starts_with("while") || sentence.starts_with("while flying"))
+            {
                 Some(swap) if !swap.new.is_empty() => multiattack.swaps.push(swap),
                 _ => multiattack.doubt("what can replace an attack", sentence),
             }

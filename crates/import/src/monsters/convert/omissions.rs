@@ -8,7 +8,7 @@ use serde_json::Value;
 use warodds_lang::dice::Dice;
 
 use super::table::Table;
-use super::{abilities, bearing};
+use super::{abilities, bearing, habits};
 use crate::monsters::block::Feature;
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{conditions, has_figures, lowered, sentences};
@@ -114,7 +114,10 @@ impl Omissions {
             let sentence = lowered(written);
             let unused = Vec::from_iter(figures(&sentence).into_iter().filter(|figure| !take(figure, &mut used)));
             let is_read = !unread.iter().any(|piece| sentence.contains(piece.as_str())) || abilities::cover(&sentence);
-            if (!unused.is_empty() || !is_read) && !bearing::sentence_has_none(&sentence) {
+            if (!unused.is_empty() || !is_read)
+                && !bearing::sentence_has_none(&sentence)
+                && !habits::cover(&sentence, feature)
+            {
                 let topic = topic(&sentence, &unused).unwrap_or_else(|| format!("sentence {}", place + 1));
                 topics.extend((!topics.contains(&topic)).then_some(topic));
                 quotes.push(written);
@@ -156,6 +159,11 @@ fn take(figure: &Figure, used: &mut Vec<Figure>) -> bool {
 fn figures(sentence: &str) -> Vec<Figure> {
     // A weapon is held in one hand.
     let sentence = pattern!(r"\d+ ?\([^()]*\) \w+ damage (?:if|when) [^,.]*?two hands").replace_all(sentence, "");
+    // Nor do these count: a span of time, a grown size or a cantrip that the keys allow for, and more of one wound.
+    let allowed_for = pattern!(
+        r"\(<dice>\) minutes|\(<dice>\) \w+ damage while enlarged|^.*with shillelagh.*|wound increases by .*|stanch the wound .*|rolls? a d\d+(?:$| to determine)|increases by 1d6 for each level|can add a d4|^while outdoors.*|^the [\w -]+ magically calls <dice>"
+    );
+    let sentence = allowed_for.replace_all(&sentence, "");
     let any = pattern!(r"\b(<dice>|d\d{1,3})\b|\bdc:? ?(\d+)|([-+]? ?\d+) to hit|attack(?: roll)?[:.,]? ?([-+] ?\d+)");
     let number = |text: &str| text.replace(' ', "").parse().unwrap_or(i64::MAX);
     let figures = any.captures_iter(&sentence).map(|found| match (found.get(1), found.get(2)) {
@@ -174,8 +182,13 @@ fn add_figures(key: &str, value: &Value, figures: &mut Vec<Figure>) {
     match (key, value) {
         (_, Value::Array(items)) => items.iter().for_each(|item| add_figures(key, item, figures)),
         (_, Value::Object(pairs)) => pairs.iter().for_each(|(key, value)| add_figures(key, value, figures)),
-        ("damage" | "extra_damage" | "amount", Value::String(dice)) => figures.push(Figure::Dice(dice.clone())),
+        ("damage" | "extra_damage" | "amount" | "heal" | "delay", Value::String(dice)) => {
+            figures.push(Figure::Dice(dice.clone()))
+        }
         ("dc" | "escape" | "spell_dc", _) => figures.extend(value.as_i64().map(Figure::Dc)),
+        ("die", Value::String(die)) => {
+            figures.extend((1..=9).map(|count| Figure::Dice(format!("{count}{}", &die[1..]))))
+        }
         ("hit" | "spell_attack", _) => figures.extend(value.as_i64().map(Figure::Hit)),
         _ => {}
     }

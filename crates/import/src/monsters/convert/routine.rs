@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::abilities;
 use super::action::{self, Action};
 use super::multiattack::{self, Kind, Multiattack, Step, Swap, mentioned};
 use super::omissions::Omissions;
 use super::table::{Table, add, put};
+use super::{abilities, habits};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::limit::Limit;
-use crate::monsters::prose::{lowered, number, sentences, without_brackets};
+use crate::monsters::prose::{has_figures, lowered, number, sentences, without_brackets};
 use crate::pattern::pattern;
 
 /// The place of an action, once for each time that it is done in a turn.
@@ -25,7 +25,7 @@ struct Repertoire<'a> {
 pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mut Omissions) {
     let (multiattacks, features): (Vec<_>, Vec<_>) =
         block.section(Section::Actions).partition(|feature| feature.is_multiattack());
-    let all = Repertoire::new(features, magical, left_out);
+    let all = Repertoire::new(features, block, magical, left_out);
     let heads = block
         .section(Section::Traits)
         .find_map(|feature| number(&pattern!(r"has (\w+) heads").captures(&feature.text)?[1]));
@@ -69,9 +69,16 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
     put(unit, "actions", all.written(&powers, false));
     put(unit, "attacks", attacks);
     put(unit, "ranged_attacks", falls_back.then(|| all.written(&far, true)));
-    put(unit, "bonus_actions", bonus);
-    let legendary =
-        ranked(block.section(Section::Legendary), |feature| noted(all.legendary(feature, magical), feature, left_out));
+    bonus.into_iter().for_each(|keys| add(unit, "bonus_actions", keys));
+    // A shapechanger's form has the legendary actions of all its forms, and the attacks of only one.
+    let is_of_other_form =
+        |it: &Feature| block.name.ends_with(" Form") && pattern!(r"^the \w+ makes one ").is_match(&it.text);
+    let legendary = ranked(block.section(Section::Legendary), |feature| {
+        let action = all.legendary(feature, magical).or_else(|| action::power(feature, block));
+        if action.is_none() && is_of_other_form(feature) { None } else { noted(action, feature, left_out) }
+    });
+    let lair = block.section(Section::Lair).filter(|it| has_figures(&it.text) || !it.text.contains("initiative count"));
+    put(unit, "lair_actions", ranked(lair, |feature| noted(action::read(feature, magical), feature, left_out)));
     put(unit, "legendary", block.legendary.filter(|&points| points != 3 && !legendary.is_empty()));
     put(unit, "legendary_actions", legendary);
 }
@@ -90,7 +97,12 @@ fn read_multiattack(
             continue;
         }
         let mut unquoted = sentences(&feature.written);
-        for (topic, piece) in &multiattack.doubts {
+        // What is said of a shapechanger's other forms is no loss.
+        let has_forms = pattern!(r"(?:humanoid|hybrid) form").is_match(&feature.text);
+        let is_loss = |(topic, piece): &&(String, String)| {
+            !(has_forms && topic.starts_with("a step") || habits::cover(piece, feature))
+        };
+        for (topic, piece) in multiattack.doubts.iter().filter(is_loss) {
             let quotes =
                 unquoted.extract_if(.., |written| without_brackets(&lowered(written)).contains(piece.as_str()));
             left_out.quote(&format!("part of Multiattack ({topic})"), &Vec::from_iter(quotes));
@@ -129,9 +141,10 @@ fn ranked<'a>(
 }
 
 impl<'a> Repertoire<'a> {
-    fn new(features: Vec<&'a Feature>, magical: bool, left_out: &mut Omissions) -> Self {
+    fn new(features: Vec<&'a Feature>, block: &Block, magical: bool, left_out: &mut Omissions) -> Self {
         let names = Vec::from_iter(features.iter().map(|feature| feature.key()));
-        let plain = Vec::from_iter(features.iter().map(|feature| action::read(feature, magical)));
+        let plain =
+            Vec::from_iter(features.iter().map(|it| action::read(it, magical).or_else(|| action::power(it, block))));
         let mut actions = Vec::new();
         for (feature, action) in features.iter().zip(&plain) {
             let swallowing = || {
@@ -170,7 +183,7 @@ impl<'a> Repertoire<'a> {
     fn can_use(&self, place: usize, is_far: bool) -> bool {
         self.get(place).is_some_and(|action| match is_far {
             true => action.far.is_some() && !action.is_limited && !action.has("uses") && !action.has("needs"),
-            false => action.near.is_some(),
+            false => action.near.is_some() && !action.has("level"),
         })
     }
 
@@ -269,6 +282,7 @@ impl<'a> Repertoire<'a> {
         let is_power = |(place, action): &(usize, &Action)| {
             let is_strong = action.worth >= whole_turn * 0.75 || action.has("swallows");
             !is_used(*place)
+                && !self.is_control(*place)
                 && (action.is_limited && (is_strong || action.worth == 0.0)
                     || action.has("needs") && is_strong
                     || action.has("uses") && action.has("area") && action.worth == 0.0)
@@ -296,12 +310,12 @@ impl<'a> Repertoire<'a> {
         powers
     }
 
-    /// Whether it only hinders a foe, and can be used at will. The rules weigh such a power against attacking, as they do a spell.
+    /// Whether it only hinders a foe, or is a power with no roll. The rules weigh such a power against attacking, as they do a spell.
     fn is_control(&self, place: usize) -> bool {
-        let is_free = |action: &Action| !action.is_limited && self.features[place].option_of.is_none();
-        self.get(place).is_some_and(|it| {
-            is_free(it) && it.has("condition") && it.has("save") && !it.has("hit") && !it.has("damage")
-        })
+        let Some(it) = self.get(place).filter(|_| self.features[place].option_of.is_none()) else { return false };
+        let is_opening = it.has("uses") && it.has("area") && !it.is_limited;
+        let hinders = it.has("condition") && !it.is_limited && !is_opening || it.has("effect") || it.has("traits");
+        it.has("level") || hinders && it.has("save") && !it.has("hit") && !it.has("damage")
     }
 
     /// Each action once, with its count.

@@ -1,8 +1,8 @@
 //! A monster's traits and reactions.
 
 use super::omissions::Omissions;
-use super::table::{Table, put};
-use super::{abilities, action, bearing};
+use super::table::{self, Table, put};
+use super::{abilities, action, bearing, habits};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::circumstance::limits_trait;
 use crate::monsters::limit::Limit;
@@ -23,12 +23,19 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
         let limit = Limit::of(feature);
         let ability = abilities::of(feature, block);
         if let Some((aura, unread)) = action::aura(feature).filter(|_| !limit.is_limited()) {
+            let unread =
+                Vec::from_iter(unread.into_iter().filter(|it| ability.is_none() || !it.contains("hits it with")));
             left_out.rest(feature, &unread, &Vec::from_iter(ability.iter().chain([&aura])));
             auras.push(aura);
             traits.extend(ability);
         } else if let Some(ability) = ability {
-            left_out.rest(feature, &[], &[&ability]);
+            let trample = action::trample(feature);
+            left_out.rest(feature, &[], &Vec::from_iter(trample.iter().chain([&ability])));
+            trample.into_iter().for_each(|keys| table::add(unit, "bonus_actions", keys));
             traits.push(ability);
+            let corrodes = pattern!(r"\. any nonmagical weapon made of [\w ]+ that hits the [\w -]+ corrodes");
+            traits.extend(corrodes.is_match(&feature.text).then(|| abilities::named("Corrosive Body")));
+        } else if is_told_elsewhere(feature) {
         } else if let Some(keys) = keys_of_trait(feature, &limit) {
             // Such damage is in each attack already, and the rules know the DC of Undead Fortitude.
             if !feature.text.contains("included in the attack") && !keys.contains_key("undead_fortitude") {
@@ -53,10 +60,19 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
         }
     }
     traits.extend(block.section(Section::Actions).filter_map(abilities::of_action));
-    put(unit, "traits", Vec::from_iter(traits.into_iter().map(abilities::listed)));
+    traits.into_iter().for_each(|keys| table::add(unit, "traits", abilities::listed(keys)));
     for feature in block.section(Section::Other) {
         left_out.whole(&feature.name, &feature.written);
     }
+}
+
+/// Another trait or an attack has it, or it has no bearing on a fight.
+fn is_told_elsewhere(feature: &Feature) -> bool {
+    let text = feature.text.as_str();
+    habits::stickiness(feature).is_some()
+        || habits::is_grappler(feature)
+        || pattern!(r"^for each head [\w ]+ beyond one, it gets an extra reaction|^while underwater").is_match(text)
+        || bearing::has_none(feature) && !pattern!(r"<dice>[^.]* damage").is_match(text)
 }
 
 /// What a trait gives its unit. `None` if it is not modelled.

@@ -16,7 +16,7 @@ const SECTIONS: [(&str, Section); 8] = [
     ("reactions", Section::Reactions),
     ("legendary_actions", Section::Legendary),
     ("mythic_actions", Section::Other),
-    ("lair_actions", Section::Other),
+    ("lair_actions", Section::Lair),
 ];
 
 /// A game's own data may have hit points too.
@@ -31,7 +31,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
     let list = |key: &str| words(defences.get(format!("{key}_display")).unwrap_or(&defences[key]));
     let challenge = ["challenge_rating", "cr", "challenge_rating_decimal"].map(|key| rating(&words(&monster[key])));
     let mut block = Block {
-        kind: words(&monster["type"]),
+        kind: format!("{} {}", words(&monster["size"]), words(&monster["type"])),
         health: whole(monster, "hit_points")?,
         speed: speed(&monster["speed"]),
         senses: senses(&monster["senses"]),
@@ -101,7 +101,8 @@ fn feature(section: Section, item: &Value) -> Result<Feature, String> {
         "bonusaction" => Section::BonusActions,
         "reaction" => Section::Reactions,
         "legendaryaction" => Section::Legendary,
-        "lairaction" | "mythicaction" => Section::Other,
+        "lairaction" => Section::Lair,
+        "mythicaction" => Section::Other,
         _ => section,
     };
     let (title, mut text) = (written(&item["name"]), written(item.get("desc").unwrap_or(&item["description"])));

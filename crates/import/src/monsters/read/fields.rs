@@ -88,3 +88,11 @@ pub fn speed(speed: &Value) -> String {
     };
     format!("{} ft., fly {} ft.", feet("walk"), feet("fly"))
 }
+
+/// As in `large undead`, where a tool gives the size as `L`, `["L"]` or `lg`.
+pub fn with_size(size: &Value, kind: &Value) -> String {
+    let letter = words(size.get(0).unwrap_or(size)).chars().next();
+    let sizes = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
+    let size = sizes.into_iter().find(|size| letter.is_some_and(|letter| size.starts_with(letter)));
+    format!("{} {}", size.unwrap_or_default(), words(kind))
+}

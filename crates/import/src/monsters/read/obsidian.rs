@@ -14,7 +14,7 @@ const SECTIONS: [(&str, Section); 8] = [
     ("reactions", Section::Reactions),
     ("legendary_actions", Section::Legendary),
     ("mythic_actions", Section::Other),
-    ("lair_actions", Section::Other),
+    ("lair_actions", Section::Lair),
     ("regional_effects", Section::Other),
 ];
 
@@ -26,7 +26,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
     let model = ["monster", "creature", "extends"].iter().find_map(|key| monster.get(key));
     let mut block = Block {
         like: model.map(written),
-        kind: words(&monster["type"]),
+        kind: format!("{} {}", words(&monster["size"]), words(&monster["type"])),
         ac: whole(monster, "ac")?,
         other_acs: other_acs(&format!("{} ({}", words(&monster["ac"]), words(&monster["ac_class"]))),
         health: whole(monster, "hp")?.or(average_health(&words(&monster["hit_dice"]))),

@@ -5,7 +5,7 @@ mod tags;
 
 use serde_json::Value;
 
-use super::fields::{add_feature, as_whole, items, listed, pairs, senses, speed, whole, words};
+use super::fields::{add_feature, as_whole, items, listed, pairs, senses, speed, whole, with_size, words};
 use crate::markup::plain;
 use crate::monsters::block::{Block, Feature, Section, legendary_count, rating};
 use crate::monsters::prose::{ABILITIES, lowered, titled};
@@ -30,7 +30,7 @@ pub fn is_monster(monster: &Value) -> bool {
 pub fn block(monster: &Value) -> Result<Block, String> {
     let (kind, header) = (&monster["type"], lowered(&rendered(&monster["legendaryHeader"])));
     let mut block = Block {
-        kind: words(kind.pointer("/type/choose/0").or(kind.get("type")).unwrap_or(kind)),
+        kind: with_size(&monster["size"], kind.pointer("/type/choose/0").or(kind.get("type")).unwrap_or(kind)),
         health: whole(&monster["hp"], "average")?.or(as_whole(&monster["hp"]["special"])),
         speed: speed(&monster["speed"]),
         senses: senses(&monster["senses"]),

@@ -22,7 +22,8 @@ pub fn feature_of(actor: &Actor, item: &Value) -> Feature {
         "action" | "attack" => Section::Actions,
         "bonus" => Section::BonusActions,
         "legendary" => Section::Legendary,
-        "lair" | "mythic" => Section::Other,
+        "lair" => Section::Lair,
+        "mythic" => Section::Other,
         kind if kind.starts_with("reaction") => Section::Reactions,
         _ => Section::Traits,
     };

@@ -10,7 +10,7 @@ mod item;
 
 use serde_json::Value;
 
-use super::fields::{add_feature, as_whole, items, pairs, senses, speed, whole, words, written};
+use super::fields::{add_feature, as_whole, items, pairs, senses, speed, whole, with_size, words, written};
 use crate::monsters::block::{Block, Feature, Section, rating};
 use crate::monsters::prose::{ABILITIES, PHYSICAL};
 use crate::pattern::pattern;
@@ -25,7 +25,7 @@ pub fn block(monster: &Value) -> Result<Block, String> {
     let (data, traits) = (system(monster), &system(monster)["traits"]);
     let (attributes, kind) = (&data["attributes"], &data["details"]["type"]);
     let mut block = Block {
-        kind: words(kind.get("value").unwrap_or(kind)),
+        kind: with_size(&data["traits"]["size"], kind.get("value").unwrap_or(kind)),
         health: whole(&attributes["hp"], "max")?,
         speed: speed(&attributes["movement"]),
         senses: senses(&attributes["senses"]),

@@ -107,6 +107,15 @@ impl Body<'_> {
         self.open().is_some_and(|open| !has_ended(&open.text))
     }
 
+    fn has_title_alone(&self) -> bool {
+        self.open().is_some_and(|open| open.text.is_empty())
+    }
+
+    /// The books give lair actions no titles, and a list may have lost its bullets.
+    fn has_whole_lair_action(&self) -> bool {
+        self.open().is_some_and(|open| open.text.ends_with("in a row:") || open.text.ends_with("successful one."))
+    }
+
     /// Neither a list of spells nor the words that announce a list of options end with a full stop.
     fn may_end_list(&self) -> bool {
         self.open().is_some_and(|Draft { title, text, .. }| match lowered(title).contains("spellcasting") {
@@ -154,8 +163,11 @@ impl Body<'_> {
             || !line.follows_gap
             || paragraph.any(|line| is_rules(&line.text));
         let has_had_roll = self.open().is_none_or(|open| has_roll(&open.text) && !self.is_mid_sentence());
+        let is_listed = line.follows_gap || line.text.starts_with(['•', '-', '*']) || self.has_whole_lair_action();
         if let Some(title) = title {
             self.start(title.whole, title.rest);
+        } else if self.section == Section::Lair && (self.open().is_none() || is_listed && !self.has_title_alone()) {
+            self.start("Lair Action", line.text.trim_start_matches(['•', '-', '*', ' ']));
         } else if has_roll(&line.text) && has_had_roll && !is_quoted {
             // An attack whose title was not recognised must not join another.
             let start = pattern!(r"(?i)<attack>|[-+]\d+ to hit").find(&line.text).map_or(0, |found| found.start());

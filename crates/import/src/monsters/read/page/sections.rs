@@ -20,7 +20,8 @@ pub fn usual(text: &str) -> Option<Section> {
         "bonusactions" | "bonusaction" => Some(Section::BonusActions),
         "reactions" | "reaction" => Some(Section::Reactions),
         "legendaryactions" => Some(Section::Legendary),
-        "lairactions" | "mythicactions" | "villainactions" | "regionaleffects" | "description" => Some(Section::Other),
+        "lairactions" => Some(Section::Lair),
+        "mythicactions" | "villainactions" | "regionaleffects" | "description" => Some(Section::Other),
         _ => None,
     }
 }
