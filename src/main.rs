@@ -9,6 +9,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// Lowering makes many small allocations, which took a quarter of a study's time with the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| output::with_text_shown(error).exit());
     match commands::run(arguments.command) {
