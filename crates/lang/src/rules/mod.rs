@@ -339,7 +339,12 @@ impl Rules {
 
     /// The key of the stat or the enum's value that the built-in files call `name`, in a record or an enum.
     pub fn built_in_key(&self, ty: &Type, name: &str) -> Option<&str> {
-        let is_it = |other: &str, origin: &Origin| other == name && self.names.modules.is_built_in(origin.module);
+        let Names { modules, map_module, .. } = &self.names;
+        // A user's copy of a game may hide a stat of the module `map`, as the game does. Its library means the copy's.
+        let lone_map = map_module.filter(|_| modules.built_in_files() == 1);
+        let is_it = |other: &str, origin: &Origin| {
+            other == name && modules.is_built_in(origin.module) && Some(origin.module) != lone_map
+        };
         match *ty {
             Type::Record(id) => {
                 let mut fields = self.record(id).fields.iter();

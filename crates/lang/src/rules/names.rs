@@ -73,6 +73,10 @@ impl Modules {
         self.0[module.0].is_built_in
     }
 
+    pub fn built_in_files(&self) -> usize {
+        self.0[1..].iter().filter(|module| module.is_built_in).count()
+    }
+
     pub fn is_house_rule(&self, module: ModuleId) -> bool {
         self.0[module.0].extends.is_some()
     }

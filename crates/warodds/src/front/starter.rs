@@ -32,7 +32,7 @@ pub fn starter(rules: impl AsRef<Path>) -> Result<String> {
     let example = shipped::EXAMPLES.iter().find(|example| example.text.contains(&format!("rules = {name}")));
     let example = example.map(|example| example.text);
     for stat in values::stats(rules, RecordId::PARAMS) {
-        match rules.map.filter(|map| map.drawing == stat.index && stat.stat.default == Some(Datum::Text("".into()))) {
+        match rules.map.filter(|map| map.drawing == stat.index && needs_a_drawing(rules, *map)) {
             Some(map) => {
                 _ = writeln!(text, "# {}\n{} = '''{}'''", stat.field.doc, stat.key, first_map(rules, map, example))
             }
@@ -107,6 +107,14 @@ fn write_traits(text: &mut String, rules: &Rules) {
 
 fn roles(rules: &Rules) -> Vec<String> {
     if rules.roles.is_empty() { vec!["us".into(), "them".into()] } else { rules.roles.clone() }
+}
+
+/// Rules that have maps of their own either start with one, or can do without.
+fn needs_a_drawing(rules: &Rules, map: map::Map) -> bool {
+    let default =
+        |param: usize| values::stats(rules, RecordId::PARAMS).find(|it| it.index == param)?.stat.default.clone();
+    default(map.drawing) == Some(Datum::Text("".into()))
+        && default(map.drawings).is_some_and(|it| it.parts().is_empty())
 }
 
 /// The example's, or else open ground.

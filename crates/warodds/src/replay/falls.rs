@@ -15,14 +15,10 @@ const MOST_RUNS_THOUGHT_THROUGH: u64 = 20;
 
 /// `work` is in instructions. There are none without a map, or if nobody falls on it.
 pub(crate) fn count(Stage { fight, best, plan }: &Stage, work: u64) -> Option<Falls> {
-    fight.scenario.rules.map?;
+    let board = fight.draft.board().filter(|board| board.columns > 0)?;
     let program = fight.draft.program(Purpose::Replay);
     let sides = fight.scenario.sides.iter().map(|side| (side.name.clone(), BTreeMap::new()));
-    let mut falls = Falls {
-        map: Map::of(program.frame.board.as_deref().filter(|board| board.columns > 0)?),
-        runs: 0,
-        sides: sides.collect(),
-    };
+    let mut falls = Falls { map: Map::of(&board), runs: 0, sides: sides.collect() };
     let mut interpreter = Interpreter::new(&program);
     let most = if plan.think.is_some() { MOST_RUNS_THOUGHT_THROUGH } else { MOST_RUNS };
     while falls.runs < most && interpreter.work < work {

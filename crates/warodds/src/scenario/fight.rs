@@ -202,6 +202,12 @@ impl Scenario {
         Ok(setup)
     }
 
+    /// Whether it has drawn a map, or named one.
+    pub(crate) fn has_map(&self) -> bool {
+        let drawing = self.rules.map.map(|map| &self.params.parts()[map.drawing]);
+        matches!(drawing, Some(Datum::Text(text)) if !text.trim().is_empty())
+    }
+
     /// The names of the cells that are not solid.
     pub(crate) fn open_cells(&self) -> Vec<String> {
         let Some(board) = self.fight(None).ok().and_then(|fight| fight.draft.board()) else { return Vec::new() };

@@ -118,10 +118,16 @@ impl Reader<'_> {
         let mut module = self.loader.check(warodds_lang::parse(sources.text(file), file))?;
         (module.name, module.is_built_in) = (sources.name(file).into(), opened.shipped.is_some());
         let identity = opened.shipped.map_or_else(|| Identity::File(plain(module.name.as_ref())), Identity::BuiltIn);
-        self.game = self.game.or(opened.shipped.and_then(|name| name.split('/').next()));
+        self.game = self.game.or(opened.shipped.filter(|&name| name != "map").and_then(|name| name.split('/').next()));
         self.open.push((identity.clone(), module.name.clone()));
         for import in &mut module.imports {
             import.module = self.import(import, opened, &identity)?;
+        }
+        if !module.is_built_in {
+            for mut import in self.implied_imports(&module, opened) {
+                import.module = self.import(&import, opened, &identity)?;
+                module.imports.insert(0, import);
+            }
         }
         self.open.pop();
         self.places.insert(identity, self.modules.len());
@@ -129,8 +135,28 @@ impl Reader<'_> {
         Ok(self.modules.len() - 1)
     }
 
+    /// A user's file that builds on a game has all of that game's parts, and its migration if it calls for that.
+    fn implied_imports(&self, module: &Module, opened: &Opened) -> Vec<Import> {
+        let text = self.loader.sources.text(opened.span.file);
+        let builds_on_game = |import: &&Import| import.name != "map";
+        let Some((game, first)) = self.game.zip(module.imports.iter().find(builds_on_game)) else { return Vec::new() };
+        let is_called = |name: &str| {
+            let is_whole = |at: usize| !text[..at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
+            text.match_indices(&format!("{name}(")).any(|(at, _)| is_whole(at))
+                && !text.contains(&format!("fn {name}("))
+        };
+        let is_needed = |migration: &Shipped| {
+            migration.text.lines().filter_map(|line| line.strip_prefix("fn ")?.split('(').next()).any(is_called)
+        };
+        let uses_part = module.imports.iter().any(|it| self.modules[it.module].name.starts_with(&format!("{game}/")));
+        let whole = Shipped::find(shipped::MODULES, &format!("{game}/whole")).ok().filter(|_| uses_part);
+        let migration = Shipped::find(shipped::MIGRATIONS, &format!("{game}-migration")).ok().filter(is_needed);
+        let import = |implied: Shipped| Import { name: implied.name.into(), extends: false, ..first.clone() };
+        whole.into_iter().chain(migration).map(import).collect()
+    }
+
     fn import(&mut self, import: &Import, from: &Opened, importer: &Identity) -> Result<usize> {
-        let among = [shipped::RULES, shipped::MODULES].concat();
+        let among = [shipped::RULES, shipped::MODULES, shipped::MIGRATIONS].concat();
         let built_in = Shipped::find(&among, &import.name).ok();
         let own = self.own_module(import, from, importer, built_in.is_some());
         self.copies.extend(built_in.filter(|_| own.is_some()).map(|built_in| (built_in.name, import.span)));

@@ -26,9 +26,14 @@ pub const RULES: &[Shipped] = shipped!("rules", ".rules":
 
 /// The parts of the built-in rules, which other rules can `use` too. Each comes after those that it uses.
 pub const MODULES: &[Shipped] = shipped!("rules", ".rules":
-    "d20/stats", "d20/events", "d20/ground", "d20/magic", "d20/features", "d20/progress", "d20/status", "d20/areas", "d20/saves", "d20/health",
-    "d20/worth", "d20/thrift", "d20/tactics", "d20/reactions", "d20/blasts", "d20/attacks", "d20/casting", "d20/actions",
-    "d20/movement", "d20/turns", "d20/abilities", "d20/waves", "d20/report"; Shipped { name: "map", text: MAP_MODULE });
+    "d20/stats", "d20/events", "d20/ground", "d20/terrain", "d20/formation", "d20/magic", "d20/status", "d20/position",
+    "d20/saves", "d20/health", "d20/worth", "d20/areas", "d20/thrift", "d20/tactics", "d20/spellbook", "d20/blasts",
+    "d20/attacks", "d20/casting", "d20/steps", "d20/movement", "d20/actions", "d20/turns", "d20/progress", "d20/conditions",
+    "d20/effects", "d20/reactions", "d20/features", "d20/stealth", "d20/hunters", "d20/blows", "d20/bodies", "d20/presences",
+    "d20/defences", "d20/powers", "d20/waves", "d20/whole", "d20/report"; Shipped { name: "map", text: MAP_MODULE });
+
+/// What keeps saved house rules working where a game has lost a function. Each is named `GAME-migration`.
+pub(crate) const MIGRATIONS: &[Shipped] = shipped!("rules", ".rules": "d20-migration");
 
 /// The built-in scenarios.
 pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml":
@@ -64,7 +69,11 @@ impl Shipped {
             return self.text.into();
         };
         let mut text = head.to_owned();
-        for module in MODULES.iter().filter(is_part) {
+        for other in MODULES.iter().filter(|module| !is_part(module)) {
+            let line = format!("\nuse \"{}\"\n", other.name);
+            text.extend(MODULES.iter().any(|part| is_part(&part) && part.text.contains(&line)).then_some(line));
+        }
+        for module in MODULES.iter().filter(|module| is_part(module) && !module.body().is_empty()) {
             text += &format!("\n# ---- {}: {}\n\n{}", module.name, module.summary(), module.body());
         }
         text + "\n# ---- The fight.\n\n" + rest.split_once("\n\n").map_or("", |(_, body)| body)
@@ -73,7 +82,7 @@ impl Shipped {
     /// What follows a module's format, its summary and what it uses, which are a paragraph each.
     fn body(&self) -> &'static str {
         let heading = if self.text.contains("\nuse ") { 3 } else { 2 };
-        self.text.splitn(heading + 1, "\n\n").last().unwrap_or_default()
+        self.text.splitn(heading + 1, "\n\n").nth(heading).unwrap_or_default()
     }
 
     /// What it is, in a line: its first `##` comment or its title.

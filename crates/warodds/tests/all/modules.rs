@@ -2,7 +2,7 @@
 
 use warodds::{Options, RULES, Report, Scenario, Shipped, cluster};
 
-use crate::{PAIR, exact, load, measure};
+use crate::{PAIR, assert_near, custom, exact, load, measure};
 
 /// A scenario of `game.rules`, whose measure `m` is `formula`.
 fn game(formula: &str, files: &[(&str, &str)]) -> warodds::Result<Scenario> {
@@ -80,7 +80,7 @@ fn a_new_game_can_use_a_part_of_a_built_in_one_and_its_library() {
 #[test]
 fn built_in_rules_saved_as_one_file_fight_the_same() {
     let text = Shipped::find(RULES, "d20").unwrap().standalone();
-    assert!(!text.contains("\nuse "));
+    assert!(!text.contains("\nuse \"d20"));
     let party = Shipped::find(warodds::EXAMPLES, "party").unwrap().text;
     let own =
         party.replace("rules = \"d20\"", "rules = \"own.rules\"\nlibrary = [\"d20\", \"d20/classes\", \"d20/spells\"]");
@@ -132,4 +132,17 @@ fn a_copy_of_a_built_in_module_beside_the_original_gets_a_warning() {
     let scenario =
         load(&[("s.toml", scenario), (files[0].0, files[0].1.as_bytes()), (files[1].0, files[1].1.as_bytes())]);
     assert!(scenario.unwrap().warnings()[0].contains("go on using their own `d20/status`"));
+}
+
+#[test]
+fn a_saved_house_rule_can_call_a_function_that_its_game_has_retired() {
+    let rules = "extends 'd20'\nreplace fn critical_damage(damage: dice) -> int = if has_magic() then 100 else 40";
+    for (spells, critical) in [("", 40.0), ("innate = [{ level = 0 }]", 100.0)] {
+        let sides = format!(
+            "params.max_rounds = 1\n[[sides.us]]\nname = 'A'\nhealth = 1\nac = 1\nattacks = [{{ hit = 0, damage = 'd4' }}]\n\
+             [[sides.them]]\nname = 'B'\nhealth = 200\nac = 30\n{spells}"
+        );
+        let odds = exact(&custom(&rules.replace('\'', "\""), &sides).unwrap());
+        assert_near(odds.units[1].health.as_ref().unwrap().mean, 200.0 - critical / 20.0);
+    }
 }

@@ -33,7 +33,7 @@ Claw. Melee Attack Roll: +5, reach 5 ft. Hit: 5 (1d4 + 3)\nSlashing damage.
 Mire Breath (Recharge 5–6). Dexterity Saving Throw: DC 12,\neach creature in a 20-foot Cone.\nFailure: 21 (6d6) Acid damage.\nSuccess: Half damage.\n";
 
 /// Its structured figures for the claw are wrong, and its case and spacing are odd.
-const JSON: &str = r#"{"results": [{"name": "Bog Stalker", "type": "Monstrosity ", "armor_class": "14", "hit_points": 45.0,
+const JSON: &str = r#"{"results": [{"name": "Bog Stalker", "size": "Large", "type": "Monstrosity ", "armor_class": "14", "hit_points": 45.0,
 "speed": {"walk": 30, "fly": "40 ft."}, "strength": 16, "dexterity": 8, "constitution": 14, "intelligence": 3, "wisdom": 10,
 "charisma": 6, "constitution_save": 4, "damage_resistances": "Cold, FIRE.", "condition_immunities": [{"index": "paralyzed"}],
 "challenge_rating": "2", "xp": 45, "reactions": null, "actions": [
@@ -257,4 +257,17 @@ fn a_hobgoblin_alone_gains_nothing_from_advantage() {
     );
     // +3 hits half the time, so 3 times in 4 with advantage, and 39 in 400 double the die of 1d8+1.
     assert_near(odds.units[1].health.as_ref().unwrap().mean, 500.0 - 0.75 * 5.5 - 0.0975 * 4.5);
+}
+
+#[test]
+fn lair_actions_are_read_with_no_titles() {
+    let lair = "Lair Actions\nOn initiative count 20, the stalker takes one of these:\n\
+        • Mud boils in a 20-foot-radius sphere. Each creature there must make a DC 13 Dexterity saving throw, \
+        taking 7 (2d6) fire damage on a failed save, or half as much damage on a successful one.\n\
+        • Each creature within 60 feet must succeed on a DC 14 Strength saving throw or be knocked prone.\n";
+    let stalker = import(&format!("{PDF}{lair}")).unwrap().remove(0);
+    let actions = stalker["lair_actions"].as_array().unwrap();
+    assert_eq!((actions.len(), stalker.get("left_out")), (2, None));
+    assert_has(&actions[0], "damage = '2d6', type = 'fire', save = 'dex', dc = 13, shape = 'sphere', size = 20");
+    assert_has(&actions[1], "save = 'str', dc = 14, condition = 'prone'");
 }

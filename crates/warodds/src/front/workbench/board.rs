@@ -11,12 +11,14 @@ use crate::scenario::Scenario;
 /// Room for any real start.
 const STEPS_TO_START: u64 = 1_000_000;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub(super) struct Board {
     grid: String,
     drawing: String,
     legend: Vec<Tile>,
+    /// The maps that have names, each with its drawing.
+    named: Vec<(String, String)>,
     /// By side and by entry, each of its units as run 1 starts.
     starts: Vec<Vec<Vec<Start>>>,
 }
@@ -32,7 +34,13 @@ struct Start {
 
 /// There is none if the rules have no map.
 pub(super) fn board(scenario: &Scenario) -> Option<Board> {
-    let fight = scenario.rules.map.and_then(|_| scenario.fight(None).ok())?;
+    let named = scenario.rules.map?.named_drawings(&scenario.params, |_, drawing| drawing);
+    let named = Vec::from_iter(named.into_iter().map(|(name, drawing)| (name.to_owned(), drawing)));
+    // To offer those takes no lowering, which would slow every edit of a fight that has no map.
+    if !scenario.has_map() && !named.is_empty() {
+        return Some(Board { named, ..Board::default() });
+    }
+    let fight = scenario.fight(None).ok()?;
     let program = fight.draft.program(Purpose::Replay);
     let map = Map::of(program.frame.board.as_deref()?);
     let tags = tags(fight.units.iter().map(|unit| (&*unit.name, &*unit.id)));
@@ -49,5 +57,5 @@ pub(super) fn board(scenario: &Scenario) -> Option<Board> {
         .sides
         .iter()
         .map(|side| Vec::from_iter(side.entries.iter().map(|entry| starters.by_ref().take(entry.count).collect())));
-    Some(Board { starts: starts.collect(), grid: map.grid, drawing: map.drawing.join("\n"), legend: map.tiles })
+    Some(Board { starts: starts.collect(), grid: map.grid, drawing: map.drawing.join("\n"), legend: map.tiles, named })
 }

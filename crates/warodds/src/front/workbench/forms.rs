@@ -68,7 +68,7 @@ fn suggestions<'a>(all: impl Iterator<Item = &'a Settings>) -> Vec<Suggestion> {
 
 /// A heat map that takes about as long as the odds did. Best play would have to be worked out again, so it has none.
 fn quick_falls(odds: &Odds) -> Option<Falls> {
-    let has_map = odds.about.scenario.as_ref().is_some_and(|scenario| scenario.rules.map.is_some());
+    let has_map = odds.about.scenario.as_ref().is_some_and(|scenario| scenario.has_map());
     let stage = (has_map && odds.play.is_none()).then(|| Stage::of(odds, 1))??;
     falls::count(&stage, 3000 * odds.runs.unwrap_or(5000).min(20_000))
 }
