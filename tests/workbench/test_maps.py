@@ -100,3 +100,17 @@ def test_the_boards_are_accessible_and_fit(visit, scheme, width):
         expect(page.locator(shown).first).to_be_visible()
         assert page.evaluate(VIOLATIONS) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_built_in_map_is_picked_by_name_and_painting_copies_it(visit):
+    fight = 'rules = "d20"\n[sides]\nus = [{ like = "Orc" }]\nthem = [{ like = "Goblin" }]\n'
+    page = visit(link(fight))
+    settled(page)
+    page.get_by_text("Map", exact=True).first.click()
+    page.get_by_role("combobox", name="Map", exact=True).first.select_option("corridor")
+    expect(field(page, "Columns of the map")).to_have_value("24")
+    page.get_by_role("application").focus()
+    page.keyboard.press("~")
+    expect(page.get_by_role("combobox", name="Map", exact=True).first).to_have_value("your own")
+    rows = tomllib.loads(scenario_text(page))["params"]["map"].replace(" ", "").split()
+    assert (rows[0], len(rows)) == ("~.....############......", 6)

@@ -65,7 +65,7 @@ export function Fight(): JSX.Element {
     <>
       {board && (
         <div class="card">
-          <Fold title="Map" isOpen>
+          <Fold title="Map" isOpen={board.drawing !== "" || board.named.length === 0}>
             {() => <MapCard setting={board} />}
           </Fold>
         </div>

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 
 import "../../../../crates/warodds/src/report/html/board.css";
 import "../../styles/map.css";
-import type { Board as Setting } from "../../engine/protocol";
+import type { Board as Setting, Toml } from "../../engine/protocol";
 import { edit, faultAt, outline, parsed, sides, update } from "../../fight/current";
 import { folded, get, textOf } from "../../fight/toml";
 import { FaultNote } from "../../parts/Faults";
@@ -35,23 +35,49 @@ function brushesOf({ legend }: Setting): Brush[] {
   return [...tiles.filter(isKept), ...zones.filter((zone) => !tiles.some(({ letter }) => letter === zone.letter))];
 }
 
+/** A map that is only named has the drawing of that name. */
+function drawingOf(map: Toml | undefined, { drawing, named }: Setting): string {
+  const text = textOf(map ?? drawing);
+  return named.findLast(([name]) => folded(name) === folded(text.trim()))?.[1] ?? text;
+}
+
+/** The maps that the rules have by name. To paint on one makes a copy of it. */
+function NamedMaps({ map, names }: { map: string; names: string[] }): JSX.Element {
+  const name = names.find((it) => folded(it) === folded(map.trim()));
+  return (
+    <Select
+      label="Map"
+      value={name ?? (map.trim() === "" ? "" : "your own")}
+      options={[["", "no map"], ...names]}
+      onChange={(next) => update(["params", "map"], () => (next === "" ? null : next))}
+    />
+  );
+}
+
 export function MapCard({ setting }: { setting: Setting }): JSX.Element {
   const [chosen, choose] = useState<string | null>(null);
   const [params, brushes] = [get(parsed.value?.document, "params"), brushesOf(setting)];
   const [grid, floor] = [
     folded(textOf(get(params, "grid") ?? setting.grid)),
-    brushes.find((it) => !it.isSolid)?.letter ?? ".",
+    setting.legend.find((it) => !it.solid)?.letter ?? ".",
   ];
-  const rows = rowsOf(textOf(get(params, "map") ?? setting.drawing));
+  const rows = rowsOf(drawingOf(get(params, "map"), setting));
+  const names = setting.named.map(([name]) => name);
+  const named = names.length > 0 && <NamedMaps map={textOf(get(params, "map") ?? setting.drawing)} names={names} />;
   const size: Place = [rows[0]?.length ?? 0, rows.length];
   // Each change is made to the map as those before it leave it.
   const redraw = (change: (rows: Rows) => Rows) =>
     edit((document) => {
-      const now = rowsOf(textOf(get(get(document, "params"), "map") ?? setting.drawing));
+      const now = rowsOf(drawingOf(get(get(document, "params"), "map"), setting));
       return [{ path: ["params", "map"], value: textOfRows(change(now), grid) }];
     });
   if (rows.length === 0)
-    return <LinkButton onClick={() => void redraw(() => resized([], FIRST_SIZE, floor))}>+ Draw a map</LinkButton>;
+    return (
+      <div class="bar wrap">
+        {named}
+        <LinkButton onClick={() => void redraw(() => resized([], FIRST_SIZE, floor))}>+ Draw a map</LinkButton>
+      </div>
+    );
   const grids = outline.value?.rules.params.find(({ key }) => key === "grid")?.type;
   const length = (label: string, axis: number) => (
     <span class="stepper">
@@ -100,6 +126,7 @@ export function MapCard({ setting }: { setting: Setting }): JSX.Element {
           : "Drag a unit, or click it and then a cell. Arrow keys move it too, and Delete sends it back to its side's start."}
       </p>
       <div class="bar wrap">
+        {named}
         {length("Columns", 0)}
         {length("Rows", 1)}
         {grids?.kind === "enum" && (
