@@ -19,6 +19,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import tactics
+
 ROOT = Path(__file__).resolve().parent.parent
 CASTERS = str(ROOT / "bench/casters.toml")
 Timer = Callable[[], float]
@@ -219,6 +221,23 @@ def searching(bench: Bench) -> Iterator[str]:
         yield f"| Wins by search in {name} | {chances} | {duration(seconds)} |"
 
 
+def deciding(bench: Bench) -> Iterator[str]:
+    """The default tactics of `d20`, against a search and against a character that lacks something."""
+
+    def wins(path: str, runs: int, *flags: str) -> float:
+        output = measure([bench.binary, "odds", path, f"--runs={runs}", "--seed=1", "--json", *flags])[2]
+        return 100 * float(json.loads(output)["wins"]["party"]["p"])
+
+    for party, level, foes, params in tactics.FIGHTS:
+        path = bench.file("tactics.toml", tactics.scenario(party, level, foes, params))
+        name = f"{' and '.join(party)} {level} against {' and '.join(foes)}"
+        usual, searched = wins(path, 20_000), wins(path, 1000, "--best=party", "--think=50")
+        yield f"| {name}: points that a search gains | {searched - usual:.1f} | | {usual:.1f}% / {searched:.1f}% |"
+        losses = (f"{hero}.{gift}" for hero in party for gift in tactics.GIFTS)
+        most, loss = max((wins(path, 20_000, f"--set={loss}"), loss) for loss in losses)
+        yield f"| {name}: the most that a loss gains | {most - usual:.1f} | | `{loss}` |"
+
+
 def studying(bench: Bench) -> Iterator[str]:
     grid = ["dragon-rescue", "--json", "--vary=Pirate.health=11..30", "--vary=Timmy.health=21..40"]
     sweep, single = bench.ours("sweep", *grid, "--runs=100k"), bench.ours("odds", "dragon-rescue", "--runs=40M")
@@ -267,7 +286,7 @@ def browsing(bench: Bench) -> Iterator[str]:
 
 
 def main() -> None:
-    of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching)
+    of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching, deciding)
     parts = {part.__name__: part for part in (*of_fights, studying, spreading, browsing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")

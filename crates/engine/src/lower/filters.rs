@@ -84,12 +84,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Goes through the items of the source, each with whether it passes.
-    fn each_tested(
-        &mut self,
-        query: &Query,
-        matches: &Matches,
-        pass: Pass<'_, 'a, (Value, Reg)>,
-    ) -> Result<()> {
+    fn each_tested(&mut self, query: &Query, matches: &Matches, pass: Pass<'_, 'a, (Value, Reg)>) -> Result<()> {
         // Written out for each value of an enum, the use of a table's entry folds wherever nothing sets that entry.
         let most_unrolled = if let Type::Enum(_) = query.item_ty { MOST_VALUES_UNROLLED } else { MOST_UNROLLED };
         let mut test = |this: &mut Self, item, exits| {
