@@ -92,6 +92,8 @@ mod values;
 mod variables;
 mod variations;
 
+use std::ops::Range;
+
 use warodds_lang::rules::Rules;
 use warodds_lang::types::Type;
 
@@ -124,6 +126,7 @@ struct Lowering<'a> {
 
     // Where the fight's values lie.
     data: Data,
+    made_words: Vec<Vec<Range<usize>>>,
     lookups: Lookups,
     state: State,
     battle: Battle,
@@ -157,11 +160,12 @@ impl<'a> Lowering<'a> {
             loops: 0,
             most_unrolled: loops::MOST_UNROLLED,
         };
-        Self {
+        let lowering = Self {
             setup,
             rules: setup.rules,
             sizes: Sizes::default(),
             data,
+            made_words: Vec::new(),
             lookups: Lookups::new(setup, &mut builder),
             state: State::default(),
             battle: Battle::new(setup, &mut builder),
@@ -174,6 +178,7 @@ impl<'a> Lowering<'a> {
             marks: None,
             capacities: Capacities::default(),
             effort: Effort::default(),
-        }
+        };
+        Self { made_words: lowering.lay_out_made_stats(), ..lowering }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use warodds_lang::diagnostic::Result;
-use warodds_lang::rules::{Expr, Field};
+use warodds_lang::rules::{Expr, Field, Record};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Lowering;
@@ -15,13 +15,20 @@ impl<'a> Lowering<'a> {
         self.rules.record(record).fields.iter().enumerate().filter(|(_, field)| field.is_made)
     }
 
-    /// Where a stat that is made stands among the words of its record.
+    /// By record and field, where a stat that is made stands among the words of its record.
+    pub(super) fn lay_out_made_stats(&self) -> Vec<Vec<Range<usize>>> {
+        let lay_out = |record: &Record| {
+            let next = |end: &mut usize, field: &Field| {
+                let width = if field.is_made { self.word_bounds(&field.ty).len() } else { 0 };
+                Some(std::mem::replace(end, *end + width)..*end)
+            };
+            record.fields.iter().scan(1, next).collect()
+        };
+        self.rules.records.iter().map(lay_out).collect()
+    }
+
     pub(super) fn words_of_stat(&self, record: RecordId, field: usize) -> Range<usize> {
-        let mut words = 0..1;
-        for (_, stat) in self.made_stats(record).take_while(|&(index, _)| index <= field) {
-            words = words.end..words.end + self.word_bounds(&stat.ty).len();
-        }
-        words
+        self.made_words[record.0][field].clone()
     }
 
     /// The record in a row of the data, or an enum's value.
