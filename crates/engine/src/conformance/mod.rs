@@ -33,7 +33,8 @@ use crate::program::draft::Sizes;
 use crate::program::op::Op;
 
 /// So small that any case has shared calls and code cut into functions.
-const TINY: Sizes = Sizes { filled_in: 0, small_call: 4, turns: 20_000, function: 30, many_functions: 0 };
+const TINY: Sizes =
+    Sizes { filled_in: 0, small_call: 4, turns: 20_000, function: 30, many_functions: 0, is_rough: false };
 
 const CASES_ON_MAPS: u64 = 60;
 

@@ -55,6 +55,9 @@ impl Lowering<'_> {
         self.fix_idle(idle, traits_in_play);
         self.calls.may_share = true;
         self.call.locals.clear();
+        if self.sizes.is_rough && !self.is_probing() && self.finds_innate_traits()? {
+            return Ok(());
+        }
         self.show_places(None)?;
         self.scope(self.context.battle_exit, Scope::Plain, |this| {
             this.scope(this.call.exit, Scope::Plain, |this| this.block(battle))?;

@@ -3,6 +3,8 @@
 //! Filled in, a call folds whatever its arguments fix, so that is how small rules are lowered. Once a program is large,
 //! a function that has a large copy already is filled in only where its arguments make it small.
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::rules::Expr;
@@ -49,7 +51,7 @@ pub struct Calls {
     came_out_large: FxHashSet<(usize, Vec<Known>)>,
     /// The calls with constant arguments that folded to a constant, each with how deep its handlers went.
     constants: FxHashMap<(usize, usize, Vec<i64>), (Value, usize)>,
-    shared: FxHashMap<Signature, Shared>,
+    shared: FxHashMap<Signature, Rc<Shared>>,
     /// The code of the shared copies. The fight itself will come before them, as function 0.
     pub functions: Vec<Block>,
     /// How many statements those have.
@@ -70,7 +72,6 @@ struct Signature {
     lists: Vec<(bool, i64)>,
 }
 
-#[derive(Clone)]
 struct Shared {
     id: FunctionId,
     /// Where it reads each argument. A list is first copied there, unless it is data.
@@ -78,6 +79,7 @@ struct Shared {
     result: Value,
     /// Whether it ended the fight, if it can.
     ended: Option<Reg>,
+    size: usize,
     /// How many levels deep it nests.
     depth: usize,
     /// How many handlers it nests, and how many it was inside when it was first called.
@@ -104,7 +106,7 @@ impl Calls {
             Value::List(list) => vec![list.start, list.len],
         };
         let mut interfaces: Vec<_> = (0..=self.functions.len()).map(|_| Interface::default()).collect();
-        for Shared { id, parameters, result, ended, .. } in self.shared.values() {
+        for Shared { id, parameters, result, ended, .. } in self.shared.values().map(Rc::as_ref) {
             let results = words(result).into_iter().chain(*ended).collect();
             interfaces[id.index()] = Interface { parameters: parameters.iter().flat_map(words).collect(), results };
         }
@@ -160,6 +162,13 @@ impl Lowering<'_> {
     fn inline_or_share(&mut self, function: usize, arguments: Vec<Value>, span: Span) -> Result<Value> {
         if self.is_probing() && self.calls.may_share {
             return self.call_shared(function, &arguments, span);
+        }
+        if self.sizes.is_rough && self.calls.may_share {
+            let shared = self.shared_copy(function, &arguments)?;
+            return match shared.size <= self.sizes.small_call {
+                true => self.inline(function, arguments, Some(span)),
+                false => self.call_shared(function, &arguments, span),
+            };
         }
         let emitted = self.builder.emitted;
         if emitted < self.sizes.filled_in || !self.calls.may_share || !self.calls.has_large_copy.contains(&function) {
@@ -228,9 +237,9 @@ impl Lowering<'_> {
         Ok(None)
     }
 
+    /// The copy of a function that fits these arguments. It is lowered if there is none yet.
     #[inline(never)]
-    fn call_shared(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Value> {
-        let declared = &self.rules.functions[function];
+    fn shared_copy(&mut self, function: usize, arguments: &[Value]) -> Result<Rc<Shared>> {
         let mut signature =
             Signature { function, in_rounds: self.context.in_rounds, event_depth: None, lists: Vec::new() };
         for argument in arguments {
@@ -241,11 +250,16 @@ impl Lowering<'_> {
         }
         let inside = self.calls.handlers.len();
         let fitting = self.calls.shared.get(&signature).filter(|it| inside + it.handlers <= self.rules.event_depth);
-        let bound = Signature { event_depth: Some(inside), ..signature.clone() };
-        let shared = match fitting.or(self.calls.shared.get(&bound)) {
-            Some(shared) => shared.clone(),
-            None => self.share(signature)?,
-        };
+        let bound = || self.calls.shared.get(&Signature { event_depth: Some(inside), ..signature.clone() });
+        match fitting.or_else(bound) {
+            Some(shared) => Ok(shared.clone()),
+            None => self.share(signature),
+        }
+    }
+
+    #[inline(never)]
+    fn call_shared(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Value> {
+        let (declared, shared) = (&self.rules.functions[function], self.shared_copy(function, arguments)?);
         self.calls.nest_handlers(shared.handlers);
         self.effort.nest(shared.depth, span)?;
         for ((argument, parameter), (_, ty)) in arguments.iter().zip(&shared.parameters).zip(&declared.parameters) {
@@ -255,10 +269,10 @@ impl Lowering<'_> {
         if let Some(ended) = shared.ended {
             self.builder.break_if(ended, self.context.battle_exit);
         }
-        self.taken_out(shared.result, &declared.returns)
+        self.taken_out(shared.result.clone(), &declared.returns)
     }
 
-    fn share(&mut self, mut signature: Signature) -> Result<Shared> {
+    fn share(&mut self, mut signature: Signature) -> Result<Rc<Shared>> {
         let mut lists = signature.lists.iter().copied();
         let declared = self.rules.functions[signature.function].parameters.iter();
         let parameters: Vec<_> = declared.map(|(_, ty)| self.parameter(ty, &mut lists)).collect();
@@ -282,11 +296,12 @@ impl Lowering<'_> {
             body.push(no);
             body = vec![yes, Statement::Scope(exit, Scope::Plain, body)];
         }
-        self.calls.size += code::size(&body);
+        let size = code::size(&body);
+        self.calls.size += size;
         self.calls.functions.push(body);
         let (id, inside) = (FunctionId(self.calls.functions.len() as u32), self.calls.handlers.len());
         let first_event_depth = self.event_depth(signature.function);
-        let shared = Shared { id, parameters, result, ended, depth, handlers, first_event_depth };
+        let shared = Rc::new(Shared { id, parameters, result, ended, size, depth, handlers, first_event_depth });
         // The key is taken already if the function was shared while this copy was being lowered.
         let is_bound = inside + handlers > self.rules.event_depth || self.calls.shared.contains_key(&signature);
         signature.event_depth = is_bound.then_some(inside);

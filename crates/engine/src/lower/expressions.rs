@@ -28,6 +28,23 @@ impl Lowering<'_> {
         }
     }
 
+    /// The words of a local, or of a stat that is made in one. An event has dozens, which are slow to copy for each read.
+    fn words_in_local(&self, kind: &ExprKind) -> Option<&[Reg]> {
+        match *kind {
+            _ if self.marks.is_some() => None,
+            ExprKind::Local(local) => match &self.call.locals[local] {
+                Binding::Fixed(Value::Words(words)) => Some(words),
+                _ => None,
+            },
+            ExprKind::Stat(ref owner, record, field)
+                if self.rules.record(record).fields[field].is_made && self.trait_with_copies(record).is_none() =>
+            {
+                Some(&self.words_in_local(&owner.kind)?[self.words_of_stat(record, field)])
+            }
+            _ => None,
+        }
+    }
+
     fn unguarded_expression(&mut self, Expr { kind, ty, span }: &Expr) -> Result<Value> {
         match kind {
             ExprKind::Word(value) => Ok(self.builder.constant(*value).into()),
@@ -43,8 +60,12 @@ impl Lowering<'_> {
                 self.expression(body)
             }
             ExprKind::Read(place) => self.read(place, ty).and_then(|value| self.copied(value, ty)),
+            ExprKind::Stat(..) if let Some(words) = self.words_in_local(kind) => Ok(Value::Words(words.into())),
             ExprKind::Stat(owner, record, field) => {
-                let owner = self.expression(owner)?;
+                let owner = match self.words_in_local(&owner.kind) {
+                    Some(&[row, ..]) if !self.rules.record(*record).fields[*field].is_made => row.into(),
+                    _ => self.expression(owner)?,
+                };
                 Ok(self.stat(&owner, *record, *field))
             }
             ExprKind::Make(base, record, stats) => self.make(base, *record, stats),

@@ -54,9 +54,7 @@ impl Lowering<'_> {
             FieldKind::Standing if index == unit_field::HEALTH => vec![self.builder.frame.health],
             FieldKind::Standing => vec![self.builder.frame.out],
             FieldKind::Var(ref initial) if self.holds_lists(&field.ty) => {
-                let is_unfilled = field.room.outer().is_some() && !self.capacities.is_filled(initial.span);
-                let holder = if is_unfilled { Holder::Unfilled(initial.span) } else { Holder::Variable(initial.span) };
-                let (entry, entries) = self.entries_of(&field.ty);
+                let ((entry, entries), holder) = (self.entries_of(&field.ty), Holder::Variable(initial.span));
                 return Ok(self.new_store((entry, &field.room), (holder, 0), ArrayKind::Rows, rows as i64 * entries));
             }
             FieldKind::Var(_) => {

@@ -36,11 +36,10 @@ impl Lowering<'_> {
         };
         let lists = match ty {
             Type::List(item) => {
-                let most = stated.outer().filter(|_| !matches!(holder, Holder::Unfilled(_)));
-                let room = most.unwrap_or_else(|| longest.max(self.capacities.of(&holder)));
+                let room = stated.outer().unwrap_or_else(|| longest.max(self.capacities.of(&holder)));
                 let (lens, inner) = (array(self, Bounds::new(0, room), rows), Holder::Inner((**item).clone()));
                 let items = self.new_store((item, &stated.inner()), (inner, 0), kind, rows.saturating_mul(room));
-                Lists { lens: Some(lens), room, holder: most.is_none().then_some(holder), items }
+                Lists { lens: Some(lens), room, holder: stated.outer().is_none().then_some(holder), items }
             }
             Type::Bag(item) => {
                 let room = self.count_of_kinds(item);

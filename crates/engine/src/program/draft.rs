@@ -58,18 +58,20 @@ pub struct Sizes {
     pub function: usize,
     /// Rules with this many functions are searched for idle variables first.
     pub many_functions: usize,
+    /// Whether a function is filled in only if it is small whatever its arguments. That saves trying each call.
+    pub is_rough: bool,
 }
 
 impl Default for Sizes {
     fn default() -> Self {
-        Self { filled_in: 20_000, small_call: 40, turns: 20_000, function: 1500, many_functions: 50 }
+        Self { filled_in: 20_000, small_call: 40, turns: 20_000, function: 1500, many_functions: 50, is_rough: false }
     }
 }
 
 impl Sizes {
     /// For the shortest code, and so the quickest lowering.
     pub fn all_shared(self) -> Self {
-        Self { filled_in: 0, turns: 0, ..self }
+        Self { filled_in: 0, turns: 0, is_rough: true, ..self }
     }
 }
 

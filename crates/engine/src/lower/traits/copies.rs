@@ -136,6 +136,18 @@ impl<'a> Lowering<'a> {
         Ok(holds != Some(0))
     }
 
+    /// Notes each trait whose `where` could hold, and says whether any is new. The pass must then start again, and that
+    /// costs far less now than at its end.
+    pub(in crate::lower) fn finds_innate_traits(&mut self) -> Result<bool> {
+        let before = self.capacities.traits.version;
+        for number in 0..self.rules.traits.len() {
+            if self.may_be_innate(number, self.rules.battle_span)? {
+                self.capacities.traits.note(number, |used| used.is_innate = true);
+            }
+        }
+        Ok(self.capacities.traits.version != before)
+    }
+
     /// Its `where` is worked out only if the bearer has no other copy.
     fn has_innate(&mut self, number: usize, bearer: &Value, span: Span) -> Result<Reg> {
         let no = self.builder.constant(0);

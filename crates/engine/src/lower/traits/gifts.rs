@@ -242,7 +242,7 @@ impl Lowering<'_> {
 
     pub(super) fn lose_copy(&mut self, number: usize, copy: Reg, span: Span) -> Result<()> {
         let Some(copies) = self.state.traits[number].filter(|copies| copies.places > 0) else { return Ok(()) };
-        self.capacities.traits.note(number, |used| used.is_lost = true);
+        self.capacities.traits.note(number, |used| used.is_lost |= used.given.is_none());
         let Some(changing) = copies.changing else { return Ok(()) };
         let (is_there, no) = (self.is_there(copies, copy), self.builder.constant(0));
         self.when(is_there, |this| {

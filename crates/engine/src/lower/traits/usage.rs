@@ -17,6 +17,7 @@ use crate::program::bounds::Bounds;
 pub struct Use {
     /// The bearers that it can be given to.
     pub given: Option<Bounds>,
+    /// This matters only if it is never given, since its copies can change anyway if it is.
     pub is_lost: bool,
     /// Whether its `where` can hold.
     pub is_innate: bool,
