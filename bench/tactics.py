@@ -10,6 +10,11 @@ FIGHTS: list[tuple[list[str], int, dict[str, int], str]] = [
     (["Ranger", "Warlock", "Fighter"], 2, {"Priest": 1, "Thug": 2}, ""),
     (["Paladin", "Wizard"], 5, {"Young White Dragon": 1}, ""),
     (["Fighter", "Cleric"], 2, {"Hobgoblin": 2, "Skeleton": 2}, "distance = 60"),
+    # The weights in `d20/worth` were fitted on the fights above, and not on these.
+    (["Rogue", "Cleric"], 4, {"Gnoll": 5}, ""),
+    (["Barbarian", "Sorcerer"], 4, {"Ettin": 1, "Worg": 2}, ""),
+    (["Paladin", "Druid"], 2, {"Ghoul": 1, "Zombie": 4}, ""),
+    (["Fighter", "Warlock"], 5, {"Veteran": 2}, "map = 'room'"),
 ]
 
 # What is taken from a character, to see that it never does better without.

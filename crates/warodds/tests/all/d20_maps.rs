@@ -116,6 +116,12 @@ fn a_fight_on_each_built_in_map_comes_to_an_end() {
 }
 
 #[test]
+fn those_who_do_not_fit_in_their_zone_start_beside_it() {
+    let odds = on("1.....2", 1, &[SWORD, SWORD], &["speed = 0"]);
+    assert_near(lost(&odds, 2), 5.0);
+}
+
+#[test]
 fn a_map_that_cannot_be_used_is_refused() {
     for (params, message) in [
         ("map = 'tavern'", "room, corridor, cave, bridge, road"),

@@ -178,3 +178,21 @@ fn every_spell_has_the_figures_of_the_reference() {
         assert!(!is_modelled || line.contains("concentration") == spell["concentration"], "{line}");
     }
 }
+
+#[test]
+fn a_healer_who_will_be_sheltered_again_casts_a_cantrip_and_draws_no_sword() {
+    let word = "{ name = 'Word', level = 1, cast = 'bonus_action', heal = 5 }";
+    let spark = "{ name = 'Spark', level = 0, automatic = true, damage = 2 }";
+    let sword = "attacks = [{ automatic = true, damage = 3 }]";
+    let healer = format!("rank = 'back', slots = [1], spells = [{word}, {spark}], {sword}");
+    assert_near(lost(&fight(1, &[&healer, "death_saves = true, wounds = 100"], &[""]), 2), 2.0);
+}
+
+#[test]
+fn fire_is_preferred_on_a_foe_that_it_keeps_from_regenerating() {
+    let bolt = |kind: &str, damage: u32| {
+        format!("{{ name = '{kind}', level = 0, automatic = true, damage = {damage}, type = '{kind}' }}")
+    };
+    let mage = format!("spells = [{}, {}]", bolt("force", 12), bolt("fire", 8));
+    assert_near(lost(&fight(1, &[&mage], &["regeneration = 10, regeneration_stopped_by = ['fire']"]), 1), 8.0);
+}
