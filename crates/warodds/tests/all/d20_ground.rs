@@ -37,8 +37,10 @@ fn a_unit_flees_at_its_share_of_health() {
 #[test]
 fn a_grapple_lasts_until_it_is_broken_and_opens_the_way_to_a_swallow() {
     let grab = "{ automatic = true, condition = 'grappled', also = 'restrained', escape = 11, uses = 1 }";
-    // It spends its turns on an even chance to escape, so it strikes in round 2 half of the time.
-    assert_near(lost(&fight(2, &[&format!("attacks = [{grab}]")], &[BLOW]), 0), 5.0);
+    assert_near(lost(&fight(2, &[&format!("attacks = [{grab}]")], &[BLOW]), 0), 20.0);
+    // If the hold hurts, it spends its turns on an even chance to escape, so it strikes in round 2 half of the time.
+    let squeeze = grab.replace("uses", "ongoing = { damage = 1 }, uses");
+    assert_near(lost(&fight(2, &[&format!("attacks = [{squeeze}]")], &[BLOW]), 0), 5.0);
     let swallow = "{ automatic = true, needs = ['grappled'], swallows = true, ongoing = { damage = 7 } }";
     let odds = fight(3, &[&format!("actions = [{swallow}], attacks = [{grab}]")], &[""]);
     assert_near(lost(&odds, 1), 0.5 * 14.0);

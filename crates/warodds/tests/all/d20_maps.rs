@@ -49,7 +49,10 @@ fn leaving_a_reach_draws_an_attack_unless_one_is_nimble() {
 #[test]
 fn one_who_is_hidden_has_advantage_until_it_attacks() {
     let archer = fixed(1, 1, &format!("{BOW}, hidden = true"));
-    assert_near(lost(&on(".+....", 2, &[&archer], &[&fixed(6, 1, "")]), 1), 7.5 + 5.0);
+    let odds = on(".+....", 2, &[&archer], &[&fixed(6, 1, BOW)]);
+    assert_near(lost(&odds, 1), 7.5 + 5.0);
+    // Its foe is surprised, and then shoots at one behind a low wall.
+    assert_near(lost(&odds, 0), 4.0);
 }
 
 #[test]
@@ -90,6 +93,29 @@ fn a_cone_has_its_length_and_a_line_catches_a_friend_when_that_pays() {
     // Harm to a friend counts double, so it takes three foes.
     assert_eq!(losses(on(".....", 1, &[&breath("line", 30), &a], &[&b, &c, &d])), [10.0; 4]);
     assert_eq!(losses(on(".....", 1, &[&breath("line", 30), &a], &[&b])), [0.0; 2]);
+}
+
+#[test]
+fn sleep_reaches_no_further_than_its_sphere() {
+    let wizard = fixed(10, 1, "spells = ['Sleep'], slots = [1]");
+    let [left, right] = [1, 19].map(|column| fixed(column, 1, &format!("health = 1, {BOW}")));
+    assert_near(lost(&on(&".".repeat(19), 1, &[&wizard], &[&left, &right]), 0), 5.0);
+}
+
+#[test]
+fn an_archer_with_no_way_to_its_foe_goes_to_where_it_has_a_shot() {
+    let archer = format!("at = [1, 1], speed = 10, {SWORD}, {}", BOW.replace("attacks", "ranged_attacks"));
+    // The view opens at the fourth row, which takes it a turn and a dash.
+    assert_near(lost(&on(".##/.##/.##/._.", 2, &[&archer], &[&fixed(3, 4, "")]), 1), 5.0);
+}
+
+#[test]
+fn a_long_hold_gives_a_bite_no_reach_until_the_prey_is_reeled_in() {
+    let attacks = "attacks = [{ hit = 99, reach = 50, condition = 'grappled', escape = 30 }, { automatic = true, damage = 10 }]";
+    for (traits, mean) in [("", 0.0), ("traits = ['Reel']", 9.5)] {
+        let roper = fixed(1, 1, &format!("{attacks}, {traits}"));
+        assert_near(lost(&on("......", 1, &[&roper], &[&fixed(6, 1, "")]), 1), mean);
+    }
 }
 
 #[test]

@@ -196,3 +196,18 @@ fn fire_is_preferred_on_a_foe_that_it_keeps_from_regenerating() {
     let mage = format!("spells = [{}, {}]", bolt("force", 12), bolt("fire", 8));
     assert_near(lost(&fight(1, &[&mage], &["regeneration = 10, regeneration_stopped_by = ['fire']"]), 1), 8.0);
 }
+
+#[test]
+fn a_spell_that_needs_sight_is_not_cast_at_the_unseen() {
+    let mage = caster("'Magic Missile'", "1");
+    assert_near(lost(&fight(1, &[&mage], &[""]), 1), 10.5);
+    assert_near(lost(&fight(1, &[&mage], &["conditions = ['invisible']"]), 1), 0.0);
+}
+
+#[test]
+fn the_last_foe_is_not_banished() {
+    let mage = caster("'Banishment'", "0, 0, 0, 1");
+    let foe = "attacks = [{ automatic = true, damage = 10 }]";
+    assert_near(lost(&fight(1, &[&mage], &[foe]), 0), 10.0);
+    assert_near(lost(&fight(1, &[&mage], &[foe, foe]), 0), 15.0);
+}

@@ -102,6 +102,10 @@ pub fn read(feature: &Feature, magical: bool) -> Option<Action> {
     if action.keys().get("condition").is_some_and(|it| it == "charmed") {
         enthral(&mut action, text);
     }
+    // Nobody can break free of it, and like any hold it ends when its holder falls.
+    if action.has("condition") && text.contains("be possessed by") {
+        action.change(|keys| put(keys, "escape", 0));
+    }
     // Whoever saves or recovers is immune, so one use stands for all.
     let is_free = !action.has("uses") && !action.has("recharge");
     if is_free && !action.has("hit") && pattern!(r"immune to [^.]* 24 hours").is_match(text) {

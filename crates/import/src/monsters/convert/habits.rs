@@ -11,7 +11,7 @@ use crate::pattern::pattern;
 
 pub fn add_all(block: &Block, unit: &mut Table) {
     for feature in block.section(Section::Actions) {
-        let found = [gullet(feature), latch(feature), order_of_attacks(feature, block)];
+        let found = [gullet(feature), latch(feature), reel(feature), order_of_attacks(feature, block)];
         found.into_iter().flatten().for_each(|keys| add_once(unit, keys));
     }
     if let Some(feeder) = feeder(block, unit) {
@@ -50,6 +50,12 @@ fn gullet(feature: &Feature) -> Option<Table> {
         retching.and_then(|text| figure(pattern!(r"takes (\d{1,3}) damage or more on a single turn"), text));
     let dc = retching.and_then(save).map(|(_, dc, _)| dc);
     with("Gullet", json!({ "most": most, "retches_at": retches_at, "dc": dc })).filter(|keys| keys.len() > 1)
+}
+
+pub fn reel(feature: &Feature) -> Option<Table> {
+    let words =
+        pattern!(r"^the [\w -]+ pulls each creature grappled by it up to (\d{1,3}) f[\w.]* straight toward it\.?$");
+    with("Reel", json!({ "feet": figure(words, &feature.text)? }))
 }
 
 fn latch(feature: &Feature) -> Option<Table> {

@@ -117,6 +117,7 @@ fn read_multiattack(
 fn noted(action: Option<Action>, feature: &Feature, left_out: &mut Omissions) -> Option<Action> {
     match &action {
         None if feature.key().contains("spellcasting") || abilities::of_action(feature).is_some() => {}
+        None if habits::reel(feature).is_some() => {}
         None if Limit::of(feature).is_barred => left_out.barred(feature, &Limit::of(feature)),
         None => left_out.feature(feature, "action"),
         Some(action) => left_out.rest(feature, &action.unread, &action.forms()),
