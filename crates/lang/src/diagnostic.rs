@@ -1,5 +1,6 @@
 //! Errors as data. They are rendered elsewhere.
 
+use crate::order::Order;
 use std::ops::Range;
 
 /// Which source text a span lies in. The caller numbers its texts.
@@ -77,7 +78,7 @@ impl Errors {
         if self.0.is_empty() {
             return Ok(());
         }
-        self.0.sort_by_key(|error| (error.span.file.0, error.span.start));
+        self.0.order_by_key(|error| (error.span.file.0, error.span.start));
         let first = self.0.remove(0);
         Err(Diagnostic { others: self.0, ..first })
     }

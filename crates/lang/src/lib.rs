@@ -10,6 +10,7 @@ pub mod dice;
 mod lexer;
 pub mod number;
 mod operators;
+pub mod order;
 mod parser;
 mod renaming;
 pub mod rules;

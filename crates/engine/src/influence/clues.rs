@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::Span;
+use warodds_lang::order::Order;
 
 use super::Influence;
 use crate::program::op::ArrayId;
@@ -30,7 +31,7 @@ pub struct Clues {
 
 impl Clues {
     pub fn influence(mut self) -> Influence {
-        self.before_read.sort_by_key(|&(size, _)| size);
+        self.before_read.order_by_key(|&(size, _)| size);
         let nearest = Vec::from_iter(self.before_read.iter().take(MOST_NAMED).map(|&(_, decided)| decided));
         let [before_use, before_load] = [self.before_use, self.before_load].map(|clue| Some(clue?.1));
         match before_use.or(self.in_doubt).or(before_load) {

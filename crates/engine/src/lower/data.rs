@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use warodds_lang::datum::{Adjustment, Datum};
 use warodds_lang::diagnostic::{Diagnostic, Result};
 use warodds_lang::dice::Dice;
+use warodds_lang::order::Order;
 use warodds_lang::rules::map::Drawing;
 use warodds_lang::rules::{Record, RecordKind, Rules, unit_field};
 use warodds_lang::types::{RecordId, Type};
@@ -255,7 +256,7 @@ impl Data {
                 continue;
             };
             let mut rows: Vec<i64> = (0..self.rows[id] as i64).collect();
-            rows.sort_by_key(|&row| builder.tables[names.index()].values[row as usize]);
+            rows.order_by_key(|&row| builder.tables[names.index()].values[row as usize]);
             let mut kinds = vec![0; rows.len()];
             for (kind, &row) in (0..).zip(&rows) {
                 kinds[row as usize] = kind;

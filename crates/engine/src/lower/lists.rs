@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::order::Order;
 use warodds_lang::rules::{Comparison, Expr, Query};
 use warodds_lang::types::Type;
 
@@ -202,7 +203,7 @@ impl Lowering<'_> {
             return Ok(None);
         }
         let Some(mut items) = self.known_items(query, source, value)? else { return Ok(None) };
-        items.sort_by(|(left, _), (right, _)| {
+        items.order_by(|(left, _), (right, _)| {
             let orders = left.iter().zip(right).zip(&query.keys).map(|((&left, &right), &(_, descends))| {
                 let order = crate::sorting::compare_fractions(left, right);
                 if descends { order.reverse() } else { order }

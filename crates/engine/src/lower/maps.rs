@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::Result;
+use warodds_lang::order::Order;
 use warodds_lang::rules::map::{Map, MapFunction, cell_field, space_field, tile_field};
 use warodds_lang::rules::{Expr, unit_field};
 use warodds_lang::types::{RecordId, Type};
@@ -95,7 +96,7 @@ impl Lowering<'_> {
         let letter_of = |cell: i64| self.first_word(self.data.stats[map.cell.0][cell_field::LETTER][0], cell as usize);
         let (wanted, mut cells) = (self.builder.bounds(letter), Vec::from_iter(0..self.data.rows[map.cell.0] as i64));
         cells.retain(|&cell| wanted.contains(letter_of(cell)));
-        cells.sort_by_key(|&cell| letter_of(cell));
+        cells.order_by_key(|&cell| letter_of(cell));
         let start_of = |text: i64| cells.partition_point(|&cell| letter_of(cell) < text) as i64;
         let texts = 0..self.data.texts.len() as i64;
         let (starts, lens) = texts.map(|text| (start_of(text), start_of(text + 1) - start_of(text))).unzip();

@@ -1,6 +1,8 @@
 //! The few cells of memory that habits go by at one choice. They are picked by how much they vary there, and by nothing that a
 //! game calls them.
 
+use warodds_lang::order::Order;
+
 use crate::program::draft::ArrayKind;
 use crate::program::op::ArrayId;
 use crate::program::pauses::Pause;
@@ -59,7 +61,7 @@ pub fn pick(cells: &[usize], samples: &[Vec<i64>]) -> Vec<Cue> {
             found.push((spread(&classes) + 1.0 / (1.0 + place as f64 / MOST_CUES as f64), cue, classes));
         }
     }
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.order_by(|a, b| b.0.total_cmp(&a.0));
     found.into_iter().take(MOST_CUES).map(|(_, cue, _)| cue).collect()
 }
 

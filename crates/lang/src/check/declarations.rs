@@ -7,6 +7,7 @@ use super::parts::{self, Parts};
 use super::{Body, Cast, Findings, dependencies, effects, hidden, records, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
+use crate::order::Order;
 use crate::rules::names::{ModuleId, Symbol};
 use crate::rules::*;
 use crate::syntax::{self, Declaration, Item, Members, Module, Name, Role, Test};
@@ -398,7 +399,7 @@ impl<'a> Checker<'a> {
         effects::check_restrictions(&self.rules, all_uses())?;
         records::mark_made(&mut self.rules, all_uses())?;
         self.refuse_changing_tiles()?;
-        self.first_values.sort_by_key(|(variable, _)| *variable);
+        self.first_values.order_by_key(|(variable, _)| *variable);
         self.rules.first_values = dependencies::first_values(&self.rules, &self.first_values, &uses)?;
         hidden::assign_keys(&mut self.rules)?;
         let warnings = hidden::warnings(&self.rules, &self.definitions, all_uses());

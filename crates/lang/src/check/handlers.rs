@@ -8,6 +8,7 @@ use super::effects::{Deed, Restriction, Use};
 use super::{Body, builtin, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
+use crate::order::Order;
 use crate::rules::names::ModuleId;
 use crate::rules::*;
 use crate::syntax::{self, Item, Name};
@@ -64,7 +65,7 @@ impl<'a> Checker<'a> {
                 ordered.extend(errors.note(self.declare_handler(owner, handler)).flatten());
             }
         }
-        ordered.sort_by_key(|&(order, ..)| order);
+        ordered.order_by_key(|&(order, ..)| order);
         for (_, event, handler) in ordered {
             self.rules.events[event].handlers.push(handler);
         }

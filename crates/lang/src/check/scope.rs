@@ -2,6 +2,7 @@
 
 use super::Body;
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::order::Order;
 use crate::rules::Reduction;
 use crate::rules::names::{Declared, ModuleId, Origin, Symbol};
 use crate::syntax::Name;
@@ -193,7 +194,7 @@ impl Body<'_> {
             meanings.retain(|(_, meaning)| !meaning.is_variant());
         }
         self.rules.names.modules.keep_nearest(&mut meanings);
-        meanings.sort_by_key(|(_, meaning)| (!meaning.is_constant(), !meaning.is_variant()));
+        meanings.order_by_key(|(_, meaning)| (!meaning.is_constant(), !meaning.is_variant()));
         self.one_of(meanings, &name.text, name.span)
     }
 

@@ -2,6 +2,7 @@
 
 use super::distribution::{Distribution, Effort};
 use super::pool::Selection;
+use crate::order::Order;
 
 /// The work doubles with each.
 const MOST_MEMBERS: usize = 12;
@@ -27,7 +28,7 @@ pub(super) fn total(
     let outcomes =
         members.iter().zip(0..).flat_map(|(member, place)| member.outcomes().map(move |(value, p)| (value, p, place)));
     let mut outcomes: Vec<(i64, f64, usize)> = outcomes.collect();
-    outcomes.sort_by_key(|&(value, ..)| if from_highest { -value } else { value });
+    outcomes.order_by_key(|&(value, ..)| if from_highest { -value } else { value });
     let scores = outcomes.iter().map(|&(value, ..)| score(value));
     let (least, greatest) = (scores.clone().min().unwrap_or(0), scores.max().unwrap_or(0));
     // Sums are counted from the least that the kept members can score.

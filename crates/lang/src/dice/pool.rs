@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::distribution::{Distribution, Effort};
+use crate::order::Order;
 
 /// Explosions are cut off once less probability than this is left.
 const NEGLIGIBLE: f64 = 1e-20;
@@ -112,7 +113,7 @@ impl Die {
         let (most, beyond) = self.most_explosions(count, effort)?;
         let exploding = self.explodes.iter().flat_map(Distribution::outcomes).map(|(face, p)| (face, p, true));
         let mut faces: Vec<_> = self.stops.outcomes().map(|(face, p)| (face, p, false)).chain(exploding).collect();
-        faces.sort_by_key(|&(face, ..)| if highest { -face } else { face });
+        faces.order_by_key(|&(face, ..)| if highest { -face } else { face });
         let (least, greatest) =
             faces.iter().map(|&(face, ..)| score(face)).fold((i64::MAX, i64::MIN), |(l, g), s| (l.min(s), g.max(s)));
         if !keeps && least < 0 {

@@ -4,5 +4,4 @@
 pub(crate) mod command;
 pub(crate) mod error;
 pub(crate) mod format;
-pub(crate) mod order;
 pub(crate) mod text;

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use toml::{Table, Value};
 
+use warodds_lang::order::Order;
+
 use crate::common::error::{Error, Result};
-use crate::common::order::Order;
 use crate::common::text::folded;
 use crate::sources::shipped::{LIBRARIES, Shipped};
 

@@ -2,9 +2,9 @@
 
 use warodds_engine::play::{self, Player};
 use warodds_lang::diagnostic::Diagnostic;
+use warodds_lang::order::Order;
 
 use super::story::{Choice, ChoiceOption};
-use crate::common::order::Order;
 use crate::scenario::fight::Fight;
 
 const MOST_KEPT: usize = 10_000;

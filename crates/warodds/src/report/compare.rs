@@ -1,8 +1,9 @@
 //! The words and the rows of a comparison.
 
+use warodds_lang::order::Order;
+
 use super::numbers::{Digits, NEGLIGIBLE};
 use super::wording::partial;
-use crate::common::order::Order;
 use crate::common::text::counted;
 use crate::odds::figures::Mean;
 use crate::run::result::Play;

@@ -1,8 +1,9 @@
 //! Which figures are worth a row. A measure that is always 0 is only named, and a side is never left out.
 
+use warodds_lang::order::Order;
+
 use super::names::shortened;
 use super::numbers::NEGLIGIBLE;
-use crate::common::order::Order;
 use crate::odds::figures::{Mean, Measure, Odds, Probability};
 use crate::study::base::target::Target;
 use crate::study::sweep::result::Sweep;

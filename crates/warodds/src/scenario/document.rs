@@ -5,8 +5,8 @@ use jsonc_parser::common::Ranged;
 use toml::de::{DeTable, DeValue};
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span};
 use warodds_lang::dice::Dice;
+use warodds_lang::order::Order;
 
-use crate::common::order::Order;
 use crate::common::text::folded;
 
 #[derive(Clone, Debug)]

@@ -7,13 +7,13 @@
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::near_name;
 use warodds_lang::dice::{Dice, Term};
+use warodds_lang::order::Order;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::Scenario;
 use super::document::position;
 use super::values::{StatField, stats};
-use crate::common::order::Order;
 use crate::common::text::visible;
 
 /// The stats of a record, a unit or the params, with each label put to use.

@@ -111,7 +111,8 @@ fn an_archer_with_no_way_to_its_foe_goes_to_where_it_has_a_shot() {
 
 #[test]
 fn a_long_hold_gives_a_bite_no_reach_until_the_prey_is_reeled_in() {
-    let attacks = "attacks = [{ hit = 99, reach = 50, condition = 'grappled', escape = 30 }, { automatic = true, damage = 10 }]";
+    let attacks =
+        "attacks = [{ hit = 99, reach = 50, condition = 'grappled', escape = 30 }, { automatic = true, damage = 10 }]";
     for (traits, mean) in [("", 0.0), ("traits = ['Reel']", 9.5)] {
         let roper = fixed(1, 1, &format!("{attacks}, {traits}"));
         assert_near(lost(&on("......", 1, &[&roper], &[&fixed(6, 1, "")]), 1), mean);

@@ -7,9 +7,10 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
+use warodds_lang::order::Order;
+
 use super::colours::series;
 use super::{short, summarised, table_view};
-use crate::common::order::Order;
 use crate::common::text::counted;
 use crate::replay::board::{Falls, Map, Moment, Place, TileChange};
 use crate::replay::story::{Replay, UnitStory};

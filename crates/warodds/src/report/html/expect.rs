@@ -2,10 +2,11 @@
 
 use maud::{Markup, html};
 
+use warodds_lang::order::Order;
+
 use super::charts::bars;
 use super::charts::scale::Scale;
 use super::{Page, how_made, short, warned};
-use crate::common::order::Order;
 use crate::report::numbers::extent;
 use crate::study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
 

@@ -2,13 +2,14 @@
 
 use maud::{Markup, html};
 
+use warodds_lang::order::Order;
+
 use super::charts::bars;
 use super::charts::plot::{polygon_points, stretched};
 use super::charts::scale::{Scale, percent};
 use super::colours::series;
 use super::thinning::{self, thinned};
 use super::{LONGEST_NAME, Page, board, named, short, summarised, table_view};
-use crate::common::order::Order;
 use crate::common::text::grouped;
 use crate::replay::board::Moment;
 use crate::replay::story::{Line, LineKind, Replay, UnitStory};

@@ -1,8 +1,9 @@
 //! One fight, for a terminal: the log and any board round by round, the result, and each unit's health over time.
 
+use warodds_lang::order::Order;
+
 use super::board::Board;
 use super::*;
-use crate::common::order::Order;
 use crate::common::text::{counted, grouped};
 use crate::replay::story::{LineKind, Replay};
 use crate::report::numbers::of_one_fight;

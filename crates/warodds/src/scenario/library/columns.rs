@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::{self, Diagnostic, Result, Span, collect_all};
+use warodds_lang::order::Order;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
 use super::sheet::Sheet;
 use crate::common::command::how_to_map;
-use crate::common::order::Order;
 use crate::common::text::{clipped, folded, listed, words};
 use crate::scenario::document::{Node, Value, position};
 use crate::scenario::path::{self, Step};

@@ -9,9 +9,9 @@ pub(crate) mod result;
 
 use warodds_engine::Purpose;
 use warodds_lang::number;
+use warodds_lang::order::Order;
 
 use crate::common::error::{Error, ErrorKind, Result};
-use crate::common::order::Order;
 use crate::odds::effort::{ALLOWED, affordable_runs};
 use crate::odds::figures::{Mean, Method, Probability};
 use crate::run::about::About;

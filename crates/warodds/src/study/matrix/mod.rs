@@ -9,10 +9,10 @@ pub(crate) mod result;
 mod scores;
 
 use warodds_lang::number;
+use warodds_lang::order::Order;
 
 use crate::common::command;
 use crate::common::error::Result;
-use crate::common::order::Order;
 use crate::run::about::About;
 use crate::run::plan::Plan;
 use crate::run::result::Play;

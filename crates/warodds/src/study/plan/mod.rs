@@ -10,10 +10,10 @@ use std::collections::BTreeMap;
 
 use warodds_engine::Purpose;
 use warodds_engine::play::Ban;
+use warodds_lang::order::Order;
 
 use crate::common::command;
 use crate::common::error::{Error, ErrorKind, Result};
-use crate::common::order::Order;
 use crate::common::text::counted;
 use crate::odds::effort::affordable_runs;
 use crate::odds::figures::Mean;

@@ -4,9 +4,9 @@ pub(crate) mod result;
 
 use warodds_engine::replay::{Part, Profiler};
 use warodds_engine::sample::Failure;
+use warodds_lang::order::Order;
 
 use crate::common::error::{Error, Result};
-use crate::common::order::Order;
 use crate::run::about::About;
 use crate::run::plan::{Plan, Request};
 use crate::scenario::Scenario;

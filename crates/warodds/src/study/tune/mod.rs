@@ -19,10 +19,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use indexmap::{IndexMap, IndexSet};
+use warodds_lang::order::Order;
 
 use crate::common::command;
 use crate::common::error::{Error, Result};
-use crate::common::order::Order;
 use crate::common::text::grouped;
 use crate::odds::figures::Method;
 use crate::run::about::About;

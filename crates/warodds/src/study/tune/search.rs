@@ -1,6 +1,7 @@
 //! Tries points, and keeps track of the best.
 
 use indexmap::IndexMap;
+use warodds_lang::order::Order;
 
 use super::breeder::Place;
 use super::budget::Budgets;
@@ -9,7 +10,6 @@ use super::question::GoalValues;
 use super::rank::{Rank, plausible};
 use super::result::Trial;
 use crate::common::error::{Error, Result};
-use crate::common::order::Order;
 use crate::scenario::Scenario;
 use crate::study::base::Study;
 use crate::study::base::target::Target;

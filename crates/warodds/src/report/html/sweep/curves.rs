@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::common::order::Order;
+use warodds_lang::order::Order;
+
 use crate::odds::figures::Mean;
 use crate::report::html::charts::plot::{plot, polygon_points, stretched};
 use crate::report::html::charts::scale::Scale;

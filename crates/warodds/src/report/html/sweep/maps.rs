@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::common::order::Order;
+use warodds_lang::order::Order;
+
 use crate::odds::figures::Mean;
 use crate::report::html::charts::heat_map::{Palette, Tile, heat_map, ramp};
 use crate::report::html::charts::scale::{Scale, sizes};

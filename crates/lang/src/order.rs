@@ -1,11 +1,11 @@
 //! A stable sort that is compiled once for all types.
 //!
 //! The standard one is compiled again for each call, at about 4 KB a time, and the workbench has to be downloaded. This one
-//! is slower, so it is for reports and the like.
+//! is slower, so it is not for inner loops.
 
 use std::cmp::Ordering;
 
-pub(crate) trait Order<T> {
+pub trait Order<T> {
     fn order_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering);
 
     fn order_by_key<K: Ord>(&mut self, mut key: impl FnMut(&T) -> K) {
