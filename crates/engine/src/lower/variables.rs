@@ -164,7 +164,7 @@ impl Lowering<'_> {
                 slots.iter().zip(new.words()).for_each(|(&slot, &word)| this.put(slot, word, trend));
                 Ok(())
             };
-            if self.builder.known(chosen) == Some(1) { put(self) } else { self.when(chosen, &mut put) }?;
+            if self.builder.known(chosen) == Some(1) { put(self) } else { self.when(chosen, put) }?;
         }
         match (&place.variable, located.row()) {
             (&Variable::Field(_, record, field), Some(row)) => self.show_on_map(record, field, row),

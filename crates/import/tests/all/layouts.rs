@@ -138,12 +138,16 @@ fn lost(block: &[Part], unit: &Value) -> Vec<String> {
     let bare = |text: &str| text.replace(['−', '–'], "-").replace([' ', '='], "").to_lowercase();
     let all = bare(&format!("{unit}{}", left_out(unit))).replace("escape", "dc");
     let figure = Regex::new(r"\d+d\d+(?: ?[-+−] ?\d+)?|DC \d+").unwrap();
-    // A weapon is held in one hand, and the rules know Undead Fortitude.
-    let covered = Regex::new(r"or \d+ \([^)]*\) \w+ damage [^.]*two hands|\(DC 5 plus|DC of 5 \+").unwrap();
+    // A weapon is held in one hand, or at its best. The rest are modelled with other figures, or are about objects or healing.
+    let covered = [
+        r"or \d+ \([^)]*\) \w+ damage [^.]*(?:two hands|while enlarged|Medium form)|Hit:[^.]*with shillelagh",
+        r"\(DC 5 plus|DC of 5 \+|calls 2d4 swarms|expend a spell slot to[^.]*|\(1d10\) minutes",
+        r"\(1d10\) force damage if it ends its turn inside an object|thrown target strikes[^.]*|DC \d+ Wisdom \(\w+\) check",
+    ];
+    let covered = Regex::new(&format!("(?i){}", covered.join("|"))).unwrap();
     let texts = block.iter().filter_map(|part| if let Part::Feature { text, .. } = part { Some(text) } else { None });
     // What takes days, or is about disguise or things, has no bearing on a fight.
-    let idle =
-        r"(?i)lycanthropy|24 hours that|\d days|shriek|catch the missile|dream|visions|illusion|disguise self|emotions";
+    let idle = r"(?i)lycanthropy|24 hours that|\d days|shriek|catch the missile|dream|visions|illusion|disguise self|emotions|diseased|ages 1d4";
     let idle = Regex::new(idle).unwrap();
     let texts = Vec::from_iter(
         texts

@@ -27,7 +27,7 @@ fn one_who_is_dominated_attacks_a_friend() {
 }
 
 #[test]
-fn a_stirge_drinks_in_place_of_attacking_until_it_is_sated() {
+fn a_stirge_drinks_in_place_of_attacking() {
     let stirge = format!("{SWORD}, traits = [{{ like = 'Latch', attack = 'Sword', drain = 7 }}]");
     assert_near(lost(&fight(2, &[&stirge], &[""]), 1), 0.5 * (10.0 + 7.0) + 0.25 * 10.0);
 }

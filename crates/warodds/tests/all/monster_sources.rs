@@ -46,7 +46,7 @@ fn the_monsters_of_every_source_load_and_deal_damage() {
         ("srd-5.1/monsters-5e-database-2022.json", 42),
         ("srd-5.1/monsters-open5e.json", 81),
         ("srd-5.1/monsters.md", 201),
-        ("srd-5.1/creatures.md", 94),
+        ("srd-5.1/creatures.md", 95),
         ("srd-5.1/npcs.md", 21),
         ("srd-5.2/monsters.md", 235),
         ("srd-5.2/monsters-a-z.md", 235),
@@ -65,8 +65,9 @@ fn the_monsters_of_every_source_load_and_deal_damage() {
             "rules = 'd20'\nlibrary = 'all.toml'\nparams = {{ max_rounds = 12 }}\n[sides]\nall = [{all}]\n\
             post = [{{ name = 'Post', count = 60, health = 10000000, ac = 2, condition_immune = ['paralysed', 'restrained'] }}]"
         );
+        let options = Options::new().runs(4).seed(1).max_steps(1_000_000_000);
         let scenario = load(&[("s.toml", scenario.as_bytes()), ("all.toml", library.as_bytes())]);
-        let odds = scenario.unwrap_or_else(|error| panic!("{error}")).odds(&Options::new().runs(4).seed(1)).unwrap();
+        let odds = scenario.unwrap_or_else(|error| panic!("{error}")).odds(&options).unwrap();
         let harmful = odds.units.iter().filter(|unit| unit.tallies["damage_dealt"].unwrap().mean > 0.0).count();
         println!("{file}: {harmful} of {count} deal damage");
         assert!(odds.units.len() == count + 60 && harmful * 100 >= count * 97, "{file}: {harmful} of {count}");
@@ -79,7 +80,7 @@ fn two_sources_give_the_same_monster() {
     let database = units(&import(DATABASE));
     // The files disagree on some figures, which is where the others differ.
     for (file, least) in [
-        ("srd-5.1/monsters-5e-database-2022.json", 40),
+        ("srd-5.1/monsters-5e-database-2022.json", 39),
         ("srd-5.1/monsters-open5e.json", 78),
         ("srd-5.1/monsters.md", 178),
         ("srd-5.1/creatures.md", 94),

@@ -63,7 +63,8 @@ fn latch(feature: &Feature) -> Option<Table> {
     if !feature.has_attack_roll() || !pattern!(r"\battaches to (?:it|the target)\b").is_match(text) {
         return None;
     }
-    let drain = pattern!(r"the target loses ").find(text).and_then(|found| Damage::at_start(&text[found.end()..]));
+    let drain =
+        pattern!(r"the target (?:loses|takes) ").find(text).and_then(|found| Damage::at_start(&text[found.end()..]));
     let stats = json!({
         "attack": feature.name,
         "drain": drain.map(|(damage, _)| damage.dice.to_string()),

@@ -95,7 +95,7 @@ fn other(text: &str, block: &Block) -> Option<Value> {
         let effect = json!({ "withers": true, "worth": -5 });
         return Some(json!({ "automatic": true, "shape": "around", "size": feet, "effect": effect }));
     }
-    if text.contains("cumulative -1 penalty to the ac it offers") {
+    if text.contains("corrodes a nonmagical ferrous metal object") {
         let (ability, dc, _) = save(text)?;
         return Some(json!({ "range": 5, "save": ability, "dc": dc, "traits": ["Corrodes"] }));
     }
