@@ -160,7 +160,7 @@ impl Lowering<'_> {
         // The new words may be the old ones in another order.
         let new = if new.words().len() > 1 { self.snapshot(new) } else { new };
         for (chosen, slots) in self.candidates(&located) {
-            let mut put = |this: &mut Self| {
+            let put = |this: &mut Self| {
                 slots.iter().zip(new.words()).for_each(|(&slot, &word)| this.put(slot, word, trend));
                 Ok(())
             };

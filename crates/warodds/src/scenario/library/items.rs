@@ -349,7 +349,7 @@ impl LibraryItem {
             let span = self.known.span;
             let earlier =
                 pairs.extract_if(.., |pair| pair.key == "left_out").flat_map(|pair| pair.node.items().to_vec());
-            let notes = lost.iter().map(|key| Node::scalar(&format!("its `{key}`, which these rules lack"), span));
+            let notes = lost.iter().map(|key| Node::scalar(format!("its `{key}`, which these rules lack"), span));
             let node = Node { value: Value::List(earlier.chain(notes).collect()), span };
             pairs.push(Pair { key: "left_out".into(), key_span: span, node });
         }
