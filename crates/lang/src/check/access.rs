@@ -220,7 +220,7 @@ impl Body<'_> {
                 {
                     error.help("ask its units, as in `any(…)`, `count(…)` or `sum(u in … of u.health)`")
                 }
-                Type::UNIT if name.text == "traits" => error.help(super::gifts::NO_TRAITS),
+                Type::UNIT if name.text == "traits" => error.help(super::fields::NO_TRAITS),
                 ref ty if self.rules.is_trait(ty) => error
                     .help("any trait has a `name`, and what `trait { … }` declares. The other stats are of a unit's copy, as in `u.Poisoned.amount`"),
                 _ => {

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::effects::Use;
-use super::handlers::Pending;
 use super::{Body, Findings};
 use crate::diagnostic::Result;
 use crate::rules::names::{ModuleId, Origin, Symbol};
@@ -118,4 +117,21 @@ impl Checker<'_> {
         self.uses.extend(uses);
         Ok(checked)
     }
+}
+
+/// A function that comes of a trait or a handler, and whose body is still to be checked.
+#[derive(Clone, Copy)]
+pub struct Pending<'a> {
+    pub module: ModuleId,
+    pub owner: Option<usize>,
+    pub code: Code<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Code<'a> {
+    Condition(&'a syntax::Expr),
+    Suppression(&'a syntax::Expr),
+    /// With its event, unless it is for `gain` or `loss`.
+    Handler(&'a syntax::Handler, Option<usize>),
+    Countdown(&'a syntax::Handler),
 }

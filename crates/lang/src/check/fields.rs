@@ -8,6 +8,8 @@ use crate::rules::{Builtin, Expr, ExprKind, RecordKind, Room};
 use crate::syntax::{self, Declaration, Name, TypeKind, TypeName};
 use crate::types::{RecordId, Type};
 
+pub(super) const NO_TRAITS: &str = "if the traits are in other files, declare `trait {}` in this one";
+
 impl Body<'_> {
     pub(super) fn resolve_type(&self, syntax: &TypeName) -> Result<Type> {
         let ty = match &syntax.kind {
@@ -16,7 +18,7 @@ impl Body<'_> {
                 None => {
                     let error = syntax.span.error(format!("no type `{name}` is declared above this"));
                     return Err(match name.as_str() {
-                        "trait" => error.help(super::gifts::NO_TRAITS),
+                        "trait" => error.help(NO_TRAITS),
                         _ => error.suggest(name, self.rules.names.types.known(&self.rules.names.modules, self.module)),
                     });
                 }

@@ -3,6 +3,7 @@
 use super::conversions::unwrapped;
 use super::effects::{Deed, Restriction};
 use super::expressions::choice;
+use super::fields::NO_TRAITS;
 use super::scope::Meaning;
 use super::traits::fixed_for_a_record;
 use super::{Body, builtin, word};
@@ -12,8 +13,6 @@ use crate::rules::names::Symbol;
 use crate::rules::*;
 use crate::syntax::{self, ExprKind as Written, Name};
 use crate::types::{RecordId, Type};
-
-pub(super) const NO_TRAITS: &str = "if the traits are in other files, declare `trait {}` in this one";
 
 impl Body<'_> {
     pub(super) fn trait_named(&self, name: &Name) -> Result<Option<usize>> {

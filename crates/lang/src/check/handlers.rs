@@ -3,36 +3,18 @@
 //! A handler gets its event as a value that never changes, so that lowering keeps all it knows of the event's units.
 //! Each `var` field is copied to a local, and the function gives back the event with those filled in.
 
-use super::checker::{Checker, Items};
+use super::checker::{Checker, Code, Items, Pending};
 use super::effects::{Deed, Restriction, Use};
 use super::{Body, builtin, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
 use crate::order::Order;
-use crate::rules::names::ModuleId;
 use crate::rules::*;
 use crate::syntax::{self, Item, Name};
 use crate::types::{RecordId, Type};
 
 /// The role of a handler that hears an event whoever is in it.
 const ANYONE: &str = "anyone";
-
-/// A function that comes of a trait or a handler, and whose body is still to be checked.
-#[derive(Clone, Copy)]
-pub struct Pending<'a> {
-    pub module: ModuleId,
-    pub owner: Option<usize>,
-    pub code: Code<'a>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Code<'a> {
-    Condition(&'a syntax::Expr),
-    Suppression(&'a syntax::Expr),
-    /// With its event, unless it is for `gain` or `loss`.
-    Handler(&'a syntax::Handler, Option<usize>),
-    Countdown(&'a syntax::Handler),
-}
 
 /// The event of the handler that is being checked.
 #[derive(Clone)]

@@ -2,15 +2,7 @@
 
 use std::sync::Arc;
 
-use super::value::Dice;
-
-/// Dice as they were written, if that was with labels.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Labelled {
-    pub(super) text: String,
-    /// The modifier that the text has. The dice's own may since have changed.
-    pub(super) modifier: i64,
-}
+use super::value::{Dice, Labelled};
 
 /// One term of a sum, with its sign.
 pub struct Term {

@@ -6,11 +6,18 @@ use std::sync::Arc;
 
 use super::cursor::TOO_LARGE;
 use super::distribution::Distribution;
-use super::labels::Labelled;
 use crate::number::LARGEST;
 
 /// The most that dice can be multiplied by and stay dice. Each count needs a distribution of its own.
 pub const MOST_TIMES: i64 = 100;
+
+/// Dice as they were written, if that was with labels.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Labelled {
+    pub(super) text: String,
+    /// The modifier that the text has. The dice's own may since have changed.
+    pub(super) modifier: i64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Dice {

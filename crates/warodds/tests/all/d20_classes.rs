@@ -5,7 +5,7 @@ use toml::Table;
 
 use crate::*;
 
-const CLASSES: [&str; 12] = [
+pub const CLASSES: [&str; 12] = [
     "Barbarian",
     "Bard",
     "Cleric",

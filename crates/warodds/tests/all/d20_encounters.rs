@@ -2,22 +2,9 @@
 
 use warodds::{LIBRARIES, Shipped};
 
+use crate::d20_classes::CLASSES;
 use crate::*;
 
-const CLASSES: [&str; 12] = [
-    "Barbarian",
-    "Bard",
-    "Cleric",
-    "Druid",
-    "Fighter",
-    "Monk",
-    "Paladin",
-    "Ranger",
-    "Rogue",
-    "Sorcerer",
-    "Warlock",
-    "Wizard",
-];
 const GROUNDS: [&str; 9] = [
     "",
     "flanking = true",

@@ -1,8 +1,9 @@
 //! One action of a monster, read from its text: an attack roll or a save, with its targets, damage and limits.
 
-use super::effect::{Damage, Effect, save, spared};
+use super::damage::Damage;
+use super::effect::{Effect, save, spared};
 use super::table::{Table, add, put};
-use super::{abilities, powers};
+use super::{blows, powers};
 use crate::monsters::block::{Block, Feature};
 use crate::monsters::circumstance::is_unconditional;
 use crate::monsters::limit::Limit;
@@ -226,7 +227,7 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
     put_damage(&mut keys, &parts);
     put(&mut keys, "magical", magical);
     put(&mut keys, "needs", needs(targets));
-    put(&mut keys, "traits", abilities::of_hit(outcome));
+    put(&mut keys, "traits", blows::of_hit(outcome));
 
     // A contest is taken as a save against the attacker's usual roll, less its proficiency.
     let contest =
@@ -322,7 +323,7 @@ pub fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     put(&mut keys, "area", (area > 1).then_some(area));
     put(&mut keys, "shape", shape.map(|(shape, _)| shape));
     put(&mut keys, "size", shape.map(|(_, feet)| feet));
-    put(&mut keys, "traits", abilities::of_hit(outcome));
+    put(&mut keys, "traits", blows::of_hit(outcome));
     put(&mut keys, "needs", needs(targets));
     put_save(&mut keys, ability, dc, &effect, after);
     effect.write(&mut keys, true, &spared(targets));

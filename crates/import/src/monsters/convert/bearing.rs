@@ -62,3 +62,32 @@ fn is_of_lesser_choice(sentence: &str) -> bool {
     )
     .is_match(sentence)
 }
+
+/// A word that a sentence may have, and what the sentence is then about. The rules model none of these.
+pub const NOT_MODELLED: [(&str, &str); 25] = [
+    ("is stable", "what happens at 0 health"),
+    ("can't regain", "stopping healing"),
+    ("flying speed", "flying away"),
+    ("days and regains", "its later return"),
+    ("days, regaining", "its later return"),
+    ("curse", "a curse"),
+    ("maximum", "lower maximum health"),
+    ("disease", "a disease"),
+    ("pushed", "a push"),
+    ("pulled", "a pull"),
+    ("attach", "holding on"),
+    ("ignites", "catching fire"),
+    ("catches fire", "catching fire"),
+    ("burning", "catching fire"),
+    ("regain", "healing"),
+    ("score", "a lower ability score"),
+    ("exhaustion", "exhaustion"),
+    ("deafened", "deafness"),
+    ("speed", "speed"),
+    (" dies", "death"),
+    ("suffocat", "suffocation"),
+    ("breathe", "suffocation"),
+    ("advantage", "advantage or disadvantage"),
+    ("reactions", "lost reactions"),
+    ("engulf", "engulfing"),
+];

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use super::abilities::with;
 use super::omissions::Omissions;
-use super::table::{self, Table, put};
+use super::table::{self, Table, put, with};
 use crate::monsters::block::Block;
 use crate::monsters::prose::{PHYSICAL, conditions, damage_types};
 use crate::pattern::{DAMAGE_TYPES, pattern};

@@ -1,68 +1,17 @@
 //! What an action does besides its plain damage: the save that it calls for, conditions, and damage that lasts.
 
-use serde_json::{Value, json};
-use warodds_lang::dice::Dice;
+use serde_json::json;
 
-use super::abilities;
-use super::omissions::NOT_MODELLED;
+use super::bearing::NOT_MODELLED;
+use super::damage::Damage;
 use super::riders::Riders;
-use super::table::{Table, add, put};
+use super::table::{Table, add, listed, put};
 use crate::monsters::circumstance::is_unconditional;
 use crate::monsters::prose::{conditions, creatures, figure, sentences};
 use crate::pattern::pattern;
 
 /// In turns: longer than any fight.
 const LASTING: i32 = 100;
-
-#[derive(Clone)]
-pub struct Damage {
-    pub dice: Dice,
-    pub kind: Option<String>,
-}
-
-impl Damage {
-    /// The damage that a text starts with, and the rest of the text.
-    pub fn at_start(text: &str) -> Option<(Self, &str)> {
-        let found = pattern!(
-            r"^(?:\d* ?\( ?(<dice>) ?\)|(<dice>|\d{1,4})(?: \(\d+\))?) ?(?:(?:points of |magical )?(<type>)(?:(?:,| or|, or) <type>)*(?: damage)?|damage|hit points)"
-        )
-        .captures(text)?;
-        let dice = Dice::parse(&found.get(1).or(found.get(2))?.as_str().replace(' ', "")).ok()?;
-        Some((Self { dice, kind: found.get(3).map(|kind| kind.as_str().into()) }, &text[found[0].len()..]))
-    }
-
-    /// With the parts that "plus" joins to it. A part that needs some circumstance is not among them.
-    pub fn sum_at_start(text: &str) -> Option<(Vec<Self>, &str)> {
-        let (first, mut rest) = Self::at_start(text)?;
-        let mut parts = vec![first];
-        loop {
-            let grip = pattern!(
-                r"^,? (?:or )?\d+ ?\([^()]*\) \w+ damage (?:if|when) [^,.]*?two hands(?: to make a melee attack)?"
-            );
-            rest = grip.find(rest).map_or(rest, |found| &rest[found.end()..]);
-            let next =
-                pattern!(r"^,? (?:plus|and|\+) ").find(rest).and_then(|word| Self::at_start(&rest[word.end()..]));
-            let ends = pattern!(
-                r"^(?:$|[.,;]| (?:and|plus|or|\+|on a (?:hit|fail\w*)|in melee|at range|from|of)(?:$|[ .,])| \()"
-            );
-            let is_bound = pattern!(r"^,? \(?(?:but )?(?:if|when|while|only|once|on a crit\w*|against|recharge|\d ?/)");
-            match next.filter(|(_, after)| ends.is_match(after) && !is_bound.is_match(after)) {
-                Some((part, after)) => {
-                    parts.push(part);
-                    rest = after;
-                }
-                None => return Some((parts, rest)),
-            }
-        }
-    }
-
-    pub fn to_value(&self) -> Value {
-        let mut keys = Table::new();
-        put(&mut keys, "damage", self.dice.to_string());
-        put(&mut keys, "type", self.kind.clone());
-        Value::Object(keys)
-    }
-}
 
 /// What follows a hit or a failed save.
 #[derive(Default)]
@@ -220,7 +169,7 @@ impl Effect {
         let applies = |key: &str| has_save || !matches!(key, "repeat_save" | "worsens_to");
         keys.extend(self.keys.clone().into_iter().filter(|(key, _)| applies(key)));
         put(keys, "spares", self.has_state().then(|| json!(spares)));
-        self.riders.traits.iter().for_each(|rider| add(keys, "traits", abilities::listed(rider.clone())));
+        self.riders.traits.iter().for_each(|rider| add(keys, "traits", listed(rider.clone())));
     }
 }
 

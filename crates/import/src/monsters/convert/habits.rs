@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::abilities::{listed, with};
-use super::effect::{Damage, save};
-use super::table::{Table, add, put};
+use super::damage::Damage;
+use super::effect::save;
+use super::table::{Table, add, listed, put, with};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::prose::{figure, lowered, sentences};
 use crate::pattern::pattern;

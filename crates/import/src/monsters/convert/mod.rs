@@ -1,11 +1,13 @@
 //! A stat block as a unit of the `d20` rules.
 //!
 //! A unit is a `table` of keys, with its `defences`, `traits`, `abilities`, `habits`, `spells` and `routine`. The routine is chosen among what
-//! `multiattack` allows, from its `powers` and from each `action` with its `effect` and `riders`. What none of them uses goes in the unit's `omissions`, if it has any `bearing` on a fight.
+//! `multiattack` allows, from its `powers` and from each `action` with its `damage`, `effect`, `blows` and `riders`. What none of them uses goes in the unit's `omissions`, if it has any `bearing` on a fight.
 
 mod abilities;
 mod action;
 mod bearing;
+mod blows;
+mod damage;
 mod defences;
 mod effect;
 mod habits;
@@ -89,7 +91,7 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
     defences::add(block, &mut unit, &mut left_out);
     traits::add(block, &mut unit, &mut left_out);
     if let Some(&(ac, _)) = belly {
-        table::add(&mut unit, "traits", abilities::with("Soft Belly", json!({ "ac": ac })));
+        table::add(&mut unit, "traits", table::with("Soft Belly", json!({ "ac": ac })));
     }
     spells::add(block, spells, &mut unit, &mut left_out);
     routine::add_actions(block, traits::has_magic_weapons(block), &mut unit, &mut left_out);

@@ -7,41 +7,13 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 use warodds_lang::dice::Dice;
 
+use super::bearing::{self, NOT_MODELLED};
 use super::table::Table;
-use super::{abilities, bearing, habits};
+use super::{blows, habits};
 use crate::monsters::block::Feature;
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{conditions, has_figures, lowered, sentences};
 use crate::pattern::pattern;
-
-/// A word that a sentence may have, and what the sentence is then about. The rules model none of these.
-pub const NOT_MODELLED: [(&str, &str); 25] = [
-    ("is stable", "what happens at 0 health"),
-    ("can't regain", "stopping healing"),
-    ("flying speed", "flying away"),
-    ("days and regains", "its later return"),
-    ("days, regaining", "its later return"),
-    ("curse", "a curse"),
-    ("maximum", "lower maximum health"),
-    ("disease", "a disease"),
-    ("pushed", "a push"),
-    ("pulled", "a pull"),
-    ("attach", "holding on"),
-    ("ignites", "catching fire"),
-    ("catches fire", "catching fire"),
-    ("burning", "catching fire"),
-    ("regain", "healing"),
-    ("score", "a lower ability score"),
-    ("exhaustion", "exhaustion"),
-    ("deafened", "deafness"),
-    ("speed", "speed"),
-    (" dies", "death"),
-    ("suffocat", "suffocation"),
-    ("breathe", "suffocation"),
-    ("advantage", "advantage or disadvantage"),
-    ("reactions", "lost reactions"),
-    ("engulf", "engulfing"),
-];
 
 const OTHER_TOPICS: [(&str, &str); 16] = [
     ("wake", "waking early"),
@@ -113,7 +85,7 @@ impl Omissions {
         for (place, written) in sentences(&feature.written).into_iter().enumerate() {
             let sentence = lowered(written);
             let unused = Vec::from_iter(figures(&sentence).into_iter().filter(|figure| !take(figure, &mut used)));
-            let is_read = !unread.iter().any(|piece| sentence.contains(piece.as_str())) || abilities::cover(&sentence);
+            let is_read = !unread.iter().any(|piece| sentence.contains(piece.as_str())) || blows::cover(&sentence);
             if (!unused.is_empty() || !is_read)
                 && !bearing::sentence_has_none(&sentence)
                 && !habits::cover(&sentence, feature)

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use warodds_lang::dice::Dice;
 
-use super::abilities::{listed, with};
-use super::effect::{Damage, save};
-use super::table::{Table, put};
+use super::damage::Damage;
+use super::effect::save;
+use super::table::{Table, listed, put, with};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::prose::{figure, number};
 use crate::pattern::pattern;

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use super::abilities::with;
-use super::effect::Damage;
-use super::table::{Table, put};
+use super::damage::Damage;
+use super::table::{Table, put, with};
 use crate::monsters::circumstance::is_unconditional;
 use crate::monsters::prose::{conditions, figure, number};
 use crate::pattern::pattern;

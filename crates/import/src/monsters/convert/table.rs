@@ -1,6 +1,6 @@
 //! The keys of a unit or an action, and how a library writes them.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use toml_writer::ToTomlValue;
 
 /// A unit or an action, as the keys that a library gives it.
@@ -49,4 +49,20 @@ pub fn library(units: &[Table]) -> String {
         }
     }
     text
+}
+
+/// A trait, as a unit or an action lists it.
+pub fn named(name: &str) -> Table {
+    Table::from_iter([("like".into(), json!(name))])
+}
+
+pub fn with(name: &str, stats: Value) -> Option<Table> {
+    let mut keys = named(name);
+    stats.as_object()?.iter().for_each(|(key, value)| put(&mut keys, key, value.clone()));
+    Some(keys)
+}
+
+/// One with no stats is listed by its name alone.
+pub fn listed(keys: Table) -> Value {
+    if keys.len() == 1 { keys["like"].clone() } else { keys.into() }
 }

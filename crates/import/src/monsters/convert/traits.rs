@@ -1,7 +1,7 @@
 //! A monster's traits and reactions.
 
 use super::omissions::Omissions;
-use super::table::{self, Table, put};
+use super::table::{self, Table, listed, named, put};
 use super::{abilities, action, bearing, habits};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::circumstance::limits_trait;
@@ -34,7 +34,7 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
             trample.into_iter().for_each(|keys| table::add(unit, "bonus_actions", keys));
             traits.push(ability);
             let corrodes = pattern!(r"\. any nonmagical weapon made of [\w ]+ that hits the [\w -]+ corrodes");
-            traits.extend(corrodes.is_match(&feature.text).then(|| abilities::named("Corrosive Body")));
+            traits.extend(corrodes.is_match(&feature.text).then(|| named("Corrosive Body")));
         } else if is_told_elsewhere(feature) {
         } else if let Some(keys) = keys_of_trait(feature, &limit) {
             // Such damage is in each attack already, and the rules know the DC of Undead Fortitude.
@@ -42,7 +42,7 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
                 left_out.rest(feature, &[], &[&keys]);
             }
             unit.extend(keys);
-            traits.extend(feature.text.contains("dies only if").then(|| abilities::named("Undying")));
+            traits.extend(feature.text.contains("dies only if").then(|| named("Undying")));
         } else {
             left_out.feature(feature, "trait");
         }
@@ -60,7 +60,7 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
         }
     }
     traits.extend(block.section(Section::Actions).filter_map(abilities::of_action));
-    traits.into_iter().for_each(|keys| table::add(unit, "traits", abilities::listed(keys)));
+    traits.into_iter().for_each(|keys| table::add(unit, "traits", listed(keys)));
     for feature in block.section(Section::Other) {
         left_out.whole(&feature.name, &feature.written);
     }
