@@ -69,7 +69,7 @@ def test_the_round_box_is_by_its_buttons_and_shows_a_round_from_its_start(visit,
 
 def test_a_round_that_fits_the_screen_needs_no_scrolling(visit):
     plain = [f"--set '{name}.like={name} 5'" for name in ["Fighter", "Rogue", "Cleric", "Wizard"]]
-    page, replay = visit(" ".join([PARTY, *plain]))
+    page, replay = visit(" ".join([PARTY, *plain, "--set Orc.count=1"]))
     for number in range(replay["rounds"] + 1):
         page.locator("input[type=range]").fill(str(number))
         assert page.locator(".now").evaluate("box => box.scrollHeight <= box.clientHeight")

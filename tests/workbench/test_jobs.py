@@ -83,7 +83,7 @@ def test_a_game_master_lays_out_a_day(visit):
     field(page, "Stat block").fill(BLOCK)
     button(page, "Add it").click()
     expect(page.locator("#odds #units")).to_contain_text("Mire Hag")
-    expect(page.locator("#odds .warnings")).to_contain_text("Wight fights without")
+    expect(page.locator("#odds .warnings")).to_contain_text("Mire Hag fights without")
     text = scenario_text(page)
     for part in [
         '"Druid", level = 6 }',

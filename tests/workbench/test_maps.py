@@ -109,6 +109,7 @@ def test_a_built_in_map_is_picked_by_name_and_painting_copies_it(visit):
     page.get_by_text("Map", exact=True).first.click()
     page.get_by_role("combobox", name="Map", exact=True).first.select_option("corridor")
     expect(field(page, "Columns of the map")).to_have_value("24")
+    expect(button(page, "Difficult ground")).to_be_visible()
     page.get_by_role("application").focus()
     page.keyboard.press("~")
     expect(page.get_by_role("combobox", name="Map", exact=True).first).to_have_value("your own")

@@ -110,7 +110,7 @@ def test_a_classs_attacks_and_spells_follow_its_level_after_any_edit(visit, prog
     expect(field(group(page, "Attacks"), "Count")).to_have_attribute("placeholder", "2")
     button(page, "Remove Spells 2").click()
     expect(field(page, "Spells 2")).to_have_value("Shield of Faith")
-    button(page, "Write out Spells 1").click()
+    button(page, "Change Spells 1").click()
     rename(group(page, "Spells").get_by_role("textbox", name="Name", exact=True), "haste")
     expect(field(page, "Spells 1")).to_have_value("Haste")
     field(page, "Level of Paladin").fill("17")

@@ -29,7 +29,7 @@ def test_a_trait_has_a_form_with_its_own_stats(visit):
     shows(page, "70.000%")
     page.get_by_text("Each trait, by name").click()
     opener(page, "Ann").click()
-    button(page, "Write out Traits 1").click()
+    button(page, "Change Traits 1").click()
     field(page, "Bonus").fill("0.4")
     shows(page, "90.000%")
     field(page, "Add to Traits").select_option("Cursed")

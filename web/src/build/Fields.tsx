@@ -309,7 +309,10 @@ function RecordValue(props: ValueProps & { name: string }): JSX.Element {
           onChange={(next) => onChange(() => next || null)}
         />
         {fields && (
-          <LinkButton label={`Write out ${label}`} onClick={amends ? () => setOpened(true) : writeOut}>
+          <LinkButton
+            label={`${isThere(value) ? "Change" : "Write out"} ${label}`}
+            onClick={amends ? () => setOpened(true) : writeOut}
+          >
             {isThere(value) ? "change" : "write out"}
           </LinkButton>
         )}
