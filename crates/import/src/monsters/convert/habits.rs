@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::damage::Damage;
 use super::effect::save;
-use super::table::{Table, add, listed, put, with};
+use super::table::{Table, add, add_once, put, with};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::prose::{figure, lowered, sentences};
 use crate::pattern::pattern;
@@ -19,13 +19,6 @@ pub fn add_all(block: &Block, unit: &mut Table) {
     }
     stick(block, unit);
     engulf(block, unit);
-}
-
-fn add_once(unit: &mut Table, keys: Table) {
-    let is_it = |other: &Value| other.get("like").unwrap_or(other) == &keys["like"];
-    if !unit.get("traits").and_then(Value::as_array).is_some_and(|traits| traits.iter().any(is_it)) {
-        add(unit, "traits", listed(keys));
-    }
 }
 
 /// Whether one of these traits has all of a sentence of some action, with its figures.

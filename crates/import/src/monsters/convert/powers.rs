@@ -5,7 +5,7 @@ use warodds_lang::dice::Dice;
 
 use super::damage::Damage;
 use super::effect::save;
-use super::table::{Table, listed, put, with};
+use super::table::{Table, listed, make_feature, put, put_all, with};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::prose::{figure, number};
 use crate::pattern::pattern;
@@ -23,8 +23,8 @@ pub fn read(feature: &Feature, block: &Block) -> Option<(Table, f64)> {
     };
     let mut keys = Table::new();
     put(&mut keys, "name", feature.name.as_str());
-    keys.extend([("level".into(), 0.into()), ("feature".into(), true.into())]);
-    own.as_object()?.iter().for_each(|(key, value)| put(&mut keys, key, value.clone()));
+    make_feature(&mut keys);
+    put_all(&mut keys, own.as_object()?);
     Some((keys, worth))
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::action::{self, Action};
 use super::multiattack::{self, Kind, Multiattack, Step, Swap, mentioned};
 use super::omissions::Omissions;
-use super::table::{Table, add, put};
+use super::table::{Table, add, make_feature, put};
 use super::{abilities, habits};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::limit::Limit;
@@ -58,7 +58,7 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
         if !is_used(place) && !is_elsewhere {
             let mut keys = action.keys();
             if all.is_control(place) {
-                keys.extend([("level".into(), 0.into()), ("feature".into(), true.into())]);
+                make_feature(&mut keys);
                 add(unit, "innate", keys);
             } else {
                 put(&mut keys, "count", 0);

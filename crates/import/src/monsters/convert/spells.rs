@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::omissions::Omissions;
-use super::table::{self, Table, put};
+use super::table::{Table, add_once, named, put};
 use crate::monsters::block::{Block, Section};
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{self, figure, lowered, titled};
@@ -52,7 +52,9 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
             for name in without_remarks(&list).split([',', ';']).map(|name| name.trim_matches([' ', '-', '.'])) {
                 match known(name.trim_start_matches("and "), &spells) {
                     Some(spell) if is_cast_before(spell, block) => {}
-                    Some("Invisibility") if !is_prepared && uses(&label, &limit).is_none() => add_unseen(unit),
+                    Some("Invisibility") if !is_prepared && uses(&label, &limit).is_none() => {
+                        add_once(unit, named("Unseen"))
+                    }
                     Some(spell) if is_prepared => prepared.push(spell),
                     Some(spell) => {
                         let mut keys = Table::new();
@@ -91,12 +93,6 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
 fn is_cast_before(spell: &str, block: &Block) -> bool {
     spell == "Barkskin" && block.other_acs.iter().any(|(_, state)| state.contains("barkskin"))
         || spell == "Shillelagh" && block.features.iter().any(|it| it.text.contains("with shillelagh"))
-}
-
-fn add_unseen(unit: &mut Table) {
-    if !unit.get("traits").is_some_and(|traits| traits.to_string().contains("Unseen")) {
-        table::add(unit, "traits", "Unseen");
-    }
 }
 
 /// A spell that has a condition in brackets keeps it, and so is not known. One that only takes its caster away goes.

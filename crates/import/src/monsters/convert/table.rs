@@ -25,6 +25,15 @@ pub(super) fn put(table: &mut Table, key: &str, value: impl Into<Value>) {
     }
 }
 
+pub(super) fn put_all(table: &mut Table, more: &Table) {
+    more.iter().for_each(|(key, value)| put(table, key, value.clone()));
+}
+
+/// The rules then weigh the action against attacking, as they do a spell.
+pub(super) fn make_feature(action: &mut Table) {
+    action.extend([("level".into(), 0.into()), ("feature".into(), true.into())]);
+}
+
 /// Adds to a list, which need not be there yet.
 pub(super) fn add(table: &mut Table, key: &str, item: impl Into<Value>) {
     if let Value::Array(items) = table.entry(key).or_insert(Value::Array(Vec::new())) {
@@ -58,11 +67,19 @@ pub fn named(name: &str) -> Table {
 
 pub fn with(name: &str, stats: Value) -> Option<Table> {
     let mut keys = named(name);
-    stats.as_object()?.iter().for_each(|(key, value)| put(&mut keys, key, value.clone()));
+    put_all(&mut keys, stats.as_object()?);
     Some(keys)
 }
 
 /// One with no stats is listed by its name alone.
 pub fn listed(keys: Table) -> Value {
     if keys.len() == 1 { keys["like"].clone() } else { keys.into() }
+}
+
+/// Gives a unit a trait, unless it has one of that name.
+pub fn add_once(unit: &mut Table, keys: Table) {
+    let is_it = |other: &Value| other.get("like").unwrap_or(other) == &keys["like"];
+    if !unit.get("traits").and_then(Value::as_array).is_some_and(|traits| traits.iter().any(is_it)) {
+        add(unit, "traits", listed(keys));
+    }
 }
