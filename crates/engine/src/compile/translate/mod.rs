@@ -1,9 +1,10 @@
 //! Writes a program's functions for any back end.
 //!
 //! This file has the frame of a function and its control flow. `operations` has memory and the engine's counts,
-//! `arithmetic`, `chance` and `groups` the rest, and `counting` what a fight does when it finishes.
+//! `arithmetic`, `calls`, `chance` and `groups` the rest, and `counting` what a fight does when it finishes.
 
 mod arithmetic;
+mod calls;
 mod chance;
 mod counting;
 mod groups;
@@ -19,6 +20,7 @@ use crate::program::op::{ArrayId, FunctionId, Op, Reg, SiteId};
 use crate::program::walk::{Visitor, walk};
 use crate::program::windows::Windows;
 use crate::program::{Program, cell};
+use calls::Uses;
 
 /// The code rolls the stats itself if they are at most this many, and counts the figures if they are.
 const MOST_INLINED: usize = 160;
@@ -64,12 +66,10 @@ impl Exit {
 
 /// Whether the code rolls the stats. If not, they must be in its memory already.
 pub fn rolls_stats(program: &Program) -> bool {
-    program.rolls.len() <= MOST_INLINED
+    program.rolls.len() <= MOST_INLINED && program.family.as_ref().is_none_or(|family| family.has_same_rolls())
 }
 
 /// What the functions of one program share while they are written.
-///
-/// Each starts from the stream, the fuel and the active units in the fight's memory.
 pub struct Translation<'a> {
     program: &'a Program,
     windows: &'a Windows,
@@ -78,6 +78,8 @@ pub struct Translation<'a> {
     refills: bool,
     /// The tallies that could overflow. Any other would take 2^51 additions, and weeks in one fight.
     steep_tallies: Vec<ArrayId>,
+    /// By function.
+    uses: Vec<Uses>,
     /// The operations that [`Helper::Op`] runs.
     pub called_out: Vec<Op>,
 }
@@ -86,7 +88,7 @@ impl<'a> Translation<'a> {
     pub fn new(program: &'a Program, windows: &'a Windows, refills: bool) -> Self {
         const GENTLE: Bounds = Bounds::new(-(1 << 12), 1 << 12);
         let mut steep_tallies = Vec::new();
-        for body in &program.functions {
+        for body in &*program.functions {
             code::for_each_op(body, &mut |op| match op {
                 Op::Tally { array, amount, .. } if !GENTLE.covers(program.registers[amount.index()]) => {
                     steep_tallies.push(array)
@@ -94,13 +96,14 @@ impl<'a> Translation<'a> {
                 _ => {}
             });
         }
-        Self { program, windows, safety: Safety::of(program), refills, steep_tallies, called_out: Vec::new() }
+        let uses = Uses::of(&program.functions);
+        Self { program, windows, uses, safety: Safety::of(program), refills, steep_tallies, called_out: Vec::new() }
     }
 
     pub fn write(&mut self, function: usize, backend: &mut impl Backend) {
         let (program, windows) = (self.program, self.windows);
-        let mut translator = Translator::new(self, backend);
-        translator.restore_counts();
+        let mut translator = Translator::new(self, backend, function);
+        translator.enter_function();
         translator.declare_registers(function);
         // A fight that can pause is started and counted by its caller.
         let is_whole_fight = function == 0 && program.pauses.is_none();
@@ -111,7 +114,7 @@ impl<'a> Translation<'a> {
         let status = if is_whole_fight {
             translator.finish_fight(windows)
         } else {
-            translator.save_counts();
+            translator.save_counts(translator.uses);
             translator.constant(status::FINISHED)
         };
         backend.exit(status);
@@ -124,6 +127,7 @@ struct Translator<'t, 'a, B: Backend> {
     translation: &'t mut Translation<'a>,
     backend: &'t mut B,
     registers: FxHashMap<Reg, B::Variable>,
+    uses: Uses,
     stream: B::Variable,
     fuel: B::Variable,
     /// The set of active units, while it fits one word.
@@ -135,10 +139,19 @@ fn engine_cell<Value>(cell: usize) -> Address<Value> {
 }
 
 impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
-    fn new(translation: &'t mut Translation<'a>, backend: &'t mut B) -> Self {
+    fn new(translation: &'t mut Translation<'a>, backend: &'t mut B, function: usize) -> Self {
         let (program, stream, fuel) = (translation.program, backend.variable(), backend.variable());
         let active = (program.frame.roster.words() == 1).then(|| backend.variable());
-        Self { program, translation, backend, registers: FxHashMap::default(), stream, fuel, active }
+        Self {
+            program,
+            uses: translation.uses[function],
+            translation,
+            backend,
+            registers: FxHashMap::default(),
+            stream,
+            fuel,
+            active,
+        }
     }
 
     /// A register that leads to an index must be within its bounds from the start.
@@ -158,26 +171,6 @@ impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
                 self.set(reg, within);
             }
         });
-    }
-
-    /// The engine's counts stay in variables, and go from one function to another through these cells.
-    fn counts(&self) -> impl Iterator<Item = (B::Variable, usize)> + use<B> {
-        let active = self.active.map(|active| (active, cell::ACTIVE));
-        [(self.stream, cell::STREAM), (self.fuel, cell::FUEL)].into_iter().chain(active)
-    }
-
-    fn save_counts(&mut self) {
-        for (variable, cell) in self.counts() {
-            let value = self.backend.get(variable);
-            self.backend.store(engine_cell(cell), value);
-        }
-    }
-
-    fn restore_counts(&mut self) {
-        for (variable, cell) in self.counts() {
-            let value = self.backend.load(engine_cell(cell));
-            self.backend.set(variable, value);
-        }
     }
 
     fn start_fight(&mut self) {
@@ -270,11 +263,7 @@ impl<B: Backend> Visitor for Translator<'_, '_, B> {
     }
 
     fn call(&mut self, function: FunctionId) {
-        self.save_counts();
-        let status = self.backend.call(function);
-        let stopped = self.binary_with(Binary::Unequal, status, status::FINISHED);
-        self.backend.exit_if(stopped, status);
-        self.restore_counts();
+        self.call_function(function);
         self.backend.forget_values();
     }
 }

@@ -1,5 +1,6 @@
 //! Each operation, and those that touch memory or the engine's counts.
 
+use super::calls::Uses;
 use super::{Translator, engine_cell, status};
 use crate::compile::backend::{Address, Backend, Binary, Helper, Overflowing, Region};
 use crate::program::cell;
@@ -88,7 +89,7 @@ impl<B: Backend> Translator<'_, '_, B> {
                 self.backend.set(self.stream, stream);
             }
             Op::Choose(choice) => {
-                self.save_counts();
+                self.save_counts(Uses::ALL);
                 let status = self.constant(status::PAUSED - i64::from(choice.to.0));
                 self.backend.exit(status);
             }
