@@ -5,7 +5,6 @@
 use rustc_hash::FxHashMap;
 
 use crate::program::Program;
-use crate::program::code::size_filled_in;
 use crate::random::mix;
 use crate::replay::{Event, Interpreter};
 use crate::sample::COMPILE_COST;
@@ -19,6 +18,9 @@ const PROBE_STEPS: u64 = 20_000;
 const INTERPRETING: u64 = 2;
 const COMPILING: u64 = COMPILE_COST * INTERPRETING;
 const PLANNING: u64 = 2000;
+const LOWERING: u64 = 2 * COMPILING;
+/// A member's own program takes about one part in this many off the time of a fight.
+const SAVED_BY_SPECIALISING: u64 = 4;
 /// The least that the solver spends on a state that starts a round, for each health that changes in a round.
 const FOR_EACH_CHANGE: u64 = 1000;
 /// The share of an attempt's work that may go on showing it to be hopeless.
@@ -68,8 +70,15 @@ impl<'a> Forecast<'a> {
 
     /// The cost of so many fights, whether they are interpreted or compiled.
     pub fn sampling(&self, runs: u64) -> u64 {
-        let compiled = runs.saturating_mul(self.run()).saturating_add(COMPILING * self.program.listing.len() as u64);
+        let compiling = if self.program.family.is_some() { 0 } else { COMPILING * self.program.listing.len() as u64 };
+        let compiled = runs.saturating_mul(self.run()).saturating_add(compiling);
         compiled.min(runs.saturating_mul(self.instructions() * INTERPRETING + self.run()))
+    }
+
+    /// Whether so many fights of a family's member would be over sooner with a program of its own.
+    pub fn repays_specialising(&self, runs: u64) -> bool {
+        runs.saturating_mul(self.run()) / SAVED_BY_SPECIALISING
+            > (LOWERING + COMPILING) * self.program.listing.len() as u64
     }
 
     /// The share of the probes that had the commonest outcome.
@@ -98,7 +107,7 @@ impl<'a> Forecast<'a> {
         let expanding = states.saturating_mul(FOR_EACH_CHANGE * self.changes / self.rounds.max(1));
         // The solver fills in every call, and then finds which registers are live at each instruction.
         let for_each = PLANNING + self.program.registers.len() as u64 / 2;
-        expanding.saturating_add(size_filled_in(&self.program.functions).saturating_mul(for_each))
+        expanding.saturating_add(self.program.size_filled_in.saturating_mul(for_each))
     }
 
     fn wounds_seen_by(&self, probes: u64) -> u64 {

@@ -15,5 +15,5 @@ mod translate;
 #[cfg(any(target_arch = "wasm32", test))]
 pub(crate) mod wasm;
 
-pub use native::Native;
+pub use native::{Compiled, Native};
 pub use translate::Exit;

@@ -3,11 +3,12 @@
 //! The bounds of a program are taken as claims, and proved by induction: memory and registers start within theirs, and
 //! each operation keeps its result within its own if its inputs are within theirs. That is worked out here afresh, with
 //! none of the optimiser's code. Where it does not follow, as for a counter that only its loop keeps small, the result
-//! is clamped. Only the claims that an index or a divisor relies on need this.
+//! is clamped. Only the claims that an index or a divisor relies on need this. For a family, it holds of every member.
 
 use crate::program::Program;
 use crate::program::bounds::Bounds;
 use crate::program::code::for_each_op;
+use crate::program::family::Varying;
 use crate::program::op::{ArrayId, Ask, Draw, Op, Operator, Reg};
 
 /// The least and the greatest value, in a type that their sums and products fit.
@@ -26,7 +27,7 @@ impl Safety {
     pub fn of(program: &Program) -> Self {
         let mut writers = vec![Vec::new(); program.registers.len() + program.arrays.len()];
         let mut waiting = Vec::new();
-        for body in &program.functions {
+        for body in &*program.functions {
             for_each_op(body, &mut |op| {
                 if let Some((place, _)) = written(program, op) {
                     writers[place].push(op);
@@ -174,9 +175,13 @@ fn outcome(program: &Program, op: Op) -> Interval {
             _ => ANY,
         },
         Op::Select { yes, no, .. } => spanning(of(yes).into_iter().chain(of(no))),
-        Op::Lookup { table, index, .. } => spanning(
-            program.data[program.tables[table.index()].clone()][numbers(index)].iter().map(|&value| value.into()),
-        ),
+        Op::Lookup { table, index, .. } => {
+            let (table, rows) = (program.tables[table.index()].clone(), numbers(index));
+            let places = table.start + rows.start()..=table.start + rows.end();
+            let varying = program.family.iter().flat_map(|family| Varying::within(&family.data, places.clone()));
+            let values = program.data[table][rows].iter().chain(varying.flat_map(|entry| &*entry.values));
+            spanning(values.map(|&value| value.into()))
+        }
         Op::Load { array, .. } => interval(program.arrays[array.index()].bounds),
         Op::Query { ask, group, .. } => answer(program, ask, numbers(group)),
         Op::Lead(lead) => answer(program, Ask::First(lead.otherwise), numbers(lead.group)),
@@ -233,8 +238,11 @@ fn starts_within_claims(program: &Program, relied_on: &[bool]) -> bool {
         .filter(|(_, relied_on)| **relied_on)
         .flat_map(|(array, _)| array.cells.clone());
     let mut shared = program.register_cells.iter();
-    let mut rolled = program.rolls.iter().flat_map(|roll| roll.cells.map(|cell| (cell, roll)));
+    let mut varying = program.family.iter().flat_map(|family| &family.memory);
+    let rolls = program.family.as_ref().map_or(&program.rolls, |family| &family.rolls);
+    let mut rolled = rolls.iter().flat_map(|roll| roll.cells.map(|cell| (cell, roll)));
     relied_cells.into_iter().all(|cell| holds(cell, [program.memory[cell].into(); 2]))
+        && varying.all(|entry| holds(entry.row, spanning(entry.values.iter().map(|&value| value.into()))))
         && shared.all(|(&reg, &cell)| is_within([program.memory[cell].into(); 2], claim(program, reg)))
         && rolled.all(|(cell, roll)| {
             let faces = &program.frame.dice[roll.dice];
@@ -285,18 +293,21 @@ mod tests {
         // As an optimiser would that took every number for a small one, and dropped the clamps and tests on them.
         let mut program = program();
         let constant = |reg: Reg| program.registers[reg.index()].single();
-        crate::program::code::for_each_statement_mut(&mut program.functions[0], &mut |statement| {
-            use crate::program::code::Statement;
-            if let Statement::Op(Op::Binary { to, operator, left, right, .. }) = *statement {
-                match (operator, constant(left), constant(right)) {
-                    (Operator::Min, _, Some(3)) => *statement = Statement::Op(Op::Copy { to, from: left }),
-                    (Operator::Less, Some(3), _) => {
-                        *statement = Statement::Op(Op::Binary { to, operator, left, right: left, site: None })
+        crate::program::code::for_each_statement_mut(
+            &mut std::sync::Arc::make_mut(&mut program.functions)[0],
+            &mut |statement| {
+                use crate::program::code::Statement;
+                if let Statement::Op(Op::Binary { to, operator, left, right, .. }) = *statement {
+                    match (operator, constant(left), constant(right)) {
+                        (Operator::Min, _, Some(3)) => *statement = Statement::Op(Op::Copy { to, from: left }),
+                        (Operator::Less, Some(3), _) => {
+                            *statement = Statement::Op(Op::Binary { to, operator, left, right: left, site: None })
+                        }
+                        _ => {}
                     }
-                    _ => {}
                 }
-            }
-        });
+            },
+        );
         let sampler = Sampler::new(&program, 1000);
         assert!(sampler.compile());
         assert_eq!(sampler.fighter().fight(1, 0).unwrap().unwrap().health(0), 3);
@@ -306,11 +317,14 @@ mod tests {
     #[should_panic(expected = "could reach outside its data")]
     fn a_leader_of_nobody_must_be_a_unit() {
         let mut program = program();
-        crate::program::code::for_each_statement_mut(&mut program.functions[0], &mut |statement| {
-            if let crate::program::code::Statement::Op(Op::Lead(lead)) = statement {
-                lead.otherwise = 2;
-            }
-        });
+        crate::program::code::for_each_statement_mut(
+            &mut std::sync::Arc::make_mut(&mut program.functions)[0],
+            &mut |statement| {
+                if let crate::program::code::Statement::Op(Op::Lead(lead)) = statement {
+                    lead.otherwise = 2;
+                }
+            },
+        );
         Safety::of(&program);
     }
 

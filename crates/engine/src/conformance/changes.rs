@@ -52,7 +52,7 @@ fn odds(case: &Case) -> Option<(Odds, Vec<Vec<Arc<str>>>)> {
 }
 
 /// Gives the change that undoes it.
-fn apply(case: &mut Case, change: &Change) -> Change {
+pub fn apply(case: &mut Case, change: &Change) -> Change {
     let swap =
         |(holder, stats): &(Holder, Datum)| (holder.clone(), std::mem::replace(case.stats_mut(holder), stats.clone()));
     change.iter().map(swap).collect()
@@ -61,10 +61,12 @@ fn apply(case: &mut Case, change: &Change) -> Change {
 impl Case {
     /// A holder of units is just one.
     fn stats_mut(&mut self, holder: &Holder) -> &mut Datum {
+        self.reserves.resize(self.sides.len(), Vec::new());
         let reserves = self.reserves.iter_mut().map(|kept| kept.iter_mut().flatten().flatten());
         let mut units = self.sides.iter_mut().zip(reserves).flat_map(|(side, kept)| side.iter_mut().chain(kept));
         match holder {
             Holder::Units(numbers) => units.nth(numbers.start).unwrap(),
+            &Holder::Side(side) => &mut self.side_stats[side],
             Holder::Params => &mut self.params,
             Holder::Record(id, name) => self.catalog.records.get_mut(&(*id, name.clone())).unwrap(),
         }

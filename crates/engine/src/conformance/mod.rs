@@ -4,7 +4,7 @@
 //! paths add up to the `odds`, which the solver must match in `solved`, and the other two engines in `sampled`.
 //! The code for `wasm` must fight the same runs, and so must a fight that is `traced`. Where a side plays `best`, the paths fork at its choices too.
 //! `changes` that are said to do nothing must leave the odds as they are. `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
-//! `geometry` asks larger maps than a case has.
+//! `geometry` asks larger maps than a case has, and a `family` of changed cases must fight the runs that each does alone.
 //!
 //! A new part of the language needs its meaning in `oracle`, its name in `coverage` and its forms in `generate`.
 
@@ -12,6 +12,7 @@ mod best;
 mod case;
 mod changes;
 mod coverage;
+mod family;
 mod generate;
 mod geometry;
 mod large;
@@ -33,8 +34,15 @@ use crate::program::draft::Sizes;
 use crate::program::op::Op;
 
 /// So small that any case has shared calls and code cut into functions.
-const TINY: Sizes =
-    Sizes { filled_in: 0, small_call: 4, turns: 20_000, function: 30, many_functions: 0, is_rough: false };
+const TINY: Sizes = Sizes {
+    filled_in: 0,
+    small_call: 4,
+    turns: 20_000,
+    function: 30,
+    many_functions: 0,
+    counted: 600,
+    is_rough: false,
+};
 
 const CASES_ON_MAPS: u64 = 60;
 
@@ -173,6 +181,13 @@ fn a_change_that_is_said_to_do_nothing_leaves_the_odds() {
     let seeds = seeds(usual_cases(Style::Short)).step_by(4);
     let (cases, proved) = (seeds.clone().count() as u64, seeds.map(changes::check).sum::<u64>());
     assert!(cases < 20 || proved > cases, "only {proved} changes were proved to do nothing");
+}
+
+#[test]
+fn a_shared_program_gives_the_runs_of_a_specialised_one() {
+    let seeds = seeds(usual_cases(Style::Short)).step_by(2);
+    let (cases, members) = (seeds.clone().count(), seeds.map(family::check).sum::<usize>());
+    assert!(cases < 20 || members > 4 * cases, "only {members} fights shared a program");
 }
 
 #[test]

@@ -77,6 +77,7 @@ fn stats<'a>(setup: &'a Setup, change: &'a Change) -> impl Iterator<Item = (Reco
             let mut all = setup.sides.iter().flat_map(|side| &side.units);
             (RecordId::UNIT, &all.nth(units.start).expect("the fight has that unit").stats, new)
         }
+        &Holder::Side(side) => (RecordId::SIDE, &setup.sides[side].stats, new),
         Holder::Params => (RecordId::PARAMS, &setup.params, new),
         Holder::Record(id, name) => (*id, &setup.catalog.records[&(*id, name.clone())], new),
     })

@@ -2,13 +2,15 @@
 //!
 //! A word that some change alters is *open*: it has its own value, and another for each such change. A change is followed
 //! down to the smallest parts that differ, so `saves.int` opens one entry of a table, and not the whole table.
+//! In a family such a word *varies* instead, and has a value for each member.
 
+use rustc_hash::FxHashMap;
 use warodds_lang::datum::Datum;
 use warodds_lang::rules::trait_field;
-use warodds_lang::types::Type;
+use warodds_lang::types::{RecordId, Type};
 
-use super::layout::{Encoded, Layout, Word};
-use super::variations::{OpenWord, Other, Shortened};
+use super::layout::{Derivation, Encoded, Layout, Word};
+use super::variations::{Membership, OpenWord, Other, Shortened, is_same};
 use crate::program::bounds::Bounds;
 
 /// The place of the one item that `shorter` lacks, if that is all that tells it from `list`.
@@ -20,6 +22,9 @@ fn omitted_place(list: &[Datum], shorter: &[Datum]) -> Option<usize> {
 impl Layout<'_> {
     /// As `encode`, with open words where `others` differ.
     pub fn encode_among(&mut self, ty: &Type, datum: &Datum, others: &[Other]) -> Encoded {
+        if let Some(family) = self.family {
+            return self.encode_for_members(family, ty, datum, others);
+        }
         let (mut alike, mut omissions, mut unlike) = (Vec::new(), Vec::new(), Vec::new());
         for &(change, other) in others.iter().filter(|(_, other)| *other != datum) {
             let is_list = matches!((ty, other), (Type::List(_), Datum::Parts(_)));
@@ -33,11 +38,8 @@ impl Layout<'_> {
         }
         let mut words = if !omissions.is_empty() {
             self.encode_shortened(ty, datum.parts(), &alike, &omissions)
-        } else if alike.is_empty() {
-            self.encode(ty, datum)
         } else {
-            let is_there = matches!(ty, Type::Optional(_)).then_some(Word::Fixed(1));
-            is_there.into_iter().chain(self.encode_parts(ty.present(), datum.parts(), &alike)).collect()
+            self.encode_with_alike(ty, datum, &alike)
         };
         for (change, other) in unlike {
             match (ty, datum, other) {
@@ -55,12 +57,75 @@ impl Layout<'_> {
         words
     }
 
+    fn encode_with_alike(&mut self, ty: &Type, datum: &Datum, alike: &[Other]) -> Encoded {
+        if alike.is_empty() {
+            return self.encode(ty, datum);
+        }
+        let is_there = matches!(ty, Type::Optional(_)).then_some(Word::Fixed(1));
+        is_there.into_iter().chain(self.encode_parts(ty.present(), datum.parts(), alike)).collect()
+    }
+
+    fn encode_for_members(&mut self, family: &Membership, ty: &Type, datum: &Datum, others: &[Other]) -> Encoded {
+        let differing = others.iter().copied().filter(|(_, other)| !is_same(other, datum));
+        let (alike, unlike): (Vec<Other>, Vec<Other>) =
+            differing.partition(|(_, other)| self.has_same_shape(ty.present(), datum, other));
+        if unlike.is_empty() {
+            return self.encode_with_alike(ty, datum, &alike);
+        }
+        let has_rows = !matches!(ty.present(), Type::Int | Type::Number | Type::Bool | Type::Enum(_) | Type::Dice);
+        let (rolls, rows) =
+            (self.rolls, Vec::from_iter(self.records.iter().filter(|_| has_rows).map(|(rows, _)| *rows)));
+        let mut words = self.encode_with_alike(ty, datum, &alike);
+        let mut known = FxHashMap::<&Datum, Encoded>::default();
+        for &(change, other) in &unlike {
+            let others = known.entry(other).or_insert_with(|| self.encode(ty, other));
+            for (word, &other) in words.iter_mut().zip(&*others).filter(|(word, other)| **word != **other) {
+                self.vary(word, family, change, other);
+            }
+        }
+        // A member would roll for the rows of others, and so use other random words than it does alone.
+        self.is_unshareable |= has_rows && self.rolls > rolls;
+        self.is_unshareable |= *datum == Datum::Blank || unlike.iter().any(|(_, other)| **other == Datum::Blank);
+        let grown = (0..rows.len()).filter(|&id| self.records[id].0 > rows[id]);
+        self.partly_reached.extend(grown.map(RecordId));
+        words
+    }
+
+    fn vary(&mut self, word: &mut Word, family: &Membership, change: usize, other: Word) {
+        let number = if let Word::Varying(number) = *word {
+            number
+        } else {
+            self.varying.push(vec![*word; family.size]);
+            self.varying.len() - 1
+        };
+        family.of_change[change].iter().for_each(|&member| self.varying[number][member] = other);
+        *word = Word::Varying(number);
+    }
+
+    /// `None` if the stat is given, to every member.
+    pub fn derivation(&self, own: &Datum, others: &[Other]) -> Option<Derivation> {
+        let adjustment = |datum: &Datum| if let Datum::Derived(it) = *datum { Some(it) } else { None };
+        let mut derivation = Derivation::from_elem(adjustment(own), 1);
+        for &(change, other) in others.iter().filter(|(_, other)| adjustment(other) != adjustment(own)) {
+            let Some(family) = self.family else { break };
+            derivation.resize(family.size, adjustment(own));
+            family.of_change[change].iter().for_each(|&member| derivation[member] = adjustment(other));
+        }
+        derivation.iter().any(Option::is_some).then_some(derivation)
+    }
+
+    /// What each member has, or one word if they all have the same.
+    pub fn of_members<'w>(&'w self, word: &'w Word) -> &'w [Word] {
+        if let Word::Varying(number) = *word { &self.varying[number] } else { std::slice::from_ref(word) }
+    }
+
     /// Records of one name, tables, and lists of one length can be compared part by part.
     fn has_same_shape(&self, ty: &Type, own: &Datum, other: &Datum) -> bool {
         let (Datum::Parts(own), Datum::Parts(other)) = (own, other) else { return false };
         match *ty {
             // Where the rules ask whether two records are equal, any stat can tell them apart.
             Type::Record(id) if self.rules.record(id).is_compared => false,
+            Type::Record(id) if self.rules.record(id).is_in_bags && self.family.is_some() => false,
             Type::Record(_) if self.rules.is_trait(ty) => {
                 own[..trait_field::BUILT_IN] == other[..trait_field::BUILT_IN]
             }
@@ -106,6 +171,7 @@ impl Layout<'_> {
     pub fn open_word(&self, word: Word) -> OpenWord {
         let own = match word {
             Word::Open(number) => return self.open_words[number].clone(),
+            Word::Varying(_) => unreachable!("that is the word of no one member"),
             Word::Fixed(value) => Bounds::exactly(value),
             Word::Rolled { dice, modifier } => {
                 let faces = &self.dice[dice].faces;

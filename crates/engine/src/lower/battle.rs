@@ -100,6 +100,7 @@ impl Lowering<'_> {
             rolls,
             frame,
             sizes: self.sizes,
+            is_family: self.data.members > 1,
             notes: notes.map(Arc::new),
         })
     }

@@ -1,5 +1,8 @@
 //! Emits operations, and folds those whose result is already known.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::Span;
 
@@ -7,6 +10,7 @@ use super::tabulation::{Tabulated, Tabulation};
 use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Label, Statement};
 use crate::program::draft::{ArrayKind, DraftArray, Table};
+use crate::program::family::{Entries, Varying};
 use crate::program::notes::{Named, Notes, Roll};
 use crate::program::op::*;
 use crate::program::real::Real;
@@ -20,6 +24,7 @@ const REAL_LIMIT: &str = "a real stays within ±1.7 × 10^308";
 const POWER_LIMIT: &str =
     "a negative number has only whole powers, 0 has no negative one, and a real stays within ±1.7 × 10^308";
 
+#[derive(Clone)]
 pub struct Builder {
     pub block: Block,
     pub registers: Vec<Bounds>,
@@ -40,6 +45,9 @@ pub struct Builder {
     /// For those: the names that the function being lowered has declared, and the expression being lowered.
     pub in_scope: Vec<Named>,
     pub span: Span,
+    /// While this is set, the data is that of one member of a family, and each entry that varies is noted as it is read.
+    pub member: Option<usize>,
+    pub varying_read: RefCell<Vec<Arc<[i64]>>>,
 }
 
 impl Builder {
@@ -60,6 +68,8 @@ impl Builder {
             notes: None,
             in_scope: Vec::new(),
             span: Span::default(),
+            member: None,
+            varying_read: RefCell::default(),
         }
     }
 
@@ -248,20 +258,49 @@ impl Builder {
     }
 
     pub fn table(&mut self, values: Vec<i64>) -> TableId {
-        self.tables.push(Table::new(values));
+        self.table_of(values.into())
+    }
+
+    pub fn table_of(&mut self, entries: Entries) -> TableId {
+        self.tables.push(Table::new(entries));
         TableId(self.tables.len() as u32 - 1)
     }
 
-    pub fn array(&mut self, kind: ArrayKind, mut initial: Vec<i64>, bounds: Bounds) -> ArrayId {
+    pub fn array(&mut self, kind: ArrayKind, initial: Vec<i64>, bounds: Bounds) -> ArrayId {
+        self.array_of(kind, initial.into(), bounds)
+    }
+
+    pub fn array_of(&mut self, kind: ArrayKind, entries: Entries, bounds: Bounds) -> ArrayId {
+        let Entries { values: mut initial, varying } = entries;
         initial.resize(initial.len().max(1), bounds.clamp(0));
         self.cells += initial.len();
-        self.arrays.push(DraftArray { kind, initial, bounds, limits: None });
+        self.arrays.push(DraftArray { kind, initial, varying, bounds, limits: None });
         ArrayId(self.arrays.len() as u32 - 1)
+    }
+
+    /// Gives a row of an array its first value: one for all members, or one for each.
+    pub fn start_with(&mut self, array: ArrayId, row: usize, values: &[i64]) {
+        let DraftArray { initial, varying, .. } = &mut self.arrays[array.index()];
+        let [start, end] = [row, row + 1].map(|row| varying.partition_point(|entry| entry.row < row));
+        varying.splice(start..end, Varying::new(row, values));
+        initial[row] = values[0];
+    }
+
+    /// What the member in hand has in a row, if that varies.
+    pub fn own_entry(&self, varying: &[Varying], row: usize) -> Option<i64> {
+        let (member, entry) = (self.member?, Varying::at(varying, row)?);
+        self.varying_read.borrow_mut().push(entry.values.clone());
+        Some(entry.values[member])
+    }
+
+    fn bounds_in(&self, table: &Table, index: Reg) -> Bounds {
+        let own = self.known(index).and_then(|row| self.own_entry(&table.varying, row as usize));
+        own.map_or_else(|| table.bounds_at(self.bounds(index)), Bounds::exactly)
     }
 
     /// An index that is not proved to fit is clamped, so that no program can reach outside its own state.
     pub fn lookup(&mut self, table: TableId, index: Reg) -> Reg {
-        if let Some(value) = self.tables[table.index()].bounds_at(self.bounds(index)).single() {
+        if let Some(value) = self.bounds_in(&self.tables[table.index()], index).single() {
             return self.constant(value);
         }
         let index = self.clamp(index, Bounds::indexes(self.tables[table.index()].values.len()));
@@ -269,7 +308,7 @@ impl Builder {
             self.tabulation.start(index, self.bounds(index));
         }
         let entries = &self.tables[table.index()];
-        let values = self.tabulation.apply([index], &self.registers, |[row]| entries.values.get(row as usize).copied());
+        let values = self.tabulation.apply([index], &self.registers, |[row]| entries.known(row as usize));
         self.tabulated(values, entries.bounds_at(self.bounds(index)), |to| Op::Lookup { to, table, index })
     }
 
@@ -280,7 +319,7 @@ impl Builder {
     pub fn load(&mut self, array: ArrayId, index: Reg) -> Reg {
         let index = self.fitted(array, index);
         let DraftArray { bounds, limits, .. } = &self.arrays[array.index()];
-        let limits = limits.as_ref().map(|limits| limits.each_ref().map(|limit| limit.bounds_at(self.bounds(index))));
+        let limits = limits.as_ref().map(|limits| limits.each_ref().map(|limit| self.bounds_in(limit, index)));
         self.pure(limits.map_or(*bounds, |[lowest, highest]| lowest.hull(highest)), |to| Op::Load { to, array, index })
     }
 

@@ -1,7 +1,8 @@
 //! Calls: each is filled in where it stands, or goes to a copy of the function that many calls share.
 //!
 //! Filled in, a call folds whatever its arguments fix, so that is how small rules are lowered. Once a program is large,
-//! a function that has a large copy already is filled in only where its arguments make it small.
+//! a function that has a large copy already is filled in only where its arguments make it small. If a program is known
+//! beforehand to be large, the calls that are [made most often](super::inlining) are filled in.
 
 use std::rc::Rc;
 
@@ -12,12 +13,14 @@ use warodds_lang::types::Type;
 
 use super::Lowering;
 use super::context::Context;
+use super::inlining::{CallCounts, CallSites};
 use super::loops::Exits;
 use super::probes::Interface;
 use super::rows::{Store, row_type};
 use super::values::{Binding, Join, List, Value};
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Label, Scope, Statement};
+use crate::program::notes::CallId;
 use crate::program::op::{FunctionId, Op, Reg};
 
 /// The function being filled in, or the battle.
@@ -46,6 +49,9 @@ pub struct Calls {
     pub handlers: Vec<usize>,
     /// The most that were nested in the call being lowered. It is past the rules' limit if one was refused.
     pub most_handlers: usize,
+    /// A rough lowering notes these, and the real one may have the counts of them.
+    pub sites: CallSites,
+    pub counts: Option<Rc<CallCounts>>,
     has_large_copy: FxHashSet<usize>,
     /// The calls that were tried, and came out large: each function, and all that was known of its arguments.
     came_out_large: FxHashSet<(usize, Vec<Known>)>,
@@ -163,7 +169,13 @@ impl Lowering<'_> {
         if self.is_probing() && self.calls.may_share {
             return self.call_shared(function, &arguments, span);
         }
-        if self.sizes.is_rough && self.calls.may_share {
+        let counts = self.calls.counts.as_ref().filter(|_| self.calls.may_share);
+        let filled_in =
+            |it: &Rc<CallCounts>| it.share_if_filled_in((span, function), self.context.share, self.sizes.small_call);
+        if let Some(share) = counts.and_then(filled_in) {
+            return self.within(Context { share, ..self.context }, |this| this.inline(function, arguments, Some(span)));
+        }
+        if (self.sizes.is_rough || counts.is_some()) && self.calls.may_share {
             let shared = self.shared_copy(function, &arguments)?;
             return match shared.size <= self.sizes.small_call {
                 true => self.inline(function, arguments, Some(span)),
@@ -209,10 +221,23 @@ impl Lowering<'_> {
             return Ok(self.without_code(since, value));
         }
         if !body.is_empty() {
-            let note = self.note_call(id, &noted, &value, span);
+            let note = self.note_site(id, span).or_else(|| self.note_call(id, &noted, &value, span));
             self.builder.push(Statement::Scope(exit, Scope::Call(note), body));
         }
         Ok(value)
+    }
+
+    fn note_site(&mut self, function: usize, span: Option<Span>) -> CallId {
+        self.calls.sites.note((span.filter(|_| self.sizes.is_rough && self.marks.is_none())?, function))
+    }
+
+    /// By the rules' functions, that of the largest shared copy.
+    pub(super) fn sizes_of_functions(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.rules.functions.len()];
+        for (&Signature { function, .. }, shared) in &self.calls.shared {
+            sizes[function] = shared.size.max(sizes[function]);
+        }
+        sizes
     }
 
     fn inline_if_small(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Option<Value>> {
@@ -265,7 +290,11 @@ impl Lowering<'_> {
         for ((argument, parameter), (_, ty)) in arguments.iter().zip(&shared.parameters).zip(&declared.parameters) {
             self.pass(argument, parameter, ty)?;
         }
-        self.builder.push(Statement::Call(shared.id));
+        let call = match self.note_site(function, Some(span)) {
+            None => Statement::Call(shared.id),
+            site => Statement::Scope(self.builder.label(), Scope::Call(site), vec![Statement::Call(shared.id)]),
+        };
+        self.builder.push(call);
         if let Some(ended) = shared.ended {
             self.builder.break_if(ended, self.context.battle_exit);
         }
@@ -279,8 +308,9 @@ impl Lowering<'_> {
         let arguments = parameters.clone();
 
         let (exit, ended) = (self.builder.label(), self.builder.register(Bounds::BOOL));
+        let share = self.calls.counts.as_ref().map_or(1.0, |counts| counts.share_if_shared(signature.function));
         let (emitted, context) =
-            (self.builder.emitted, Context { battle_exit: exit, repeats: 1, is_folding: false, ..self.context });
+            (self.builder.emitted, Context { battle_exit: exit, repeats: 1, share, is_folding: false, ..self.context });
         let lower = |this: &mut Self| {
             // Shared copies can multiply the work of a fight without any loop.
             this.builder.op(Op::Step { parts: 1 });

@@ -20,6 +20,8 @@ pub struct Context {
     pub is_folding: bool,
     /// The most times that the code can run between two counted steps.
     pub repeats: i64,
+    /// The share of its function's calls that go to this copy of it. See `inlining`.
+    pub share: f64,
     /// How many loops it is inside.
     pub loops: usize,
     /// The longest loop of known length that is written out.

@@ -1,10 +1,11 @@
 //! Turns laid-out data into tables and arrays, and reads it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use warodds_lang::datum::{Adjustment, Datum};
+use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Result};
 use warodds_lang::dice::Dice;
 use warodds_lang::order::Order;
@@ -14,18 +15,25 @@ use warodds_lang::types::{RecordId, Type};
 
 use super::builder::Builder;
 use super::effort::too_much_data;
-use super::layout::{Encoded, Layout, MOST_CELLS, Sheet, Word, width};
+use super::layout::{Derivation, Encoded, Layout, MOST_CELLS, Sheet, Word, width};
 use super::rows::{Column, Columns, Store};
 use super::values::{List, Value, Words};
-use super::variations::{self, Change, Holder, OpenWord, Shortened};
-use super::{Lowering, Setup};
+use super::variations::{self, Change, Holder, OpenWord, Shortened, Variations, unshareable};
+use super::{Lowering, Setup, turns};
 use crate::program::bounds::Bounds;
 use crate::program::draft::{ArrayKind, DraftRoll, Table};
+use crate::program::family::{Entries, Varying};
 use crate::program::op::{ArrayId, Operator, Reg, TableId};
 
 /// All that a scenario and its rules hold constant.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Data {
+    /// How many fights it is for: 1, unless they are a family.
+    pub members: usize,
+    /// The records with rows that only some of those reach.
+    pub partly_reached: FxHashSet<RecordId>,
+    /// The runs of units with the same stats.
+    pub unit_kinds: Vec<Range<usize>>,
     pub rows: Vec<usize>,
     /// For each record with a requirement, a `var` or traits, where the rows that each unit holds end.
     pub owned_rows: Vec<Vec<usize>>,
@@ -37,7 +45,7 @@ pub struct Data {
     /// For the records that a bag has in the order of their names: the kind of each row, and the row of each kind.
     kind_tables: FxHashMap<RecordId, [TableId; 2]>,
     /// By record and field, the rows that leave it to its formula.
-    pub derived: FxHashMap<(RecordId, usize), FxHashMap<usize, Adjustment>>,
+    pub derived: FxHashMap<(RecordId, usize), FxHashMap<usize, Derivation>>,
     pub blank_rows: FxHashSet<(RecordId, usize)>,
     /// For each row of the type `trait`, its row among the stats of its own trait.
     pub stats_of_traits: Vec<i64>,
@@ -66,8 +74,8 @@ pub struct Omissions {
 
 impl Data {
     /// `made_dice` are those that the code makes of others.
-    pub fn new(setup: &Setup, changes: &[Change], made_dice: &[Dice], builder: &mut Builder) -> Result<Self> {
-        let rules = setup.rules;
+    pub fn new(setup: &Setup, variations: Variations, made_dice: &[Dice], builder: &mut Builder) -> Result<Self> {
+        let (rules, changes) = (setup.rules, variations.changes);
         let constants = rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants));
         let units = setup.sides.iter().flat_map(|side| &side.units).map(|unit| (RecordId::UNIT, &unit.stats));
         let drawing = setup.drawing().map_err(|flaw| rules.battle_span.error(flaw.message).help(flaw.help))?;
@@ -78,10 +86,15 @@ impl Data {
             .chain(rules.map.iter().flat_map(|map| cells.iter().map(|cell| (map.cell, cell))));
         let all = rows.clone().map(|(_, row)| row).chain(constants.clone().map(|(_, datum)| datum));
         let all = all.chain(setup.catalog.records.values()).chain(changes.iter().flatten().map(|(_, stats)| stats));
-        let mut layout = Layout::new(rules, setup.catalog, changes, all);
+        let mut layout = Layout::new(rules, setup.catalog, variations, all);
         layout.drawing = drawing;
         let within_limit = |layout: &Layout| if layout.cells > MOST_CELLS { Err(too_much_data(rules)) } else { Ok(()) };
-        let mut data = Self { owned_rows: vec![Vec::new(); rules.records.len()], ..Self::default() };
+        let mut data = Self {
+            members: variations.family.map_or(1, |family| family.size),
+            unit_kinds: turns::kinds(setup, variations),
+            owned_rows: vec![Vec::new(); rules.records.len()],
+            ..Self::default()
+        };
         let is_owned = |record: &Record| match record.kind {
             RecordKind::TraitCopies(_) | RecordKind::Cell => false,
             _ => !record.requirements.is_empty() || record.has_variables() || record.traits.is_some(),
@@ -90,6 +103,7 @@ impl Data {
         for (record, row) in rows {
             let others = variations::others(changes, |holder| match holder {
                 Holder::Units(units) => record == RecordId::UNIT && units.contains(&layout.records[record.0].0),
+                Holder::Side(side) => record == RecordId::SIDE && *side == layout.records[record.0].0,
                 Holder::Params => record == RecordId::PARAMS,
                 Holder::Record(..) => false,
             });
@@ -116,18 +130,23 @@ impl Data {
         for (id, (rows, sheets)) in std::mem::take(&mut layout.records).into_iter().enumerate() {
             let kind = if RecordId(id) == RecordId::UNIT { ArrayKind::Units } else { ArrayKind::Rows };
             let fields = sheets.into_iter().zip(&rules.records[id].fields);
-            let stats = fields.map(|(sheet, field)| data.columns(sheet, &field.ty, kind, &layout, builder)).collect();
+            let stats =
+                fields.map(|(sheet, field)| data.columns(sheet, &field.ty, kind, &mut layout, builder)).collect();
             data.stats.push(stats);
             data.rows.push(rows);
         }
         for (ty, sheet) in std::mem::take(&mut layout.pools) {
             let rows = sheet.columns.first().map_or(0, Vec::len);
-            let columns = data.columns(sheet, &ty, ArrayKind::Rows, &layout, builder);
+            let columns = data.columns(sheet, &ty, ArrayKind::Rows, &mut layout, builder);
             data.add_omissions(&ty, rows, &layout.shortened, builder);
             data.pools.insert(ty, (rows, columns));
         }
         (data.dice, data.untraced, data.drawing) = (layout.dice, layout.untraced, layout.drawing);
         data.untraced.extend(data.changes_to_the_map(setup, changes));
+        data.partly_reached = layout.partly_reached;
+        if data.members > 1 && (layout.is_unshareable || !data.untraced.is_empty() || data.shows_rows(rules, builder)) {
+            return Err(unshareable());
+        }
         data.texts = if layout.texts.is_empty() { ["".into()].into() } else { layout.texts.into() };
         data.order_kinds(rules, builder);
         for (item, bags) in layout.bags {
@@ -152,6 +171,25 @@ impl Data {
         Ok(data)
     }
 
+    /// Whether the rules could notice rows that are there for other members of a family.
+    ///
+    /// They can list the tiles. And where names do not tell records apart, their rows settle which are equal and their order in a bag.
+    fn shows_rows(&self, rules: &Rules, builder: &Builder) -> bool {
+        let has_distinct_names =
+            |id: RecordId| match rules.record(id).name_field().map(|name| &self.stats[id.0][name][..]) {
+                Some(&[Column::Table(names)]) => {
+                    let names = &builder.tables[names.index()];
+                    names.varying.is_empty() && FxHashSet::from_iter(names.values.iter()).len() == names.values.len()
+                }
+                _ => false,
+            };
+        self.partly_reached.iter().any(|&id| {
+            let record = rules.record(id);
+            rules.map.is_some_and(|map| map.tile == id)
+                || (record.is_compared || record.is_in_bags) && !record.has_variables() && !has_distinct_names(id)
+        })
+    }
+
     /// The map's geometry is settled as the code is lowered, where open words cannot reach.
     fn changes_to_the_map(&self, setup: &Setup, changes: &[Change]) -> Vec<usize> {
         let Some(map) = setup.rules.map else { return Vec::new() };
@@ -160,7 +198,7 @@ impl Data {
                 .iter()
                 .any(|&param| stats.parts()[param] != setup.params.parts()[param]),
             Holder::Record(id, _) => *id == map.tile || *id == map.named_drawing,
-            Holder::Units(_) => false,
+            Holder::Units(_) | Holder::Side(_) => false,
         };
         let columns = self.stats[map.tile.0].iter().flatten();
         let open =
@@ -175,37 +213,52 @@ impl Data {
         mut sheet: Sheet,
         ty: &Type,
         kind: ArrayKind,
-        layout: &Layout,
+        layout: &mut Layout,
         builder: &mut Builder,
     ) -> Columns {
         if *ty.present() == Type::Number {
-            sheet.share_denominator();
+            sheet.share_denominator(&mut layout.varying);
         }
-        let columns = sheet.columns.into_iter().map(|column| {
-            if column.iter().any(|word| matches!(word, Word::Open(_))) {
-                let words = column.into_iter().map(|word| layout.open_word(word)).collect();
-                return Column::Array(self.open_array(words, kind, builder));
+        sheet.columns.into_iter().map(|column| self.column(column, kind, layout, builder)).collect()
+    }
+
+    fn column(&mut self, column: Vec<Word>, kind: ArrayKind, layout: &Layout, builder: &mut Builder) -> Column {
+        let fixed = column.iter().map(|word| if let Word::Fixed(value) = *word { Some(value) } else { None });
+        if let Some(values) = fixed.collect() {
+            return Column::Table(builder.table(values));
+        }
+        if column.iter().any(|word| matches!(word, Word::Open(_))) {
+            let words = column.into_iter().map(|word| layout.open_word(word)).collect();
+            return Column::Array(self.open_array(words, kind, builder));
+        }
+        let (mut lowest, mut highest) = (Entries::default(), Entries::default());
+        for word in &column {
+            let bounds = layout.of_members(word).iter().map(|&word| layout.open_word(word).own);
+            let (lows, highs): (Vec<i64>, Vec<i64>) = bounds.map(|bounds| (bounds.low, bounds.high)).unzip();
+            lowest.push(&lows);
+            highest.push(&highs);
+        }
+        if column.iter().flat_map(|word| layout.of_members(word)).all(|word| matches!(word, Word::Fixed(_))) {
+            return Column::Table(builder.table_of(lowest));
+        }
+        let limits = [lowest.clone(), highest].map(Table::new);
+        let array = builder.array_of(kind, lowest, limits[0].bounds.hull(limits[1].bounds));
+        builder.arrays[array.index()].limits = Some(limits);
+        for (row, word) in column.iter().enumerate() {
+            self.add_rolls(layout.of_members(word), array, row);
+        }
+        Column::Array(array)
+    }
+
+    /// Adds each different roll among the words that the members have in one row.
+    fn add_rolls(&mut self, words: &[Word], array: ArrayId, row: usize) {
+        for (member, word) in words.iter().enumerate() {
+            if let (&Word::Rolled { dice, modifier }, false) = (word, words[..member].contains(word)) {
+                let members: Arc<[bool]> = words.iter().map(|other| other == word).collect();
+                let members = members.contains(&false).then_some(members);
+                self.rolls.push(DraftRoll { dice, modifier, arrays: vec![array], row, members });
             }
-            let extremes = |word: &Word| {
-                let Bounds { low, high } = layout.open_word(*word).own;
-                [low, high]
-            };
-            let lowest = column.iter().map(|word| extremes(word)[0]).collect();
-            if column.iter().all(|word| matches!(word, Word::Fixed(_))) {
-                return Column::Table(builder.table(lowest));
-            }
-            let bounds = Bounds::of(column.iter().flat_map(extremes)).unwrap_or(Bounds::ANY);
-            let limits = [0, 1].map(|end| Table::new(column.iter().map(|word| extremes(word)[end]).collect()));
-            let array = builder.array(kind, lowest, bounds);
-            builder.arrays[array.index()].limits = Some(limits);
-            for (row, word) in column.into_iter().enumerate() {
-                if let Word::Rolled { dice, modifier } = word {
-                    self.rolls.push(DraftRoll { dice, modifier, arrays: vec![array], row });
-                }
-            }
-            Column::Array(array)
-        });
-        columns.collect()
+        }
     }
 
     fn open_array(&mut self, words: Vec<OpenWord>, kind: ArrayKind, builder: &mut Builder) -> ArrayId {
@@ -236,14 +289,19 @@ impl Data {
 
     fn add_health(&mut self, starts: &[bool], builder: &mut Builder) {
         let start = self.stats[RecordId::UNIT.0][unit_field::START_HEALTH][0];
-        let initial = match start {
-            Column::Table(table) => builder.tables[table.index()].values.to_vec(),
-            Column::Array(array) => builder.arrays[array.index()].initial.clone(),
+        let Entries { values, mut varying } = match start {
+            Column::Table(table) => builder.tables[table.index()].entries(),
+            Column::Array(array) => {
+                let array = &builder.arrays[array.index()];
+                Entries { values: array.initial.clone(), varying: array.varying.clone() }
+            }
         };
-        let initial: Vec<i64> =
-            initial.into_iter().zip(starts).map(|(health, &starts)| if starts { health } else { 0 }).collect();
-        builder.frame.out = builder.array(ArrayKind::Units, vec![0; initial.len()], Bounds::BOOL);
-        builder.frame.health = builder.array(ArrayKind::Units, initial, Bounds::new(0, i64::MAX));
+        let values =
+            Vec::from_iter(values.into_iter().zip(starts).map(|(health, &starts)| if starts { health } else { 0 }));
+        varying.retain(|entry| starts[entry.row]);
+        builder.frame.out = builder.array(ArrayKind::Units, vec![0; values.len()], Bounds::BOOL);
+        builder.frame.health =
+            builder.array_of(ArrayKind::Units, Entries { values, varying }, Bounds::new(0, i64::MAX));
         for roll in self.rolls.iter_mut().filter(|roll| Column::Array(roll.arrays[0]) == start && starts[roll.row]) {
             roll.arrays.push(builder.frame.health);
         }
@@ -361,11 +419,20 @@ impl Lowering<'_> {
         }
     }
 
-    /// What a row of a column holds before the fight.
+    /// What a row of a column holds before the fight. In a family, that is for the member in hand, or else the first.
     pub(super) fn first_word(&self, column: Column, row: usize) -> i64 {
+        let (values, varying) = self.first_words(column);
+        self.builder.own_entry(varying, row).unwrap_or(values[row])
+    }
+
+    pub(super) fn first_words(&self, column: Column) -> (&[i64], &[Varying]) {
         match column {
-            Column::Table(table) => self.builder.tables[table.index()].values[row],
-            Column::Array(array) => self.builder.arrays[array.index()].initial[row],
+            Column::Table(table) => {
+                (&self.builder.tables[table.index()].values, &self.builder.tables[table.index()].varying)
+            }
+            Column::Array(array) => {
+                (&self.builder.arrays[array.index()].initial, &self.builder.arrays[array.index()].varying)
+            }
         }
     }
 

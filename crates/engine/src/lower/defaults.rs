@@ -7,9 +7,12 @@ use warodds_lang::rules::{Arithmetic, Expr, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Lowering;
+use super::layout::Derivation;
 use super::rows::{Column, Columns, Store};
 use super::values::Value;
+use super::variations::unshareable;
 use crate::program::draft::ArrayKind;
+use crate::program::family::{Entries, Varying};
 use crate::program::op::{Operator, Reg};
 
 /// One stat of every row of a record.
@@ -18,7 +21,7 @@ struct Derived<'d> {
     formula: &'d Expr,
     /// What the scenario gives, and the rows that it leaves out.
     given: Columns,
-    rows: FxHashMap<usize, Adjustment>,
+    rows: FxHashMap<usize, Derivation>,
 }
 
 impl Lowering<'_> {
@@ -39,11 +42,28 @@ impl Lowering<'_> {
     }
 
     fn known_columns(&mut self, derived: &Derived) -> Result<Option<Columns>> {
-        let mut columns = vec![Vec::new(); derived.given.len()];
+        let mut columns = vec![Entries::default(); derived.given.len()];
         for row in 0..self.data.rows[derived.record.0] {
-            let words = self.fold(|this| {
-                let (adjustment, row) = (derived.rows.get(&row), this.builder.constant(row as i64));
-                let value = match adjustment {
+            let Some(members) = self.known_row(derived, row)? else { return Ok(None) };
+            for (word, column) in columns.iter_mut().enumerate() {
+                column.push(&Vec::from_iter(members.iter().map(|words| words[word])));
+            }
+        }
+        Ok(Some(columns.into_iter().map(|column| Column::Table(self.builder.table_of(column))).collect()))
+    }
+
+    /// Its words for all the members of a family, or for each.
+    fn known_row(&mut self, derived: &Derived, row: usize) -> Result<Option<Vec<Vec<i64>>>> {
+        let derivation = derived.rows.get(&row).map_or(&[None][..], |derivation| derivation);
+        // As an entry that varies, it tells apart the members that derive the stat in different ways.
+        let ways = derivation.iter().map(|own| derivation.iter().take_while(|other| *other != own).count() as i64);
+        let ways = Varying::new(0, &Vec::from_iter(ways));
+        self.known_to_members(|this| {
+            let way = if ways.is_some() { this.builder.own_entry(ways.as_slice(), 0) } else { Some(0) };
+            let Some(way) = way else { return Ok(None) };
+            this.fold(|this| {
+                let row = this.builder.constant(row as i64);
+                let value = match &derivation[way as usize] {
                     Some(adjustment) => {
                         let parts = words_of(adjustment).map(|part| this.builder.constant(part));
                         this.derive(derived, row, parts)?
@@ -51,25 +71,24 @@ impl Lowering<'_> {
                     None => this.read_data(&derived.given, row, &derived.formula.ty),
                 };
                 Ok(this.known_words(&value))
-            })?;
-            let Some(words) = words else { return Ok(None) };
-            for (column, word) in columns.iter_mut().zip(words) {
-                column.push(word);
-            }
-        }
-        Ok(Some(columns.into_iter().map(|column| Column::Table(self.builder.table(column))).collect()))
+            })
+        })
     }
 
     fn columns_for_each_fight(&mut self, derived: &Derived) -> Result<Columns> {
         let (ty, rows) = (&derived.formula.ty, self.data.rows[derived.record.0]);
+        if derived.rows.values().any(|derivation| derivation.len() > 1) {
+            return Err(unshareable());
+        }
+        let since = self.builder.block.len();
         let words = self.word_bounds(ty).into_iter();
         let arrays: Vec<_> =
             words.map(|bounds| self.builder.array(ArrayKind::Rows, vec![bounds.clamp(0); rows], bounds)).collect();
         let is_derived = self.builder.table((0..rows).map(|row| derived.rows.contains_key(&row).into()).collect());
         let adjustments = [0, 1, 2, 3].map(|part| {
-            self.builder.table(
-                (0..rows).map(|row| words_of(derived.rows.get(&row).unwrap_or(&Adjustment::NONE))[part]).collect(),
-            )
+            let adjustment = |row| derived.rows.get(&row).and_then(|derivation| derivation[0]);
+            self.builder
+                .table((0..rows).map(|row| words_of(&adjustment(row).unwrap_or(Adjustment::NONE))[part]).collect())
         });
         let rows = self.builder.constant(rows as i64);
         self.count_up(rows, &mut |this, row, _| {
@@ -80,6 +99,7 @@ impl Lowering<'_> {
             this.store_row(&arrays, row, value.words());
             Ok(())
         })?;
+        self.refuse_work_for_others(derived.record, derived.formula, since)?;
         Ok(arrays.into_iter().map(Column::Array).collect())
     }
 
@@ -110,8 +130,11 @@ impl Lowering<'_> {
         let (health, starts) = (self.builder.frame.health, self.setup.starts());
         if let Column::Table(table) = start {
             for unit in (0..starts.len()).filter(|&unit| starts[unit]) {
-                self.builder.arrays[health.index()].initial[unit] =
-                    self.builder.tables[table.index()].values[unit].max(1);
+                let table = &self.builder.tables[table.index()];
+                let members =
+                    Varying::at(&table.varying, unit).map_or(&table.values[unit..=unit], |entry| &entry.values);
+                let members = Vec::from_iter(members.iter().map(|&health| health.max(1)));
+                self.builder.start_with(health, unit, &members);
             }
             return Ok(());
         }

@@ -202,7 +202,8 @@ impl<'a> Lowering<'a> {
         for setting in &settings {
             let spans = self.builder.frame.roster.spans(setting.first()?.1.low);
             let spans = spans.into_iter().map(|span| Bounds::new(span.start as i64, span.end as i64 - 1));
-            let mut kinds: Vec<Bounds> = spans.flat_map(|span| turns::runs_within(&self.lookups.kinds, span)).collect();
+            let mut kinds: Vec<Bounds> =
+                spans.flat_map(|span| turns::runs_within(&self.data.unit_kinds, span)).collect();
             kinds.retain(|&kind| {
                 let given = [&setting[..], &[(unit, kind)]].concat();
                 let verdict = trials::result_of(code, passes, &given, &self.builder).and_then(Bounds::single);

@@ -78,27 +78,48 @@ impl Lowering<'_> {
         let uniform = self.known_first_words((record, any_row), initial)?;
         for row in 0..rows {
             let word = self.builder.constant(row as i64);
-            let starts = self.row_starts(record, word);
-            if self.builder.known(starts) == Some(0) {
+            let starts = self.is_known_to_start(record, word)?;
+            if starts == Some(false) {
                 continue;
             }
-            let own = if uniform.is_none() { self.known_first_words((record, word), initial)? } else { None };
-            let Some(words) = uniform.as_ref().or(own.as_ref()) else {
-                let rows = self.builder.constant(rows as i64);
-                return self.count_up(rows, &mut |this, row, _| {
-                    let mut is_there = this.row_starts(record, row);
-                    if let Some(unit) = this.unit_of_row(record, row) {
-                        let has_entered = this.has_entered(unit);
-                        is_there = this.builder.binary(Operator::Min, is_there, has_entered);
-                    }
-                    this.when(is_there, |this| this.start_field(store, (record, row), initial, false))
-                });
-            };
-            for (array, &word) in arrays.iter().zip(words) {
-                self.builder.arrays[array.index()].initial[row] = word;
+            if let Some(words) = uniform.as_ref().filter(|_| starts.is_some()) {
+                arrays.iter().zip(words).for_each(|(&array, &word)| self.builder.start_with(array, row, &[word]));
+                continue;
+            }
+            let members = self.known_to_members(|this| match this.is_known_to_start(record, word)? {
+                Some(false) => Ok(Some(Vec::new())),
+                Some(true) => this.known_first_words((record, word), initial),
+                None => Ok(None),
+            })?;
+            let Some(members) = members else { return self.fill_in_each_fight(store, record, initial) };
+            let words = members.iter().map(Vec::len).max().unwrap_or(0);
+            for (word, &array) in arrays.iter().enumerate().take(words) {
+                let blank = self.builder.arrays[array.index()].initial[row];
+                let values = Vec::from_iter(members.iter().map(|words| words.get(word).copied().unwrap_or(blank)));
+                self.builder.start_with(array, row, &values);
             }
         }
         Ok(())
+    }
+
+    fn is_known_to_start(&mut self, record: RecordId, row: Reg) -> Result<Option<bool>> {
+        self.fold(|this| {
+            let starts = this.row_starts(record, row);
+            Ok(this.builder.known(starts).map(|starts| starts != 0))
+        })
+    }
+
+    fn fill_in_each_fight(&mut self, store: &Store, record: RecordId, initial: &Expr) -> Result<()> {
+        let (rows, since) = (self.builder.constant(self.data.rows[record.0] as i64), self.builder.block.len());
+        self.count_up(rows, &mut |this, row, _| {
+            let mut is_there = this.row_starts(record, row);
+            if let Some(unit) = this.unit_of_row(record, row) {
+                let has_entered = this.has_entered(unit);
+                is_there = this.builder.binary(Operator::Min, is_there, has_entered);
+            }
+            this.when(is_there, |this| this.start_field(store, (record, row), initial, false))
+        })?;
+        self.refuse_work_for_others(record, initial, since)
     }
 
     pub(super) fn start_field(

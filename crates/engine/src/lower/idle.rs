@@ -27,8 +27,8 @@ pub struct Idle {
 }
 
 impl Lasting {
-    pub fn idle_in(&self, mut draft: Draft) -> Idle {
-        draft.find_bounds();
+    /// The bounds of `draft` have been found.
+    pub fn idle_in(&self, draft: &Draft) -> Idle {
         Idle {
             arrays: self.arrays.iter().map(|array| draft.arrays[array.index()].bounds.single()).collect(),
             registers: self.registers.iter().map(|reg| draft.registers[reg.index()].single()).collect(),

@@ -18,13 +18,13 @@ use warodds_lang::rules::{FieldKind, Rules, trait_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Catalog;
-use super::variations::{self, Change, Holder, OpenWord, Other, Shortened};
+use super::variations::{self, Change, Holder, Membership, OpenWord, Other, Shortened, Variations};
 use crate::program::real;
 
 /// The most words of data and state in one fight.
 pub const MOST_CELLS: usize = 20_000_000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Word {
     Fixed(i64),
     Rolled {
@@ -33,6 +33,8 @@ pub enum Word {
     },
     /// The number of an [`OpenWord`]. Only a probe has any.
     Open(usize),
+    /// The number of a word that differs among the members of a family.
+    Varying(usize),
 }
 
 pub type Encoded = SmallVec<[Word; 3]>;
@@ -70,32 +72,56 @@ impl Sheet {
     }
 
     /// With one denominator for a whole column, arithmetic on it needs no division or reduction.
-    pub fn share_denominator(&mut self) {
+    /// `varying` has the words of each member, and gets those that this makes.
+    pub fn share_denominator(&mut self, varying: &mut Vec<Vec<Word>>) -> Option<()> {
         const LARGEST_SHARED: i64 = 1_000_000;
-        let [.., tops, bottoms] = &mut self.columns[..] else { return };
-        if tops.iter().chain(&*bottoms).any(|word| matches!(word, Word::Open(_))) {
-            return;
-        }
-        let fixed = |word: &Word| if let Word::Fixed(value) = *word { value } else { 1 };
-        let shared = bottoms.iter().map(fixed).try_fold(1, |shared: i64, bottom| {
+        let [.., tops, bottoms] = &mut self.columns[..] else { return None };
+        let fixed = |word: &Word| if let Word::Fixed(value) = *word { Some(value) } else { None };
+        let values_of = |word: &Word| -> Option<SmallVec<[i64; 1]>> {
+            if let Word::Varying(number) = *word {
+                varying[number].iter().map(fixed).collect()
+            } else {
+                Some(smallvec![fixed(word)?])
+            }
+        };
+        let rows = tops.iter().zip(&*bottoms).map(|(top, bottom)| values_of(top).zip(values_of(bottom)));
+        let rows: Vec<_> = rows.collect::<Option<_>>()?;
+        let shared = rows.iter().flat_map(|(_, bottoms)| bottoms).try_fold(1, |shared: i64, &bottom| {
             (bottom <= LARGEST_SHARED).then(|| shared.lcm(&bottom)).filter(|&shared| shared <= LARGEST_SHARED)
+        })?;
+        let scaled = rows.iter().map(|(tops, bottoms)| {
+            let members = tops.iter().cycle().zip(bottoms.iter().cycle()).take(tops.len().max(bottoms.len()));
+            let words = members.map(|(top, bottom)| top.checked_mul(shared / bottom).map(Word::Fixed));
+            let words: Vec<Word> = words.collect::<Option<_>>()?;
+            if let [word] = words[..] {
+                return Some(word);
+            }
+            varying.push(words);
+            Some(Word::Varying(varying.len() - 1))
         });
-        let Some(shared) = shared else { return };
-        let scaled = tops
-            .iter()
-            .zip(&*bottoms)
-            .map(|(top, bottom)| fixed(top).checked_mul(shared / fixed(bottom)).map(Word::Fixed));
-        if let Some(scaled) = scaled.collect() {
-            *tops = scaled;
-            bottoms.fill(Word::Fixed(shared));
-        }
+        *tops = scaled.collect::<Option<_>>()?;
+        bottoms.fill(Word::Fixed(shared));
+        Some(())
     }
 }
+
+/// What is done to the result of a stat's formula, or `None` where the stat is given. There is one for all the members
+/// of a family, or one for each.
+pub type Derivation = SmallVec<[Option<Adjustment>; 1]>;
 
 pub struct Layout<'a> {
     pub rules: &'a Rules,
     catalog: &'a Catalog,
     changes: &'a [Change],
+    pub family: Option<&'a Membership>,
+    /// For each word that varies, what each member has.
+    pub varying: Vec<Vec<Word>>,
+    /// The records with rows that only some members reach.
+    pub partly_reached: FxHashSet<RecordId>,
+    /// Whether the members differ in a way that one layout cannot hold.
+    pub is_unshareable: bool,
+    /// How many words are rolled.
+    pub rolls: usize,
     pub open_words: Vec<OpenWord>,
     pub shortened: Vec<Shortened>,
     /// The changes that the open words do not show in full.
@@ -104,7 +130,7 @@ pub struct Layout<'a> {
     inside: Vec<RecordId>,
     first_rows: FxHashMap<(RecordId, Arc<str>), usize>,
     /// By record and field, the rows that leave it to its formula.
-    pub derived: FxHashMap<(RecordId, usize), FxHashMap<usize, Adjustment>>,
+    pub derived: FxHashMap<(RecordId, usize), FxHashMap<usize, Derivation>>,
     pub texts: Vec<Arc<str>>,
     pub dice: Vec<Dice>,
     dice_numbers: FxHashMap<Arc<str>, usize>,
@@ -131,7 +157,7 @@ impl<'a> Layout<'a> {
     pub fn new<'d>(
         rules: &'a Rules,
         catalog: &'a Catalog,
-        changes: &'a [Change],
+        Variations { changes, family }: Variations<'a>,
         data: impl Iterator<Item = &'d Datum>,
     ) -> Self {
         fn gather<'d>(datum: &'d Datum, texts: &mut BTreeSet<&'d Arc<str>>) {
@@ -156,6 +182,11 @@ impl<'a> Layout<'a> {
             rules,
             catalog,
             changes,
+            family,
+            varying: Vec::new(),
+            partly_reached: FxHashSet::default(),
+            is_unshareable: false,
+            rolls: 0,
             open_words: Vec::new(),
             shortened: Vec::new(),
             untraced: Vec::new(),
@@ -193,20 +224,20 @@ impl<'a> Layout<'a> {
         self.records[record.0].0 += 1;
         self.inside.push(record);
         for (index, (field, value)) in fields.iter().zip(values).enumerate() {
-            if let Datum::Derived(adjustment) = *value {
-                self.derived.entry((record, index)).or_default().insert(row, adjustment);
+            let others_here = variations::parts_at(others, index);
+            if let Some(derivation) = self.derivation(value, &others_here) {
+                self.derived.entry((record, index)).or_default().insert(row, derivation);
             }
             if let FieldKind::Stat(_) = field.kind {
                 let words = match others {
                     [] => self.encode(&field.ty, value),
                     // Who has which trait is settled as the code is lowered, where open words cannot reach.
-                    _ if self.rules.record(record).traits == Some(index) => {
-                        let differing =
-                            variations::parts_at(others, index).into_iter().filter(|(_, other)| *other != value);
+                    _ if self.rules.record(record).traits == Some(index) && self.family.is_none() => {
+                        let differing = others_here.into_iter().filter(|(_, other)| *other != value);
                         self.untraced.extend(differing.map(|(change, _)| change));
                         self.encode(&field.ty, value)
                     }
-                    _ => self.encode_among(&field.ty, value, &variations::parts_at(others, index)),
+                    _ => self.encode_among(&field.ty, value, &others_here),
                 };
                 self.records[record.0].1[index].set(row, &words);
             }
@@ -227,6 +258,8 @@ impl<'a> Layout<'a> {
     /// Inside a record of its own type, a name always means the same row. So records can name each other in a circle.
     fn encode_named(&mut self, id: RecordId, name: &Arc<str>) -> Encoded {
         let (key, ty, is_inside) = ((id, name.clone()), Type::Record(id), self.inside.contains(&id));
+        // Which row comes first, and so shares its variables with this use, can differ among members.
+        self.is_unshareable |= is_inside && self.rules.record(id).has_variables();
         if let Some(&row) = self.first_rows.get(&key).filter(|_| is_inside) {
             return smallvec![Word::Fixed(row as i64)];
         }
@@ -256,6 +289,7 @@ impl<'a> Layout<'a> {
         if record.is_compared && record.name_field().is_none() {
             self.untraced.extend(others.iter().map(|(change, _)| change));
         }
+        self.partly_reached.extend((record.is_compared || record.is_in_bags).then_some(id));
         self.first_rows.entry(key).or_insert(self.records[id.0].0);
         self.add_row(id, datum.parts(), others)
     }
@@ -294,6 +328,7 @@ impl<'a> Layout<'a> {
             }
             (_, Datum::Dice(dice)) => {
                 self.unshared += 1;
+                self.rolls += 1;
                 smallvec![Word::Rolled { dice: self.dice_number(dice), modifier: dice.modifier }]
             }
             (_, Datum::Parts(parts)) => {

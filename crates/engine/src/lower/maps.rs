@@ -12,6 +12,7 @@ use warodds_lang::types::{RecordId, Type};
 use super::Lowering;
 use super::rows::{Column, Store};
 use super::values::{List, Value};
+use super::variations::unshareable;
 use crate::map::{Board, Tile, with_answer};
 use crate::program::bounds::Bounds;
 use crate::program::code::Scope;
@@ -42,6 +43,10 @@ impl Lowering<'_> {
             cover: cover[row],
         };
         self.refuse_rolled_tiles(map)?;
+        let columns = [map.tile, map.cell].into_iter().flat_map(|record| &self.data.stats[record.0]).flatten();
+        if columns.into_iter().any(|&column| !self.first_words(column).1.is_empty()) {
+            return Err(unshareable());
+        }
         let cells = 0..self.data.rows[map.cell.0];
         let first_tiles =
             cells.map(|cell| self.first_word(self.data.stats[map.cell.0][cell_field::TILE][0], cell)).collect();

@@ -22,6 +22,7 @@
 //! | To fill in | To inline a call. A large function is *shared* instead: lowered once, and called |
 //! | Pass | One go through the rules. If a list or a trait turns out to lack room, another starts with more |
 //! | Probe | A lowering of several versions of a scenario at once, which is analysed and never run |
+//! | Family | Fights of one shape, its *members*, which are lowered as one. What differs among them is data |
 //!
 //! # Where to read
 //!
@@ -33,8 +34,8 @@
 //! | The core of the language | `statements`, `expressions`, `builtins`, `calls`, `loops`, `queries`, `variables`, `places` |
 //! | Lists and bags | `lists`, `bags` and `changes`, which lie in `stores` and `rows` and get room from `capacities` |
 //! | One feature each | `traits`, `maps`, `summons`, `decisions`, `tallies`, `rolls`, `reals`, `messages`, `measures` |
-//! | Speed for a given roster | `turns`, `filters` and `idle` |
-//! | Probes | `probes`, `alternatives` and `variations` |
+//! | Speed for a given roster | `turns`, `filters`, `idle` and `inlining` |
+//! | Several fights at once | `family`, with its `members`, and `probes`. Both are laid out by `alternatives` and `variations` |
 //!
 //! Most of those files add methods to [`Lowering`], since lowering one part of the language means lowering the parts
 //! inside it. Each field of that is a piece of state whose type is declared in the file that looks after it.
@@ -54,16 +55,19 @@ mod decisions;
 mod defaults;
 mod effort;
 mod expressions;
+mod family;
 mod filters;
 mod first_values;
 mod holdings;
 mod idle;
+mod inlining;
 mod layout;
 mod lists;
 mod lookups;
 mod loops;
 mod maps;
 mod measures;
+mod members;
 mod messages;
 mod notes;
 mod option_names;
@@ -105,6 +109,9 @@ use capacities::Capacities;
 use context::Context;
 use data::Data;
 use effort::Effort;
+pub use family::lower_family;
+#[cfg(test)]
+pub(crate) use family::lower_family_in_sizes;
 use holdings::Holdings;
 use lookups::Lookups;
 use order::Order;
@@ -157,6 +164,7 @@ impl<'a> Lowering<'a> {
             in_turn: false,
             is_folding: false,
             repeats: 1,
+            share: 1.0,
             loops: 0,
             most_unrolled: loops::MOST_UNROLLED,
         };
@@ -164,9 +172,9 @@ impl<'a> Lowering<'a> {
             setup,
             rules: setup.rules,
             sizes: Sizes::default(),
+            lookups: Lookups::new(setup, &mut builder),
             data,
             made_words: Vec::new(),
-            lookups: Lookups::new(setup, &mut builder),
             state: State::default(),
             battle: Battle::new(setup, &mut builder),
             order: None,

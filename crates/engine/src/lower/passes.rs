@@ -1,6 +1,10 @@
 //! The ways into lowering. Each lowers the rules again and again, until a pass has had room for all that it met.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use warodds_lang::diagnostic::Result;
+use warodds_lang::dice::Dice;
 use warodds_lang::rules;
 
 use super::builder::Builder;
@@ -8,8 +12,11 @@ use super::capacities::Capacities;
 use super::data::Data;
 use super::effort::Effort;
 use super::idle::Idle;
+use super::inlining::CallCounts;
+use super::variations::Variations;
 use super::{Change, Lowering, Marks, Probe, Setup};
 use crate::program::Frame;
+use crate::program::code;
 use crate::program::draft::{Draft, Sizes};
 use crate::program::notes::Notes;
 use crate::program::op::ArrayId;
@@ -21,37 +28,65 @@ pub fn lower(setup: &Setup) -> Result<Draft> {
 
 /// The same fight, for a [`Tracer`](crate::replay::Tracer) or a [`Profiler`](crate::replay::Profiler).
 pub fn lower_with_notes(setup: &Setup) -> Result<Draft> {
-    lower_code(setup, &setup.rules.battle, Sizes::default(), true)
+    lower_code(setup, &setup.rules.battle, Variations::default(), Sizes::default(), true)
 }
 
 /// Other code of the rules, which finds all as it is when the battle starts.
 pub fn lower_in_place_of_battle(setup: &Setup, code: &rules::Block) -> Result<Draft> {
-    lower_code(setup, code, Sizes { many_functions: usize::MAX, ..Sizes::default() }, false)
+    lower_code(setup, code, Variations::default(), Sizes { many_functions: usize::MAX, ..Sizes::default() }, false)
 }
 
 pub(crate) fn lower_in_sizes(setup: &Setup, sizes: Sizes) -> Result<Draft> {
-    lower_code(setup, &setup.rules.battle, sizes, false)
+    lower_members(setup, Variations::default(), sizes)
+}
+
+pub(super) fn lower_members(setup: &Setup, variations: Variations, sizes: Sizes) -> Result<Draft> {
+    lower_code(setup, &setup.rules.battle, variations, sizes, false)
 }
 
 /// The fight as it is and after each of `changes`, all in one.
 pub(crate) fn lower_probe(setup: &Setup, changes: &[Change]) -> Result<Probe> {
     let (sizes, idle) = (Sizes::default().all_shared(), &Idle::default());
-    let job = Job { setup, battle: &setup.rules.battle, sizes, idle, changes, has_notes: false };
+    let variations = Variations { changes, family: None };
+    let job = Job {
+        setup,
+        battle: &setup.rules.battle,
+        sizes,
+        idle,
+        counts: None,
+        variations,
+        has_notes: false,
+        laid_out: &RefCell::default(),
+    };
     job.lower_with_room(&mut Capacities::default())?.into_probe()
 }
 
-fn lower_code(setup: &Setup, battle: &rules::Block, sizes: Sizes, has_notes: bool) -> Result<Draft> {
-    let (mut capacities, mut idle) = (Capacities::default(), Idle::default());
-    if setup.rules.functions.iter().filter(|function| !function.is_handler).count() >= sizes.many_functions {
-        let rough = Job { setup, battle, sizes: sizes.all_shared(), idle: &idle, changes: &[], has_notes: false };
-        // An error is left for the real lowering to find.
-        if let Ok(lowering) = rough.lower_with_room(&mut capacities) {
-            let lasting = lowering.lasting(capacities.traits.version);
-            idle = lowering.into_draft().map(|draft| lasting.idle_in(draft)).unwrap_or_default();
-        }
-        capacities.forget_lists();
+fn lower_code(
+    setup: &Setup,
+    battle: &rules::Block,
+    variations: Variations,
+    sizes: Sizes,
+    has_notes: bool,
+) -> Result<Draft> {
+    let mut capacities = Capacities::default();
+    let job = Job {
+        setup,
+        battle,
+        sizes,
+        idle: &Idle::default(),
+        counts: None,
+        variations,
+        has_notes,
+        laid_out: &RefCell::default(),
+    };
+    if setup.rules.functions.iter().filter(|function| !function.is_handler).count() < sizes.many_functions {
+        return job.lower_with_room(&mut capacities)?.into_draft();
     }
-    Job { setup, battle, sizes, idle: &idle, changes: &[], has_notes }.lower_with_room(&mut capacities)?.into_draft()
+    // An error is left for the real lowering to find.
+    let (idle, counts) = job.study_roughly(&mut capacities).unwrap_or_default();
+    capacities.forget_lists();
+    let turns = if counts.is_some() { 0 } else { sizes.turns };
+    Job { idle: &idle, counts, sizes: Sizes { turns, ..sizes }, ..job }.lower_with_room(&mut capacities)?.into_draft()
 }
 
 struct Job<'a, 'j> {
@@ -59,31 +94,57 @@ struct Job<'a, 'j> {
     battle: &'j rules::Block,
     sizes: Sizes,
     idle: &'j Idle,
-    /// With any, it is for a probe.
-    changes: &'j [Change],
+    counts: Option<Rc<CallCounts>>,
+    variations: Variations<'j>,
     has_notes: bool,
+    /// With how many dice the code had made.
+    laid_out: &'j RefCell<Option<(usize, Builder, Data)>>,
 }
 
 impl<'a> Job<'a, '_> {
+    /// Lowers with every call shared, to find the idle variables and, in a large program, how often each call is made.
+    fn study_roughly(&self, capacities: &mut Capacities) -> Result<(Idle, Option<Rc<CallCounts>>)> {
+        let rough = Job { sizes: self.sizes.all_shared(), counts: None, has_notes: false, ..*self };
+        let mut lowering = rough.lower_with_room(capacities)?;
+        let (lasting, members) = (lowering.lasting(capacities.traits.version), lowering.data.members);
+        let (sites, sizes) = (std::mem::take(&mut lowering.calls.sites), lowering.sizes_of_functions());
+        let mut draft = lowering.into_draft()?;
+        draft.find_bounds();
+        let (idle, is_large) = (lasting.idle_in(&draft), code::size_filled_in(&draft.functions) > self.sizes.counted);
+        Ok((idle, is_large.then(|| CallCounts::new(draft, sites, &sizes, members).into())))
+    }
+
+    /// The data is the same in every pass, until the code makes new dice.
+    fn lay_out(&self, made_dice: &[Dice]) -> Result<(Builder, Data)> {
+        let mut kept = self.laid_out.borrow_mut();
+        if let Some((_, builder, data)) = kept.as_ref().filter(|(dice, ..)| *dice == made_dice.len()) {
+            return Ok((builder.clone(), data.clone()));
+        }
+        let mut builder = Builder::new(empty_frame(self.setup));
+        let data = Data::new(self.setup, self.variations, made_dice, &mut builder)?;
+        *kept = Some((made_dice.len(), builder.clone(), data.clone()));
+        Ok((builder, data))
+    }
+
     /// Lowers again and again, until every list has room.
     fn lower_with_room(&self, capacities: &mut Capacities) -> Result<Lowering<'a>> {
         let mut effort = Effort::default();
         loop {
-            let mut builder = Builder::new(empty_frame(self.setup));
-            let data = Data::new(self.setup, self.changes, capacities.dice(), &mut builder)?;
+            let (mut builder, data) = self.lay_out(capacities.dice())?;
             builder.notes = self.has_notes.then(|| Notes { notations: data.notations.clone(), ..Notes::default() });
             let traits_in_play = capacities.traits.version;
             let mut lowering = Lowering {
                 sizes: self.sizes,
-                marks: (!self.changes.is_empty()).then(Marks::default),
+                marks: self.variations.is_probe().then(Marks::default),
                 capacities: std::mem::take(capacities),
                 // The limit on the work of lowering holds over all passes.
                 effort,
                 ..Lowering::new(self.setup, builder, data)
             };
+            lowering.calls.counts = self.counts.clone();
             lowering.fight(self.battle, self.idle)?;
             (*capacities, effort) = (std::mem::take(&mut lowering.capacities), lowering.effort);
-            capacities.traits.find_offers(self.setup, self.changes);
+            capacities.traits.find_offers(self.setup, self.variations.changes);
             if capacities.were_enough() && capacities.traits.version == traits_in_play {
                 return Ok(lowering);
             }

@@ -142,7 +142,7 @@ impl<'a> Lowering<'a> {
         let fields = stats.chain(self.state.fields[RecordId::UNIT.0].iter().cloned());
         marks.unit_fields = fields.flat_map(|store| store.arrays()).collect();
         marks.interfaces = self.calls.interfaces();
-        marks.kinds = self.lookups.kinds.clone();
+        marks.kinds = self.data.unit_kinds.clone();
         marks.open = std::mem::take(&mut self.data.open);
         marks.untraced = std::mem::take(&mut self.data.untraced);
         Ok(Probe { draft: self.into_draft()?, marks })

@@ -4,23 +4,22 @@ use warodds_lang::diagnostic::{Diagnostic, Result, Span};
 use warodds_lang::rules::Expr;
 use warodds_lang::types::RecordId;
 
-use super::{Lowering, Unit};
+use super::Lowering;
 use crate::program::bounds::Bounds;
 use crate::program::op::Reg;
 
 impl Lowering<'_> {
     pub(super) fn check_requirements(&mut self) -> Result<()> {
-        let units: Vec<&Unit> = self.setup.sides.iter().flat_map(|side| &side.units).collect();
         for (id, record) in self.rules.records.iter().enumerate() {
             for (condition, message) in &record.requirements {
-                self.check_rows(RecordId(id), &units, condition, message)?;
+                self.check_rows(RecordId(id), condition, message)?;
             }
         }
         Ok(())
     }
 
-    fn check_rows(&mut self, id: RecordId, units: &[&Unit], condition: &Expr, message: &str) -> Result<()> {
-        let rows = self.data.rows[id.0];
+    fn check_rows(&mut self, id: RecordId, condition: &Expr, message: &str) -> Result<()> {
+        let (rows, units) = (self.data.rows[id.0], self.data.rows[RecordId::UNIT.0]);
         let any_row = self.builder.register(Bounds::indexes(rows));
         if self.settles(condition, (id, any_row))? == Some(true) {
             return Ok(());
@@ -30,13 +29,13 @@ impl Lowering<'_> {
                 continue;
             }
             let owner = self.data.owned_rows[id.0].partition_point(|&end| end <= row);
-            if (1..units.len()).contains(&owner) && units[owner - 1].stats == units[owner].stats {
+            if owner < units && self.data.unit_kinds.binary_search_by_key(&owner, |kind| kind.start).is_err() {
                 continue;
             }
             let word = self.builder.constant(row as i64);
-            match self.settles(condition, (id, word))? {
-                Some(true) => {}
-                Some(false) => return Err(self.blame_row(id, row, message, condition.span)),
+            match self.known_to_members(|this| this.settles(condition, (id, word)))? {
+                Some(members) if !members.contains(&false) => {}
+                Some(_) => return Err(self.blame_row(id, row, message, condition.span)),
                 None => return self.check_in_each_fight(id, condition, message),
             }
         }

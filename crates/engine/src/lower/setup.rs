@@ -38,6 +38,7 @@ pub struct Catalog {
     pub numbers: Vec<i64>,
 }
 
+#[derive(Clone)]
 pub struct Side {
     pub name: Arc<str>,
     /// The first is its name.
@@ -48,6 +49,7 @@ pub struct Side {
     pub reserves: Vec<Option<Range<usize>>>,
 }
 
+#[derive(Clone)]
 pub struct Unit {
     /// What the log calls it.
     pub id: Arc<str>,

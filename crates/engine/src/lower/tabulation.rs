@@ -20,7 +20,7 @@ pub struct Tabulated {
     values: Rc<[i64]>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tabulation(FxHashMap<Reg, Tabulated>);
 
 impl Tabulated {

@@ -91,7 +91,8 @@ impl Lowering<'_> {
             [column]
                 if !record.fields[field].is_made && (matches!(column, Column::Table(_)) || self.marks.is_some()) =>
             {
-                Vec::from_iter((0..rows).map(|row| self.first_word(column, row)))
+                let (first, varying) = self.first_words(column);
+                Vec::from_iter(first[..rows].iter().chain(varying.iter().flat_map(|entry| &*entry.values)).copied())
             }
             _ => {
                 let message =

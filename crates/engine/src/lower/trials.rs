@@ -65,9 +65,7 @@ impl Trial<'_> {
                 Some(known) => self.get(if known == 0 { no } else { yes }),
                 None => self.get(yes).hull(self.get(no)),
             },
-            Op::Lookup { table, index, .. } => {
-                Bounds::of(self.builder.tables[table.index()].values[self.get(index).as_indexes()].iter().copied())?
-            }
+            Op::Lookup { table, index, .. } => self.builder.tables[table.index()].bounds_at(self.get(index)),
             Op::Load { .. } | Op::Query { .. } | Op::Lead(_) => Bounds::ANY,
             _ => return None,
         };

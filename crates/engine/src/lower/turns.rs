@@ -3,12 +3,14 @@
 //! A turn is the body of an outermost loop over units in a round. A kind is a run of units with the same stats. If there
 //! are too many kinds, or their turns are too long, each side has one turn for all its units.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use warodds_lang::diagnostic::Result;
 
 use super::context::Context;
-use super::{Lowering, Setup, Unit};
+use super::variations::{Holder, Variations, is_same};
+use super::{Lowering, Setup};
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block};
 use crate::program::op::{Operator, Reg};
@@ -17,17 +19,20 @@ const MOST_COPIES: usize = 16;
 
 pub type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, Reg) -> Result<()>;
 
-/// The runs of units with the same stats. None has units of two sides.
-pub fn kinds(setup: &Setup) -> Vec<Range<usize>> {
-    let mut kinds: Vec<Range<usize>> = Vec::new();
-    // The units of one entry share their data, and comparing all of it would be slow.
-    let is_alike =
-        |unit: &Unit, next: &Unit| std::ptr::eq(unit.stats.parts(), next.stats.parts()) || unit.stats == next.stats;
-    for run in setup.sides.iter().flat_map(|side| side.units.chunk_by(is_alike)) {
-        let start = kinds.last().map_or(0, |kind| kind.end);
-        kinds.push(start..start + run.len());
+/// The runs of units with the same stats, in each member of a family. None has units of two sides.
+pub fn kinds(setup: &Setup, variations: Variations) -> Vec<Range<usize>> {
+    let runs = setup.sides.iter().flat_map(|side| side.units.chunk_by(|unit, next| is_same(&unit.stats, &next.stats)));
+    let mut ends = BTreeSet::from([0]);
+    ends.extend(runs.scan(0, |end, run| {
+        *end += run.len();
+        Some(*end)
+    }));
+    for (holder, _) in variations.changes.iter().flatten().filter(|_| variations.family.is_some()) {
+        if let Holder::Units(units) = holder {
+            ends.extend([units.start, units.end]);
+        }
     }
-    kinds
+    ends.iter().zip(ends.iter().skip(1)).map(|(&start, &end)| start..end).collect()
 }
 
 /// The parts of `runs` that lie within `units`.
@@ -48,7 +53,7 @@ impl<'a> Lowering<'a> {
     fn turns_by_kind(&mut self, unit: Reg, turn: Turn<'_, 'a>) -> Result<()> {
         let units = self.builder.bounds(unit);
         let mut ways =
-            [&self.lookups.kinds[..], &self.builder.frame.roster.sides].map(|runs| runs_within(runs, units)).to_vec();
+            [&self.data.unit_kinds[..], &self.builder.frame.roster.sides].map(|runs| runs_within(runs, units)).to_vec();
         ways.dedup();
         for runs in ways.iter().filter(|runs| (2..=MOST_COPIES).contains(&runs.len())) {
             if self.turns_apart(unit, runs, turn)? {
@@ -67,7 +72,8 @@ impl<'a> Lowering<'a> {
             }
             let copy = self.capture(Block::new(), |this| {
                 let unit = this.builder.clamp(unit, run);
-                turn(this, unit)
+                let share = this.context.share / runs.len() as f64;
+                this.within(Context { share, ..this.context }, |this| turn(this, unit))
             });
             copies.push(copy?.0);
         }

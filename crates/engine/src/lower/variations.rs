@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic::{Diagnostic, Span};
 use warodds_lang::types::{RecordId, Type};
 
 use crate::program::bounds::Bounds;
@@ -12,12 +13,32 @@ use crate::program::bounds::Bounds;
 pub type Change = Vec<(Holder, Datum)>;
 
 /// What has stats.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Holder {
     /// These are counted over all sides.
     Units(Range<usize>),
+    Side(usize),
     Params,
     Record(RecordId, Arc<str>),
+}
+
+/// What is laid out beside a scenario. A probe takes each change alone, and each member of a family has several.
+#[derive(Clone, Copy, Default)]
+pub struct Variations<'v> {
+    pub changes: &'v [Change],
+    pub family: Option<&'v Membership>,
+}
+
+pub struct Membership {
+    pub size: usize,
+    /// By change, the members that have it.
+    pub of_change: Vec<Vec<usize>>,
+}
+
+impl Variations<'_> {
+    pub fn is_probe(&self) -> bool {
+        self.family.is_none() && !self.changes.is_empty()
+    }
 }
 
 /// The number of a change, and what it makes of some value.
@@ -48,4 +69,14 @@ pub fn others<'d>(changes: &'d [Change], is_it: impl Fn(&Holder) -> bool) -> Vec
 /// What each of `others` has as part number `place`.
 pub fn parts_at<'d>(others: &[Other<'d>], place: usize) -> Vec<Other<'d>> {
     others.iter().filter_map(|&(change, other)| Some((change, other.parts().get(place)?))).collect()
+}
+
+/// Equal stats often share their parts, and comparing all of those would be slow.
+pub fn is_same(own: &Datum, other: &Datum) -> bool {
+    matches!((own, other), (Datum::Parts(own), Datum::Parts(other)) if Arc::ptr_eq(own, other)) || own == other
+}
+
+/// What stops the lowering of a family. Nobody sees it.
+pub fn unshareable() -> Diagnostic {
+    Span::default().error("these fights cannot share a program")
 }

@@ -198,8 +198,11 @@ impl Numbering<'_> {
                     _ => Meaning::Unknown,
                 }
             }
-            Op::Lookup { table, index, .. } if let Some(row) = self.bounds(index).single() => {
-                return self.holdings.constant(self.draft.tables[table.index()].values[row as usize]);
+            Op::Lookup { table, index, .. }
+                if let Some(row) = self.bounds(index).single()
+                    && let Some(known) = self.draft.tables[table.index()].known(row as usize) =>
+            {
+                return self.holdings.constant(known);
             }
             _ => Meaning::Unknown,
         };

@@ -1,12 +1,14 @@
 //! Packs a draft into a program: gives a place to each register, array and table that its code still uses.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Statement};
 use crate::program::draft::{ArrayKind, Draft};
+use crate::program::family::{Family, Varying};
 use crate::program::leaders::Leaders;
 use crate::program::listing::{self, Calls};
 use crate::program::op::{Op, Reg};
@@ -59,7 +61,8 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
     let fresh = all_but_scratch(&arrays, memory.len());
     let mut data = Vec::new();
     let tables = draft.tables.iter().zip(used_tables);
-    let tables = tables.map(|(table, used)| append(&mut data, if used { &table.values } else { &[] })).collect();
+    let tables: Vec<_> =
+        tables.map(|(table, used)| append(&mut data, if used { &table.values } else { &[] })).collect();
     let groups_start = data.len();
     if units <= 64 {
         let mask = |group| draft.frame.roster.members(group).into_iter().fold(0, |mask, unit| mask | 1 << unit);
@@ -67,13 +70,22 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
     }
     let dice_start = append(&mut data, &lay_out_dice(&draft.frame.dice)).start;
 
+    let family = draft.is_family.then(|| Family {
+        data: placed(draft.tables.iter().map(|table| &table.varying).zip(&tables)),
+        memory: placed(draft.arrays.iter().map(|array| &array.varying).zip(arrays.iter().map(|array| &array.cells))),
+        rolls: rolls.clone(),
+        #[cfg(feature = "native")]
+        code: Default::default(),
+    });
+
     let Draft { functions, frame, .. } = draft;
-    let fills_in =
-        matches!(purpose, Purpose::Solve | Purpose::Follow) && code::size_filled_in(&functions) <= MOST_FILLED_IN;
+    let size_filled_in = code::size_filled_in(&functions);
+    let fills_in = matches!(purpose, Purpose::Solve | Purpose::Follow) && size_filled_in <= MOST_FILLED_IN;
     let listing = listing::list(&functions, if fills_in { Calls::FilledIn } else { Calls::Kept });
-    Program {
-        functions,
-        listing,
+    let program = Program {
+        functions: functions.into(),
+        listing: listing.into(),
+        size_filled_in,
         registers,
         register_cells,
         arrays,
@@ -87,8 +99,16 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         dice_start,
         groups_start,
         watch: None,
+        family: family.map(Arc::new),
         frame,
-    }
+    };
+    if program.family.is_some() { program.bind(0) } else { program }
+}
+
+/// The entries that vary, of the tables or the arrays that have a place.
+fn placed<'a>(all: impl Iterator<Item = (&'a Vec<Varying>, &'a Range<usize>)>) -> Vec<Varying> {
+    let used = all.filter(|(_, place)| !place.is_empty());
+    used.flat_map(|(varying, place)| varying.iter().map(|entry| entry.moved_to(place.start))).collect()
 }
 
 /// A scratch array is written before it is read. A short one costs less to reset than to leave out.
@@ -160,7 +180,13 @@ fn place_rolls(draft: &Draft, arrays: &[Array], spare: usize, purpose: Purpose) 
         let is_read = !cells.is_empty();
         if purpose != Purpose::Solve || is_read {
             let cells = [cells.first(), cells.last()].map(|cell| cell.copied().unwrap_or(spare));
-            rolls.push(Roll { dice: roll.dice, modifier: roll.modifier, cells, is_read });
+            rolls.push(Roll {
+                dice: roll.dice,
+                modifier: roll.modifier,
+                cells,
+                is_read,
+                members: roll.members.clone(),
+            });
         }
     }
     rolls

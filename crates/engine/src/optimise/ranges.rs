@@ -134,6 +134,9 @@ impl<'a> Search<'a> {
         let arrays = draft.arrays.iter().map(initial).collect();
         let (broken, visited) = (vec![false; draft.labels], vec![(0, false); draft.functions.len()]);
         let mut search = Self { draft, purpose, registers, arrays, broken, visited, pass: 0, changed: false };
+        for (array, declared) in (0..).map(ArrayId).zip(&draft.arrays) {
+            declared.varying.iter().for_each(|entry| search.start_with(array, entry.row, entry.bounds));
+        }
         for roll in &draft.rolls {
             let highest = Bounds::exactly(draft.frame.dice[roll.dice].highest() + roll.modifier);
             for &array in &roll.arrays {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::bounds::Bounds;
 use super::code::{Block, Label};
+use super::family::{Entries, Varying};
 use super::notes::Notes;
 use super::op::{ArrayId, Draw, NONE_KEY, Reg};
 use super::{Frame, KeyedTally};
@@ -22,6 +23,7 @@ pub enum ArrayKind {
 pub struct DraftArray {
     pub kind: ArrayKind,
     pub initial: Vec<i64>,
+    pub varying: Vec<Varying>,
     /// What its type allows.
     pub bounds: Bounds,
     /// For stats with rolls among them, the lowest and the highest value of each entry.
@@ -35,11 +37,15 @@ pub struct DraftRoll {
     pub modifier: i64,
     pub arrays: Vec<ArrayId>,
     pub row: usize,
+    /// By member, whether it makes this roll. There is none if all do.
+    pub members: Option<Arc<[bool]>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Table {
+    /// In a family, these are the first member's.
     pub values: Arc<Vec<i64>>,
+    pub varying: Vec<Varying>,
     pub bounds: Bounds,
     /// The bounds of each block of values, if there are several.
     blocks: Option<Arc<[Bounds]>>,
@@ -58,13 +64,23 @@ pub struct Sizes {
     pub function: usize,
     /// Rules with this many functions are searched for idle variables first.
     pub many_functions: usize,
+    /// If those would be larger than this with every call filled in, their calls are counted to see which should be.
+    pub counted: u64,
     /// Whether a function is filled in only if it is small whatever its arguments. That saves trying each call.
     pub is_rough: bool,
 }
 
 impl Default for Sizes {
     fn default() -> Self {
-        Self { filled_in: 20_000, small_call: 40, turns: 20_000, function: 1500, many_functions: 50, is_rough: false }
+        Self {
+            filled_in: 20_000,
+            small_call: 40,
+            turns: 20_000,
+            function: 1500,
+            many_functions: 50,
+            counted: 60_000,
+            is_rough: false,
+        }
     }
 }
 
@@ -89,6 +105,7 @@ pub struct Draft {
     pub(crate) rolls: Vec<DraftRoll>,
     pub(crate) frame: Arc<Frame>,
     pub(crate) sizes: Sizes,
+    pub(crate) is_family: bool,
     pub(crate) notes: Option<Arc<Notes>>,
 }
 
@@ -124,11 +141,22 @@ impl Draft {
 impl Table {
     const BLOCK: usize = 64;
 
-    pub fn new(mut values: Vec<i64>) -> Self {
+    pub fn new(entries: impl Into<Entries>) -> Self {
+        let Entries { mut values, varying } = entries.into();
         values.resize(values.len().max(1), 0);
         let bounds_of = |values: &[i64]| Bounds::of(values.iter().copied()).unwrap_or(Bounds::ANY);
         let blocks = (values.len() > Self::BLOCK).then(|| values.chunks(Self::BLOCK).map(bounds_of).collect());
-        Self { bounds: bounds_of(&values), values: Arc::new(values), blocks }
+        let bounds = varying.iter().map(|entry| entry.bounds).fold(bounds_of(&values), Bounds::hull);
+        Self { bounds, values: Arc::new(values), varying, blocks }
+    }
+
+    pub fn entries(&self) -> Entries {
+        Entries { values: self.values.to_vec(), varying: self.varying.clone() }
+    }
+
+    /// `None` if it differs among the members of a family, or there is no such row.
+    pub fn known(&self, row: usize) -> Option<i64> {
+        self.values.get(row).copied().filter(|_| Varying::at(&self.varying, row).is_none())
     }
 
     /// They are tight over as many rows as a fight can have units.
@@ -139,13 +167,15 @@ impl Table {
         if self.bounds.single().is_some() || last - first + 1 == self.values.len() || whole.len() > MOST_BLOCKS {
             return self.bounds;
         }
+        let varying = Varying::within(&self.varying, first..=last).iter().map(|entry| entry.bounds);
         let Some(blocks) = self.blocks.as_ref().filter(|_| !whole.is_empty()) else {
-            return Bounds::of(self.values[first..=last].iter().copied()).unwrap_or(self.bounds);
+            let own = Bounds::of(self.values[first..=last].iter().copied()).unwrap_or(self.bounds);
+            return varying.fold(own, Bounds::hull);
         };
         let edges =
             self.values[first..whole.start * Self::BLOCK].iter().chain(&self.values[whole.end * Self::BLOCK..last + 1]);
         let parts = edges.copied().map(Bounds::exactly).chain(blocks[whole].iter().copied());
-        parts.reduce(Bounds::hull).unwrap_or(self.bounds)
+        parts.chain(varying).reduce(Bounds::hull).unwrap_or(self.bounds)
     }
 }
 

@@ -5,12 +5,13 @@
 //! The `roster` numbers units and groups, whose `members` can be counted and whose `leaders` found, such as the weakest.
 //! `phrases` turn words back into text, `notes` tie it to the rules for a trace, and a fight leaves an `ending`, of which
 //! the `figures` are counted in `windows`. `swings` says how far a rare event could move one, and `pauses` where a search
-//! can stop a fight.
+//! can stop a fight. The fights of a `family` share one program.
 
 pub mod bounds;
 pub mod code;
 pub mod draft;
 mod ending;
+pub mod family;
 mod figures;
 pub mod leaders;
 pub mod listing;
@@ -40,6 +41,7 @@ use crate::random::Stream;
 use bounds::Bounds;
 use code::Block;
 use draft::ArrayKind;
+use family::Family;
 use leaders::Leaders;
 use listing::Instruction;
 use op::{ArrayId, Op, Reg, SiteId};
@@ -140,6 +142,14 @@ pub struct Roll {
     /// Health goes into two cells. Any other stat names its one cell twice.
     pub cells: [usize; 2],
     pub is_read: bool,
+    /// By member, whether it makes this roll. There is none if all do.
+    pub members: Option<Arc<[bool]>>,
+}
+
+impl Roll {
+    fn is_made_by(&self, member: usize) -> bool {
+        self.members.as_ref().is_none_or(|members| members[member])
+    }
 }
 
 /// Where the engines keep their own counts in memory.
@@ -174,8 +184,10 @@ pub enum Purpose {
 #[derive(Clone, Debug)]
 pub struct Program {
     /// The first is the fight itself.
-    pub(crate) functions: Vec<Block>,
-    pub(crate) listing: Vec<Instruction>,
+    pub(crate) functions: Arc<[Block]>,
+    pub(crate) listing: Arc<[Instruction]>,
+    /// How many statements it would have with every call filled in.
+    pub(crate) size_filled_in: u64,
     pub(crate) registers: Vec<Bounds>,
     /// Where compiled code keeps each register that several functions use, or that outlasts a pause.
     pub(crate) register_cells: FxHashMap<Reg, usize>,
@@ -200,12 +212,14 @@ pub struct Program {
     pub(crate) groups_start: usize,
     /// Only a program for sampling or replaying has one, if its fights could go on for ever.
     pub(crate) watch: Option<Arc<Watch>>,
+    pub(crate) family: Option<Arc<Family>>,
     pub frame: Arc<Frame>,
 }
 
 /// The code to watch a fight by, for a standstill. It is prepared only once a fight needs it.
 pub(crate) struct Watch {
-    pub draft: draft::Draft,
+    pub draft: Arc<draft::Draft>,
+    pub member: usize,
     pub prepared: OnceLock<Program>,
 }
 
@@ -225,7 +239,8 @@ impl Watch {
                 has_choice |= matches!(op, op::Op::Choose(_));
             });
         }
-        (is_open && !has_choice).then(|| Arc::new(Self { draft: draft.clone(), prepared: OnceLock::new() }))
+        (is_open && !has_choice)
+            .then(|| Arc::new(Self { draft: draft.clone().into(), member: 0, prepared: OnceLock::new() }))
     }
 }
 

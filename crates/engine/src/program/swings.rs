@@ -19,7 +19,7 @@ impl Swings {
         let (frame, figures) = (&program.frame, Figures::of(program));
         let mut bounds = vec![None::<Bounds>; figures.measures + 1 + figures.tallies];
         let mut has_chance = !program.rolls.is_empty();
-        for instruction in &program.listing {
+        for instruction in &*program.listing {
             let Instruction::Op(op) = instruction else { continue };
             has_chance |= matches!(op, Op::Draw { .. } | Op::Sort(_));
             let (places, value) = match *op {

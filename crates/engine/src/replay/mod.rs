@@ -89,6 +89,8 @@ pub struct Interpreter<'a> {
     pub last_round: i64,
     /// The instructions run so far, over all fights.
     pub work: u64,
+    /// By its note, how often each call has been made. Only those that have a place here are counted.
+    pub(crate) calls: Vec<u64>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -104,6 +106,7 @@ impl<'a> Interpreter<'a> {
             answered: 0,
             last_round: i64::MAX,
             work: 0,
+            calls: Vec::new(),
         }
     }
 
@@ -200,6 +203,9 @@ impl<'a> Interpreter<'a> {
                 Instruction::Enter { scope: Scope::Log, end } => {
                     self.log(at, end as usize, observe);
                     at = end as usize;
+                }
+                Instruction::Enter { scope: Scope::Call(Some(call)), .. } if (call as usize) < self.calls.len() => {
+                    self.calls[call as usize] += 1
                 }
                 Instruction::Call(start) => match self.run_until(start as usize, usize::MAX, stream, tank, observe) {
                     Status::Finished => {}

@@ -165,7 +165,8 @@ impl<'a> Sampler<'a> {
 
     fn is_compiled(&self) -> bool {
         #[cfg(feature = "native")]
-        return self.native.get().is_some();
+        return self.native.get().is_some()
+            || self.program.family.as_ref().is_some_and(|it| it.code[0].get().is_some());
         #[cfg(not(feature = "native"))]
         false
     }

@@ -12,6 +12,7 @@ use super::state::{Mark, State};
 use crate::execute::{self, Memory};
 use crate::fuel::SLICE;
 use crate::program::bounds::Bounds;
+use crate::program::draft::Draft;
 use crate::program::listing::Instruction;
 use crate::program::op::{Draw, Op, Reg, SortKey};
 use crate::program::{Program, Purpose, Watch};
@@ -24,12 +25,12 @@ const MOST_VERDICTS: usize = 100_000;
 
 impl Program {
     pub(crate) fn watcher(&self) -> Option<Watcher<'_>> {
-        let Watch { draft, prepared } = &**self.watch.as_ref()?;
+        let Watch { draft, member, prepared } = &**self.watch.as_ref()?;
         let program = prepared.get_or_init(|| {
             // A measure that reads the round would make every round a new state.
-            let mut draft = draft.clone();
+            let mut draft = Draft::clone(draft);
             draft.functions[0].truncate(draft.battle_len);
-            draft.program(Purpose::Follow)
+            draft.program(Purpose::Follow).bind(*member)
         });
         let (plan, state) = (Plan::new(program, Reductions::default()).ok()?, State::new(program));
         Some(Watcher { program, plan, start: state.mark(), state, verdicts: FxHashMap::default() })

@@ -126,6 +126,7 @@ pub fn mark_made<'a>(rules: &mut Rules, uses: impl Iterator<Item = &'a Use> + Cl
         match used.deed {
             Deed::Give(record, field) => rules.records[record.0].fields[field].is_made = true,
             Deed::Identify(record) => rules.records[record.0].is_compared = true,
+            Deed::Bag(record) => rules.records[record.0].is_in_bags = true,
             _ => {}
         }
     }

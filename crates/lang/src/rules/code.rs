@@ -7,7 +7,7 @@ use crate::types::{RecordId, Type};
 
 pub type Block = Vec<Statement>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     Let {
         local: usize,
@@ -52,7 +52,7 @@ pub enum Statement {
 }
 
 /// The stated capacity of a list, then that of the lists in it, and so on.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Room(pub Vec<Option<i64>>);
 
 impl Room {
@@ -66,7 +66,7 @@ impl Room {
 }
 
 /// Something that can change: a variable, or a part of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     pub variable: Variable,
     pub steps: Vec<Step>,
@@ -76,7 +76,7 @@ pub struct Place {
     pub room: Room,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// An item of a list, or an entry of a table.
     Entry(Expr),
@@ -109,21 +109,21 @@ pub enum Change {
     DrawMany,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Variable {
     Local(usize),
     Global(usize),
     Field(Box<Expr>, RecordId, usize),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     /// A value that is one number: an int, a bool, a variant, or the row of a unit, a side or the params.
     Word(i64),
@@ -158,7 +158,7 @@ pub enum ExprKind {
 }
 
 /// Whose a choice is, for when they play best. None of this is worked out otherwise.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Owner {
     /// A unit or a side.
     pub who: Expr,
@@ -275,7 +275,7 @@ pub enum End {
     Lowest,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Query {
     pub item: usize,
     /// What a trace calls the item.

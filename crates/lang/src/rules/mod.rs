@@ -89,6 +89,8 @@ pub struct Record {
     pub requirements: Vec<(Expr, String)>,
     /// Whether the rules ask if two of them are equal.
     pub is_compared: bool,
+    /// Whether a bag can hold it. Equal ones are then one kind.
+    pub is_in_bags: bool,
     pub kind: RecordKind,
     /// The stat that lists its traits, if any trait is for it.
     pub traits: Option<usize>,
@@ -281,7 +283,7 @@ pub struct Decision {
 }
 
 /// A checked measure. Its constants are numbered on from those before it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Formula {
     pub value: Expr,
     /// What a fight must meet to count, and where that is written. In other fights, `value` is not worked out.

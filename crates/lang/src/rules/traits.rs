@@ -104,7 +104,7 @@ pub struct Handler {
 }
 
 /// `give(bearer, Poisoned(amount = 2), source = u)`. Its parts are worked out in this order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Gift {
     pub bearer: Expr,
     pub value: Expr,

@@ -132,7 +132,7 @@ impl<'a> Lowering<'a> {
             let holds = this.call_with(innate.condition, vec![anybody], span)?;
             Ok(this.builder.known(holds.word()))
         })?;
-        self.state.never_innate.extend((holds == Some(0)).then_some(number));
+        self.state.never_innate.extend((holds == Some(0) && self.builder.member.is_none()).then_some(number));
         Ok(holds != Some(0))
     }
 

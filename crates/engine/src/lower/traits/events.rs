@@ -153,9 +153,10 @@ impl<'a> Lowering<'a> {
     /// The units that can have a trait, if they are few and none is a summon, which could enter anywhere in the order.
     fn few_holders(&self, number: usize, holders: Bounds) -> Option<Vec<usize>> {
         let (copies, given) = (self.state.traits[number]?, self.capacities.traits.of(number).given);
-        let is_listed = &self.builder.tables[copies.is_listed.index()].values;
+        let is_listed = &self.builder.tables[copies.is_listed.index()];
         let can_have = |&unit: &usize| {
-            is_listed[unit * copies.width as usize] != 0 || given.is_some_and(|given| given.contains(unit as i64))
+            is_listed.known(unit * copies.width as usize) != Some(0)
+                || given.is_some_and(|given| given.contains(unit as i64))
         };
         let units = Vec::from_iter(holders.as_indexes().filter(can_have).take(MOST_UNROLLED as usize / 2 + 1));
         let starts = self.order.map(|_| self.setup.starts());

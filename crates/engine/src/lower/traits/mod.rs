@@ -14,6 +14,8 @@ mod events;
 mod gifts;
 pub(super) mod usage;
 
+use std::rc::Rc;
+
 use warodds_lang::diagnostic::{Diagnostic, Result};
 use warodds_lang::rules::{RecordKind, Stacking, Trait, trait_field};
 use warodds_lang::types::{RecordId, Type};
@@ -22,6 +24,7 @@ use super::Lowering;
 use super::layout::Word;
 use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;
+use crate::program::family::Entries;
 use crate::program::op::{ArrayId, TableId};
 
 /// Where the copies of one trait lie.
@@ -67,8 +70,13 @@ type Listed = (usize, i64);
 
 impl Lowering<'_> {
     pub(super) fn create_traits(&mut self) -> Result<()> {
-        for (number, listed) in self.listed_traits()?.into_iter().enumerate() {
-            let copies = self.create_copies(number, &listed)?;
+        let mut members = self.for_each_member(|this| this.listed_traits().map(Rc::new))?;
+        if members.iter().all(|listed| *listed == members[0]) {
+            members.truncate(1);
+        }
+        for number in 0..self.rules.traits.len() {
+            let copies =
+                self.create_copies(number, &Vec::from_iter(members.iter().map(|listed| &listed[number][..])))?;
             self.state.traits.push(copies);
         }
         Ok(())
@@ -101,28 +109,37 @@ impl Lowering<'_> {
         self.blame_row(id, row, &message, self.rules.battle_span)
     }
 
-    fn create_copies(&mut self, number: usize, listed: &[Listed]) -> Result<Option<Copies>> {
+    /// `members` has what all the members of a family list, or what each does.
+    fn create_copies(&mut self, number: usize, members: &[&[Listed]]) -> Result<Option<Copies>> {
         let (declared, used) = (&self.rules.traits[number], self.capacities.traits.of(number));
-        let places = self.places_for(declared, listed, used.given.is_some())?;
+        let mut places = 0;
+        for listed in members {
+            places = places.max(self.places_for(declared, listed, used.given.is_some())?);
+        }
         let innate = declared.innate.filter(|_| used.is_innate).map(|innate| self.stats_of_constant(innate.stats));
         let (bearers, width) = (self.data.rows[declared.bearer.0], places + usize::from(innate.is_some()));
         if width == 0 {
             return Ok(None);
         }
-        let [mut is_listed, mut starts, mut first_stats] = [0, 1, 2].map(|_| vec![0; bearers * width]);
-        for own in listed.chunk_by(|first, second| first.0 == second.0) {
-            for (copy, &(_, stats)) in (own[0].0 * width..).zip(own) {
-                (is_listed[copy], starts[copy], first_stats[copy]) = (1, 1, stats);
+        let mut tables = [0, 1, 2].map(|_| Vec::new());
+        for listed in if members.iter().all(|listed| *listed == members[0]) { &members[..1] } else { members } {
+            let [mut is_listed, mut starts, mut first_stats] = [0, 1, 2].map(|_| vec![0; bearers * width]);
+            for own in listed.chunk_by(|first, second| first.0 == second.0) {
+                for (copy, &(_, stats)) in (own[0].0 * width..).zip(own) {
+                    (is_listed[copy], starts[copy], first_stats[copy]) = (1, 1, stats);
+                }
             }
+            for (copy, stats) in (places..bearers * width).step_by(width).filter_map(|copy| Some((copy, innate?))) {
+                (starts[copy], first_stats[copy]) = (1, stats);
+            }
+            tables.iter_mut().zip([is_listed, starts, first_stats]).for_each(|(all, own)| all.push(own));
         }
-        for (copy, stats) in (places..bearers * width).step_by(width).filter_map(|copy| Some((copy, innate?))) {
-            (starts[copy], first_stats[copy]) = (1, stats);
-        }
+        let [is_listed, starts, first_stats] = tables.map(Entries::of_members);
         self.data.rows[declared.copies.0] = bearers * width;
         let kind = self.kind_of_arrays(declared.copies);
         let changing = (used.given.is_some() || used.is_lost).then(|| Changing {
-            is_there: self.builder.array(kind, is_listed.clone(), Bounds::BOOL),
-            stats: self.builder.array(kind, first_stats.clone(), Bounds::indexes(self.data.rows[declared.stats.0])),
+            is_there: self.builder.array_of(kind, is_listed.clone(), Bounds::BOOL),
+            stats: self.builder.array_of(kind, first_stats.clone(), Bounds::indexes(self.data.rows[declared.stats.0])),
             running: self.builder.array(
                 kind,
                 vec![0; bearers * width],
@@ -132,15 +149,16 @@ impl Lowering<'_> {
         if declared.bearer == RecordId::UNIT {
             self.data.owned_rows[declared.copies.0] = (1..=bearers).map(|unit| unit * width).collect();
         }
-        let holders = listed.iter().map(|&(bearer, _)| Bounds::exactly(bearer as i64)).chain(used.given);
+        let holders =
+            members.iter().copied().flatten().map(|&(bearer, _)| Bounds::exactly(bearer as i64)).chain(used.given);
         self.builder.cells += 3 * bearers * width;
         Ok(Some(Copies {
             places: places as i64,
             width: width as i64,
             holders: holders.reduce(Bounds::hull),
-            is_listed: self.builder.table(is_listed),
-            starts: self.builder.table(starts),
-            first_stats: self.builder.table(first_stats),
+            is_listed: self.builder.table_of(is_listed),
+            starts: self.builder.table_of(starts),
+            first_stats: self.builder.table_of(first_stats),
             as_trait: self.table_as_trait(number),
             changing,
         }))

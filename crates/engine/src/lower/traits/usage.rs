@@ -106,6 +106,7 @@ impl Usage {
 fn holder_type(holder: &Holder) -> RecordId {
     match holder {
         Holder::Units(_) => RecordId::UNIT,
+        Holder::Side(_) => RecordId::SIDE,
         Holder::Params => RecordId::PARAMS,
         Holder::Record(id, _) => *id,
     }
