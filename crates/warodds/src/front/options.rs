@@ -142,6 +142,7 @@ impl Options {
         let seed = seed.or(scenarios.iter().find_map(|scenario| scenario.seed)).or(usual_seed);
         let (seed, threads) = (seed.unwrap_or_else(host::draw_seed), threads.unwrap_or_else(host::cores));
         Ok(Plan {
+            member: None,
             request,
             seed,
             max_steps,

@@ -5,7 +5,8 @@ use warodds_engine::{Forecast, Program};
 use super::sampled::{Size, WIDEST_MARGIN};
 use super::statistics::runs_for;
 use crate::run::best::Best;
-use crate::scenario::fight::Fight;
+use crate::run::plan::Request;
+use crate::scenario::fight::Matchup;
 
 /// The work that a whole job may take, unless even the widest margin needs more.
 pub(crate) const ALLOWED: u64 = 1_000_000_000;
@@ -39,18 +40,41 @@ impl Effort {
     }
 
     /// `program` is the fight's, prepared for sampling.
-    pub(super) fn course(self, fight: &Fight, program: &Program) -> Course {
+    pub(super) fn course(self, fight: &Matchup, program: &Program) -> Course {
         const FOR_EACH_MOVE: u64 = 4000;
-        /// However short the fights, each has to be started and counted.
-        const LEAST_FOR_EACH_RUN: u64 = 60;
-        let sample = |run: u64| ALLOWED / self.points as u64 / run.max(1);
         let Some(mut forecast) = Forecast::new(program) else {
             // Fights that are long or endless cost the sampler seconds in its first hundred runs.
             let attempt = self.least_attempt.max(ALLOWED / 2 + FOR_EACH_MOVE * fight.scenario.moves.rounds as u64);
-            let sample = Size::Affordable { margin: self.margin, runs: sample(LONG_RUN), expected: u64::MAX };
+            let sample = Size::Affordable { margin: self.margin, runs: self.affordable(LONG_RUN), expected: u64::MAX };
             return Course { attempt: Some(attempt), sample };
         };
-        let affordable = sample(forecast.run());
+        self.course_by(&mut forecast)
+    }
+
+    /// How to sample with a `program` that other points share. `None` if one of its own would be quicker, or might be solved.
+    pub(super) fn in_family(self, program: &Program, request: Request) -> Option<Size> {
+        let size = match request {
+            Request::Runs(runs) => Size::Runs(runs),
+            Request::Within(margin) => Size::Within(margin),
+            Request::Exact => return None,
+            Request::Auto => {
+                let mut forecast = Forecast::new(program)?;
+                let Course { attempt, sample } = self.course_by(&mut forecast);
+                return (attempt.is_none() && !forecast.repays_specialising(sample.expected())).then_some(sample);
+            }
+        };
+        is_worth_sharing(program, size.expected()).then_some(size)
+    }
+
+    /// The runs that a point's share of the work buys, at this cost for each.
+    fn affordable(self, run: u64) -> u64 {
+        ALLOWED / self.points as u64 / run.max(1)
+    }
+
+    fn course_by(self, forecast: &mut Forecast) -> Course {
+        /// However short the fights, each has to be started and counted.
+        const LEAST_FOR_EACH_RUN: u64 = 60;
+        let affordable = self.affordable(forecast.run());
         let runs = affordable.min(runs_for(0.5, self.margin)).max(runs_for(forecast.likeliest(), WIDEST_MARGIN));
         // A study has its share for solving already, and most attempts past that fail.
         let quarters = if self.least_attempt == 0 { 3 } else { 1 };
@@ -60,6 +84,13 @@ impl Effort {
         // A few probes miss the upsets that call for more runs.
         Course { attempt, sample: Size::Affordable { margin: self.margin, runs: affordable, expected: 2 * runs } }
     }
+}
+
+/// Whether so many runs of a family's member are over sooner with the `program` that it shares than with its own.
+pub(crate) fn is_worth_sharing(program: &Program, runs: u64) -> bool {
+    /// This many seldom repay compiling, and a forecast would cost a good part of them.
+    const FEW: u64 = 2000;
+    runs <= FEW || Forecast::new(program).is_some_and(|forecast| !forecast.repays_specialising(runs))
 }
 
 /// The runs that a player gets if it is one of so many `points`. `program` is prepared for sampling.

@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::rare::{Events, FEW_EVENTS, HANDFUL};
 use super::statistics;
 use crate::common::text::{counted, listed, visible};
-use crate::scenario::fight::Fight;
+use crate::scenario::fight::Matchup;
 
 pub(super) struct Sample<'a> {
     totals: &'a Totals,
@@ -47,7 +47,7 @@ impl<'a> Sample<'a> {
     }
 
     /// Names the wins, measures and tallies that rest on a handful of fights, in a sample of many more.
-    pub fn rarity_warning(&self, fight: &Fight) -> Option<String> {
+    pub fn rarity_warning(&self, fight: &Matchup) -> Option<String> {
         let (Totals { figures, counts, runs, .. }, scenario) = (self.totals, fight.scenario);
         let is_rare = |events: f64| events > 0.0 && events.round() < HANDFUL && events * HANDFUL <= *runs as f64;
         let is_rare_figure = |figure: usize| {

@@ -11,7 +11,7 @@ use super::figures::{
 use crate::run::about::About;
 use crate::run::plan::Plan;
 use crate::run::result::Play;
-use crate::scenario::fight::Fight;
+use crate::scenario::fight::Matchup;
 use crate::scenario::tables::Outline;
 
 /// What an engine found. All from `holds` on is about the fights that finish, and is asked only if some do. A figure
@@ -34,7 +34,7 @@ pub(super) trait Findings {
 
 /// Sampled findings come with their seed.
 pub(super) fn assemble(
-    fight: &Fight,
+    fight: &Matchup,
     program: &Program,
     findings: &impl Findings,
     seed: Option<u64>,
@@ -74,7 +74,7 @@ pub(super) fn assemble(
             .zip(scenario.tallies())
             .map(|(tally, name)| (name.into(), finishes.then(|| findings.mean(figures.tally(tally, unit)))))
             .collect(),
-        tallies_by_key: by_key(fight, &|tally| finishes.then(|| findings.mean(figures.tally(tally, unit)))),
+        tallies_by_key: by_key(program, &|tally| finishes.then(|| findings.mean(figures.tally(tally, unit)))),
     });
     Odds {
         method: if seed.is_some() { Method::Sampled } else { Method::Exact },
@@ -98,7 +98,7 @@ pub(super) fn assemble(
         conditions,
         tables: fight.tables.iter().filter_map(|outline| table(outline, &measure)).collect(),
         units: units.collect(),
-        summons: summons(fight, figures, findings),
+        summons: summons(fight, program, findings),
         rounds: finishes.then(|| findings.distribution(Figures::ROUNDS)),
         assumptions: Vec::new(),
         partial: false,
@@ -110,12 +110,12 @@ pub(super) fn assemble(
     }
 }
 
-fn by_key(fight: &Fight, mean: &dyn Fn(usize) -> Option<Mean>) -> TalliesByKey {
+fn by_key(program: &Program, mean: &dyn Fn(usize) -> Option<Mean>) -> TalliesByKey {
     let of_tally = |tally: &KeyedTally| {
         let means = (tally.first..).zip(&tally.keys).filter_map(|(number, key)| Some((key.to_string(), mean(number)?)));
         (tally.name.clone(), means.filter(|(_, mean)| mean.mean != 0.0).collect())
     };
-    fight.draft.keyed_tallies().iter().map(of_tally).collect()
+    program.frame.keyed_tallies.iter().map(of_tally).collect()
 }
 
 fn table(Outline { table, cells }: &Outline, measure: &dyn Fn(usize) -> Option<Measure>) -> Option<Table> {
@@ -137,7 +137,8 @@ fn table(Outline { table, cells }: &Outline, measure: &dyn Fn(usize) -> Option<M
 }
 
 /// The engines count each unit that is kept for a template on its own. The sum of their intervals errs on the wide side.
-fn summons(fight: &Fight, figures: Figures, findings: &impl Findings) -> Vec<SummonOdds> {
+fn summons(fight: &Matchup, program: &Program, findings: &impl Findings) -> Vec<SummonOdds> {
+    let figures = Figures::of(program);
     let reserves: Vec<_> = fight.units.iter().enumerate().filter(|(_, label)| label.template.is_some()).collect();
     let summons = reserves.chunk_by(|(_, a), (_, b)| (a.side, a.template) == (b.side, b.template)).map(|units| {
         let total = |figure: &dyn Fn(usize) -> Mean| {
@@ -151,13 +152,13 @@ fn summons(fight: &Fight, figures: Figures, findings: &impl Findings) -> Vec<Sum
             summoned: tally(fight.scenario.tallies().count()),
             survivors: total(&|unit| findings.survives(unit).estimate()),
             tallies: fight.scenario.tallies().enumerate().map(|(number, name)| (name.into(), tally(number))).collect(),
-            tallies_by_key: by_key(fight, &tally),
+            tallies_by_key: by_key(program, &tally),
         }
     });
     summons.collect()
 }
 
-fn conditions(fight: &Fight, program: &Program, findings: &impl Findings) -> IndexMap<String, Condition> {
+fn conditions(fight: &Matchup, program: &Program, findings: &impl Findings) -> IndexMap<String, Condition> {
     let mut conditions = IndexMap::new();
     for (measure, (name, _)) in fight.scenario.measures.iter().enumerate() {
         let figure = Figures::of(program).measure(measure);

@@ -32,6 +32,9 @@ pub(crate) fn odds(scenario: &Scenario, plan: &Plan) -> Result<Odds> {
 }
 
 pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Result<Odds> {
+    if let Some(odds) = in_family(scenario, effort, plan) {
+        return odds;
+    }
     let fight = plan.fight(scenario)?;
     let size = match plan.request {
         Request::Runs(runs) => Size::Runs(runs),
@@ -41,6 +44,15 @@ pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Res
         Request::Auto => return with_best_play(&fight, effort.points, plan),
     };
     sampled::sample(&fight, &fight.draft.program(Purpose::Sample), Best::find(scenario, plan)?.as_ref(), size, plan)
+}
+
+/// Samples with the program of the point's family. `None` if it has none, or is better off with its own.
+fn in_family(scenario: &Scenario, effort: Effort, plan: &Plan) -> Option<Result<Odds>> {
+    let (matchup, program) = plan.shared_fight(scenario)?;
+    let size = effort.in_family(&program, plan.request)?;
+    // Only a fight's own program has the words for its errors.
+    let is_final = |odds: &Result<Odds>| odds.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted);
+    Some(sampled::sample(&matchup, &program, None, size, plan)).filter(is_final)
 }
 
 /// Solves if that is quick, and otherwise samples.

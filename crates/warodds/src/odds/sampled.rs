@@ -21,7 +21,7 @@ use crate::run::question::Question;
 use crate::run::survey::Survey;
 use crate::run::tasks::Tasks;
 use crate::scenario::Scenario;
-use crate::scenario::fight::Fight;
+use crate::scenario::fight::Matchup;
 
 /// How many runs to take.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ pub(crate) enum Size {
 }
 
 impl Size {
-    fn expected(self) -> u64 {
+    pub fn expected(self) -> u64 {
         match self {
             Self::Runs(runs) | Self::Affordable { expected: runs, .. } => runs,
             Self::Within(margin) => statistics::runs_for(0.5, margin),
@@ -54,7 +54,7 @@ const SMALLEST_SAMPLE: u64 = 400;
 const CAUTION: f64 = 4.0;
 
 /// `program` is the fight's, prepared for sampling.
-pub(crate) fn sample(fight: &Fight, program: &Program, best: Option<&Best>, size: Size, plan: &Plan) -> Result<Odds> {
+pub(crate) fn sample(fight: &Matchup, program: &Program, best: Option<&Best>, size: Size, plan: &Plan) -> Result<Odds> {
     let sampler = Sampler::new(program, fight.max_steps).with(player(best)).expecting(size.expected());
     let mut totals = Totals::new(Figures::of(program));
     let extend = |totals: &mut Totals, runs: u64, is_last: bool| {
@@ -148,7 +148,7 @@ fn spread(
 }
 
 /// The runs that the least certain outcome or yes/no measure calls for, going by a pilot.
-fn runs_needed(fight: &Fight, program: &Program, pilot: &Totals, margin: f64, caution: f64) -> u64 {
+fn runs_needed(fight: &Matchup, program: &Program, pilot: &Totals, margin: f64, caution: f64) -> u64 {
     /// A measure counts only the fights that finish and meet its condition. Where those are rarer than 1 in this many,
     /// the margin is not chased.
     const RAREST: f64 = 20.0;
@@ -171,7 +171,7 @@ fn runs_needed(fight: &Fight, program: &Program, pilot: &Totals, margin: f64, ca
 }
 
 pub(crate) fn report(
-    fight: &Fight,
+    fight: &Matchup,
     program: &Program,
     totals: &Totals,
     stop: Stop,

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use warodds_engine::Program;
 
 use super::cluster::Cluster;
 use crate::common::error::Result;
 use crate::common::text::folded;
 use crate::scenario::Scenario;
-use crate::scenario::fight::Fight;
+use crate::scenario::fight::{Fight, Matchup, Measured};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Request {
@@ -53,11 +54,28 @@ pub(crate) struct Plan {
     pub monitor: Option<Monitor>,
     #[serde(skip)]
     pub cluster: Option<Arc<dyn Cluster>>,
+    /// Only the plan for one point of a study can have this.
+    #[serde(skip)]
+    pub member: Option<Member>,
+}
+
+/// A point's place in a [family](super::family), and what that shares.
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub(super) program: Arc<Program>,
+    pub(super) measured: Arc<Measured>,
+    pub(super) place: usize,
 }
 
 impl Plan {
     pub fn fight<'a>(&self, scenario: &'a Scenario) -> Result<Fight<'a>> {
         scenario.fight_with(self.max_steps, self.has_tables, self.best_in(scenario))
+    }
+
+    /// The fight of the point in hand with its program for sampling, if it shares that with other points.
+    pub fn shared_fight<'a>(&self, scenario: &'a Scenario) -> Option<(Matchup<'a>, Program)> {
+        let Member { program, measured, place } = self.member.as_ref()?;
+        Some((scenario.matchup(measured, self.max_steps).ok()?, program.bind(*place)))
     }
 
     /// The sides that play best: the caller's, or else the scenario's own. The caller's `none` is nobody, unless a side is called so.

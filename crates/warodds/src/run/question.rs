@@ -20,6 +20,16 @@ pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static 
 
     fn answer(&self, scenario: &Scenario, point: &Self::Point, plan: &Plan) -> Result<Self::Answer>;
 
+    /// The one fight that a point stands for, if it can share a program with those of other points.
+    fn fight_at(&self, _: &Scenario, _: &Self::Point) -> Option<Scenario> {
+        None
+    }
+
+    /// How many runs each point gets, unless the plan says.
+    fn runs(&self) -> Option<u64> {
+        None
+    }
+
     /// What a point counts for in the progress.
     fn weight(_: &Self::Point) -> u64 {
         1
@@ -33,6 +43,13 @@ pub(super) struct Job {
     pub name: String,
     pub question: String,
     pub plan: Plan,
+}
+
+/// Some points, which are all of one family if they have any. Each is with its place in that.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Task<Point, Family> {
+    pub family: Option<Family>,
+    pub points: Vec<(Point, usize)>,
 }
 
 /// A worker's answers to the points of one task.

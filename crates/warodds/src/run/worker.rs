@@ -1,9 +1,10 @@
 //! The far end of a cluster: reads a job once, then serves its tasks.
 
 use super::cluster::{decode, encode};
+use super::family::{Families, Family};
 use super::parcel;
 use super::plan::{Monitor, Plan};
-use super::question::{Job, Question, Reply};
+use super::question::{Job, Question, Reply, Task};
 use crate::common::error::{Error, ErrorKind, Result};
 use crate::scenario::Scenario;
 
@@ -33,10 +34,13 @@ pub(crate) fn read_job(job: &str, mut questions: impl Iterator<Item = Known>) ->
 
 fn prepare<Q: Question>(scenario: Scenario, Job { question, plan, .. }: Job) -> Result<Serve> {
     let question: Q = decode(&question)?;
+    let families = Families::default();
     Ok(Box::new(move |task, monitor| {
-        let plan = Plan { threads: 1, monitor, ..plan.clone() };
-        let mut reply = Reply::<Q>::new();
-        for point in decode::<Vec<Q::Point>>(task)? {
+        let Task { family, points } = decode::<Task<Q::Point, Family>>(task)?;
+        let (family, mut reply) = (family.map(|family| families.adopt(family.into())), Reply::<Q>::new());
+        for (point, place) in points {
+            let member = family.clone().and_then(|family| families.member(&(family, place), (&scenario, &question)));
+            let plan = Plan { threads: 1, monitor: monitor.clone(), member, ..plan.clone() };
             match question.answer(&scenario, &point, &plan) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
                 answer => reply.push(answer.map_err(Error::into_details)),

@@ -1,6 +1,6 @@
 //! Lowers a scenario to a fight that the engines can run.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,8 +28,15 @@ const NO_ONE_ANSWER: &str = "one side's loss is then not the other's gain. A sid
     play has no single value";
 
 pub(crate) struct Fight<'a> {
-    pub scenario: &'a Scenario,
+    pub matchup: Matchup<'a>,
     pub draft: Draft,
+    /// The sides that play best.
+    pub best: Vec<usize>,
+}
+
+/// A fight without its code: all that a report of it needs.
+pub(crate) struct Matchup<'a> {
+    pub scenario: &'a Scenario,
     pub units: Vec<UnitLabel>,
     pub tables: Vec<Outline<'a>>,
     /// For each measure, whether it is a yes or a no. Those of the tables come after the scenario's.
@@ -37,9 +44,10 @@ pub(crate) struct Fight<'a> {
     /// For each measure, the text of its condition.
     pub conditions: Vec<Option<String>>,
     pub max_steps: u64,
-    /// The sides that play best.
-    pub best: Vec<usize>,
 }
+
+/// The `yes_no` and the `conditions` of a matchup.
+pub(crate) struct Measured(Vec<bool>, Vec<Option<String>>);
 
 pub(crate) struct UnitLabel {
     pub id: Arc<str>,
@@ -68,12 +76,22 @@ struct Member<'a> {
     template: Option<usize>,
 }
 
-impl Fight<'_> {
+impl<'a> Deref for Fight<'a> {
+    type Target = Matchup<'a>;
+
+    fn deref(&self) -> &Matchup<'a> {
+        &self.matchup
+    }
+}
+
+impl Matchup<'_> {
     /// The units that start, each with its place among all.
     pub fn starters(&self) -> impl Iterator<Item = (usize, &UnitLabel)> {
         self.units.iter().enumerate().filter(|(_, label)| label.template.is_none())
     }
+}
 
+impl Fight<'_> {
     /// The same draft with notes, for a trace or a profile.
     pub fn with_notes(&self) -> Result<Draft> {
         let (scenario, has_tables) = (self.scenario, !self.tables.is_empty());
@@ -83,7 +101,47 @@ impl Fight<'_> {
     }
 }
 
+/// One draft for fights of one shape. `None` if they can have none, as when one of them has an error.
+pub(crate) fn lower_family(members: &[Scenario]) -> Option<(Draft, Measured)> {
+    let mut names = Vec::from_iter(members.iter().map_while(|member| member.names().ok()));
+    let catalogs =
+        members.iter().zip(&names).map(|(member, names)| member.engine_catalog(&names.measures, &names.moves));
+    let (catalogs, mut setups) = (catalogs.collect::<diagnostic::Result<Vec<_>>>().ok()?, Vec::new());
+    for ((member, Names { units, measures, moves }), catalog) in members.iter().zip(&mut names).zip(&catalogs) {
+        let setup = member.setup(units, catalog, moves).ok()?;
+        member.bind_items_measured(&setup, measures).ok()?;
+        setups.push(Setup { measures, ..setup });
+    }
+    let draft = warodds_engine::lower_family(&setups).filter(|_| setups.len() == members.len())?;
+    Some((draft, members[0].measured(setups[0].measures)))
+}
+
 impl Scenario {
+    pub(crate) fn matchup(&self, measured: &Measured, max_steps: Option<u64>) -> Result<Matchup<'_>> {
+        Ok(self.matchup_of(self.check(self.cast())?.1, measured, max_steps))
+    }
+
+    fn matchup_of(&self, units: Vec<UnitLabel>, measured: &Measured, max_steps: Option<u64>) -> Matchup<'_> {
+        let usual_steps = DEFAULT_STEPS + 2 * self.moves.rounds as u64 + (units.len() as u64).pow(2) / 4;
+        let (yes_no, conditions, max_steps) =
+            (measured.0.clone(), measured.1.clone(), max_steps.unwrap_or(usual_steps));
+        Matchup { scenario: self, units, tables: Vec::new(), yes_no, conditions, max_steps }
+    }
+
+    fn measured(&self, measures: &[Formula]) -> Measured {
+        let text = |(_, span): &(_, Span)| {
+            self.sources.text(span.file)[span.bytes()].lines().map(str::trim).collect::<Vec<_>>().join(" ")
+        };
+        let yes_no = measures.iter().map(|measure| measure.value.ty == Type::Bool);
+        Measured(yes_no.collect(), measures.iter().map(|measure| measure.given.as_ref().map(text)).collect())
+    }
+
+    /// Whether a measure is of a record. It knows that by its row, and a probe or a family has other rows.
+    pub(super) fn measures_records(&self) -> bool {
+        let is_of_record = |&each: &usize| self.rules.measures_of_each[each].item.can_be_named();
+        self.items_measured.iter().flat_map(|items| items.values()).any(is_of_record)
+    }
+
     pub(crate) fn fight(&self, max_steps: Option<u64>) -> Result<Fight<'_>> {
         self.fight_with(max_steps, false, &[])
     }
@@ -236,18 +294,10 @@ impl Scenario {
         let tables = rules.tables.iter().filter(|_| has_tables).map(|table| outline(table, &setup, &mut measures));
         let tables = tables.collect::<diagnostic::Result<_>>()?;
         let setup = Setup { measures: &measures, best: &best, ..setup };
-        let text = |(_, span): &(_, Span)| {
-            self.sources.text(span.file)[span.bytes()].lines().map(str::trim).collect::<Vec<_>>().join(" ")
-        };
+        let draft = lower(&setup)?;
         Ok(Fight {
-            scenario: self,
-            draft: lower(&setup)?,
-            yes_no: measures.iter().map(|measure| measure.value.ty == Type::Bool).collect(),
-            conditions: measures.iter().map(|measure| measure.given.as_ref().map(text)).collect(),
-            max_steps: max_steps
-                .unwrap_or(DEFAULT_STEPS + 2 * self.moves.rounds as u64 + (units.len() as u64).pow(2) / 4),
-            units,
-            tables,
+            matchup: Matchup { tables, ..self.matchup_of(units, &self.measured(&measures), max_steps) },
+            draft,
             best,
         })
     }

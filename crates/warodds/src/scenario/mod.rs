@@ -6,7 +6,7 @@
 //! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`side_stats`], [`moves`] and [`expectations`]. [`of_test`] is for a test of the rules |
 //! | Find what a file names | [`library`] has all that can be named, [`catalog`] what is, and [`selection`] picks by columns |
 //! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value |
-//! | Lower it for the engines | [`fight`], with the cells of its [`tables`]. [`faults`] explains an error in one |
+//! | Lower it for the engines | [`fight`], with the cells of its [`tables`]. [`faults`] explains an error in one, and its [`shape`] says which others it can share a program with |
 //! | Warn of values that do nothing | [`unused`] |
 //! | Make the duels of a matrix | [`armies`], from a [`lineup`] |
 //! | Turn values back into text | [`writing`], and [`layers`] for a unit without one of its own values |
@@ -35,6 +35,7 @@ pub(crate) mod read;
 pub(crate) mod reader;
 pub(crate) mod selection;
 pub(crate) mod set;
+pub(crate) mod shape;
 pub(crate) mod side_stats;
 pub(crate) mod tables;
 mod traits;

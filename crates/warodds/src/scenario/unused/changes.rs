@@ -118,9 +118,7 @@ impl<'a> Variant<'a> {
 /// What each variant could do to the fight, where the sides called `best` play so. `None` stands for one that could do anything.
 pub(crate) fn findings(scenario: &Scenario, variants: Vec<Option<Variant>>, best: &[String]) -> Vec<Finding> {
     let mut findings = vec![Finding::Of(Influence::Possible); variants.len()];
-    // Such a measure knows its record by a row, and a probe has other rows.
-    let is_of_record = |&each: &usize| scenario.rules.measures_of_each[each].item.can_be_named();
-    if scenario.items_measured.iter().flat_map(|items| items.values()).any(is_of_record) {
+    if scenario.measures_records() {
         return findings;
     }
     let Ok(members) = scenario.all_members() else { return findings };

@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use warodds_engine::Purpose;
 use warodds_engine::sample::Sampler;
+use warodds_engine::{Program, Purpose};
 
 use crate::common::error::{Error, Result};
 use crate::common::text::{counted, grouped};
+use crate::odds::effort::is_worth_sharing;
 use crate::odds::figures::{Condition, Mean};
 use crate::odds::rare::{Events, HANDFUL};
 use crate::odds::{exact, statistics};
@@ -16,6 +17,7 @@ use crate::run::plan::Plan;
 use crate::run::question::Question;
 use crate::run::result::Play;
 use crate::scenario::Scenario;
+use crate::scenario::fight::Matchup;
 use crate::study::base::target::Target;
 
 /// The target's exact value with a setting, if that takes no more than `work`.
@@ -66,6 +68,14 @@ impl Question for Paired {
     type Point = Vec<String>;
     type Answer = Effect;
 
+    fn fight_at(&self, scenario: &Scenario, settings: &Vec<String>) -> Option<Scenario> {
+        scenario.with(settings).ok()
+    }
+
+    fn runs(&self) -> Option<u64> {
+        Some(self.runs)
+    }
+
     fn answer(&self, scenario: &Scenario, settings: &Vec<String>, plan: &Plan) -> Result<Effect> {
         let base = match &mut *self.base.lock().unwrap_or_else(PoisonError::into_inner) {
             Some(base) => base.clone(),
@@ -76,7 +86,15 @@ impl Question for Paired {
         }
         // A change that makes a fight last this much longer than any did before has most likely made it endless.
         let patience = plan.max_steps.is_none().then(|| base.longest.saturating_mul(100).max(100_000));
-        let new = values(&scenario.with(settings)?, &self.target, base.by_run.len() as u64, patience, plan)?;
+        let (changed, runs) = (scenario.with(settings)?, base.by_run.len() as u64);
+        let shared = plan.shared_fight(&changed).filter(|(_, program)| is_worth_sharing(program, runs));
+        let new = match shared
+            .map(|(fight, program)| values_in((&fight, &program, None), &self.target, runs, patience, plan))
+        {
+            Some(Ok(new)) => new,
+            // Only a fight's own program has the words for its errors.
+            _ => values(&changed, &self.target, runs, patience, plan)?,
+        };
         new.effect(new.for_pairing().zip(base.for_pairing()).map(|(new, old)| new - old))
     }
 }
@@ -115,9 +133,19 @@ struct Values {
 /// `patience` is a lower limit on steps.
 fn values(scenario: &Scenario, target: &Target, runs: u64, patience: Option<u64>, plan: &Plan) -> Result<Values> {
     let (fight, best) = (plan.fight(scenario)?, Best::find(scenario, plan)?);
-    let program = fight.draft.program(Purpose::Sample);
+    values_in((&fight, &fight.draft.program(Purpose::Sample), best.as_ref()), target, runs, patience, plan)
+}
+
+fn values_in(
+    (fight, program, best): (&Matchup, &Program, Option<&Best>),
+    target: &Target,
+    runs: u64,
+    patience: Option<u64>,
+    plan: &Plan,
+) -> Result<Values> {
+    let scenario = fight.scenario;
     let max_steps = patience.map_or(fight.max_steps, |patience| patience.min(fight.max_steps));
-    let sampler = Sampler::new(&program, max_steps).with(player(best.as_ref())).expecting(runs);
+    let sampler = Sampler::new(program, max_steps).with(player(best)).expecting(runs);
     sampler.compile();
     let go_on = || plan.report("runs", 0, Some(runs));
     let mut fighter = sampler.fighter_while(&go_on);
@@ -139,14 +167,14 @@ fn values(scenario: &Scenario, target: &Target, runs: u64, patience: Option<u64>
             next_report = run + fighter.runs_in_a_moment().min(256);
         }
     }
-    let condition = target.given(&fight).map(|given| condition(given, &by_run, unfinished)).transpose()?;
+    let condition = target.given(fight).map(|given| condition(given, &by_run, unfinished)).transpose()?;
     Ok(Values {
         by_run,
         unfinished,
         cut_off: fighter.cut_off(),
         longest,
         condition,
-        play: best.as_ref().map(|best| best.play.clone()),
+        play: best.map(|best| best.play.clone()),
     })
 }
 

@@ -14,6 +14,7 @@ use crate::common::command;
 use crate::common::error::{Error, Result};
 use crate::common::text::{counted, grouped, visible};
 use crate::odds::sampled::WIDEST_MARGIN;
+use crate::run::family::Families;
 use crate::run::plan::{Plan, Progress, Request};
 use crate::run::question::Question;
 use crate::run::result::Play;
@@ -25,12 +26,13 @@ const MOST_RUNS: u128 = 10_000_000_000_000;
 /// What the points of one study share. They use one seed, and so the same random streams.
 pub(super) struct Study {
     pub plan: Plan,
+    families: Families,
     stopped: Cell<bool>,
 }
 
 impl Study {
     pub fn new(plan: &Plan) -> Self {
-        Self { plan: plan.clone(), stopped: Cell::new(false) }
+        Self { plan: plan.clone(), families: Families::default(), stopped: Cell::new(false) }
     }
 
     pub fn is_partial(&self) -> bool {
@@ -61,6 +63,13 @@ impl Study {
         Err(Error::input(format!("this study has {size}")).hint(help.to_owned()))
     }
 
+    /// Sorts points into families now, though they may be asked about a few at a time, or never.
+    pub fn foresee<Q: Question>(&self, scenario: &Scenario, question: &Q, points: &[Q::Point]) {
+        // With no method named, a one-sided fight takes few runs, and many are.
+        let usual = if self.plan.request == Request::Auto { self.runs() / 4 } else { self.runs() };
+        self.families.form((scenario, question), points, question.runs().unwrap_or(usual), &self.plan);
+    }
+
     /// Answers `question` at each of `points`. What an interruption cuts short is `None`.
     pub fn ask<Q: Question>(&self, scenario: &Scenario, question: &Q, points: &[Q::Point]) -> Answers<Q> {
         /// Below this many runs for each slot, one point's runs are not worth spreading.
@@ -69,7 +78,8 @@ impl Study {
             return points.iter().map(|_| None).collect();
         }
         let before = Progress { unit: "points", done: 0, total: Some(points.len() as u64) };
-        let survey = Survey::new(scenario, question, points, before, &self.plan);
+        self.foresee(scenario, question, points);
+        let survey = Survey::new(scenario, question, points, before, &self.plan).among(&self.families);
         // A few points take turns with all the threads or slots, so that none sits idle.
         let is_few = |slots| Q::SPREADS_RUNS && points.len() < 2 * slots && self.plan.request != Request::Exact;
         let answers = match self.plan.cluster.as_deref() {

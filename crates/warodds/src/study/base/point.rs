@@ -47,6 +47,10 @@ impl Question for FullOdds {
     type Point = Vec<String>;
     type Answer = BareOdds;
 
+    fn fight_at(&self, scenario: &Scenario, settings: &Vec<String>) -> Option<Scenario> {
+        scenario.with(settings).ok()
+    }
+
     fn answer(&self, scenario: &Scenario, settings: &Vec<String>, plan: &Plan) -> Result<BareOdds> {
         let Odds {
             method,

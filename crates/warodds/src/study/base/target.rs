@@ -10,7 +10,7 @@ use crate::odds::sampled::WIDEST_MARGIN;
 use crate::run::plan::Request;
 use crate::scenario::Scenario;
 use crate::scenario::document::position;
-use crate::scenario::fight::Fight;
+use crate::scenario::fight::Matchup;
 use crate::scenario::wanted::Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,7 +112,7 @@ impl Target {
     }
 
     /// The text of its condition, if it is a measure with one.
-    pub fn given(&self, fight: &Fight) -> Option<String> {
+    pub fn given(&self, fight: &Matchup) -> Option<String> {
         if let Kind::Measure(measure) = self.kind { fight.conditions[measure].clone() } else { None }
     }
 

@@ -24,6 +24,10 @@ impl Question for Duels {
     type Point = [Army; 2];
     type Answer = (Match, bool);
 
+    fn fight_at(&self, all: &Scenario, &pair: &[Army; 2]) -> Option<Scenario> {
+        Some(duel(all, pair))
+    }
+
     fn answer(&self, all: &Scenario, &pair: &[Army; 2], plan: &Plan) -> Result<Self::Answer> {
         let duel = duel(all, pair);
         let Odds { method, runs, play, wins, draw, unfinished, cut_off, .. } = point_odds(&duel, self.matches, plan)?;

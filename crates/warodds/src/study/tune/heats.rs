@@ -24,6 +24,7 @@ impl Search<'_> {
     pub fn heats(&mut self, candidates: Vec<Place>) -> Vec<Place> {
         let is_few = |runs: &u64| self.study.plan.request != Request::Exact && 2 * runs < self.study.runs();
         let runs = HEATS.into_iter().filter(is_few).map(Some).chain([None]).collect();
+        self.foresee(&candidates, HEATS[1] / 4);
         let (mut ladder, lines) = (Ladder { runs, levels: IndexMap::new() }, Lines::new(self, candidates));
         let mut entrants = lines.starters();
         while !entrants.is_empty() && !self.study.is_partial() {

@@ -154,11 +154,11 @@ impl Asked<'_> {
 
 /// For each measure, whether it is a chance. A list of what can be bought may have no unit until a count is varied.
 fn yes_no(scenario: &Scenario, grid: &Grid, plan: &Plan) -> Result<Vec<bool>> {
-    plan.fight(scenario).map(|fight| fight.yes_no).or_else(|error| {
+    plan.fight(scenario).map(|fight| fight.matchup.yes_no).or_else(|error| {
         let last: Place = grid.axes.iter().map(|axis| axis.values.len() - 1).collect();
         let changed =
             scenario.with(&grid.assignments(&last)).ok().filter(|changed| changed.measures == scenario.measures);
-        changed.and_then(|changed| plan.fight(&changed).ok().map(|fight| fight.yes_no)).ok_or(error)
+        changed.and_then(|changed| plan.fight(&changed).ok().map(|fight| fight.matchup.yes_no)).ok_or(error)
     })
 }
 

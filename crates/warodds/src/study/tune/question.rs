@@ -24,6 +24,14 @@ impl Question for GoalValues {
     type Point = Vec<String>;
     type Answer = (Vec<Option<Mean>>, Option<u64>);
 
+    fn fight_at(&self, scenario: &Scenario, settings: &Vec<String>) -> Option<Scenario> {
+        scenario.with(settings).ok()
+    }
+
+    fn runs(&self) -> Option<u64> {
+        self.runs
+    }
+
     fn answer(&self, scenario: &Scenario, settings: &Vec<String>, plan: &Plan) -> Result<Self::Answer> {
         let plan = Plan { request: self.runs.map_or(plan.request, Request::Runs), ..plan.clone() };
         let odds = point_odds(&scenario.with(settings)?, self.points, &plan)?;

@@ -33,6 +33,16 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Has these points share programs, whichever of them come to be tried. Each is expected to take so many runs.
+    pub fn foresee(&self, places: &[Place], runs: u64) {
+        let settings: Vec<_> = places.iter().map(|place| self.grid.assignments(place)).collect();
+        self.study.foresee(
+            self.base,
+            &GoalValues { figures: Vec::new(), points: self.points, runs: Some(runs) },
+            &settings,
+        );
+    }
+
     /// Tries points by the study's own method, or with so many runs.
     pub fn try_all(&mut self, places: &[Place], runs: Option<u64>) {
         let figures = self.goals.iter().map(|goal| &goal.figure).chain([self.first_side]).cloned().collect();

@@ -1,0 +1,115 @@
+//! Points of a study that share one compiled program.
+//!
+//! Which points do is settled before any is answered, and a family travels whole. So no answer depends on the threads or the workers.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use warodds_engine::sample::Sampler;
+use warodds_engine::{Program, Purpose};
+
+use super::cluster::{decode, encode};
+use super::grouping;
+use super::plan::{Member, Plan, Request};
+use super::question::Question;
+use crate::scenario::Scenario;
+use crate::scenario::fight::{self, Measured};
+
+/// A program takes up to a few megabytes.
+const MOST_KEPT: usize = 96;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Family {
+    /// As they travel.
+    points: Vec<String>,
+    /// About how many it will fight in all.
+    runs: u64,
+    /// It is `Some(None)` if the points turn out not to fit one program.
+    #[serde(skip)]
+    prepared: Mutex<Option<Option<Prepared>>>,
+}
+
+type Prepared = (Arc<Program>, Arc<Measured>);
+
+/// A point's family, and its place in that.
+pub(super) type Seat = (Arc<Family>, usize);
+
+/// The families of one study. A search comes back to its points, and finds their programs ready.
+#[derive(Default)]
+pub(crate) struct Families {
+    seats: Mutex<FxHashMap<String, Option<Seat>>>,
+    /// Those that have their programs, with the one that was last used at the back.
+    kept: Mutex<VecDeque<Arc<Family>>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Families {
+    /// Groups those of `points` that are new, each of which will get about so many `runs`.
+    pub fn form<Q: Question>(
+        &self,
+        (scenario, question): (&Scenario, &Q),
+        points: &[Q::Point],
+        runs: u64,
+        plan: &Plan,
+    ) {
+        // The solver and a player need a program of their own.
+        if plan.request == Request::Exact || plan.has_tables || !plan.best_in(scenario).is_empty() {
+            return;
+        }
+        let mut seats = locked(&self.seats);
+        let new = points.iter().map(|point| (encode(point), point));
+        let new = Vec::from_iter(
+            new.filter(|(key, _)| !seats.contains_key(key) && seats.insert(key.clone(), None).is_none()),
+        );
+        let shapes =
+            new.iter().enumerate().take_while(|(place, _)| place % 1024 != 1023 || plan.report("points", 0, None));
+        for members in
+            grouping::families(shapes.map(|(_, (_, point))| question.fight_at(scenario, point)?.shape()), runs)
+        {
+            let points = Vec::from_iter(members.iter().map(|&member| new[member].0.clone()));
+            let family =
+                Arc::new(Family { runs: runs.saturating_mul(points.len() as u64), points, prepared: Mutex::default() });
+            seats.extend(
+                family.points.iter().enumerate().map(|(place, key)| (key.clone(), Some((family.clone(), place)))),
+            );
+        }
+    }
+
+    pub(super) fn seat_of(&self, point: &impl Serialize) -> Option<Seat> {
+        locked(&self.seats).get(&encode(point))?.clone()
+    }
+
+    /// The one that a worker has from an earlier task, if it is the same.
+    pub(super) fn adopt(&self, family: Arc<Family>) -> Arc<Family> {
+        locked(&self.kept).iter().find(|kept| kept.points == family.points).cloned().unwrap_or(family)
+    }
+
+    /// Lowers and compiles the family if that has not been done.
+    pub(super) fn member<Q: Question>(&self, (family, place): &Seat, asked: (&Scenario, &Q)) -> Option<Member> {
+        let (program, measured) = locked(&family.prepared).get_or_insert_with(|| family.prepare(asked)).clone()?;
+        let mut kept = locked(&self.kept);
+        kept.retain(|other| !Arc::ptr_eq(other, family));
+        kept.push_back(family.clone());
+        let oldest = if kept.len() > MOST_KEPT { kept.pop_front() } else { None };
+        drop(kept);
+        if let Some(oldest) = oldest {
+            *locked(&oldest.prepared) = None;
+        }
+        Some(Member { program, measured, place: *place })
+    }
+}
+
+impl Family {
+    fn prepare<Q: Question>(&self, (scenario, question): (&Scenario, &Q)) -> Option<Prepared> {
+        let members = self.points.iter().map(|point| question.fight_at(scenario, &decode(point).ok()?));
+        let (draft, measured) = fight::lower_family(&members.collect::<Option<Vec<_>>>()?)?;
+        let program = draft.program(Purpose::Sample);
+        Sampler::new(&program, 0).expecting(self.runs).compile();
+        Some((program.into(), measured.into()))
+    }
+}
