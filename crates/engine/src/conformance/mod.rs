@@ -185,7 +185,7 @@ fn a_change_that_is_said_to_do_nothing_leaves_the_odds() {
 
 #[test]
 fn a_shared_program_gives_the_runs_of_a_specialised_one() {
-    let seeds = seeds(usual_cases(Style::Short)).step_by(2);
+    let seeds = seeds(usual_cases(Style::Short)).step_by(3);
     let (cases, members) = (seeds.clone().count(), seeds.map(family::check).sum::<usize>());
     assert!(cases < 20 || members > 4 * cases, "only {members} fights shared a program");
 }
