@@ -17,6 +17,7 @@ mod d20_ground;
 mod d20_maps;
 mod d20_monsters;
 mod d20_spells;
+mod d20_spells_2024;
 mod d20_traits;
 mod debugging;
 mod deckbuilder;
