@@ -17,7 +17,7 @@ pub mod rules;
 mod syntax;
 pub mod types;
 
-pub use check::{Cast, END_OF_TEST, Named, Surroundings, USAGE, check, check_formula, check_test, work_out};
+pub use check::{Cast, END_OF_TEST, Figure, Named, Surroundings, USAGE, check, check_formula, check_test, work_out};
 pub use parser::{FORMAT, parse};
 pub use renaming::renamed;
 pub use syntax::{FixedRoll, Import, Module, Name, Test, TestPart};

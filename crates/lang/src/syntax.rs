@@ -197,6 +197,8 @@ pub enum Marker {
     None,
     /// It is a new type, and only `extend` adds to it.
     Sealed,
+    /// It is a sealed record, and a unit that has one takes what that gives.
+    Part,
     /// It adds to the nearest type of that name.
     Extend,
 }

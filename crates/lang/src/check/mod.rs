@@ -51,7 +51,7 @@ use rustc_hash::FxHashMap;
 
 pub use declarations::{check, check_test};
 pub use expectations::END_OF_TEST;
-pub use figures::{Surroundings, work_out};
+pub use figures::{Figure, Surroundings, work_out};
 pub use scope::USAGE;
 
 use crate::datum::Datum;

@@ -99,7 +99,7 @@ impl<'a> Parts<'a> {
             }
             "unit" => return Ok(Some(UNIT)),
             "side" => return Ok(Some(SIDE)),
-            _ if *marker == Marker::Sealed => return Ok(None),
+            _ if matches!(marker, Marker::Sealed | Marker::Part) => return Ok(None),
             _ => {}
         }
         let nearest = modules.resolve(part.module, (&name.text, name.span), names.get(&name.text))?;
@@ -111,7 +111,7 @@ impl<'a> Parts<'a> {
         }
         Ok(alike.filter(|&ty| {
             let first = self.of_type[ty][0];
-            *marker == Marker::Extend || first.module != part.module && first.syntax.marker != Marker::Sealed
+            *marker == Marker::Extend || first.module != part.module && first.syntax.marker == Marker::None
         }))
     }
 }

@@ -50,7 +50,9 @@ impl Checker<'_> {
     pub fn declare_record(&mut self, parts: &[Part]) -> Result<RecordId> {
         let (id, name) = (RecordId(self.rules.records.len()), &parts[0].syntax.name);
         let origin = self.origin(name);
-        self.rules.records.push(Record { name: name.text.clone(), ..Record::default() });
+        let is_part = parts[0].syntax.marker == Marker::Part;
+        let is_built_in = self.rules.names.modules.is_built_in(origin.module);
+        self.rules.records.push(Record { name: name.text.clone(), is_part, is_built_in, ..Record::default() });
         self.rules.names.types.declare(&name.text, origin, Type::Record(id))?;
         for part in parts {
             self.module = part.module;

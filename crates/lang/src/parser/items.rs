@@ -1,11 +1,12 @@
 //! The top level of a file: declarations and their types.
 
 use super::{FORMAT, Parser};
+use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 29] = [
+const KEYWORDS: [&str; 30] = [
     "extends",
     "use",
     "sides",
@@ -14,6 +15,7 @@ const KEYWORDS: [&str; 29] = [
     "unit",
     "side",
     "sealed",
+    "part",
     "extend",
     "param",
     "const",
@@ -114,6 +116,7 @@ impl Parser<'_> {
                 Item::Type(self.type_declaration(keyword, Marker::Sealed)?)
             }
             "sealed" => return Err(self.expected("`enum` or `record`")),
+            "part" => Item::Type(self.part_declaration(keyword)?),
             "extend" if ["enum", "record", "unit", "side"].contains(&self.peek().text) => {
                 let keyword = self.advance();
                 Item::Type(self.type_declaration(keyword, Marker::Extend)?)
@@ -156,6 +159,26 @@ impl Parser<'_> {
         let members =
             if keyword.text == "enum" { Members::Variants(self.entries("}", Self::name)?) } else { self.fields()? };
         Ok(TypeDeclaration { name, marker, members })
+    }
+
+    /// Every part starts with two stats: its name, and that of the library's part whose gifts it has.
+    fn part_declaration(&mut self, keyword: Token) -> Result<TypeDeclaration> {
+        let mut part = self.type_declaration(keyword, Marker::Part)?;
+        let span = part.name.span;
+        let text_stat = |name: &str, doc: &str| Declaration {
+            role: Role::Stat,
+            name: Name { text: name.into(), span },
+            ty: None,
+            least: None,
+            most: None,
+            value: Some(Expr { kind: ExprKind::Literal(Datum::Text("".into())), span }),
+            key: None,
+            doc: doc.into(),
+        };
+        if let Members::Fields(fields, _) = &mut part.members {
+            fields.splice(..0, [text_stat("name", ""), text_stat("like", "The library's part that it builds on.")]);
+        }
+        Ok(part)
     }
 
     fn fields(&mut self) -> Result<Members> {

@@ -91,6 +91,10 @@ pub struct Record {
     pub is_compared: bool,
     /// Whether a bag can hold it. Equal ones are then one kind.
     pub is_in_bags: bool,
+    /// Whether a unit that has one takes what that gives. See [`part_field`].
+    pub is_part: bool,
+    /// Whether a built-in file declares it.
+    pub is_built_in: bool,
     pub kind: RecordKind,
     /// The stat that lists its traits, if any trait is for it.
     pub traits: Option<usize>,
@@ -104,6 +108,13 @@ pub mod unit_field {
     pub const HEALTH: usize = 2;
     pub const OUT: usize = 3;
     pub const BUILT_IN: usize = 4;
+}
+
+/// Where the stats that every `part` has stand.
+pub mod part_field {
+    pub const NAME: usize = 0;
+    /// The name of the library's part whose gifts it has.
+    pub const LIKE: usize = 1;
 }
 
 #[derive(Clone, Debug)]
@@ -310,6 +321,12 @@ impl Rules {
 
     pub fn record(&self, id: RecordId) -> &Record {
         &self.records[id.0]
+    }
+
+    /// The `part` that a value of this type is, or holds any number of.
+    pub fn part_in(&self, ty: &Type) -> Option<RecordId> {
+        let Type::Record(id) = *ty.item().unwrap_or(ty).present() else { return None };
+        self.record(id).is_part.then_some(id)
     }
 
     pub fn kind_of(&self, ty: &Type) -> RecordKind {
