@@ -58,18 +58,26 @@ pub fn list_units(
 /// Of namesakes, the first counts, and the others fill in what it does not say. A class is no namesake of a monster.
 /// A second name for a unit has no row.
 fn rows(library: &str) -> Vec<[String; 6]> {
-    let files = LIBRARIES.iter().filter(|file| file.name == library || file.name.split('/').next() == Some(library));
+    // A game's parts are listed with it, unless they are for another edition.
+    let variant = Shipped::find(LIBRARIES, library).ok().and_then(|file| file.variant());
+    let is_part = |file: &Shipped| {
+        file.name.split('/').next() == Some(library) && file.variant().is_none_or(|own| Some(own) == variant)
+    };
+    let files = LIBRARIES.iter().filter(|file| file.name == library || is_part(file));
     let mut rows: Vec<[String; 6]> = Vec::new();
     for file in files.filter_map(|file| file.text.parse::<Table>().ok()) {
         for unit in file.get("units").and_then(Value::as_array).into_iter().flatten() {
-            let row = COLUMNS.map(|key| unit.get(key).map(cell).unwrap_or_default());
+            let mut row = COLUMNS.map(|key| unit.get(key).map(cell).unwrap_or_default());
+            if unit.get("levels").is_some() {
+                row[4..].fill(VARIES.into());
+            }
             match rows.iter_mut().find(|other| other[0] == row[0] && (other[4] == VARIES) == (row[4] == VARIES)) {
                 Some(first) => {
                     for (cell, more) in first.iter_mut().zip(row).filter(|(cell, _)| cell.is_empty()) {
                         *cell = more;
                     }
                 }
-                None if unit.get("health").is_some() => rows.push(row),
+                None if !row[4].is_empty() => rows.push(row),
                 None => {}
             }
         }

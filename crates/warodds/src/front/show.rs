@@ -3,17 +3,20 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use indexmap::IndexSet;
 use warodds_lang::datum::Datum;
+use warodds_lang::diagnostic;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
 use super::host::Disk;
 use crate::common::error::{Error, Result};
-use crate::common::text::{folded, toml_key, toml_string};
-use crate::scenario::document::Node;
+use crate::common::text::{folded, toml_key, toml_string, visible};
+use crate::scenario::document::{Node, Value};
 use crate::scenario::library::Libraries;
+use crate::scenario::unit_stats::Origin;
 use crate::scenario::writing::to_toml;
-use crate::scenario::{Entry, Scenario, unit, values};
+use crate::scenario::{Entry, Scenario, read, unit, values};
 use crate::sources::loader::Loader;
 use crate::sources::rulebook::Rulebook;
 
@@ -56,9 +59,19 @@ pub fn show_unit(rules: impl AsRef<Path>, name: &str, stats: &[impl AsRef<str>])
     let mut loader = Loader::new(Disk);
     let rulebook = Rulebook::load(&mut loader, rules.as_ref(), Path::new(""), None)?;
     let (libraries, span) = (Libraries::new(&mut loader, &rulebook), loader.sources.add("the unit", text));
-    let entry =
-        Node::document(loader.sources.text(span.file), span).and_then(|node| unit::of_scenario(&libraries, &node));
+    let entry = Node::document(loader.sources.text(span.file), span).and_then(|node| lone_unit(libraries, &node));
     Ok(written(&rulebook.rules, &loader.check(entry)?))
+}
+
+/// Among its keys may be the param that picks a variant of the game.
+fn lone_unit(mut libraries: Libraries, given: &Node) -> diagnostic::Result<Entry> {
+    let param = libraries.variant_param().map(|param| param.key.to_owned());
+    let (params, keys): (Vec<_>, _) = given.pairs()?.iter().cloned().partition(|it| Some(folded(&it.key)) == param);
+    let table = |pairs| Node { value: Value::Table(pairs), span: given.span };
+    if !params.is_empty() {
+        read::settle_params(&mut libraries, Some(&table(params)), given.span)?;
+    }
+    unit::of_scenario(&libraries, &table(keys))
 }
 
 fn written(rules: &Rules, entry: &Entry) -> String {
@@ -72,7 +85,9 @@ fn written(rules: &Rules, entry: &Entry) -> String {
         for stat in values::stats(rules, RecordId::UNIT) {
             let value = &stats.parts()[stat.index];
             if stat.stat.default.as_ref() != Some(value) {
-                text += &line(rules, stat.key, &stat.field.ty, value);
+                let origins =
+                    Vec::from_iter(entry.origins.iter().filter(|it| it.field == stat.index && member.is_none()));
+                text += &noted(line(rules, stat.key, &stat.field.ty, value), &origins);
             }
         }
         for (key, price) in &entry.prices {
@@ -87,6 +102,24 @@ fn written(rules: &Rules, entry: &Entry) -> String {
         }
     }
     text
+}
+
+/// Adds where a value comes from, as a comment. A whole number has what each source made of it.
+fn noted(line: String, origins: &[&Origin]) -> String {
+    let start = origins.iter().rposition(|origin| origin.from.is_none()).unwrap_or(0);
+    let step = |origin: &&Origin| match (&origin.from, &origin.to) {
+        (Some(Datum::Int(from)), Datum::Int(to)) if !std::ptr::eq(*origin, origins[start]) => {
+            format!("{} {:+}", origin.source, to - from)
+        }
+        (_, Datum::Int(to)) if origins.len() > start + 1 => format!("{} {to}", origin.source),
+        _ => origin.source.clone(),
+    };
+    let steps = Vec::from_iter(IndexSet::<String>::from_iter(origins[start..].iter().map(step))).join("; ");
+    match visible(&steps) {
+        _ if origins.is_empty() => line,
+        note if line.len() + note.len() + 4 > LONGEST_LINE => format!("# {note}\n{line}"),
+        note => format!("{}  # {note}\n", line.trim_end()),
+    }
 }
 
 /// A list that is too long for a line has one for each item.

@@ -93,6 +93,10 @@ fn alter_stats(
     if let [(Step::Name(key), _)] = path {
         entry.prices.remove(&folded(key));
     }
+    let (rules, formulas) = (&walk.catalog.libraries.rules, entry.formulas.as_mut());
+    if let (Some(formulas), [(Step::Name(key), _), ..]) = (formulas, path) {
+        formulas.are_in_use |= values::stat_of_unit(rules, key).is_some_and(|it| rules.part_in(&it.field.ty).is_some());
+    }
     follow(walk.catalog, entry, edit.span())
 }
 
@@ -102,7 +106,7 @@ fn made_like(catalog: &Catalog, entry: &Entry, edit: &Edit) -> Result<Entry> {
     if !edit.replaces() {
         return Err(span.error("`like` takes the name of a library's unit"));
     }
-    let model = catalog.libraries.find(RecordId::UNIT, edit.written.text()?, span, None)?.name.clone();
+    let model = catalog.libraries.known_as(catalog.libraries.find(RecordId::UNIT, edit.written.text()?, span, None)?);
     let mut pairs = entry.written.pairs()?.to_vec();
     pairs.retain(|pair| !["like", "name"].contains(&folded(&pair.key).as_str()));
     for (key, text) in [("like", model.as_str()), ("name", entry.name())] {
@@ -139,7 +143,7 @@ pub(super) fn read_anew(catalog: &Catalog, entry: &Entry, written: Option<&Node>
 
 /// Reads an entry with formulas again after an edit. Each stat gets all its edits before a formula reads it.
 fn follow(catalog: &Catalog, entry: &mut Entry, span: Span) -> Result<()> {
-    let Some(formulas) = &entry.formulas else { return Ok(()) };
+    let Some(formulas) = entry.formulas.as_ref().filter(|it| it.are_in_use) else { return Ok(()) };
     let libraries = &catalog.libraries;
     let stats: Vec<StatField> = values::stats(&libraries.rules, RecordId::UNIT).collect();
     let keys: Vec<&str> = stats.iter().map(|stat| stat.key).collect();
@@ -160,11 +164,12 @@ fn follow(catalog: &Catalog, entry: &mut Entry, span: Span) -> Result<()> {
             }
             Ok(value)
         };
-        let Figures { stats, mut left_out, gaps: found } = unit::read_again(libraries, formulas, &edited, span)?;
+        let Figures { stats, mut left_out, gaps: found, origins } =
+            unit::read_again(libraries, formulas, &edited, span)?;
         left_out.retain(|part| !entry.left_out.contains(part));
         entry.left_out.extend(left_out);
         gaps.extend(found);
-        *old = stats;
+        (*old, entry.origins) = (stats, origins);
     }
     entry.add_gaps(gaps);
     Ok(())

@@ -178,11 +178,7 @@ impl Reader<'_> {
 
     fn changed_record(&self, id: RecordId, old: &Datum, given: &Node) -> Result<Datum> {
         let mut parts = match old {
-            Datum::Named(name) => {
-                let item = self.libraries.find(id, name, given.span, None)?;
-                self.written_record(id, &item.known, Some(item))?.parts().to_vec()
-            }
-            Datum::Parts(parts) => parts.to_vec(),
+            Datum::Named(_) | Datum::Parts(_) => self.whole_record(id, old, given.span)?.parts().to_vec(),
             _ => return Err(given.span.error("there is nothing here to change").help("write it out, or name one")),
         };
         let id = self.rules.record_of(id, &parts.iter().cloned().collect());

@@ -44,6 +44,7 @@ pub(crate) fn open(mut loader: Loader, library: &Path, lineup: &Lineup) -> Resul
         return Err(Error::input("a matrix needs rules that take two sides"));
     }
     libraries.add(&mut loader, files, budget.map(|budget| budget.key))?;
+    let params = loader.check(read::settle_params(&mut libraries, keys.get("params"), opened.span))?;
     let mut catalog = Catalog::new(libraries);
     let (libraries, start) = (catalog.libraries.clone(), Span { end: 0, ..opened.span });
     let lists = lists(&libraries, &mut loader.sources, lineup);
@@ -75,7 +76,6 @@ pub(crate) fn open(mut loader: Loader, library: &Path, lineup: &Lineup) -> Resul
             count.span.error("`count` is ignored: a matrix fields one of each unit, or as many as the budget buys"),
         );
     }
-    let params = loader.check(read::read_params(&libraries, keys.get("params"), opened.span))?;
     loader.check(catalog.add_common(&params, start))?;
     // Every unit fights from both seats, so it is the seat that plays best.
     let best = loader.check(read::read_best(&keys))?.into_iter().map(|(side, _)| SIDES[side.min(1)].into()).collect();

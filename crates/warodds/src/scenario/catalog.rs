@@ -100,10 +100,10 @@ impl Catalog {
         }
         for (id, name) in &found {
             let described = match *id {
-                RecordId::UNIT => self.libraries.template(name, span)?.name(),
-                _ => &self.libraries.find(*id, name, span, None)?.name,
+                RecordId::UNIT => self.libraries.template_key(self.libraries.template(name, span)?),
+                _ => self.libraries.known_as(self.libraries.find(*id, name, span, None)?),
             };
-            if described != &**name {
+            if described != **name {
                 return Err(span.error(format!("`{name}` is spelt `{described}` where it is described")));
             }
         }
@@ -148,14 +148,15 @@ impl Catalog {
             }
         };
         if *id != RecordId::UNIT {
-            let item = libraries.find(*id, name, span, None).map_err(in_rules)?;
-            check_spelling(&item.name)?;
-            self.records
-                .insert((*id, name.clone()), Reader::new(libraries).written_record(*id, &item.known, Some(item))?);
+            let record = Reader::new(libraries).whole_record(*id, &Datum::Named(name.clone()), span);
+            if !libraries.rules.record(*id).is_part {
+                check_spelling(&libraries.known_as(libraries.find(*id, name, span, None).map_err(in_rules)?))?;
+            }
+            self.records.insert((*id, name.clone()), record.map_err(in_rules)?);
             return Ok(());
         }
         let template = libraries.template(name, span).map_err(in_rules)?;
-        check_spelling(template.name())?;
+        check_spelling(&libraries.template_key(template))?;
         let (mut entry, has_count) = match template {
             Template::OfScenario { node, is_listed, .. } => {
                 (unit::of_scenario(libraries, node)?, is_listed && node.get("count").is_some())
@@ -167,6 +168,11 @@ impl Catalog {
         }
         self.summons.push(Summon { key: name.clone(), entry });
         Ok(())
+    }
+
+    /// The named records that a setting can change for all who have them. A part has given what it gives already.
+    pub fn shared_records(&self) -> impl Iterator<Item = (&Mention, &Datum)> {
+        self.records.iter().filter(|((id, _), _)| !self.libraries.rules.record(*id).is_part)
     }
 
     /// What a name stands for. There is nothing if it has not been read.

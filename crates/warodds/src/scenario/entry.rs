@@ -12,6 +12,7 @@ use super::document::Node;
 use super::edit::Made;
 use super::path::Step;
 use super::reader::{Gap, Layers};
+use super::unit_stats::Origin;
 use super::values;
 use crate::common::text::{folded, visible};
 
@@ -39,6 +40,8 @@ pub(crate) struct Entry {
     pub(super) is_from_library: bool,
     pub(super) edits: Vec<Made>,
     pub(super) formulas: Option<Formulas>,
+    /// How the stats that its parts have a say in came about, step by step.
+    pub origins: Arc<Vec<Origin>>,
 }
 
 /// What it takes to read an entry again, if some of its stats follow from others.
@@ -46,6 +49,8 @@ pub(crate) struct Entry {
 pub(super) struct Formulas {
     pub layers: Arc<Layers>,
     pub left_out: Option<Node>,
+    /// If not, it has no formula and no part so far.
+    pub are_in_use: bool,
 }
 
 impl Entry {

@@ -4,8 +4,9 @@
 //! |---|---|
 //! | Turn TOML or a spreadsheet into typed values | [`document`], [`reader`], [`values`], [`traits`], [`maps`], and [`amendment`] for a change to a list |
 //! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`side_stats`], [`moves`] and [`expectations`]. [`of_test`] is for a test of the rules |
+//! | Work out a unit's stats | [`unit_stats`], with each [`formula`] and the [`assembly`] of its parts |
 //! | Find what a file names | [`library`] has all that can be named, [`catalog`] what is, and [`selection`] picks by columns |
-//! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value |
+//! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value. A new [`variant`] has all names looked up again |
 //! | Lower it for the engines | [`fight`], with the cells of its [`tables`]. [`faults`] explains an error in one, and its [`shape`] says which others it can share a program with |
 //! | Warn of values that do nothing | [`unused`] |
 //! | Make the duels of a matrix | [`armies`], from a [`lineup`] |
@@ -14,6 +15,7 @@
 mod alter;
 pub(crate) mod amendment;
 pub(crate) mod armies;
+mod assembly;
 pub(crate) mod catalog;
 pub(crate) mod document;
 pub(crate) mod edit;
@@ -21,6 +23,7 @@ mod entry;
 pub(crate) mod expectations;
 mod faults;
 pub(crate) mod fight;
+mod formula;
 mod labels;
 mod layers;
 pub(crate) mod library;
@@ -40,9 +43,11 @@ pub(crate) mod side_stats;
 pub(crate) mod tables;
 mod traits;
 pub(crate) mod unit;
+pub(crate) mod unit_stats;
 pub(crate) mod unused;
 mod update;
 pub(crate) mod values;
+mod variant;
 pub(crate) mod wanted;
 pub(crate) mod writing;
 

@@ -129,6 +129,7 @@ pub(super) fn with_head(
         None => Ok(rules.measures.iter().map(|(name, _)| (name.clone(), None)).collect()),
     });
     let moves = errors.note(moves.map_or(Ok(Moves::default()), |moves| Moves::read(rules, moves)));
+    let read_params = errors.note(settle_params(&mut libraries, params, document.span));
     let sides = read_sides(&libraries, sides, &mut errors);
     let mut sides = errors.note(sides);
     errors.note(sides.as_mut().map(|sides| side_stats::read(&libraries, sides, stats)).transpose());
@@ -137,7 +138,7 @@ pub(super) fn with_head(
         source: Source::Scenario { folder: opened.folder.display().to_string(), rules: other_rules.map(Into::into) },
         name,
         title: errors.note(title.map(|title| title.text().map(str::to_owned)).transpose()).flatten(),
-        params: errors.note(read_params(&libraries, params, document.span)).unwrap_or(Datum::None),
+        params: read_params.unwrap_or(Datum::None),
         sides: sides.unwrap_or_default(),
         measures: measures.unwrap_or_default(),
         items_measured,
@@ -211,6 +212,16 @@ fn explain_top_level_key(mut error: diagnostic::Diagnostic, table: &Node) -> dia
         Some(key) => error.help(format!("`{key}` goes at the top of the file, above any [table] line")),
         None => error,
     }
+}
+
+/// Reads the params, and has the libraries follow them.
+pub(crate) fn settle_params(libraries: &mut Libraries, given: Option<&Node>, span: Span) -> diagnostic::Result<Datum> {
+    let params = read_params(libraries, given, span)?;
+    let written = libraries.variant_param().and_then(|param| given?.get(param.key));
+    if let Some(changed) = libraries.under(&params, written.map_or(span, |node| node.span))? {
+        *libraries = changed;
+    }
+    Ok(params)
 }
 
 pub(crate) fn read_params(libraries: &Libraries, given: Option<&Node>, span: Span) -> diagnostic::Result<Datum> {

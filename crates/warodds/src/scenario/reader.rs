@@ -4,26 +4,44 @@ use std::cell::{Cell, RefCell};
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use warodds_lang::Surroundings;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span, collect_all};
-use warodds_lang::rules::{FieldKind, Rules};
+use warodds_lang::rules::{FieldKind, Rules, part_field};
 use warodds_lang::types::{EnumId, RecordId, Type};
 
+use super::assembly::{self, Assembly, Conditions};
 use super::document::{Node, Value, position};
+use super::formula::Scope;
 use super::library::items::{Libraries, LibraryItem};
 use super::maps;
 use super::numbers::{exact_number, real_number, whole_or_dice};
+use super::unit_stats::Origin;
 use super::values::{StatField, flag, record_keys, stats, variant};
-use crate::common::text::{folded, listed};
+use crate::common::text::{folded, listed, toml_string};
 
 /// The most units or records of libraries that one builds on.
 pub(super) const MOST_MODELS: usize = 16;
 const MOST_RECORDS: usize = 100_000;
 const DEEPEST: usize = 64;
 
-/// What is written for each stat of a unit: its own, and then that of each unit that it is like.
-pub(super) type Layers = Vec<Vec<Node>>;
+/// What is written for a unit.
+#[derive(Debug)]
+pub(super) struct Layers {
+    /// For each key: its own, and then that of each unit that it is like.
+    pub nodes: Vec<Vec<Node>>,
+    /// How many of those come before what its parts give.
+    pub above_parts: Vec<usize>,
+    /// The variant that its `like` names, as in `Ogre (2014)`. The names in it are then of that one too.
+    pub variant: Option<&'static str>,
+}
+
+/// The unit whose stats are being read.
+#[derive(Clone, Copy)]
+pub(super) struct UnitView<'a> {
+    pub layers: &'a Layers,
+    pub assembly: &'a Assembly<'a>,
+    pub edited: Edited<'a>,
+}
 
 /// What has been done to a field of a unit since it was written.
 pub(super) type Edited<'a> = &'a dyn Fn(usize, Datum) -> Result<Datum>;
@@ -62,11 +80,19 @@ pub(crate) struct Reader<'a> {
     pub(super) gaps: RefCell<Vec<Gap>>,
     /// What amendments have named and not found. Their caller knows whether that is an error.
     pub(super) absent: RefCell<Vec<Absent>>,
-    unit: Option<(&'a Layers, Edited<'a>)>,
+    pub(super) unit: Option<UnitView<'a>>,
     /// The unit's stats so far. One that is still being worked out has `None`.
-    known: RefCell<FxHashMap<usize, Option<Result<Datum>>>>,
+    pub(super) known: RefCell<FxHashMap<usize, Option<Result<Datum>>>>,
     /// Whether a formula has read a stat.
     pub has_formulas: Cell<bool>,
+    pub(super) scope: RefCell<Scope<'a>>,
+    pub(super) has_read_beneath: Cell<bool>,
+    pub(super) conditions: Conditions,
+    pub(super) origins: RefCell<Vec<Origin>>,
+    /// Those that its formulas have taken.
+    pub(super) steps: Cell<usize>,
+    /// The named records that its formulas have looked into.
+    records: RefCell<FxHashMap<(RecordId, Datum), Datum>>,
 }
 
 impl<'a> Reader<'a> {
@@ -81,77 +107,83 @@ impl<'a> Reader<'a> {
             unit: None,
             known: RefCell::default(),
             has_formulas: Cell::new(false),
+            scope: RefCell::default(),
+            has_read_beneath: Cell::new(false),
+            conditions: Vec::new(),
+            origins: RefCell::default(),
+            steps: Cell::new(0),
+            records: RefCell::default(),
         }
     }
 
-    pub(super) fn of_unit(libraries: &'a Libraries, layers: &'a Layers, edited: Edited<'a>) -> Self {
-        Self { unit: Some((layers, edited)), ..Self::new(libraries) }
+    pub(super) fn of_unit(
+        libraries: &'a Libraries,
+        layers: &'a Layers,
+        assembly: &'a Assembly<'a>,
+        edited: Edited<'a>,
+    ) -> Self {
+        let known = assembly.settled.iter().map(|(field, parts)| (*field, Some(Ok(parts.clone()))));
+        Self {
+            unit: Some(UnitView { layers, assembly, edited }),
+            known: RefCell::new(known.collect()),
+            conditions: assembly.gifts.iter().map(|_| Default::default()).collect(),
+            ..Self::new(libraries)
+        }
     }
 
-    /// A field of the unit. One that it lacks is `None`. `span` is blamed for a circle.
-    pub(super) fn unit_stat(&self, field: usize, span: Span) -> Result<Datum> {
-        let found = stats(self.rules, RecordId::UNIT).enumerate().find(|(_, stat)| stat.index == field);
-        let (Some((layers, edited)), Some((key, stat))) = (self.unit, found) else {
-            return Err(span.error("a formula can read stats only where it is written in a unit"));
-        };
-        if let Some(known) = self.known.borrow().get(&field) {
-            return known
-                .clone()
-                .unwrap_or_else(|| Err(span.error(format!("`{}` is worked out from itself", stat.key))));
-        }
+    /// Does work that may come back to this, as formulas that read each other do.
+    pub(super) fn deeper<T>(&self, span: Span, work: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.depth.get() >= DEEPEST {
             return Err(span.error(format!("more than {DEEPEST} formulas wait for each other here")));
         }
-        self.known.borrow_mut().insert(field, None);
         self.depth.set(self.depth.get() + 1);
-        // A unit's table keeps the entries that it does not give itself.
-        let merges = matches!(stat.field.ty, Type::Table(..));
-        let value = self.layered(&stat, &Vec::from_iter(&layers[key]), merges).and_then(|value| edited(field, value));
+        let result = work();
         self.depth.set(self.depth.get() - 1);
-        self.known.borrow_mut().insert(field, Some(value.clone()));
-        value
+        result
     }
 
     /// `nodes` has what is written for a stat, nearest first. Each builds on the next if it is an amendment, or if all `merge`.
-    fn layered(&self, stat: &StatField, nodes: &[&Node], merge: bool) -> Result<Datum> {
+    pub(super) fn layered(&self, stat: &StatField, nodes: &[&Node], merge: bool) -> Result<Datum> {
+        self.layered_on(stat.stat.default.clone().unwrap_or(Datum::None), stat, (nodes, &[]), merge)
+    }
+
+    /// As `layered`, where the last of `nodes` builds on `base`. That was made from what is `beneath`.
+    pub(super) fn layered_on(
+        &self,
+        base: Datum,
+        stat: &StatField,
+        (nodes, beneath): (&[&Node], &[&Node]),
+        merge: bool,
+    ) -> Result<Datum> {
         let whole = nodes.iter().position(|node| !merge && !self.is_amendment(&stat.field.ty, node));
-        let mut value = stat.stat.default.clone();
+        let mut value = base;
         for place in (0..whole.map_or(nodes.len(), |whole| whole + 1)).rev() {
             let known = self.absent.borrow().len();
-            value = Some(match flag(nodes[place]).ok().and_then(|is_on| stat.stat.switched(is_on)) {
-                Some(switched) => switched,
-                None if let Some(drawing) = maps::listed_rows(self.rules, stat, nodes[place]) => drawing,
-                None => self.read(&stat.field.ty, nodes[place], value.as_ref())?,
-            });
+            value = self.one_layer(stat, nodes[place], Some(&value).filter(|value| **value != Datum::None))?;
             // An item that comes only at another level is no slip.
-            let is_slip = |absent: &Absent| !nodes[place + 1..].iter().any(|below| below.mentions(&absent.name));
+            let below = || nodes[place + 1..].iter().chain(beneath);
+            let is_slip = |absent: &Absent| !below().any(|below| below.mentions(&absent.name));
             if let Some(absent) = self.absent.borrow_mut().drain(known..).find(is_slip) {
                 return Err(absent.error);
             }
         }
-        let value = value.unwrap_or(Datum::None);
         nodes.first().map_or(Ok(()), |node| stat.check(&value, node.span)).map(|()| value)
     }
 
-    fn formula(&self, ty: &Type, text: &str, span: Span) -> Result<Datum> {
-        let fault_elsewhere = RefCell::new(None);
-        let stat = |field| {
-            self.has_formulas.set(true);
-            self.unit_stat(field, span).inspect_err(|error| *fault_elsewhere.borrow_mut() = Some(error.clone()))
-        };
-        let around = Surroundings { stat: &stat, is_built_in: self.libraries.is_built_in(span) };
-        let value = warodds_lang::work_out(self.rules, (text, Span::new(span.file, 0..text.len())), ty, around);
-        value.map_err(|error| fault_elsewhere.take().unwrap_or(Diagnostic { span, others: Vec::new(), ..error }))
+    pub(super) fn one_layer(&self, stat: &StatField, node: &Node, old: Option<&Datum>) -> Result<Datum> {
+        match flag(node).ok().and_then(|is_on| stat.stat.switched(is_on)) {
+            Some(switched) => Ok(switched),
+            None if let Some(drawing) = maps::listed_rows(self.rules, stat, node) => Ok(drawing),
+            None => self.read(&stat.field.ty, node, old),
+        }
     }
 
     pub(super) fn list(&self, item: &Type, node: &Node) -> Result<Vec<Datum>> {
         let has_own_if = matches!(*item.present(), Type::Record(id) if self.rules.record(id).field("if").is_some());
         let parts = collect_all(node.items().iter().map(|node| match node.conditional().filter(|_| !has_own_if) {
             None => Ok(vec![self.read(item, node, None)?]),
-            Some((condition, items)) => {
-                let holds = self.formula(&Type::Bool, condition.text()?.trim_start_matches('='), condition.span)?;
-                if holds == Datum::Bool(true) { self.list(item, items) } else { Ok(Vec::new()) }
-            }
+            Some((condition, items)) if self.holds(condition)? => self.list(item, items),
+            Some(_) => Ok(Vec::new()),
         }));
         Ok(parts?.concat())
     }
@@ -185,8 +217,7 @@ impl<'a> Reader<'a> {
     pub fn read(&self, ty: &Type, node: &Node, default: Option<&Datum>) -> Result<Datum> {
         if let Value::Scalar(text) = &node.value
             && let Some(formula) = text.trim_start().strip_prefix('=')
-            && *ty.innermost() != Type::Text
-            && !ty.innermost().can_be_named()
+            && (self.scope.borrow().part.is_some() || *ty.innermost() != Type::Text && !ty.innermost().can_be_named())
         {
             return self.formula(ty, formula, node.span);
         }
@@ -202,12 +233,17 @@ impl<'a> Reader<'a> {
             Type::List(item) => self.list(item, node)?.into_iter().collect(),
             Type::Bag(item) => self.bag(item, node)?,
             Type::Table(key, entry) => self.table(*key, entry, node, default.map_or(&[], Datum::parts))?,
-            Type::Template => Datum::Named(self.libraries.template(node.text()?, node.span)?.name().into()),
+            Type::Template => {
+                Datum::Named(self.libraries.template_key(self.libraries.template(node.text()?, node.span)?).into())
+            }
             &Type::UNIT | &Type::SIDE => {
                 return Err(node.span.error("this exists only in a fight, so only the rules can give it"));
             }
             _ if self.rules.is_cell(ty) => Datum::Text(maps::cell(node)?.into()),
             Type::Record(id) => match node.text() {
+                Ok(name) if self.rules.record(*id).is_part => {
+                    Datum::Named(self.part_chain(*id, name, node.span)?.0.into())
+                }
                 Ok(name) => match self.find(*id, (name, node.span), None, None) {
                     Err(_)
                         if self.rules.is_trait(ty)
@@ -215,7 +251,7 @@ impl<'a> Reader<'a> {
                     {
                         with_value?
                     }
-                    found => Datum::Named(found?.name.as_str().into()),
+                    found => Datum::Named(self.libraries.known_as(found?).into()),
                 },
                 Err(_) => self.written_record(*id, node, None)?,
             },
@@ -264,6 +300,9 @@ impl<'a> Reader<'a> {
             let error = node.span.error("this is like a record that contains it, or holds too many");
             return Err(error.help("a plain name, without `like`, can stand anywhere"));
         }
+        if self.rules.record(id).is_part {
+            return self.written_part(id, node, item);
+        }
         let number = (Some(id) == self.rules.any_trait).then(|| self.trait_described(id, node, item)).transpose()?;
         let own = number.map_or(id, |number| self.rules.traits[number].stats);
         let (keys, mut last) = (record_keys(self.rules, own), item);
@@ -285,6 +324,80 @@ impl<'a> Reader<'a> {
         record.map(|record| if number.is_some() { with_shared_stats(self.rules, own, &record) } else { record })
     }
 
+    /// A record with its stats, if it is only named.
+    pub fn whole_record(&self, id: RecordId, record: &Datum, span: Span) -> Result<Datum> {
+        self.whole_record_under(self.variant(), id, record, span)
+    }
+
+    /// The same, where a part builds on the parts of a `variant`.
+    pub(super) fn whole_record_under(
+        &self,
+        variant: Option<&str>,
+        id: RecordId,
+        record: &Datum,
+        span: Span,
+    ) -> Result<Datum> {
+        let Datum::Named(name) = record else { return Ok(record.clone()) };
+        if let Some(known) = self.records.borrow().get(&(id, record.clone())) {
+            return Ok(known.clone());
+        }
+        let reader = Self::new(self.libraries);
+        let whole = if self.rules.record(id).is_part {
+            let (name, chain) = assembly::chain(self.libraries, id, (name, span), variant)?;
+            reader.part(id, None, (name, chain), span)?
+        } else {
+            let item = self.libraries.find(id, name, span, None)?;
+            reader.written_record(id, &item.known, Some(item))?
+        };
+        self.records.borrow_mut().insert((id, record.clone()), whole.clone());
+        Ok(whole)
+    }
+
+    fn part_chain(&self, id: RecordId, name: &str, span: Span) -> Result<(String, Vec<&'a LibraryItem>)> {
+        assembly::chain(self.libraries, id, (name, span), self.variant()).map_err(|error| {
+            let note = format!("{{ name = {} }} keeps it as a note, with a warning", toml_string(name));
+            let help = error.help.as_ref().map_or(note.clone(), |help| format!("{help}\n{note}"));
+            if error.span == span { error.help(help) } else { error }
+        })
+    }
+
+    /// One with no `like` builds on the library's part of its own name. If there is none, it is only a note.
+    fn written_part(&self, id: RecordId, node: &Node, item: Option<&LibraryItem>) -> Result<Datum> {
+        if let Some(item) = item {
+            return self.part(id, None, assembly::models(self.libraries, item)?, node.span);
+        }
+        let chain = match (node.get("like"), node.get("name")) {
+            (Some(like), _) => self.part_chain(id, like.text()?, like.span)?,
+            (None, Some(name)) => match self.part_chain(id, name.text()?, name.span) {
+                Ok((name, _)) if node.pairs()?.len() == 1 => return Ok(Datum::Named(name.into())),
+                chain => chain.unwrap_or_default(),
+            },
+            (None, None) => return Err(node.span.error("this part lacks a `name` or a `like`")),
+        };
+        self.part(id, Some(node), chain, node.span)
+    }
+
+    /// `own` is what is written out over the parts of the chain.
+    fn part(&self, id: RecordId, own: Option<&Node>, chain: (String, Vec<&LibraryItem>), span: Span) -> Result<Datum> {
+        let (keys, kind) = (record_keys(self.rules, id), format!("this {}", self.rules.record(id).name));
+        if let Some(gives) = own.and_then(|own| own.get("gives")) {
+            let help = format!("describe it below a line [[{}]], and name it here", self.rules.record(id).name);
+            return Err(gives.span.error("a part that gives anything is described on its own").help(help));
+        }
+        let nodes = own.into_iter().chain(chain.1.iter().map(|item| &item.known));
+        let layers = collect_all(nodes.map(|node| node.keyed(&keys, &kind)))?;
+        let mut stats = self.deeper(span, || self.record(id, &layers, span, &kind))?.parts().to_vec();
+        stats[part_field::LIKE] = Datum::Text(chain.0.as_str().into());
+        if own.is_none_or(|own| own.get("name").is_none()) {
+            stats[part_field::NAME] = Datum::Text(self.libraries.split_variant(&chain.0).0.into());
+        }
+        Ok(stats.into_iter().collect())
+    }
+
+    fn variant(&self) -> Option<&'static str> {
+        self.unit.and_then(|unit| unit.layers.variant)
+    }
+
     /// Notes the gaps of what it finds, under the name of the record that is like it if that has one.
     fn find(
         &self,
@@ -293,12 +406,12 @@ impl<'a> Reader<'a> {
         asker: Option<&LibraryItem>,
         known_as: Option<&str>,
     ) -> Result<&'a LibraryItem> {
-        let item = self.libraries.find(id, name, span, asker)?;
+        let item = self.libraries.find_under(self.variant(), id, (name, span), asker)?;
         let parts = item.whole.get("left_out").filter(|_| item.known.get("left_out").is_none());
         for part in parts.map(Node::items).unwrap_or_default().iter() {
             let (part, mut gaps) = (part.text()?, self.gaps.borrow_mut());
             let text = if part == "all" { item.name.clone() } else { format!("{} ({part})", item.name) };
-            let gap = Gap { record: known_as.unwrap_or(&item.name).into(), text };
+            let gap = Gap { record: known_as.map_or_else(|| self.libraries.known_as(item), str::to_owned), text };
             if !gaps.contains(&gap) {
                 gaps.push(gap);
             }

@@ -108,6 +108,7 @@ impl Scenario {
             self.file_warnings.push(visible(&warning).into_owned());
         }
         self.edit(&path, &edit)?;
+        self.follow_variant(edit.span())?;
         self.look_up_names(edit.span())
     }
 }

@@ -207,8 +207,8 @@ impl Scenario {
                 *step == Step::Every || matches!(step, Step::Name(wanted) if position(&[name], wanted).is_some())
             };
             self.catalog
-                .records
-                .keys()
+                .shared_records()
+                .map(|(mention, _)| mention)
                 .filter(|(id, name)| of.is_none_or(|of| of == *id) && is_it(name))
                 .cloned()
                 .collect()
@@ -238,6 +238,11 @@ impl Scenario {
         if let Some(unit) = self.entries().find(|entry| self.has_own_trait(entry, name)) {
             let (error, unit) = (span.error(format!("here `{name}` always has stats of its own")), quoted(unit.name()));
             return error.help(format!("start the path with its bearer, as in `{unit}.traits.{}`", quoted(name)));
+        }
+        let mut parts = self.catalog.records.keys().filter(|(id, _)| self.rules.record(*id).is_part);
+        if let Some((_, part)) = parts.find(|(_, part)| position(&[part], name).is_some()) {
+            let error = span.error(format!("`{part}` is a part, which is changed for one unit at a time"));
+            return error.help("start the path with a unit that has it, and the stat that holds it");
         }
         if self.catalog.libraries.has_record(name) {
             let error = span.error(format!("nothing in this fight has `{name}`"));

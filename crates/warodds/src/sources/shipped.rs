@@ -30,9 +30,9 @@ pub const MODULES: &[Shipped] = shipped!("rules", ".rules":
     "d20/saves", "d20/health", "d20/worth", "d20/areas", "d20/thrift", "d20/tactics", "d20/spellbook", "d20/blasts",
     "d20/attacks", "d20/casting", "d20/steps", "d20/movement", "d20/actions", "d20/turns", "d20/progress", "d20/conditions",
     "d20/effects", "d20/reactions", "d20/features", "d20/stealth", "d20/hunters", "d20/blows", "d20/bodies", "d20/presences",
-    "d20/defences", "d20/powers",
-    "d20/imbuing", "d20/hexes", "d20/boons", "d20/spirits",
-    "d20/waves", "d20/whole", "d20/report"; Shipped { name: "map", text: MAP_MODULE });
+    "d20/defences", "d20/powers", "d20/imbuing", "d20/hexes", "d20/boons", "d20/spirits", "d20/waves", "d20/weapons",
+    "d20/sheet", "d20/offence", "d20/guards", "d20/fortune", "d20/whole", "d20/report";
+    Shipped { name: "map", text: MAP_MODULE });
 
 /// What keeps saved house rules working where a game has lost a function. Each is named `GAME-migration`.
 pub(crate) const MIGRATIONS: &[Shipped] = shipped!("rules", ".rules": "d20-migration");
@@ -44,7 +44,15 @@ pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml":
 
 /// The built-in libraries. Those named `RULES` or `RULES/PART` are always at hand for those rules, and are searched in
 /// this order.
-pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml": "d20", "d20/classes", "d20/monsters", "d20/spells", "autobattler", "deckbuilder", "wargame", "tactics");
+pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml":
+    "d20", "d20/2024/classes", "d20/classes", "d20/2024/subclasses", "d20/subclasses", "d20/2024/species", "d20/species",
+    "d20/2024/feats", "d20/feats", "d20/2024/items", "d20/items", "d20/magic-items", "d20/monsters",
+    "d20/2024/spells", "d20/spells", "d20/2024/extras", "d20/extras", "d20/extras/spells",
+    "autobattler", "deckbuilder", "wargame", "tactics");
+
+/// What stands in for a built-in library of parts, under a saved copy of its game's rules that has no parts.
+pub(crate) const CLASSES_WITHOUT_PARTS: (&str, Shipped) =
+    ("d20/classes", Shipped { name: "d20-migration", text: include_str!("../../games/libraries/d20-migration.toml") });
 
 impl Shipped {
     /// Finds one of `among` by its name, in any letter case.
@@ -87,6 +95,12 @@ impl Shipped {
         self.text.splitn(heading + 1, "\n\n").nth(heading).unwrap_or_default()
     }
 
+    /// The param and its value that a library is for, from a line of its heading such as `variant = { edition = 2024 }`.
+    pub(crate) fn variant(&self) -> Option<(&'static str, &'static str)> {
+        let mut heading = self.text.lines().take_while(|line| !line.is_empty());
+        heading.find_map(|line| line.strip_prefix("variant = { ")?.strip_suffix(" }")?.split_once(" = "))
+    }
+
     /// What it is, in a line: its first `##` comment or its title.
     pub fn summary(&self) -> &'static str {
         let line = self.text.lines().find_map(|line| line.strip_prefix("## ").or(line.strip_prefix("title = ")));
@@ -96,6 +110,6 @@ impl Shipped {
 
 /// Those that an importer may give to a monster.
 pub(crate) fn spell_names() -> Vec<String> {
-    let lines = Shipped::find(LIBRARIES, "d20/spells").map_or("", |library| library.text).lines();
+    let lines = LIBRARIES.iter().filter(|it| it.name.ends_with("/spells")).flat_map(|library| library.text.lines());
     lines.filter_map(|line| Some(line.trim_start().strip_prefix("{ name = \"")?.split('"').next()?.into())).collect()
 }

@@ -230,10 +230,7 @@ impl List<'_> {
     fn written_out(&self, which: usize, id: RecordId, record: &Datum) -> Option<Datum> {
         let libraries = &self.scenarios[which].catalog.libraries;
         match record {
-            Datum::Named(name) => {
-                let item = libraries.find(id, name, Default::default(), None).ok()?;
-                Reader::new(libraries).written_record(id, &item.known, Some(item)).ok()
-            }
+            Datum::Named(_) => Reader::new(libraries).whole_record(id, record, Default::default()).ok(),
             _ => Some(record.clone()).filter(|record| !record.parts().is_empty()),
         }
     }

@@ -123,10 +123,14 @@ fn library(libraries: &Libraries) -> Library {
     let mut units = Vec::new();
     let mut seen = IndexSet::new();
     for item in libraries.choices(RecordId::UNIT, true).chain(libraries.with_a_stat()) {
-        let health = item.whole.get("health").and_then(|health| health.text().ok());
+        let mut columns = columns(item);
+        // Its health follows from its parts, as it might from a formula.
+        if item.whole.get("like").is_none() {
+            columns.entry("health".into()).or_insert_with(|| "=".into());
+        }
         // A unit that follows a formula is no namesake of one that does not.
-        if seen.insert((&item.name, health.is_some_and(|health| health.starts_with('=')))) {
-            units.push(columns(item));
+        if seen.insert((&item.name, columns.get("health").is_some_and(|health| health.starts_with('=')))) {
+            units.push(columns);
         }
     }
     let (mut names, mut stats, mut models) = (IndexMap::new(), IndexMap::new(), IndexMap::new());

@@ -21,6 +21,11 @@ pub(super) fn rename_hidden_keys(rules: &Rules, ty: &Type, node: &mut Node) {
                 rename_hidden_keys(rules, &item.clone().list(), &mut pair.node);
             }
         }
+        (ty @ Type::List(_), Value::Table(pairs)) if pairs.iter().all(|pair| pair.key.starts_with("add")) => {
+            for pair in pairs {
+                rename_hidden_keys(rules, ty, &mut pair.node);
+            }
+        }
         (ty @ Type::Enum(_), Value::Scalar(name)) => rename(ty, name),
         (ty @ Type::Record(_), Value::Table(pairs)) => {
             for pair in pairs {

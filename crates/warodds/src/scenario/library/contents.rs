@@ -1,6 +1,6 @@
 //! What a library's file holds. Its ending says how it is read, and the importers are asked about any that may be theirs.
 
-use warodds_import::{Imported, LINKING_TITLE, Request, Worksheet, ending, is_workbook};
+use warodds_import::{Imported, LINKING_TITLE, Request, Worksheet, ending, is_workbook, may_have_characters};
 use warodds_lang::diagnostic::{self, Span};
 
 use super::entry::Reading;
@@ -11,14 +11,14 @@ use crate::common::error::Result;
 use crate::common::text::listed;
 use crate::scenario::document::{Node, position};
 use crate::sources::loader::Loader;
-use crate::sources::shipped;
+use crate::sources::{shipped, vocabulary};
 
 const SHEETS: [&str; 2] = ["csv", "tsv"];
 const OF_IMPORTERS: [&str; 8] = ["txt", "json", "md", "markdown", "html", "htm", "yaml", "yml"];
 
 pub(super) enum Contents {
     Tables(Tables),
-    /// Monsters that an importer has written out, with the file's own sheets if it is JSON. Those are for rules that lack
+    /// Units that an importer has written out, with the file's own sheets if it is JSON. Those are for rules that lack
     /// the importer's stats, since a game's own data may have the keys of a stat block by chance.
     Imported(Tables, Option<Span>),
     Sheet(Sheet),
@@ -35,13 +35,15 @@ pub(super) fn read(loader: &mut Loader, file: Span, reading: &Reading) -> Result
     let is_json = ending(&name) == "json";
     let may_be_foreign =
         is_workbook(&name) || OF_IMPORTERS.contains(&ending(&name).as_str()) && (!is_json || reading.is_plain());
-    let imported = match may_be_foreign {
-        true => {
-            let text = loader.sources.text(file.file).into();
-            loader.import(&Request::File { name: name.clone(), text, spells: shipped::spell_names() }, file)?
-        }
-        false => Imported::Nothing,
-    };
+    let mut imported = Imported::Nothing;
+    if may_be_foreign && is_json && may_have_characters(loader.sources.text(file.file)) {
+        let text = loader.sources.text(file.file).into();
+        imported = loader.import(&Request::Characters { text, known: vocabulary::of_characters() }, file)?;
+    }
+    if may_be_foreign && matches!(imported, Imported::Nothing) {
+        let text = loader.sources.text(file.file).into();
+        imported = loader.import(&Request::File { name: name.clone(), text, spells: shipped::spell_names() }, file)?;
+    }
     let text = loader.sources.text(file.file);
     match imported {
         Imported::Workbook(sheets) => of_workbook(loader, &name, sheets, reading),

@@ -16,6 +16,7 @@ use super::written::Written;
 use super::{columns, rows, translation};
 use crate::common::error::Result;
 use crate::scenario::document::{Node, position};
+use crate::scenario::values::UNIT_KEYS;
 use crate::sources::files::plain;
 use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
@@ -24,7 +25,8 @@ use crate::sources::shipped;
 pub(crate) struct LibraryFile {
     contents: Contents,
     reading: Reading,
-    pub(super) is_built_in: bool,
+    /// Its name, if it is built in.
+    pub(super) shipped: Option<&'static str>,
     pub(super) rank: Rank,
 }
 
@@ -50,12 +52,12 @@ impl LibraryFile {
     fn read(loader: &mut Loader, opened: &Opened, reading: &Reading, may_name_others: bool) -> Result<Vec<Self>> {
         let all = contents::read(loader, opened.span, reading)?;
         let others = if let [Contents::Tables(tables)] = &all[..] { tables.others.clone() } else { None };
-        if let Some(others) = others.as_ref().filter(|_| !may_name_others) {
+        if let Some(others) = others.as_ref().filter(|_| !may_name_others && opened.shipped.is_none()) {
             return loader.check(Err(others.span.error("a library that another library names cannot name more")));
         }
-        let is_built_in = opened.shipped.is_some();
+        let shipped = opened.shipped;
         let own =
-            all.into_iter().map(|contents| Self { contents, reading: reading.clone(), is_built_in, rank: Rank::Named });
+            all.into_iter().map(|contents| Self { contents, reading: reading.clone(), shipped, rank: Rank::Named });
         Ok(own.chain(Self::all_named(loader, others.as_ref(), &opened.folder, false)?).collect())
     }
 
@@ -124,7 +126,7 @@ impl LibraryFile {
     ) -> Result<(Vec<Written>, Option<Doubts>)> {
         let sheet = match self.contents {
             Contents::Tables(tables) | Contents::Imported(tables, _) => {
-                return Ok((loader.check(tables.items(rules))?, None));
+                return Ok((loader.check(tables.items(rules, self.shipped.is_some()))?, None));
             }
             Contents::Sheet(sheet) => sheet,
         };
@@ -141,6 +143,25 @@ impl LibraryFile {
         }
         Ok((items, Some(Doubts::new(of, &columns))))
     }
+}
+
+/// Keeps each built-in file once. Rules that have no parts, as an old copy of a game's has not, get what stands in for them.
+pub(super) fn migrated(loader: &mut Loader, given: Vec<LibraryFile>, rules: &Rules) -> Result<Vec<LibraryFile>> {
+    let (mut files, (replaced, stand_in)) = (Vec::<LibraryFile>::new(), shipped::CLASSES_WITHOUT_PARTS);
+    let has_parts = rules.records.iter().any(|record| record.is_part);
+    for file in given {
+        match (file.shipped, &file.contents) {
+            (Some(name), _) if files.iter().any(|earlier| earlier.shipped == Some(name)) => {}
+            (Some(name), _) if name == replaced && !has_parts => {
+                let opened = loader.open_shipped(stand_in);
+                let own = LibraryFile::read(loader, &opened, &file.reading, false)?.into_iter();
+                files.extend(own.map(|own| LibraryFile { rank: file.rank, shipped: Some(name), ..own }));
+            }
+            (Some(_), Contents::Tables(tables)) if !has_parts && !tables.are_records_of(rules) => {}
+            _ => files.push(file),
+        }
+    }
+    Ok(files)
 }
 
 /// Settles what only the rules can: whether a file is another tool's after all, and so how it is read.
@@ -179,7 +200,8 @@ fn suits(tables: &Tables, rules: &Rules) -> bool {
     let is_in_all = |key: &str| tables.units.iter().all(|unit| unit.get(key).or(unit.get(UNREADABLE)).is_some());
     let first = tables.units.iter().find(|unit| unit.get(UNREADABLE).is_none());
     let mut keys = first.and_then(|unit| unit.pairs().ok()).unwrap_or_default().iter().map(|pair| pair.key.as_str());
-    keys.all(|key| key == PRICE || columns::is_stat(rules, RecordId::UNIT, key) || !is_in_all(key))
+    let is_own = |key: &str| key == PRICE || UNIT_KEYS.contains(&key);
+    keys.all(|key| is_own(key) || columns::is_stat(rules, RecordId::UNIT, key) || !is_in_all(key))
 }
 
 fn record_of_sheet(rules: &Rules, of: &Node) -> diagnostic::Result<RecordId> {

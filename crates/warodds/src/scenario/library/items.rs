@@ -8,7 +8,8 @@ use warodds_lang::diagnostic::{self, Diagnostic, Span};
 use warodds_lang::rules::{Rules, Trait};
 use warodds_lang::types::{RecordId, Type};
 
-use super::built_in::BuiltIn;
+use super::blocks::{Block, OF_PARTS, QUALIFIES, blocks};
+use super::built_in::{BuiltIn, Contents};
 use super::written::{Header, Written};
 use super::{additions, tables};
 use crate::common::text::{folded, listed, words};
@@ -22,10 +23,12 @@ pub(super) const PRICE: &str = "cost";
 const NOTES: &str = "notes";
 /// An importer gives this key, with the reason, to a unit that it cannot read.
 pub(super) const UNREADABLE: &str = "unreadable";
-/// A built-in unit with this key gives way to a later namesake, unless the unit that is like it has the stat named.
+/// A built-in unit with this key gives way to a later namesake, unless the unit that is like it has one of the stats named.
 const ONLY_WITH: &str = "only_with";
+/// A built-in item whose name starts so is there only for others to be like.
+const MODEL: &str = "Any ";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Libraries {
     pub rules: Arc<Rules>,
     /// The scenario's own records, and then the items of the libraries that were named, in order.
@@ -37,7 +40,9 @@ pub(crate) struct Libraries {
     told_apart: FxHashMap<(RecordId, String), Vec<String>>,
     /// The scenario's own units, as templates: each name and table, and whether it is under `summons`. Those come first.
     cast: Vec<(String, Node, bool)>,
-    built_in: Vec<BuiltIn<LibraryItem>>,
+    pub(super) built_in: Arc<[BuiltIn<LibraryItem>]>,
+    /// The built-in files of any other variant come last.
+    pub(super) variant: Option<&'static str>,
     /// The rules' own traits, which come after every library's.
     traits: Vec<LibraryItem>,
 }
@@ -53,7 +58,7 @@ pub(super) enum Rank {
 }
 
 /// A unit or a record.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LibraryItem {
     pub of: RecordId,
     /// Empty if it has none.
@@ -62,6 +67,8 @@ pub(crate) struct LibraryItem {
     pub known: Node,
     /// All that the library says.
     pub whole: Node,
+    /// If it is a part.
+    pub gives: Vec<Block>,
     /// If it is a row, every filled cell by its column's title.
     pub cells: Node,
     /// That of its sheet, if it is a row.
@@ -100,14 +107,16 @@ impl Libraries {
             by_name: FxHashMap::default(),
             told_apart: FxHashMap::default(),
             cast: Vec::new(),
-            built_in: Vec::new(),
+            built_in: Arc::default(),
+            variant: None,
         }
     }
 
     /// Starts with the libraries that come with the rules.
     pub fn new(loader: &mut Loader, rulebook: &Rulebook) -> Self {
         let built_in = rulebook.game.map(|game| BuiltIn::all_for(game, loader)).unwrap_or_default();
-        Self { built_in, ..Self::none(rulebook.rules.clone()) }
+        let libraries = Self { built_in: built_in.into(), ..Self::none(rulebook.rules.clone()) };
+        Self { variant: libraries.usual_variant(), ..libraries }
     }
 
     /// What a scenario describes itself. `other_keys` are those that it can have beside its lists of records.
@@ -118,7 +127,7 @@ impl Libraries {
         summons: Option<&Node>,
         sides: Option<&Node>,
     ) -> diagnostic::Result<()> {
-        for written in tables::records(&self.rules, records, ("a scenario", other_keys))? {
+        for written in tables::records(&self.rules, records, ("a scenario", other_keys), tables::record_called)? {
             self.push(LibraryItem::new(written, &self.rules, &[PRICE], Rank::Scenario));
         }
         if let Some(summons) = summons.filter(|_| self.rules.most_summons.is_none()) {
@@ -164,10 +173,12 @@ impl Libraries {
             item.whole.get("like").is_some() && item.whole.pairs().is_ok_and(|pairs| pairs.len() == 2)
         };
         let is_whole = move |item: &LibraryItem| {
-            of != RecordId::UNIT || item.whole.get("health").or(item.whole.get("like")).is_some()
+            let needs_another = item.whole.get(QUALIFIES).is_some_and(|it| values::flag(it).is_ok());
+            let has_figures = ["health", "like", "levels"].iter().any(|key| item.whole.get(key).is_some());
+            !needs_another && !item.name.starts_with(MODEL) && (of != RecordId::UNIT || has_figures)
         };
         let built_in = self
-            .built_in(of)
+            .items_of(self.files(self.variant).filter(|file| self.suits(file, self.variant)), of)
             .filter(move |item| !is_alias(item) && is_whole(item) && item.whole.get(ONLY_WITH).is_none());
         let is_listed = move |item: &LibraryItem| with_built_in || of != RecordId::UNIT || item.rank != Rank::Aside;
         let named = self.items.iter().filter(move |item| item.of == of && !item.name.is_empty() && is_listed(item));
@@ -180,9 +191,30 @@ impl Libraries {
     }
 
     fn built_in(&self, of: RecordId) -> impl Iterator<Item = &LibraryItem> {
-        let files = self.built_in.iter().filter(move |file| file.may_hold(of));
+        self.items_of(self.files(self.variant), of)
+    }
+
+    /// Those of some built-in files, and then the rules' own traits.
+    fn items_of<'a>(
+        &'a self,
+        files: impl Iterator<Item = &'a BuiltIn<LibraryItem>>,
+        of: RecordId,
+    ) -> impl Iterator<Item = &'a LibraryItem> {
+        let items = files.filter_map(move |file| self.contents(file, of)).flat_map(|contents| &contents.items);
+        items.chain(&self.traits).filter(move |item| item.of == of)
+    }
+
+    /// `None` if it has nothing that is `of` that record.
+    fn contents<'a>(&self, file: &'a BuiltIn<LibraryItem>, of: RecordId) -> Option<&'a Contents<LibraryItem>> {
         let make = |written| LibraryItem::new(written, &self.rules, &[PRICE], Rank::BuiltIn).for_rules(&self.rules);
-        files.flat_map(move |file| file.items(&self.rules, make)).chain(&self.traits).filter(move |item| item.of == of)
+        file.may_hold(&self.rules, of).then(|| file.contents(&self.rules, make))
+    }
+
+    /// The built-in items with a folded name, the likeliest first.
+    fn namesakes(&self, key: (RecordId, String), variant: Option<&str>) -> impl Iterator<Item = &LibraryItem> {
+        let (of, name) = key.clone();
+        let own = self.traits.iter().filter(move |item| item.of == of && folded(&item.name) == name);
+        self.files(variant.or(self.variant)).filter_map(move |file| self.contents(file, of)?.get(&key)).chain(own)
     }
 
     /// The number of the rules' trait with this name. `HeatedBody` is as good as `Heated Body`.
@@ -202,25 +234,63 @@ impl Libraries {
         span: Span,
         asker: Option<&LibraryItem>,
     ) -> diagnostic::Result<&LibraryItem> {
+        self.find_under(None, of, (name, span), asker)
+    }
+
+    /// As `find`, with the built-in files of a `variant` in place of those of the fight's.
+    pub fn find_under(
+        &self,
+        variant: Option<&str>,
+        of: RecordId,
+        (name, span): (&str, Span),
+        asker: Option<&LibraryItem>,
+    ) -> diagnostic::Result<&LibraryItem> {
+        if !self.by_name.contains_key(&(of, folded(name))) {
+            self.refuse_if_told_apart(of, name, span)?;
+        }
+        self.usable(self.look_up(of, name, asker, variant).ok_or_else(|| self.unknown(of, name, span))?)
+    }
+
+    /// As `find_under`, with no checks.
+    pub fn look_up(
+        &self,
+        of: RecordId,
+        name: &str,
+        asker: Option<&LibraryItem>,
+        variant: Option<&str>,
+    ) -> Option<&LibraryItem> {
         let declared = (Some(of) == self.rules.any_trait).then(|| self.declared_trait(name)).flatten();
         let name = declared.map_or(name, |number| &self.traits[number].name);
         let key = (of, folded(name));
         let named =
             || self.by_name.get(&key).into_iter().flatten().map(|&item| &self.items[item]).filter(|_| !name.is_empty());
-        if named().next().is_none() {
-            self.refuse_if_told_apart(of, name, span)?;
-        }
+        let (bare, tag) = self.split_variant(name);
         let below = |rank: Option<Rank>| {
-            let built_in = || self.built_in(of).find(|item| folded(&item.name) == key.1);
+            let built_in = || self.namesakes((of, folded(bare)), tag.or(variant)).next();
             named().find(|item| Some(item.rank) > rank).or_else(built_in)
         };
         let own = asker.filter(|asker| folded(&asker.name) == key.1).map(|asker| asker.rank);
-        if let Some(item) = below(own).or_else(|| below(None)) {
-            return self.usable(item);
-        }
+        below(own).or_else(|| below(None))
+    }
+
+    /// The name that means this item in the fight. It has a variant in brackets, if it needs that.
+    pub fn known_as(&self, item: &LibraryItem) -> String {
+        let means_it = |name: &String| self.look_up(item.of, name, None, None).is_some_and(|it| std::ptr::eq(it, item));
+        let tagged = self.variants().map(|variant| format!("{} ({variant})", item.name));
+        let mut names = [item.name.clone()].into_iter().chain(tagged).filter(|_| item.rank == Rank::BuiltIn);
+        names.find(means_it).unwrap_or_else(|| item.name.clone())
+    }
+
+    /// The same, for a template.
+    pub fn template_key(&self, template: Template) -> String {
+        if let Template::OfLibrary(item) = template { self.known_as(item) } else { template.name().into() }
+    }
+
+    /// The error for a name that nothing has.
+    pub fn unknown(&self, of: RecordId, name: &str, span: Span) -> Diagnostic {
         let names = self.items.iter().chain(self.built_in(of)).filter(|item| item.of == of && !item.name.is_empty());
         let (names, kind) = (Vec::from_iter(names.map(|item| item.name.as_str())), &self.rules.record(of).name);
-        Err(match (of, names.is_empty()) {
+        match (of, names.is_empty()) {
             (RecordId::UNIT, true) => span
                 .error(format!("there is no library to find `{name}` in"))
                 .help("name one at the top: library = [\"units.csv\"]"),
@@ -241,7 +311,7 @@ impl Libraries {
                 let error = span.error(format!("no {kind} is called `{name}`")).suggest(ending.unwrap_or(name), names);
                 if error.help.is_some() { error } else { error.help(format!("describe it below a line [[{kind}]]")) }
             }
-        })
+        }
     }
 
     /// An importer tells the namesakes of a sheet apart by something in brackets. Their bare name then means none of them,
@@ -259,14 +329,20 @@ impl Libraries {
     /// The unit that another is `like`, and the stat that would have made it a namesake.
     pub fn model(
         &self,
+        variant: Option<&str>,
         name: &Node,
         asker: Option<&LibraryItem>,
         has_stat: impl Fn(&str) -> bool,
     ) -> diagnostic::Result<(&LibraryItem, Option<&str>)> {
-        let first = self.find(RecordId::UNIT, name.text()?, name.span, asker)?;
-        let needed = first.whole.get(ONLY_WITH).filter(|_| first.rank == Rank::BuiltIn).and_then(|key| key.text().ok());
-        let Some(lacking) = needed.filter(|key| !has_stat(key)) else { return Ok((first, None)) };
-        let other = self.built_in(RecordId::UNIT).filter(|item| item.name == first.name).nth(1);
+        let first = self.find_under(variant, RecordId::UNIT, (name.text()?, name.span), asker)?;
+        let needed = first.whole.get(ONLY_WITH).filter(|_| first.rank == Rank::BuiltIn).map(|keys| &keys.value);
+        let Some(Value::List(needed)) = needed else { return Ok((first, None)) };
+        if needed.iter().any(|key| key.text().is_ok_and(&has_stat)) {
+            return Ok((first, None));
+        }
+        let lacking = needed[0].text()?;
+        let variant = self.split_variant(name.text()?).1.or(variant);
+        let other = self.namesakes((RecordId::UNIT, folded(&first.name)), variant).nth(1);
         Ok(other.map_or((first, None), |other| (other, Some(lacking))))
     }
 
@@ -335,12 +411,26 @@ impl LibraryItem {
         let table = |pairs| Node { value: Value::Table(pairs), span: *span };
         let known = table(vec![Pair { key: "name".into(), key_span: *span, node: Node::scalar(name, *span) }]);
         let (whole, cells) = (known.clone(), table(Vec::new()));
-        Self { of, name: name.clone(), known, whole, cells, header: None, fault: None, rank: Rank::BuiltIn }
+        Self {
+            of,
+            name: name.clone(),
+            known,
+            whole,
+            cells,
+            gives: Vec::new(),
+            header: None,
+            fault: None,
+            rank: Rank::BuiltIn,
+        }
     }
 
     /// For an item of a built-in library.
     pub(super) fn for_rules(mut self, rules: &Rules) -> Self {
         additions::rename_hidden_keys(rules, &Type::Record(self.of), &mut self.known);
+        for block in &mut self.gives {
+            additions::rename_hidden_keys(rules, &Type::UNIT, &mut block.keys);
+            additions::drop_unknown_keys(rules, &Type::UNIT, &mut block.keys);
+        }
         let lost = additions::drop_unknown_keys(rules, &Type::Record(self.of), &mut self.known);
         if self.of == RecordId::UNIT
             && !lost.is_empty()
@@ -369,10 +459,13 @@ impl LibraryItem {
             }
             _ => values::record_keys(rules, of),
         };
+        let is_part = rules.record(of).is_part;
+        let gives = if is_part { blocks(&whole) } else { Ok(Vec::new()) };
         let is_own_key = |key: &str| {
-            (position(prices, key).is_some() || [NOTES, "left_out"].contains(&&*folded(key)) || key == ONLY_WITH)
-                && (rank == Rank::BuiltIn && of == RecordId::UNIT && key != "left_out"
-                    || position(&keys, key).is_none())
+            is_part && position(&OF_PARTS, key).is_some()
+                || (position(prices, key).is_some() || [NOTES, "left_out"].contains(&&*folded(key)) || key == ONLY_WITH)
+                    && (rank == Rank::BuiltIn && of == RecordId::UNIT && key != "left_out"
+                        || position(&keys, key).is_none())
         };
         let lacking = || whole.span.error(format!("this {} lacks `name`", rules.record(of).name));
         let name = whole.pairs().and_then(|_| whole.get("name").ok_or_else(lacking)?.text()).map(str::to_owned);
@@ -383,7 +476,8 @@ impl LibraryItem {
         let cells = Node { value: Value::Table(cells), span: whole.span };
         Self {
             of,
-            fault: fault.or(name.clone().err()).or(unreadable),
+            fault: fault.or(name.clone().err()).or(unreadable).or(gives.as_ref().err().cloned()),
+            gives: gives.unwrap_or_default(),
             name: name.unwrap_or_default(),
             known,
             whole,

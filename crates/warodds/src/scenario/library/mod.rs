@@ -7,9 +7,10 @@
 //! For a sheet, `columns` finds the stat under each title, and `rows` goes through the cells, some of which hold `phrases`
 //! such as `rapid fire 1`. Either kind of file gives what is `written` of each item, and `items` finds those by name,
 //! looking last in the files that are `built_in`. `additions` and `notes` keep a library loading under rules that extend
-//! its game.
+//! its game. A part has `blocks` of what it gives, and a game may have `variants`.
 
 mod additions;
+mod blocks;
 mod built_in;
 mod columns;
 mod contents;
@@ -23,9 +24,11 @@ mod rows;
 mod sheet;
 mod tables;
 mod translation;
+mod variants;
 mod written;
 
 pub(crate) use additions::stat_called;
+pub(crate) use blocks::{Block, LET, QUALIFIES};
 pub(crate) use contents::is_not_toml;
 pub(crate) use file::LibraryFile;
 use items::PRICE;
@@ -42,8 +45,9 @@ impl Libraries {
     pub fn add(&mut self, loader: &mut Loader, files: Vec<LibraryFile>, price: Option<&str>) -> Result<()> {
         let (prices, mut sheets) = (Vec::from_iter([PRICE].into_iter().chain(price)), Vec::new());
         self.prices.extend(price.map(folded).filter(|price| price != PRICE));
+        let files = file::migrated(loader, files, &self.rules)?;
         for file in file::translated(loader, files, &self.rules)? {
-            let (is_built_in, rank, first) = (file.is_built_in, file.rank, self.items.len());
+            let (is_built_in, rank, first) = (file.shipped.is_some(), file.rank, self.items.len());
             let (items, doubts) = file.into_items(loader, &self.rules, &prices)?;
             for written in items {
                 let item = LibraryItem::new(written, &self.rules, &prices, rank);

@@ -8,7 +8,7 @@ use super::written::Written;
 use crate::common::text::words;
 use crate::scenario::document::{Node, Pair, Value, position};
 
-const KEYS: [&str; 5] = ["rules", "units", "library", "format", "title"];
+const KEYS: [&str; 6] = ["rules", "units", "library", "format", "title", "variant"];
 
 /// A library in TOML.
 pub(super) struct Tables {
@@ -22,8 +22,17 @@ pub(super) struct Tables {
 /// The record that a key such as `weapons`, `Weapon` or `status_effects` names. That of the nearest file comes first.
 /// The key can also be a unit's list of them, as `spells` is of actions.
 pub(crate) fn record_called(rules: &Rules, key: &str) -> Option<RecordId> {
+    record_among(rules, rules.describable_records().rev(), key)
+}
+
+/// The same for a built-in library, which knows nothing of the records that a house rule declares.
+pub(super) fn built_in_record_called(rules: &Rules, key: &str) -> Option<RecordId> {
+    let own = rules.describable_records().rev().filter(|&id| rules.record(id).is_built_in);
+    record_among(rules, own, key).or_else(|| record_called(rules, key))
+}
+
+fn record_among(rules: &Rules, mut records: impl Iterator<Item = RecordId> + Clone, key: &str) -> Option<RecordId> {
     let key = words(key).concat();
-    let mut records = rules.describable_records().rev();
     let name = |id: RecordId| words(&rules.record(id).name).concat();
     let is_plural = |name: String| {
         [format!("{name}s"), format!("{name}es"), format!("{}ies", name.trim_end_matches('y'))].contains(&key)
@@ -43,15 +52,16 @@ pub(crate) fn split_records(document: &Node, keys: &[&str]) -> (Node, Vec<Pair>)
     (Node { value: Value::Table(rest), span: document.span }, records)
 }
 
-/// The items of such lists. The last argument is what holds them, and its other keys.
+/// The items of such lists. `owner` is what holds them, with its other keys, and `called` finds the record of each.
 pub(super) fn records(
     rules: &Rules,
     lists: &[Pair],
     (owner, keys): (&str, &[&str]),
+    called: fn(&Rules, &str) -> Option<RecordId>,
 ) -> diagnostic::Result<Vec<Written>> {
     let mut items = Vec::new();
     for list in lists {
-        let of = record_called(rules, &list.key).ok_or_else(|| {
+        let of = called(rules, &list.key).ok_or_else(|| {
             let records = rules.describable_records().map(|id| rules.record(id).name.as_str());
             list.unknown(&Vec::from_iter(keys.iter().copied().chain(records)), owner)
         })?;
@@ -73,8 +83,14 @@ impl Tables {
         Ok(Self { rules: rules.cloned(), others: others.cloned(), units, records })
     }
 
-    pub fn items(self, rules: &Rules) -> diagnostic::Result<Vec<Written>> {
+    /// Whether it has units, or the rules have all of its records.
+    pub fn are_records_of(&self, rules: &Rules) -> bool {
+        !self.units.is_empty() || self.records.iter().all(|list| record_called(rules, &list.key).is_some())
+    }
+
+    pub fn items(self, rules: &Rules, is_built_in: bool) -> diagnostic::Result<Vec<Written>> {
         let units = self.units.into_iter().map(|whole| Written::table(RecordId::UNIT, whole));
-        Ok(units.chain(records(rules, &self.records, ("a library", &KEYS))?).collect())
+        let called = if is_built_in { built_in_record_called } else { record_called };
+        Ok(units.chain(records(rules, &self.records, ("a library", &KEYS), called)?).collect())
     }
 }

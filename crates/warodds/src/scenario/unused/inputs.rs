@@ -57,8 +57,9 @@ pub(super) struct Input<'a> {
 /// Up to `most`, with those of `settings` first.
 pub(super) fn all<'a>(scenario: &'a Scenario, settings: &[String], most: usize) -> Vec<Input<'a>> {
     let entries = scenario.entries().chain(scenario.summons()).map(Holder::Entry);
-    let holders =
-        Vec::from_iter(entries.chain(scenario.catalog.records.keys().map(Holder::Record)).chain([Holder::Params]));
+    let holders = Vec::from_iter(
+        entries.chain(scenario.catalog.shared_records().map(|(it, _)| Holder::Record(it))).chain([Holder::Params]),
+    );
     let mut list = List { scenario, reader: Reader::new(&scenario.catalog.libraries), found: IndexMap::new() };
     for &holder in &holders {
         list.add_settings(holder, settings);
@@ -94,6 +95,9 @@ impl<'a> List<'a> {
                 .iter()
                 .filter(|later| later.covers(made) && settings.iter().any(|own| own == text(later)));
             let replaced_by = later.take(1).find(|later| target(later) != target(made)).map(|later| text(later).into());
+            if holder.picks_variant(scenario, &stat) {
+                continue;
+            }
             let (span, label) = (made.edit.span(), format!("`{}`", clipped(text(made), 80)));
             let input = Input { replaced_by, ..Input::new(holder, span, label, &stat, Role::Changes) };
             self.add(&input);
@@ -108,6 +112,10 @@ impl<'a> List<'a> {
         for Pair { key, key_span, node } in written.pairs().unwrap_or_default() {
             let Some(stat) = stat_called(&self.scenario.rules, &holder.ty(self.scenario), key) else { continue };
             if ["name", "health"].contains(&stat.key) && !matches!(holder, Holder::Params) {
+                continue;
+            }
+            // A unit's parts describe it in full, whatever the fight.
+            if self.scenario.rules.part_in(&stat.field.ty).is_some() || holder.picks_variant(self.scenario, &stat) {
                 continue;
             }
             let input = Input::new(holder, *key_span, format!("`{key}`"), &stat, role(written, &stat));
@@ -283,6 +291,12 @@ impl<'a> Holder<'a> {
             Self::Params => RecordId::PARAMS,
             Self::Record(mention) => scenario.rules.record_of(mention.0, &scenario.catalog.records[mention]),
         })
+    }
+
+    /// Such a param says what names mean, even if no rule reads it.
+    fn picks_variant(self, scenario: &Scenario, stat: &StatField) -> bool {
+        matches!(self, Self::Params)
+            && scenario.catalog.libraries.variant_param().is_some_and(|it| it.index == stat.index)
     }
 
     fn name(self) -> String {

@@ -98,7 +98,7 @@ pub(super) fn all(scenario: &Scenario, step: Option<Shift>) -> Vec<Candidate> {
     for entry in scenario.summons().filter(|entry| !is_taken(entry.name())) {
         walk.visit(&path::quoted(entry.name()), &Type::UNIT, &entry.stats);
     }
-    for ((id, name), record) in &scenario.catalog.records {
+    for ((id, name), record) in scenario.catalog.shared_records() {
         let kind = if is_taken(name) { format!("{}.", scenario.rules.record(*id).name) } else { String::new() };
         walk.visit(&format!("{kind}{}", path::quoted(name)), &Type::Record(*id), record);
     }
@@ -119,6 +119,8 @@ impl Walk<'_> {
     fn visit(&mut self, path: &str, ty: &Type, datum: &Datum) {
         let (rules, parts) = (self.rules, datum.parts());
         match (ty.present(), datum) {
+            // What parts give is among the stats, and is changed there.
+            _ if rules.part_in(ty).is_some() => {}
             (Type::Record(id), Datum::Parts(_)) => {
                 let id = &rules.record_of(*id, datum);
                 let dot = if path.is_empty() { "" } else { "." };
