@@ -218,6 +218,9 @@ pub enum Command {
     New {
         /// Built-in rules, or a rules file
         rules: PathBuf,
+        /// For rules that have several, such as 2014 or 2024 for d20. At a terminal, it is asked for
+        #[arg(long)]
+        edition: Option<String>,
     },
     /// List the built-in rules, or print one
     Rules { name: Option<String> },
@@ -246,6 +249,12 @@ pub enum Import {
     Monsters {
         /// The file, or - for standard input
         file: PathBuf,
+    },
+    /// Characters from Foundry or D&D Beyond, as a library for the d20 rules
+    Characters {
+        /// The files, or - for standard input
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
     },
     /// A war file, as a scenario
     War {

@@ -1,5 +1,6 @@
 //! What each command does.
 
+use std::io::{IsTerminal, stderr, stdin};
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
@@ -115,6 +116,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let imported = warodds::read_monsters(file)?;
             output::print(&imported.library).map(|()| output::warn(&imported.warnings))
         }
+        Command::Import(Import::Characters { files }) => import_characters(&files),
         Command::Libraries { name: Some(name), named, creature, rating }
             if named.is_some() || creature.is_some() || rating.is_some() =>
         {
@@ -131,7 +133,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
             }
             _ => output::print(&load(&Fight { scenario: source, settings })?.show(&units)?),
         },
-        Command::New { rules } => output::print(&warodds::starter(rules)?),
+        Command::New { rules, edition } => new(&rules, edition),
         Command::Rules { name: name @ Some(_) } => shipped(&[warodds::RULES, warodds::MODULES].concat(), name),
         Command::Rules { name: None } => shipped(warodds::RULES, None),
         Command::Examples { name } => shipped(warodds::EXAMPLES, name),
@@ -238,4 +240,24 @@ fn shipped(among: &[Shipped], name: Option<String>) -> Result<(), Failure> {
         );
     };
     output::print(&Shipped::find(among, &name)?.standalone())
+}
+
+/// Several files give one library.
+fn import_characters(files: &[PathBuf]) -> Result<(), Failure> {
+    let all = files.iter().map(warodds::read_characters).collect::<warodds::Result<Vec<_>>>()?;
+    let later = all[1..].iter().filter_map(|it| it.library.find("\n[[units]]").map(|start| &it.library[start..]));
+    output::print(&String::from_iter([all[0].library.as_str()].into_iter().chain(later)))?;
+    all.iter().for_each(|imported| output::warn(&imported.warnings));
+    Ok(())
+}
+
+/// At a terminal it asks for the edition, if the rules have several and none is given.
+fn new(rules: &Path, mut edition: Option<String>) -> Result<(), Failure> {
+    let editions = warodds::editions(rules)?;
+    if edition.is_none() && editions.len() > 1 && stdin().is_terminal() && stderr().is_terminal() {
+        eprint!("Which edition, {}? [{}] ", editions.join(" or "), editions[0]);
+        let answer = stdin().lines().next().and_then(|line| line.ok()).unwrap_or_default();
+        edition = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty());
+    }
+    output::print(&warodds::starter_for(rules, edition.as_deref())?)
 }

@@ -8,8 +8,23 @@ pub enum Request {
     File { name: String, text: String, spells: Vec<String> },
     /// A text that must hold stat blocks.
     Monsters { text: String, spells: Vec<String> },
+    /// A text that may hold players' characters.
+    Characters { text: String, known: Box<Vocabulary> },
     /// Sheets that may refer to each other's rows.
     Sheets(Vec<Grid>),
+}
+
+/// The names of what is built in for a character, in either edition.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Vocabulary {
+    pub classes: Vec<String>,
+    pub subclasses: Vec<String>,
+    pub species: Vec<String>,
+    pub feats: Vec<String>,
+    pub items: Vec<String>,
+    pub spells: Vec<String>,
+    /// Those that mean something only beside another, such as `+1`.
+    pub qualifiers: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

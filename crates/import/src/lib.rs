@@ -6,10 +6,12 @@
 //! | Module | Reads | Gives |
 //! |---|---|---|
 //! | `monsters` | Fifth-edition stat blocks, as a page or as another tool's data | A library in TOML for `d20` |
+//! | `characters` | Fifth-edition characters from Foundry or D&D Beyond | The same |
 //! | `workbook` | `.xlsx` and `.ods` | The cells of each sheet |
 //! | `wahapedia` | The cells of Wahapedia's sheets | Columns in the keys of `wargame` |
 //! | `kinds` | The name and the first bytes of any file | What it is, if we do not read it |
 
+mod characters;
 mod exchange;
 mod kinds;
 mod markup;
@@ -18,7 +20,8 @@ mod pattern;
 mod wahapedia;
 mod workbook;
 
-pub use exchange::{Fault, Grid, Imported, Library, Request, Translated, Translation, Worksheet};
+pub use characters::may_have_characters;
+pub use exchange::{Fault, Grid, Imported, Library, Request, Translated, Translation, Vocabulary, Worksheet};
 pub use kinds::{ending, is_workbook, unreadable_kind, workbook_as_text};
 pub use wahapedia::LINKING_TITLE;
 
@@ -38,6 +41,9 @@ pub fn answer(request: &Request) -> Result<Imported, Fault> {
         }
         Request::Monsters { text, spells } => {
             monsters::library(text, spells)?.map(Imported::Library).ok_or_else(monsters::none_found)
+        }
+        Request::Characters { text, known } => {
+            Ok(characters::library(text, known)?.map_or(Imported::Nothing, Imported::Library))
         }
         Request::Sheets(grids) => Ok(Imported::Translations(wahapedia::translate(grids))),
     }

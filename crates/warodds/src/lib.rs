@@ -28,6 +28,7 @@ mod study;
 pub use common::error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use common::text::visible;
+pub use front::characters::{ImportedCharacters, read_characters};
 pub use front::check::{Checked, check, check_with_columns};
 #[doc(hidden)]
 pub use front::cluster;
@@ -37,7 +38,7 @@ pub use front::options::Options;
 pub use front::questions::compare;
 pub use front::reports::Report;
 pub use front::show::show_unit;
-pub use front::starter::starter;
+pub use front::starter::{editions, starter, starter_for};
 pub use front::testing::test;
 pub use front::tournament::Tournament;
 pub use front::war::War;

@@ -75,6 +75,9 @@ pub enum Asked {
     Monsters {
         path: String,
     },
+    Characters {
+        path: String,
+    },
     Study {
         question: Box<Question>,
         method: Method,
@@ -99,6 +102,7 @@ pub enum Answer {
     Differences(Vec<String>),
     Check(Vec<String>),
     Monsters(Parsed),
+    Characters(Parsed),
     Study(Box<Forms>),
     Refusal(Vec<Fault>),
 }
@@ -151,6 +155,9 @@ pub fn answer(asked: Asked, files: &Files) -> Result<Answer, Refusal> {
         }
         Asked::Monsters { path } => {
             Answer::Monsters(document::edit(&warodds::import_monsters(path)?, &[]).map_err(Refusal::Plain)?)
+        }
+        Asked::Characters { path } => {
+            Answer::Characters(document::edit(&warodds::read_characters(path)?.library, &[]).map_err(Refusal::Plain)?)
         }
         Asked::Study { question, method } => Answer::Study(question::answer(*question, method)?.into()),
     })

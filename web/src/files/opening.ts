@@ -1,7 +1,8 @@
 /** Takes in files from the user's disk. A scenario starts new work, and other files join the work in hand. */
 import { ask } from "../engine/pool";
-import { inWords, type Files, type Found, type Sorted } from "../engine/protocol";
-import { edit, newFault } from "../fight/current";
+import { END, inWords, type Files, type Found, type Sorted } from "../engine/protocol";
+import { edit, layout, newFault, sides } from "../fight/current";
+import { get, items, nameOf } from "../fight/toml";
 import { isBackup, LARGEST_BACKUP, restore } from "../work/backup";
 import { change, files, openAndSave } from "../work/current";
 import { askUser, complain, tell } from "../work/notice";
@@ -100,12 +101,26 @@ async function join(texts: Files): Promise<void> {
   tell(`Opened ${paths.join(", ")}.`);
 }
 
+/** Players' characters join the first side, and their files are not kept. Says whether all the files were such. */
+async function joinParty(texts: Files): Promise<boolean> {
+  const [party, paths] = [sides.peek()[0], Object.keys(texts)];
+  if (!party || !layout.peek()?.takesCharacters || !paths.every((path) => /\.json$/i.test(path))) return false;
+  const reading = paths.map((path) => ask("characters", { files: texts, path }));
+  const libraries = await Promise.all(reading).catch(() => []);
+  const units = libraries.flatMap(({ document }) => items(get(document, "units")));
+  if (units.length === 0) return false;
+  await edit(units.map((value) => ({ path: ["sides", party.name, END], value })));
+  tell(`Added ${units.map(nameOf).join(", ")} to ${party.name}.`);
+  return true;
+}
+
 async function take(chosen: File[]): Promise<void> {
   if (chosen.length === 1 && chosen[0] && isBackup(await chosen[0].slice(0, 100).text())) {
     const [added, count] = restore(await textOf(chosen[0], LARGEST_BACKUP));
     return tell(`Restored ${added} of the ${count} in this backup to Your work. The rest were there already.`);
   }
   const opened = await read(chosen);
+  if (await joinParty(opened.texts)) return;
   const sorted = await ask("sort", { files: opened.texts });
   const { scenarios, strays } = sorted;
   // Work may have been downloaded while its scenario was half typed.

@@ -20,6 +20,8 @@ mod read;
 mod title;
 
 use crate::exchange::{Fault, Library};
+pub(crate) use convert::table;
+pub(crate) use read::{documents, fields};
 
 /// `None` if the text has no stat block. `spells` are the names of those that are built in.
 pub fn library(text: &str, spells: &[String]) -> Result<Option<Library>, Fault> {

@@ -5,6 +5,7 @@
 //! layers beneath, and [`reports`] joins each result to its forms. [`cluster`] is for the Python package, and [`workbench`] for
 //! the browser, whose files lie on a [`desk`].
 
+pub(crate) mod characters;
 pub(crate) mod check;
 pub mod cluster;
 mod desk;

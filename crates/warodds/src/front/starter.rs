@@ -3,13 +3,15 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use indexmap::IndexSet;
 use warodds_lang::datum::Datum;
 use warodds_lang::rules::{RecordKind, Rules, map};
 use warodds_lang::types::{RecordId, Type};
 
 use super::host::Disk;
-use crate::common::error::Result;
+use crate::common::error::{Error, Result};
 use crate::common::text::{toml_key, toml_string, visible};
+use crate::scenario::library::Libraries;
 use crate::scenario::values::{self, StatField};
 use crate::scenario::{Scenario, side_stats, writing};
 use crate::sources::loader::Loader;
@@ -21,17 +23,48 @@ use crate::sources::shipped;
 /// # Errors
 /// If the rules cannot be read or are wrong.
 pub fn starter(rules: impl AsRef<Path>) -> Result<String> {
+    starter_for(rules, None)
+}
+
+/// The editions that some rules have built-in libraries for. The usual one comes first.
+///
+/// # Errors
+/// As for [`starter`].
+pub fn editions(rules: impl AsRef<Path>) -> Result<Vec<String>> {
+    let mut loader = Loader::new(Disk);
+    let rulebook = Rulebook::load(&mut loader, rules.as_ref(), Path::new(""), None)?;
+    let libraries = Libraries::new(&mut loader, &rulebook);
+    let all = IndexSet::<_>::from_iter(libraries.usual_variant().into_iter().chain(libraries.variants()));
+    Ok(all.into_iter().map(Into::into).collect())
+}
+
+/// As [`starter`], for one of their [`editions`].
+///
+/// # Errors
+/// Also if they have no such edition.
+pub fn starter_for(rules: impl AsRef<Path>, edition: Option<&str>) -> Result<String> {
     let (mut loader, name) = (Loader::new(Disk), rules.as_ref());
     let opened = loader.open(name, Path::new(""), shipped::RULES, None)?;
     let shipped = opened.shipped;
-    let rules = &*Rulebook::read(&mut loader, &opened)?.rules;
+    let rulebook = Rulebook::read(&mut loader, &opened)?;
+    let (rules, libraries) = (&*rulebook.rules, Libraries::new(&mut loader, &rulebook));
+    let variant = libraries.variant_param().zip(edition.or(libraries.usual_variant()));
+    if let Some(edition) = edition.filter(|&edition| libraries.variants().all(|known| known != edition)) {
+        return Err(
+            Error::input(format!("these rules have no edition `{edition}`")).suggest(edition, libraries.variants())
+        );
+    }
     let name = toml_string(&shipped.map_or(name.to_string_lossy(), Into::into));
     let mut text = if rules.doc.is_empty() { String::new() } else { format!("# {}\n", visible(&rules.doc)) };
     _ = writeln!(text, "format = 1\ntitle = \"My fight\"\nrules = {name}\n\n[params]");
     // An example's sides are known to suit the rules, which may ask more of a side than made-up values give.
     let example = shipped::EXAMPLES.iter().find(|example| example.text.contains(&format!("rules = {name}")));
     let example = example.map(|example| example.text);
-    for stat in values::stats(rules, RecordId::PARAMS) {
+    if let Some((param, value)) = variant {
+        _ = writeln!(text, "{} = {value}  # {}", param.key, param.field.doc);
+    }
+    for stat in values::stats(rules, RecordId::PARAMS).filter(|it| variant.is_none_or(|(own, _)| own.index != it.index))
+    {
         match rules.map.filter(|map| map.drawing == stat.index && needs_a_drawing(rules, *map)) {
             Some(map) => {
                 _ = writeln!(text, "# {}\n{} = '''{}'''", stat.field.doc, stat.key, first_map(rules, map, example))

@@ -9,3 +9,4 @@ pub(crate) mod loader;
 pub(crate) mod rulebook;
 pub(crate) mod shipped;
 pub(crate) mod texts;
+pub(crate) mod vocabulary;

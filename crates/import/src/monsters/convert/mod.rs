@@ -17,7 +17,7 @@ mod powers;
 mod riders;
 mod routine;
 mod spells;
-mod table;
+pub(crate) mod table;
 mod traits;
 
 use serde_json::{Value, json};

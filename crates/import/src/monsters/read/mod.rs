@@ -4,8 +4,8 @@
 //! wrote it. They share `fields`, and give each feature as the words that a book would print.
 
 mod database;
-mod documents;
-mod fields;
+pub(crate) mod documents;
+pub(crate) mod fields;
 mod fivetools;
 mod foundry;
 mod initiative;
@@ -49,7 +49,7 @@ pub fn blocks(text: &str) -> Result<Vec<Found>, Fault> {
 
 fn blocks_of(Document { at, data, is_monster }: Document, text: &str) -> Result<Vec<Found>, Fault> {
     if let Some(kind) = foreign_kind(&data) {
-        return Err(Fault::new(at, format!("this is {kind}, which warodds does not read")));
+        return Err(Fault::new(at, format!("this is {kind}")));
     }
     let mut monsters = monsters_in(data);
     let reader_of = |monster: &Value| if is_monster { Some(obsidian::block as Reader) } else { reader_of(monster) };
@@ -60,7 +60,7 @@ fn blocks_of(Document { at, data, is_monster }: Document, text: &str) -> Result<
     let read = monsters.iter().enumerate().map(|(place, monster)| {
         let name = written(["name", "Name", "monster"].iter().find_map(|key| monster.get(key)).unwrap_or(&Value::Null));
         let block = match foreign_kind(monster) {
-            Some(kind) => Err(format!("is {kind}, which warodds does not read")),
+            Some(kind) => Err(format!("is {kind}")),
             None if name.is_empty() => Err("lacks `name`".into()),
             None => reader_of(monster).unwrap_or(usual)(monster),
         };
@@ -100,12 +100,20 @@ fn foreign_kind(data: &Value) -> Option<&'static str> {
     let layout = data["layout"].as_str().unwrap_or_default().to_lowercase();
     Some(match () {
         () if has("/system/saves/fortitude") || has("/creature/0/defenses") || has("/build/abilities") => {
-            "a creature or a character of Pathfinder"
+            "a creature or a character of Pathfinder, which warodds does not read"
         }
-        () if layout.contains("pathfinder") || layout.contains("pf2") => "a creature of Pathfinder",
-        () if has("/system/abilities") && data["type"] == "character" => "a player's character from Foundry",
-        () if has("/data/baseHitPoints") || has("/baseHitPoints") && has("/classes") => "a character from D&D Beyond",
-        () if has("/roster/forces") || has("/catalogue/gameSystemId") => "a roster or a catalogue of BattleScribe",
+        () if layout.contains("pathfinder") || layout.contains("pf2") => {
+            "a creature of Pathfinder, which warodds does not read"
+        }
+        () if has("/system/abilities") && data["type"] == "character" => {
+            "a player's character from Foundry, and no monster"
+        }
+        () if has("/data/baseHitPoints") || has("/baseHitPoints") && has("/classes") => {
+            "a character from D&D Beyond, and no monster"
+        }
+        () if has("/roster/forces") || has("/catalogue/gameSystemId") => {
+            "a roster or a catalogue of BattleScribe, which warodds does not read"
+        }
         () => return None,
     })
 }
