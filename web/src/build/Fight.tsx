@@ -5,6 +5,7 @@ import {
   catalogue,
   edit,
   faultAt,
+  layout,
   outline,
   parsed,
   rename,
@@ -16,7 +17,7 @@ import {
 import { get, isTable, textOf, unused } from "../fight/toml";
 import { FaultNote, Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { LinkButton, NameInput, Remove, Select, TextInput } from "../parts/inputs";
+import { Captioned, LinkButton, NameInput, Remove, Select, TextInput } from "../parts/inputs";
 import { files } from "../work/current";
 import { Fields } from "./Fields";
 import { MapCard } from "./map/MapCard";
@@ -63,6 +64,7 @@ export function Fight(): JSX.Element {
     ]);
   return (
     <>
+      {layout.value && <Edition {...layout.value.edition} />}
       {board && (
         <div class="card">
           <Fold title="Map" isOpen={board.drawing !== "" || board.named.length === 0}>
@@ -120,6 +122,24 @@ export function Fight(): JSX.Element {
         </Fold>
       </div>
     </>
+  );
+}
+
+/** It says which edition the names of units mean, so it comes before them. */
+function Edition({ param, title, options }: { param: string; title: string; options: string[] }): JSX.Element | null {
+  if (!outline.value?.rules.params.some(({ key }) => key === param)) return null;
+  const chosen = textOf(get(get(parsed.value?.document, "params"), param)) || (options[0] ?? "");
+  return (
+    <div class="bar">
+      <Captioned caption={title}>
+        <Select
+          label={title}
+          value={chosen}
+          options={options}
+          onChange={(value) => update(["params", param], () => Number(value))}
+        />
+      </Captioned>
+    </div>
   );
 }
 
