@@ -23,6 +23,8 @@ pub const NUMBERS: &str = "one|two|three|four|five|six|seven|eight|nine|ten";
 const ATTACK: &str = r"(?:(?:melee|ranged)(?: or ranged|/ranged)?(?: weapon| spell)?|weapon|spell) attack(?: roll)?";
 /// A limit that people write with no brackets.
 const LIMIT: &str = r"recharges?:? (?:on )?(?:an? )?[1-6](?: ?(?:-|or|to) ?[1-6]|\+)?|(?:\d{1,2}x? ?/ ?|(?:once|twice) (?:per|a) )(?:day|(?:short |long )?rest)";
+/// How a block speaks of its monster: `the pit fiend`, `the dragon's`, `it`, or by a name.
+const WHO: &str = r"the [\w'-]+(?: [\w'-]+){0,2}?|[\w'-]+";
 
 pub fn compile(pattern: &str) -> regex_lite::Regex {
     let lists = [
@@ -36,6 +38,7 @@ pub fn compile(pattern: &str) -> regex_lite::Regex {
         ("<feet>", r"ft\b\.?|feet|foot"),
         ("<attack>", ATTACK),
         ("<limit>", LIMIT),
+        ("<who>", WHO),
     ];
     let whole = lists.iter().fold(pattern.to_owned(), |text, (name, list)| text.replace(name, &format!("(?:{list})")));
     regex_lite::Regex::new(&whole).expect("the pattern is valid")

@@ -21,6 +21,8 @@ pub struct Block {
     pub senses: String,
     pub initiative: Option<i32>,
     pub initiative_advantage: bool,
+    /// Its bonus to Stealth, if that is listed.
+    pub stealth: Option<i32>,
     pub scores: [Option<i32>; 6],
     pub saves: [Option<i32>; 6],
     /// Lists whose clauses end in semicolons. That of immunities has the conditions too.
@@ -32,6 +34,8 @@ pub struct Block {
     /// How many legendary actions it has in a round.
     pub legendary: Option<i32>,
     pub features: Vec<Feature>,
+    /// Whether any of those has the wording of 2024. It is settled as the block is converted.
+    pub is_revised: bool,
     /// Text that belongs to no feature, as it was written.
     pub strays: Vec<String>,
     /// What its reader had to leave out.

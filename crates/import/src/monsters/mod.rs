@@ -31,8 +31,9 @@ pub fn library(text: &str, spells: &[String]) -> Result<Option<Library>, Fault> 
     if let Some(first) = faults.first().filter(|_| 2 * faults.len() >= found.len()) {
         return Err(first.clone());
     }
+    let names = Vec::from_iter(found.iter().flatten().map(|block| block.name.clone()));
     let units = Vec::from_iter(found.into_iter().map(|block| match block {
-        Ok(block) => convert::unit(&options::sorted_out(block), spells),
+        Ok(block) => convert::unit(options::sorted_out(block), spells, &names),
         Err(broken) => convert::unreadable(&broken),
     }));
     Ok((!units.is_empty()).then(|| Library { toml: convert::library(&units), faults }))

@@ -10,7 +10,7 @@ use crate::monsters::limit::Limit;
 use crate::monsters::prose::{conditions, creatures, figure, number, sentences};
 use crate::pattern::pattern;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Action {
     /// As it is used beside a foe, and from afar. A thrown weapon has both, and so has what needs no attack roll.
     pub near: Option<Table>,
@@ -22,6 +22,10 @@ pub struct Action {
     pub cost: Option<i32>,
     /// The pieces of its text and its notes that say more than is modelled.
     pub unread: Vec<String>,
+    /// Whether it was read clause by clause, so that nothing else is.
+    pub is_by_clauses: bool,
+    /// The traits that it gives its whole unit.
+    pub of_unit: Vec<Table>,
 }
 
 impl Action {
@@ -52,7 +56,7 @@ impl Action {
         self.near.iter().chain(&self.far).any(|keys| keys.contains_key(key))
     }
 
-    fn change(&mut self, change: impl Fn(&mut Table)) {
+    pub fn change(&mut self, change: impl Fn(&mut Table)) {
         for keys in self.near.iter_mut().chain(&mut self.far) {
             change(keys);
         }
@@ -135,7 +139,7 @@ fn enthral(action: &mut Action, text: &str) {
 /// An action that is neither an attack nor a save.
 pub fn power(feature: &Feature, block: &Block) -> Option<Action> {
     let (keys, worth) = powers::read(feature, block)?;
-    let action = Action { near: Some(keys), far: None, worth, is_limited: false, cost: None, unread: Vec::new() };
+    let action = Action { near: Some(keys), worth, ..Action::default() };
     action.under(Limit::of(feature))
 }
 
@@ -152,7 +156,7 @@ pub fn trample(feature: &Feature) -> Option<Table> {
 }
 
 /// Whether it can take a hero. It cannot if some word that is not understood picks its targets, as `undead` or `tiny` does.
-fn is_for_heroes(targets: &str) -> bool {
+pub fn is_for_heroes(targets: &str) -> bool {
     let usual = pattern!(
         r"^(?:<condition>|small|medium|large|huge|gargantuan|or|smaller|humanoid|living|willing|breathing|other|hostile|enemy|single|visible|nearby|adjacent|different|random|non-?\w+|<number>|of|the|more|such|that|this)$"
     );
@@ -174,7 +178,7 @@ fn needs(targets: &str) -> Vec<&'static str> {
     sentences(&stated).into_iter().map(conditions).find(|needed| !needed.is_empty()).unwrap_or_default()
 }
 
-fn put_damage(keys: &mut Table, parts: &[Damage]) {
+pub fn put_damage(keys: &mut Table, parts: &[Damage]) {
     if let [main, more @ ..] = parts {
         put(keys, "damage", main.dice.to_string());
         put(keys, "type", main.kind.clone());
@@ -190,7 +194,7 @@ fn put_save(keys: &mut Table, ability: &str, dc: i32, effect: &Effect, text: &st
     put(keys, "on_save", (!halves && !effect.damage.is_empty()).then_some("none"));
 }
 
-fn mean(parts: &[Damage]) -> f64 {
+pub fn mean(parts: &[Damage]) -> f64 {
     parts.iter().map(|part| part.dice.mean()).sum()
 }
 
@@ -282,9 +286,8 @@ fn attack(mut keys: Table, text: &str, kind: &str, hit: i32, magical: bool) -> O
         near: kind.contains("melee").then_some(near),
         far: kind.contains("ranged").then_some(far),
         worth: (mean(&parts) + mean(&effect.damage)) * accuracy,
-        is_limited: false,
-        cost: None,
         unread: [effect.unread, unread, Vec::from_iter(of_roll.map(|found| found.as_str().into()))].concat(),
+        ..Action::default()
     })
 }
 
@@ -341,7 +344,7 @@ pub fn forced_save(mut keys: Table, text: &str) -> Option<Action> {
     if let [_, between @ .., _] = &sentences(before)[..] {
         unread.extend(between.iter().map(|&sentence| sentence.to_owned()));
     }
-    Some(Action { near: Some(keys.clone()), far: Some(keys), worth, is_limited: false, cost: None, unread })
+    Some(Action { near: Some(keys.clone()), far: Some(keys), worth, unread, ..Action::default() })
 }
 
 struct Extent {
@@ -350,6 +353,16 @@ struct Extent {
     /// With its length or its radius, in feet.
     shape: Option<(&'static str, u32)>,
     range: Option<i32>,
+}
+
+/// How many an area catches, as the rules reckon that.
+pub fn usual_area(shape: &str, feet: u32) -> u32 {
+    let feet_for_each = match shape {
+        "cone" => 10,
+        "line" => 30,
+        _ => 5,
+    };
+    feet.div_ceil(feet_for_each).max(1)
 }
 
 fn extent(text: &str) -> Extent {
@@ -363,18 +376,14 @@ fn extent(text: &str) -> Extent {
         return Extent { area: counted.unwrap_or(1).max(1), shape: None, range: within };
     };
     let feet: u32 = found[1].parse().unwrap_or(0);
-    let (shape, feet_for_each) = match &found[2] {
-        "cone" => ("cone", 10),
-        "cube" => ("cube", 5),
-        "line" | "long" => ("line", 30),
-        "radius" | "sphere" => ("sphere", 5),
-        _ => ("around", 5),
+    let shape = match &found[2] {
+        "cone" => "cone",
+        "cube" => "cube",
+        "line" | "long" => "line",
+        "radius" | "sphere" => "sphere",
+        _ => "around",
     };
-    Extent {
-        area: feet.div_ceil(feet_for_each).max(1),
-        shape: Some((shape, feet)),
-        range: within.max(Some(feet as i32)),
-    }
+    Extent { area: usual_area(shape, feet), shape: Some((shape, feet)), range: within.max(Some(feet as i32)) }
 }
 
 /// A trait that acts on each foe nearby at the start of a turn, and the pieces of its text that say more.

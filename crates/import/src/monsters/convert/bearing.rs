@@ -28,7 +28,38 @@ pub fn has_none(feature: &Feature) -> bool {
         name.starts_with("keen ") || name.ends_with(" camouflage") || NAMES.split('|').any(|known| known == name);
     let is_escape = pattern!(r"magically teleports .* up to 1 mile").is_match(&feature.text);
     is_escape
+        || is_beside_the_fight(&feature.text)
         || is_listed && (feature.section == Section::Traits || !pattern!(r"<dice>[^.]* damage").is_match(&feature.text))
+}
+
+/// Whether all of a feature is about water, sunlight, skills, things, or the days after a fight.
+pub fn is_beside_the_fight(text: &str) -> bool {
+    let openings = [
+        pattern!(r"^while underwater, |^[^.]* dc \d+,[^.]* while it is underwater\.|^<who> swims up to [^.]*\.?$"),
+        pattern!(
+            r"^<who> takes [^.]* damage (?:if it \w+ its turn in (?:running water|sunlight)|for every 5 feet [\w ]+ in water)"
+        ),
+        pattern!(
+            r"^if (?:destroyed|<who> dies)[^.]*(?:gains a new body|returns to life in|reforms in) (?:instantly|in )?(?:, reviving|[\dd]+ (?:days|hours))"
+        ),
+        pattern!(
+            r"^when <who> finishes a long rest, it can shape-shift|^<who> has these weaknesses:?$|^<who> can't enter a residence"
+        ),
+        pattern!(
+            r"^<who> has proficiency in one skill|^<who> needn't spend extra movement to move a creature it is grappling\.?$"
+        ),
+        pattern!(
+            r"^<who> can move through a space as narrow as 1 inch[^.]*\.?$|^<who> touches [\w ]+ object [\w ]+ that isn't being worn"
+        ),
+        pattern!(
+            r"^while [^.]* same plane of existence, <who> can communicate with [^.]*\.?$|can cast it only on behalf of"
+        ),
+        pattern!(r"^[^.]* has the same senses as [^.]*\. if <who> isn't destroyed within 24 hours"),
+        pattern!(
+            r"^while within 30 feet of at least two \w+ allies, [^.]*: (?:(?:or )?(?:augury|find familiar|identify|locate object|scrying|unseen servant),? ?)+\."
+        ),
+    ];
+    openings.iter().any(|opening| opening.is_match(text))
 }
 
 /// What takes hours or days, or is about things and not creatures.
@@ -51,7 +82,7 @@ fn is_of_sickness(sentence: &str) -> bool {
 }
 
 fn is_of_objects(sentence: &str) -> bool {
-    pattern!(r"ends its turn inside an object|vial of holy water|strong wind disperses|the glob explodes|thrown target strikes an object|moves with it$")
+    pattern!(r"ends its turn inside an object|vial of holy water|no spell can observe|strong wind disperses|the glob explodes|thrown target strikes an object|moves with it$")
         .is_match(sentence)
 }
 

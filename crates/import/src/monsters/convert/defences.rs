@@ -18,6 +18,8 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
         let list = pattern!(r", (?:and )?(bludgeoning,? (?:and )?piercing,? (?:and )?slashing (?:damage )?from)")
             .replace(list, "; $1");
         for clause in list.split(';').map(|clause| clause.trim_matches([' ', '.', ',', '-'])) {
+            // It has cast that spell before the fight, and its master is no foe.
+            let clause = &*pattern!(r" \((?:with mind blank|except from its [\w ]*master)\)").replace(clause, "");
             let plain = pattern!(r"\b(?:<type>|<condition>|deafened|exhaust\w+|and|damage|none)\b|[ ,.]");
             let spared = pattern!(r"^all(?: damage)?(?: types)?(?:,? (?:except|but)(?: for)? (.*))?$").captures(clause);
             let spared = spared.map(|found| found.get(1).map_or("", |spared| spared.as_str()));
@@ -37,6 +39,11 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
                 && pattern!(r"^<type> from magic weapons(?: wielded by good creatures)?$").is_match(clause)
             {
                 table::add(unit, "traits", with("Bane", json!({ "type": damage_types(clause)[0] })));
+            } else if key == "vulnerable"
+                && pattern!(r"^<type> damage from weapons wielded by creatures under the effect of a bless spell$")
+                    .is_match(clause)
+            {
+                table::add(unit, "traits", with("Blessed Bane", json!({ "type": damage_types(clause)[0] })));
             } else {
                 // The plain items of a list hold, whatever is said of another.
                 let (plain_items, others): (Vec<_>, Vec<_>) = clause.split(", ").partition(|item| {

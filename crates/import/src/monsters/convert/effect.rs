@@ -11,7 +11,7 @@ use crate::monsters::prose::{conditions, creatures, figure, sentences};
 use crate::pattern::pattern;
 
 /// In turns: longer than any fight.
-const LASTING: i32 = 100;
+pub const LASTING: i32 = 100;
 
 /// What follows a hit or a failed save.
 #[derive(Default)]

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::damage::Damage;
 use super::effect::save;
+use super::revised;
 use super::table::{Table, add, add_once, put, with};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::prose::{figure, lowered, sentences};
@@ -11,8 +12,9 @@ use crate::pattern::pattern;
 
 pub fn add_all(block: &Block, unit: &mut Table) {
     for feature in block.section(Section::Actions) {
-        let found = [gullet(feature), latch(feature), reel(feature), order_of_attacks(feature, block)];
-        found.into_iter().flatten().for_each(|keys| add_once(unit, keys));
+        let held = [gullet(feature), latch(feature)].into_iter().filter(|_| !revised::is_worded_so(feature));
+        let found = held.chain([reel(feature), order_of_attacks(feature, block)]);
+        found.flatten().for_each(|keys| add_once(unit, keys));
     }
     if let Some(feeder) = feeder(block, unit) {
         add_once(unit, feeder);
@@ -125,7 +127,12 @@ fn engulf(block: &Block, unit: &mut Table) -> Option<()> {
 
 /// The DC to escape a monster that grapples whatever it touches.
 pub fn stickiness(feature: &Feature) -> Option<i32> {
-    figure(pattern!(r"adheres to anything that touches it.* also grappled by it \(escape dc (\d{1,2})"), &feature.text)
+    figure(
+        pattern!(
+            r"adheres to anything that touches it.* (?:also grappled by it|has the grappled condition) \(escape dc (\d{1,2})"
+        ),
+        &feature.text,
+    )
 }
 
 pub fn is_grappler(feature: &Feature) -> bool {

@@ -2,6 +2,8 @@
 //!
 //! A unit is a `table` of keys, with its `defences`, `traits`, `abilities`, `habits`, `spells` and `routine`. The routine is chosen among what
 //! `multiattack` allows, from its `powers` and from each `action` with its `damage`, `effect`, `blows` and `riders`. What none of them uses goes in the unit's `omissions`, if it has any `bearing` on a fight.
+//!
+//! The wording of 2024 has readers of its own, in `revised`. They leave to these what both editions say alike.
 
 mod abilities;
 mod action;
@@ -14,6 +16,7 @@ mod habits;
 mod multiattack;
 mod omissions;
 mod powers;
+mod revised;
 mod riders;
 mod routine;
 mod spells;
@@ -40,9 +43,15 @@ const MAGE_ARMOUR: &str = "mage armo";
 /// The lists that a copy with actions of its own must not inherit.
 const ACTION_LISTS: [&str; 3] = ["actions", "attacks", "ranged_attacks"];
 
-/// `spells` are the names of those that are built in.
-pub fn unit(block: &Block, spells: &[String]) -> Table {
-    let (mut unit, mut left_out) = (Table::new(), Omissions::default());
+/// `spells` are the names of those that are built in, and `others` those of the blocks in the same file.
+pub fn unit(mut block: Block, spells: &[String], others: &[String]) -> Table {
+    let (mut unit, mut left_out, mut gifts) = (Table::new(), Omissions::default(), Vec::new());
+    block.is_revised = block.features.iter().any(revised::is_worded_so);
+    if block.is_revised {
+        revised::references::resolve(&mut block);
+        gifts = revised::gifts::take_all(&mut block, others, &mut left_out);
+    }
+    let block = &block;
     put(&mut unit, "name", block.name.as_str());
     put(&mut unit, "like", block.like.clone());
     put(&mut unit, "creature", creatures(&without_brackets(&block.kind)).first().copied());
@@ -94,6 +103,12 @@ pub fn unit(block: &Block, spells: &[String]) -> Table {
         table::add(&mut unit, "traits", table::with("Soft Belly", json!({ "ac": ac })));
     }
     spells::add(block, spells, &mut unit, &mut left_out);
+    for (list, keys) in gifts {
+        match list {
+            "traits" => table::add_once(&mut unit, keys),
+            _ => table::add(&mut unit, list, keys),
+        }
+    }
     routine::add_actions(block, traits::has_magic_weapons(block), &mut unit, &mut left_out);
     habits::add_all(block, &mut unit);
     if block.like.is_some() && unit.contains_key("attacks") {

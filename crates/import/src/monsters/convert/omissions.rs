@@ -77,6 +77,20 @@ impl Omissions {
         for (key, value) in keys.iter().copied().flatten() {
             add_figures(key, value, &mut used);
         }
+        self.part(feature, unread, |sentence, is_unread| {
+            let unused = Vec::from_iter(figures(sentence).into_iter().filter(|figure| !take(figure, &mut used)));
+            let is_lost = !unused.is_empty() || is_unread && !blows::cover(sentence);
+            (is_lost && !bearing::sentence_has_none(sentence) && !habits::cover(sentence, feature)).then_some(unused)
+        });
+    }
+
+    /// A feature has been read clause by clause, so all of it is used but for what is `unread`.
+    pub fn clauses(&mut self, feature: &Feature, unread: &[String]) {
+        self.part(feature, unread, |_, is_unread| is_unread.then(Vec::new));
+    }
+
+    /// `lost` gives the figures that a sentence loses, if it loses anything.
+    fn part(&mut self, feature: &Feature, unread: &[String], mut lost: impl FnMut(&str, bool) -> Option<Vec<Figure>>) {
         let notes = Vec::from_iter(unread.iter().map(String::as_str).filter(|piece| feature.note.contains(piece)));
         if !notes.is_empty() {
             self.quote(&format!("part of {} (a note on its use)", feature.name), &notes);
@@ -84,12 +98,7 @@ impl Omissions {
         let (mut topics, mut quotes) = (Vec::new(), Vec::new());
         for (place, written) in sentences(&feature.written).into_iter().enumerate() {
             let sentence = lowered(written);
-            let unused = Vec::from_iter(figures(&sentence).into_iter().filter(|figure| !take(figure, &mut used)));
-            let is_read = !unread.iter().any(|piece| sentence.contains(piece.as_str())) || blows::cover(&sentence);
-            if (!unused.is_empty() || !is_read)
-                && !bearing::sentence_has_none(&sentence)
-                && !habits::cover(&sentence, feature)
-            {
+            if let Some(unused) = lost(&sentence, unread.iter().any(|piece| sentence.contains(piece.as_str()))) {
                 let topic = topic(&sentence, &unused).unwrap_or_else(|| format!("sentence {}", place + 1));
                 topics.extend((!topics.contains(&topic)).then_some(topic));
                 quotes.push(written);

@@ -70,7 +70,7 @@ fn boon(text: &str, block: &Block) -> Option<Value> {
         let effect = json!({ "to_attacks": die, "to_saves": die });
         return Some(json!({ "on": "allies", "range": range, "area": 10, "lasts": 10, "effect": effect }));
     }
-    if text.contains("magical darkness extends out") {
+    if pattern!(r"magical darkness (?:extends out|fills an? \d+-foot emanation)").is_match(text) {
         return Some(json!({ "on": "caster", "concentration": true, "lasts": 100, "effect": { "obscures": true } }));
     }
     let enlarged =
@@ -87,7 +87,10 @@ fn other(text: &str, block: &Block) -> Option<Value> {
         let count = Dice::parse(&found[1].replace(' ', "")).ok()?.mean().clamp(1.0, 8.0) as i32;
         return Some(json!({ "summons": "Swarm of Bats", "count": count, "delay": dice(&found[2]) }));
     }
-    if let Some(found) = pattern!(r"animates one or (<number>) \w+ it can see.* same statistics as").captures(text) {
+    if let Some(found) =
+        pattern!(r"animates (?:one or|up to) (<number>) \w+ it can see.* (?:same statistics as|stat block, except)")
+            .captures(text)
+    {
         return Some(json!({ "summons": block.name, "count": number(&found[1]) }));
     }
     if let Some(feet) = figure(pattern!(r"creatures within (\d{1,3}) <feet>[^.]* can't regain hit points until"), text)

@@ -1,10 +1,11 @@
 //! The spells of a monster: those that it prepares, with its slots, and those that it casts at will or so often a day.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::omissions::Omissions;
-use super::table::{Table, add_once, named, put};
-use crate::monsters::block::{Block, Section};
+use super::revised::casting::{self, Casting};
+use super::table::{self, Table, add_once, named, put, put_all, with};
+use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{self, figure, lowered, titled};
 use crate::pattern::pattern;
@@ -26,11 +27,9 @@ fn letters(name: &str) -> String {
 pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Omissions) {
     let spells = Vec::from_iter(spells.iter().map(|name| (letters(name), name.as_str())));
     let (mut prepared, mut innate, mut slots, mut figures) = (Vec::new(), Vec::new(), Vec::new(), Table::new());
-    for feature in block
-        .features
-        .iter()
-        .filter(|feature| feature.key().contains("spellcasting") && feature.section != Section::Other)
-    {
+    let is_list =
+        |feature: &&Feature| feature.key().contains("spellcasting") && casting::read(feature, block).is_none();
+    for feature in block.features.iter().filter(is_list).filter(|feature| feature.section != Section::Other) {
         let lists = lists(&feature.text, &feature.note);
         // A coven's spells need the whole coven.
         let limit = Limit::of(feature);
@@ -46,10 +45,12 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
                 slots.resize(slots.len().max(level as usize), 0);
                 slots[level as usize - 1] = count;
             }
-            if list.contains("version)") {
+            if list.contains("version)") && is_prepared {
                 left_out.note(format!("part of {} (spells are cast at their lowest level)", feature.name));
             }
-            for name in without_remarks(&list).split([',', ';']).map(|name| name.trim_matches([' ', '-', '.'])) {
+            for item in items(&list).into_iter().filter(|item| !is_spent_before(item)) {
+                let name = without_remarks(item);
+                let name = name.trim_matches([' ', '-', '.']);
                 match known(name.trim_start_matches("and "), &spells) {
                     Some(spell) if is_cast_before(spell, block) => {}
                     Some("Invisibility") if !is_prepared && uses(&label, &limit).is_none() => {
@@ -59,6 +60,7 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
                     Some(spell) => {
                         let mut keys = Table::new();
                         put(&mut keys, "like", spell);
+                        put(&mut keys, "upcast", version(item));
                         put(&mut keys, "uses", uses(&label, &limit));
                         innate.push(Value::Object(keys));
                     }
@@ -79,14 +81,102 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
         }
         left_out.rest(feature, &limit.unknown, &[&figures]);
     }
-    if !prepared.is_empty() || !innate.is_empty() {
-        // Sources list them in different orders.
-        innate.sort_by_key(|keys| (keys["uses"].as_u64(), keys["like"].to_string()));
+    // Sources list them in different orders.
+    innate.sort_by_key(|keys| (keys["uses"].as_u64(), keys["like"].to_string()));
+    for feature in &block.features {
+        let Some(casting) = casting::read(feature, block) else { continue };
+        let own = figures_of(block, &feature.text);
+        if own.get("spell_dc").zip(figures.get("spell_dc")).is_some_and(|(own, usual)| own != usual) {
+            left_out.note(format!("part of {} (a DC of {})", feature.name, own["spell_dc"]));
+        }
+        for (key, value) in own {
+            figures.entry(key).or_insert(value);
+        }
+        let cast = cast_by(feature, &casting, &spells, unit, left_out);
+        match feature.section {
+            Section::Legendary => cast.into_iter().for_each(|keys| table::add(unit, "legendary_actions", keys)),
+            _ => innate.extend(cast),
+        }
+    }
+    if let Some(modifier) = figures.get("spell_modifier").and_then(Value::as_i64).filter(|_| block.is_revised) {
+        // A block gives no DC where none of its listed spells has a save.
+        let bonus = modifier + i64::from(block.proficiency());
+        figures.entry("spell_dc").or_insert((8 + bonus).into());
+        figures.entry("spell_attack").or_insert(bonus.into());
+    }
+    if !prepared.is_empty() || !innate.is_empty() || unit.contains_key("legendary_actions") {
         unit.extend(figures);
         put(unit, "slots", slots);
         put(unit, "spells", prepared);
         put(unit, "innate", innate);
     }
+}
+
+/// The spells of an action that casts one.
+fn cast_by(
+    feature: &Feature,
+    casting: &Casting,
+    spells: &[(String, &str)],
+    unit: &mut Table,
+    left_out: &mut Omissions,
+) -> Vec<Value> {
+    let (mut cast, mut lacking) = (Vec::new(), Vec::new());
+    for item in &casting.spells {
+        let name = without_remarks(item);
+        match known(&name, spells) {
+            Some("Invisibility") if casting.is_free_on_itself() => {
+                add_once(unit, named("Unseen"));
+                if feature.section == Section::BonusActions {
+                    add_once(unit, named("Vanishes"));
+                }
+            }
+            Some(spell) => {
+                let mut keys = named(spell);
+                put(&mut keys, "upcast", version(item));
+                put_all(&mut keys, &casting.keys);
+                cast.push(Value::Object(keys));
+            }
+            None => lacking.push(titled(&name)),
+        }
+    }
+    let is_limited = ["uses", "recharge"].iter().any(|key| casting.keys.contains_key(*key));
+    if cast.len() > 1 && is_limited && feature.section == Section::Legendary {
+        // Only those in `innate` can share a limit.
+        lacking.extend(cast.drain(1..).filter_map(|keys| keys["like"].as_str().map(String::from)));
+    } else if cast.len() > 1 && is_limited {
+        let powers = Vec::from_iter(cast.iter().map(|keys| &keys["like"]));
+        table::add(unit, "traits", with("Shared Limit", json!({ "powers": powers })));
+    }
+    if !lacking.is_empty() {
+        left_out.note(format!("{} ({})", feature.name, lacking.join(", ")));
+    }
+    left_out.clauses(feature, &casting.unread);
+    cast
+}
+
+/// The spells of a list, each with the remarks in its brackets.
+pub fn items(list: &str) -> Vec<&str> {
+    let each = pattern!(r"(?:\([^()]*\)|[^,;])+").find_iter(list).map(|item| item.as_str().trim());
+    let mut items = Vec::from_iter(each.map(|item| item.strip_prefix("or ").unwrap_or(item)));
+    // Two have no comma between them.
+    if let [only] = items[..]
+        && let Some((first, second)) =
+            only.split_once(" or ").filter(|(first, _)| first.matches('(').count() == first.matches(')').count())
+    {
+        items = vec![first, second];
+    }
+    items
+}
+
+/// The level that a spell is cast at, if that is not its own.
+fn version(item: &str) -> Option<i32> {
+    figure(pattern!(r"\(level ([1-9]) version"), item)
+}
+
+/// The block's figures have it already, or it is only a disguise.
+fn is_spent_before(item: &str) -> bool {
+    pattern!(r"\((?:included in ac|cast before combat)\)|^shapechange \(.*no temporary hit points gained")
+        .is_match(item)
 }
 
 /// Its armour class or its weapon has it already.

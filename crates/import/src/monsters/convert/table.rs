@@ -83,3 +83,12 @@ pub fn add_once(unit: &mut Table, keys: Table) {
         add(unit, "traits", listed(keys));
     }
 }
+
+/// The stats of a trait that a unit has, if it has any.
+pub fn trait_called<'u>(unit: &'u mut Table, name: &str) -> Option<&'u mut Table> {
+    unit.get_mut("traits")?
+        .as_array_mut()?
+        .iter_mut()
+        .filter_map(Value::as_object_mut)
+        .find(|keys| keys["like"] == name)
+}

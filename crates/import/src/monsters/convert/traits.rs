@@ -1,6 +1,7 @@
 //! A monster's traits and reactions.
 
 use super::omissions::Omissions;
+use super::revised::casting;
 use super::table::{self, Table, listed, named, put};
 use super::{abilities, action, bearing, habits};
 use crate::monsters::block::{Block, Feature, Section};
@@ -55,6 +56,7 @@ pub fn add(block: &Block, unit: &mut Table, left_out: &mut Omissions) {
                 put(unit, "parry", bonus);
                 left_out.rest(feature, &[], &[]);
             }
+            None if casting::read(feature, block).is_some() => {}
             None if let Some(ability) = abilities::of(feature, block) => traits.push(ability),
             None => left_out.feature(feature, "reaction"),
         }
@@ -73,6 +75,7 @@ fn is_told_elsewhere(feature: &Feature) -> bool {
         || habits::is_grappler(feature)
         || pattern!(r"^for each head [\w ]+ beyond one, it gets an extra reaction|^while underwater").is_match(text)
         || bearing::has_none(feature) && !pattern!(r"<dice>[^.]* damage").is_match(text)
+        || bearing::is_beside_the_fight(text)
 }
 
 /// What a trait gives its unit. `None` if it is not modelled.

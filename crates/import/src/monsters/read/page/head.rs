@@ -29,6 +29,7 @@ pub fn read(text: &str, block: &mut Block) {
             }
             "hit points" | "hp" if block.health.is_none() => block.health = health(value),
             "speed" if block.speed.is_empty() => block.speed = value.into(),
+            "skills" => block.stealth = figure(pattern!(r"stealth ([-+] ?\d{1,2})\b"), value),
             "senses" => block.senses = value.into(),
             "initiative" => block.initiative = figure(pattern!(r"^([-+] ?\d{1,2})\b"), value),
             "challenge" | "challenge rating" | "cr" => {

@@ -1,12 +1,16 @@
 //! What a monster does with its turn: its best routines near and far, its limited powers, and its legendary actions.
 
+mod legendary;
+mod substitutes;
+
 use serde_json::Value;
 
 use super::action::{self, Action};
 use super::multiattack::{self, Kind, Multiattack, Step, Swap, mentioned};
 use super::omissions::Omissions;
-use super::table::{Table, add, make_feature, put};
-use super::{abilities, habits};
+use super::revised::{self, casting, turns};
+use super::table::{Table, add, add_once, make_feature, put, trait_called};
+use super::{abilities, bearing, habits};
 use crate::monsters::block::{Block, Feature, Section};
 use crate::monsters::limit::Limit;
 use crate::monsters::prose::{has_figures, lowered, number, sentences, without_brackets};
@@ -20,6 +24,15 @@ struct Repertoire<'a> {
     features: Vec<&'a Feature>,
     names: Vec<String>,
     actions: Vec<Option<Action>>,
+    block: &'a Block,
+}
+
+fn read(feature: &Feature, block: &Block, magical: bool) -> Option<Action> {
+    if revised::is_worded_so(feature) {
+        return revised::roll::read(feature, block);
+    }
+    let without_roll = || revised::roll::read(feature, block).or_else(|| revised::deeds::read(feature));
+    block.is_revised.then(without_roll).flatten().or_else(|| action::read(feature, magical))
 }
 
 pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mut Omissions) {
@@ -28,7 +41,8 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
     let all = Repertoire::new(features, block, magical, left_out);
     let heads = block
         .section(Section::Traits)
-        .find_map(|feature| number(&pattern!(r"has (\w+) heads").captures(&feature.text)?[1]));
+        .find_map(|feature| number(&pattern!(r"has (\w+) heads").captures(&feature.text)?[1]))
+        .or_else(|| trait_called(unit, "Heads")?.get("heads")?.as_u64()?.try_into().ok());
     let multiattack = read_multiattack(&multiattacks, &all.names, heads, left_out);
 
     let (near, far) = (all.best(&multiattack, false), all.best(&multiattack, true));
@@ -38,8 +52,13 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
     let whole_turn = all.worth(&routine);
 
     let mut bonus = ranked(block.section(Section::BonusActions), |feature| {
-        noted(action::read(feature, magical), feature, left_out)
+        let action = noted(read(feature, block, magical), feature, block, left_out)?;
+        add_traits(&action, feature, unit, left_out);
+        Some(action)
     });
+    for (place, action) in all.modelled() {
+        add_traits(action, all.features[place], unit, left_out);
+    }
     // The first bonus action that is ready is taken, which is how a breath stands in for one attack.
     let stand_in = all.stand_in(&multiattack.swaps, &routine).filter(|_| bonus.is_empty());
     if let Some((power, replaced)) = stand_in {
@@ -47,7 +66,8 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
     }
     let is_used =
         |place: usize| routine.contains(&place) || bonus.iter().any(|keys| keys["name"] == all.features[place].name);
-    let powers = all.powers(whole_turn, is_used);
+    let substitutes = all.substitutes(&multiattack, &routine, is_used);
+    let powers = all.powers(whole_turn, |place| is_used(place) || substitutes.places.contains(&place));
     let falls_back = !is_far && far != routine && all.worth(&far) > 0.0
         || !is_far && far.iter().any(|&place| all.get(place).is_some_and(|action| action.has("hit")));
 
@@ -55,9 +75,10 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
     let mut attacks = all.written(&routine, is_far);
     for (place, action) in all.modelled() {
         let is_elsewhere = powers.contains(&place) || falls_back && far.contains(&place) && action.forms().len() == 1;
-        if !is_used(place) && !is_elsewhere {
+        let is_substitute = substitutes.places.contains(&place);
+        if !is_used(place) && !is_elsewhere || is_substitute {
             let mut keys = action.keys();
-            if all.is_control(place) {
+            if all.is_control(place) || is_substitute || action.is_by_clauses && !action.has("hit") {
                 make_feature(&mut keys);
                 add(unit, "innate", keys);
             } else {
@@ -66,19 +87,18 @@ pub fn add_actions(block: &Block, magical: bool, unit: &mut Table, left_out: &mu
             }
         }
     }
+    all.add_substitutes(&substitutes, &multiattacks, unit);
+    all.fit_charge(&multiattack, &routine, unit);
     put(unit, "actions", all.written(&powers, false));
+    if routine.len() == 1 {
+        substitutes::take_for_the_held(&mut attacks).into_iter().for_each(|keys| add(unit, "actions", keys));
+    }
     put(unit, "attacks", attacks);
     put(unit, "ranged_attacks", falls_back.then(|| all.written(&far, true)));
     bonus.into_iter().for_each(|keys| add(unit, "bonus_actions", keys));
-    // A shapechanger's form has the legendary actions of all its forms, and the attacks of only one.
-    let is_of_other_form =
-        |it: &Feature| block.name.ends_with(" Form") && pattern!(r"^the \w+ makes one ").is_match(&it.text);
-    let legendary = ranked(block.section(Section::Legendary), |feature| {
-        let action = all.legendary(feature, magical).or_else(|| action::power(feature, block));
-        if action.is_none() && is_of_other_form(feature) { None } else { noted(action, feature, left_out) }
-    });
+    let legendary = all.legendary_actions(magical, unit, left_out);
     let lair = block.section(Section::Lair).filter(|it| has_figures(&it.text) || !it.text.contains("initiative count"));
-    put(unit, "lair_actions", ranked(lair, |feature| noted(action::read(feature, magical), feature, left_out)));
+    put(unit, "lair_actions", ranked(lair, |feature| noted(read(feature, block, magical), feature, block, left_out)));
     put(unit, "legendary", block.legendary.filter(|&points| points != 3 && !legendary.is_empty()));
     put(unit, "legendary_actions", legendary);
 }
@@ -100,7 +120,10 @@ fn read_multiattack(
         // What is said of a shapechanger's other forms is no loss.
         let has_forms = pattern!(r"(?:humanoid|hybrid) form").is_match(&feature.text);
         let is_loss = |(topic, piece): &&(String, String)| {
-            !(has_forms && topic.starts_with("a step") || habits::cover(piece, feature))
+            let is_bonus = pattern!(r"if it used ([\w ]+) this turn")
+                .captures(piece)
+                .is_some_and(|found| turns::quickened_by(&found[1], piece).is_some());
+            !(is_bonus || has_forms && topic.starts_with("a step") || habits::cover(piece, feature))
         };
         for (topic, piece) in multiattack.doubts.iter().filter(is_loss) {
             let quotes =
@@ -114,12 +137,28 @@ fn read_multiattack(
     all
 }
 
-fn noted(action: Option<Action>, feature: &Feature, left_out: &mut Omissions) -> Option<Action> {
+/// A unit has one copy of a trait, so a second action's is lost unless it only adds stats.
+fn add_traits(action: &Action, feature: &Feature, unit: &mut Table, left_out: &mut Omissions) {
+    for keys in &action.of_unit {
+        let name = keys["like"].as_str().unwrap_or_default();
+        match trait_called(unit, name) {
+            Some(own) if keys.iter().all(|(key, value)| own.get(key).is_none_or(|own| own == value)) => {
+                own.extend(keys.clone())
+            }
+            Some(_) => left_out.note(format!("part of {} (a second {name})", feature.name)),
+            None => add_once(unit, keys.clone()),
+        }
+    }
+}
+
+fn noted(action: Option<Action>, feature: &Feature, block: &Block, left_out: &mut Omissions) -> Option<Action> {
     match &action {
         None if feature.key().contains("spellcasting") || abilities::of_action(feature).is_some() => {}
-        None if habits::reel(feature).is_some() => {}
+        None if habits::reel(feature).is_some() || casting::read(feature, block).is_some() => {}
+        None if block.is_revised && bearing::has_none(feature) => {}
         None if Limit::of(feature).is_barred => left_out.barred(feature, &Limit::of(feature)),
         None => left_out.feature(feature, "action"),
+        Some(action) if action.is_by_clauses => left_out.clauses(feature, &action.unread),
         Some(action) => left_out.rest(feature, &action.unread, &action.forms()),
     }
     action
@@ -142,19 +181,19 @@ fn ranked<'a>(
 }
 
 impl<'a> Repertoire<'a> {
-    fn new(features: Vec<&'a Feature>, block: &Block, magical: bool, left_out: &mut Omissions) -> Self {
+    fn new(features: Vec<&'a Feature>, block: &'a Block, magical: bool, left_out: &mut Omissions) -> Self {
         let names = Vec::from_iter(features.iter().map(|feature| feature.key()));
         let plain =
-            Vec::from_iter(features.iter().map(|it| action::read(it, magical).or_else(|| action::power(it, block))));
+            Vec::from_iter(features.iter().map(|it| read(it, block, magical).or_else(|| action::power(it, block))));
         let mut actions = Vec::new();
         for (feature, action) in features.iter().zip(&plain) {
             let swallowing = || {
                 let bite = pattern!(r"makes one ([\w ]+) attack against").captures(&feature.text)?;
                 plain[*mentioned(&bite[1], &names).first()?].as_ref()?.swallowing(feature)?.under(Limit::of(feature))
             };
-            actions.push(noted(swallowing().or(action.clone()), feature, left_out));
+            actions.push(noted(swallowing().or(action.clone()), feature, block, left_out));
         }
-        Self { features, names, actions }
+        Self { features, names, actions, block }
     }
 
     fn get(&self, place: usize) -> Option<&Action> {
@@ -168,6 +207,7 @@ impl<'a> Repertoire<'a> {
     /// In an ordinary turn, when no target is held or charmed and a limited power is mostly spent.
     fn usual_worth(&self, place: usize) -> f64 {
         match self.get(place) {
+            Some(action) if action.has("needs") && action.is_by_clauses => action.worth / 3.0 + 0.001,
             Some(action) if action.has("needs") => 0.001,
             Some(action) if action.is_limited => action.worth / 3.0 + 0.01,
             Some(action) => action.worth + if action.has("hit") { 0.02 } else { 0.01 },
@@ -186,6 +226,12 @@ impl<'a> Repertoire<'a> {
             true => action.far.is_some() && !action.is_limited && !action.has("uses") && !action.has("needs"),
             false => action.near.is_some() && !action.has("level"),
         })
+    }
+
+    /// Whether it will do for every turn. A save for an area or for the small is left for the rules to weigh.
+    fn is_staple(&self, place: usize) -> bool {
+        let depends = |it: &Action| it.is_by_clauses && !it.has("hit") && (it.has("area") || it.has("largest"));
+        self.get(place).is_some_and(|action| !action.is_limited && !depends(action))
     }
 
     fn best(&self, multiattack: &Multiattack, is_far: bool) -> Routine {
@@ -207,7 +253,7 @@ impl<'a> Repertoire<'a> {
             }
             routines.insert(0, routine);
         }
-        let singles = self.modelled().filter(|&(place, action)| !action.is_limited && self.can_use(place, is_far));
+        let singles = self.modelled().filter(|&(place, _)| self.is_staple(place) && self.can_use(place, is_far));
         routines.extend(singles.map(|(place, _)| vec![place]));
         let worth = |routine: &Routine| routine.iter().map(|&place| self.usual_worth(place)).sum::<f64>();
         let best =
@@ -247,8 +293,7 @@ impl<'a> Repertoire<'a> {
 
     /// The routine after each use of a swap for something with no limit.
     fn swapped(&self, routine: &[usize], swap: &Swap, is_far: bool) -> Vec<Routine> {
-        let is_free =
-            |place: &usize| self.can_use(*place, is_far) && self.get(*place).is_some_and(|new| !new.is_limited);
+        let is_free = |place: &usize| self.can_use(*place, is_far) && self.is_staple(*place);
         let new = swap
             .new
             .iter()
@@ -286,6 +331,7 @@ impl<'a> Repertoire<'a> {
                 && !self.is_control(*place)
                 && (action.is_limited && (is_strong || action.worth == 0.0)
                     || action.has("needs") && is_strong
+                    || action.has("swallows") && action.is_by_clauses
                     || action.has("uses") && action.has("area") && action.worth == 0.0)
         };
         let mut ranked = Vec::from_iter(self.modelled().filter(is_power));
@@ -330,23 +376,5 @@ impl<'a> Repertoire<'a> {
             written.push(Value::Object(keys));
         }
         written
-    }
-
-    /// A legendary action has its own effect, or else is one use of an ordinary action.
-    fn legendary(&self, feature: &Feature, magical: bool) -> Option<Action> {
-        action::read(feature, magical).or_else(|| {
-            let text = &feature.text[pattern!(r"\b(?:makes|uses|attacks) ").find(&feature.text)?.start()..];
-            let plans = multiattack::read(text, &self.names, None).plans;
-            let routines = plans.iter().flatten().flat_map(|step| [self.chosen(step, false), self.chosen(step, true)]);
-            let routine = routines
-                .rev()
-                .filter(|routine| !routine.is_empty())
-                .max_by(|a, b| self.worth(a).total_cmp(&self.worth(b)))?;
-            let mut action = self.get(routine[0]).filter(|action| !action.is_limited)?.clone();
-            let mut keys = action.keys();
-            put(&mut keys, "count", (routine.len() > 1).then_some(routine.len()));
-            (action.near, action.far, action.unread) = (Some(keys), None, vec!["regains".into()]);
-            action.under(Limit::of(feature))
-        })
     }
 }
