@@ -3,6 +3,7 @@
 mod circumstances;
 mod headings;
 mod layouts;
+mod revised;
 mod tools;
 
 use toml::Value;

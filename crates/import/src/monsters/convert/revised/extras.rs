@@ -163,7 +163,7 @@ fn fate(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
 
 fn curse(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()> {
     let turning = pattern!(
-        r"^if the cursed target drops to 0 hit points, it instead becomes an? ([\w ]+) under the gm's control and has (\d{1,3}) hit points"
+        r"^if the cursed target drops to 0 hit points, it instead becomes an? ([\w ]+) under the [dg]m's control and has (\d{1,3}) hit points"
     );
     if words.skip(pattern!(r"^if the target is a humanoid, it is subjected to the following effect")) {
         put(

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::words::{Words, figure_in};
+use super::words::{LONGEST, Words, figure_in};
 use super::{extras, holds, states};
 use crate::monsters::block::Block;
 use crate::monsters::convert::damage::Damage;
@@ -99,6 +99,9 @@ impl Outcome {
             _ => {}
         }
         let mut tried = Self { size: None, ..self.clone() };
+        if words.0.len() > LONGEST {
+            return false;
+        }
         while words.goes_on() {
             let is_read = tried.circumstance(&mut words)
                 || extras::read(&mut words, &mut tried, block)

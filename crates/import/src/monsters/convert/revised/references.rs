@@ -11,7 +11,7 @@ pub fn resolve(block: &mut Block) {
 
 /// The first of the types is taken, as with any choice of damage.
 fn choose_type(block: &mut Block) -> Option<()> {
-    let choice = pattern!(r"one of the following damage types \(gm's choice\): (<type>)");
+    let choice = pattern!(r"one of the following damage types \([dg]m's choice\): (<type>)");
     let place = block.features.iter().position(|it| it.section == Section::Traits && choice.is_match(&it.text))?;
     let kind = choice.captures(&block.features.remove(place).text)?[1].to_owned();
     let chosen = pattern!(r"(?i)damage (?:of the )?type chosen for the [\w ]+? trait(?: below| above)?");

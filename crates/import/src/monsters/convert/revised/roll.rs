@@ -111,7 +111,7 @@ impl Reading<'_> {
     fn targets(&mut self, text: &str) -> Option<()> {
         for (place, sentence) in sentences(text.trim()).into_iter().enumerate() {
             let left = if place == 0 { self.targets.read(sentence) } else { sentence };
-            if left.is_empty() || pattern!(r"^if <who> sees its reflection in").is_match(left) {
+            if left.is_empty() || pattern!(r"^if <who> sees its reflection (?:with)?in").is_match(left) {
                 continue;
             }
             let narrows = is_condition(left) || pattern!(r"\b(?:that|who|with)\b|<condition>").is_match(left);
@@ -183,7 +183,7 @@ impl Reading<'_> {
         let mut of_targets = Table::new();
         targets.write(&mut of_targets);
         if targets.are_foes && of_targets.get("shape").is_some_and(|shape| shape != "around") {
-            outcome.traits.add("Spares Friends");
+            outcome.traits.add("Selective");
         }
         let (is_at_hand, area) = (targets.is_at_hand(), targets.area());
         let mut keys = self.keys(|keys| keys.extend(of_targets))?;

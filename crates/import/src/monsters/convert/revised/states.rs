@@ -65,7 +65,7 @@ fn hindrance(words: &mut Words, outcome: &mut Outcome) -> Option<()> {
     let effect = match () {
         () if words.skip(pattern!(r"^can't take reactions")) => json!({ "dazed": true }),
         () if words.skip(pattern!(r"^can't regain hit points")) => json!({ "withers": true }),
-        () if words.skip(pattern!(r"^has disadvantage on strength-based d20 tests")) => json!({ "feeble": true }),
+        () if words.skip(pattern!(r"^has disadvantage on strength-based d20 tests?")) => json!({ "feeble": true }),
         () if words.skip(pattern!(r"^has disadvantage on the next attack roll it makes")) => {
             json!({ "edge": -1, "once": true })
         }

@@ -1,6 +1,6 @@
 //! Whom a saving throw is for, as in `each creature that isn't an Undead in a 20-foot Cone`.
 
-use super::words::{Words, figure_in};
+use super::words::{LONGEST, Words, figure_in};
 use crate::monsters::convert::action::usual_area;
 use crate::monsters::convert::table::{Table, put};
 use crate::monsters::prose::{conditions, creatures};
@@ -28,7 +28,10 @@ impl Targets {
     /// Reads as far as it can, and gives the words that are left.
     pub fn read<'a>(&mut self, text: &'a str) -> &'a str {
         let mut words = Words(text);
-        while words.goes_on() && (self.place(&mut words) || self.kind(&mut words) || is_remark(&mut words)) {}
+        while text.len() <= LONGEST
+            && words.goes_on()
+            && (self.place(&mut words) || self.kind(&mut words) || is_remark(&mut words))
+        {}
         words.0
     }
 

@@ -4,6 +4,9 @@ use regex_lite::{Captures, Regex};
 
 use crate::monsters::convert::damage::Damage;
 
+/// In bytes. No longer sentence is read, so that a text cannot make the reading slow.
+pub const LONGEST: usize = 1000;
+
 #[derive(Clone, Copy)]
 pub struct Words<'a>(pub &'a str);
 
