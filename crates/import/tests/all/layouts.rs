@@ -143,11 +143,12 @@ fn lost(block: &[Part], unit: &Value) -> Vec<String> {
         r"or \d+ \([^)]*\) \w+ damage [^.]*(?:two hands|while enlarged|Medium form)|Hit:[^.]*with shillelagh",
         r"\(DC 5 plus|DC of 5 \+|calls 2d4 swarms|expend a spell slot to[^.]*|\(1d10\) minutes",
         r"\(1d10\) force damage if it ends its turn inside an object|thrown target strikes[^.]*|DC \d+ Wisdom \(\w+\) check",
+        r"rolls? 1d\d+(?:\. On a| to determine)|or \d+ \([^)]*\) \w+ damage if the \w+ had Advantage",
     ];
     let covered = Regex::new(&format!("(?i){}", covered.join("|"))).unwrap();
     let texts = block.iter().filter_map(|part| if let Part::Feature { text, .. } = part { Some(text) } else { None });
     // What takes days, or is about disguise or things, has no bearing on a fight.
-    let idle = r"(?i)lycanthropy|24 hours that|\d days|shriek|catch the missile|dream|visions|illusion|disguise self|emotions|diseased|ages 1d4";
+    let idle = r"(?i)lycanthropy|24 hours that|\d days|shriek|catch the missile|dream|visions|illusion|disguise self|emotions|diseased|ages 1d4|years older|gallon|Augury|finishes a Long Rest, it is";
     let idle = Regex::new(idle).unwrap();
     let texts = Vec::from_iter(
         texts

@@ -15,7 +15,7 @@ use crate::monsters::limit::Limit;
 use crate::monsters::prose::{conditions, has_figures, lowered, sentences};
 use crate::pattern::pattern;
 
-const OTHER_TOPICS: [(&str, &str); 16] = [
+const OTHER_TOPICS: [(&str, &str); 18] = [
     ("wake", "waking early"),
     ("penalty", "a penalty"),
     ("underwater", "water"),
@@ -32,6 +32,8 @@ const OTHER_TOPICS: [(&str, &str); 16] = [
     ("by 5 or more", "a worse failure"),
     ("0 hit points", "what happens at 0 health"),
     ("immune", "later immunity"),
+    ("or a creature enters", "catching more as it moves"),
+    ("it can replace one", "another choice"),
 ];
 
 #[derive(Default)]

@@ -147,8 +147,12 @@ fn cast_by(
         let powers = Vec::from_iter(cast.iter().map(|keys| &keys["like"]));
         table::add(unit, "traits", with("Shared Limit", json!({ "powers": powers })));
     }
-    if !lacking.is_empty() {
-        left_out.note(format!("{} ({})", feature.name, lacking.join(", ")));
+    let label = format!("{} ({})", feature.name, lacking.join(", "));
+    if lacking.len() == casting.spells.len() {
+        left_out.whole(&label, &feature.written);
+        return cast;
+    } else if !lacking.is_empty() {
+        left_out.note(label);
     }
     left_out.clauses(feature, &casting.unread);
     cast

@@ -89,7 +89,12 @@ fn charge(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()>
         None => None,
     };
     let stats = json!({
-        "feet": feet, "attack": outcome.name, "damage": extra, "topples": topples, "largest": outcome.size, "follow_up": follow_up,
+        "feet": feet,
+        "attack": outcome.name,
+        "damage": extra,
+        "topples": topples,
+        "largest": outcome.size,
+        "follow_up": follow_up,
     });
     (words.0.is_empty() && outcome.stage == Stage::Hit).then(|| outcome.of_unit.set("Charge", stats))
 }
@@ -102,6 +107,16 @@ fn blow(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
     let corrodes = pattern!(
         r"^(nonmagical armor worn by the target|the object) takes a -1 penalty to the ac it offers( \(armor\) or to its attack rolls \(weapon\))?"
     );
+    let feints = pattern!(r"^<who> has advantage on the next attack roll it makes before the end of this turn");
+    let exposes =
+        pattern!(r"^the next attack roll made against the target before the start of <who> next turn has advantage");
+    let destroys = pattern!(
+        r"^(?:the target|a creature) dies(?: and turns to dust)? if (?:it is )?reduced to 0 hit points by this attack"
+    );
+    let subdues = pattern!(
+        r"^if (?:this damage reduces the target to 0 hit points|the target is reduced to 0 hit points by this attack), the target becomes stable.* poisoned condition for 1 hour"
+    );
+    let closes = pattern!(r"^the wound closes after 1 minute, after a spell restores hit points.*");
     let name = match () {
         () if let Some(found) = words.take(shove) => {
             let feet = figure_in(&found, 1)? * if &found[2] == "toward" { -1 } else { 1 };
@@ -110,19 +125,21 @@ fn blow(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
         }
         () if outcome.size.is_some() => return None,
         () if let Some(found) = words.take(corrodes) => {
-            outcome.traits.set("Corrodes", json!({ "any_armour": &found[1] != "the object", "weapons": found.get(2).is_some() }));
+            outcome
+                .traits
+                .set("Corrodes", json!({ "any_armour": &found[1] != "the object", "weapons": found.get(2).is_some() }));
             return Some(());
         }
         () if words.skip(pattern!(r"^gains 1 exhaustion level")) => "Exhausts",
-        () if words.skip(pattern!(r"^<who> has advantage on the next attack roll it makes before the end of this turn")) => "Feints",
-        () if words.skip(pattern!(r"^the next attack roll made against the target before the start of <who> next turn has advantage")) => "Exposes",
-        () if words.skip(pattern!(r"^(?:the target|a creature) dies(?: and turns to dust)? if (?:it is )?reduced to 0 hit points by this attack")) => "Disintegrates",
-        () if words.skip(pattern!(r"^if (?:this damage reduces the target to 0 hit points|the target is reduced to 0 hit points by this attack), the target becomes stable.* poisoned condition for 1 hour")) => "Subdues",
+        () if words.skip(feints) => "Feints",
+        () if words.skip(exposes) => "Exposes",
+        () if words.skip(destroys) => "Disintegrates",
+        () if words.skip(subdues) => "Subdues",
         () if words.skip(pattern!(r"^receives an? \w+ wound(?: if it doesn't have one)?")) => {
             outcome.traits.deny("Festers", "grows");
             return Some(());
         }
-        () if outcome.traits.has("Festers") && words.skip(pattern!(r"^the wound closes after 1 minute, after a spell restores hit points.*")) => {
+        () if outcome.traits.has("Festers") && words.skip(closes) => {
             outcome.lasts = Some(10);
             return Some(());
         }

@@ -107,7 +107,10 @@ fn bonds(words: &mut Words, outcome: &mut Outcome) -> Option<()> {
 
 /// Nobody can break free of it, and like any hold it ends when its holder falls.
 fn possession(words: &mut Words, outcome: &mut Outcome) -> Option<()> {
-    words.take(pattern!(r"^is possessed by <who>; <who> disappears, and the target has the incapacitated condition and loses control of its body"))?;
+    let possesses = pattern!(
+        r"^is possessed by <who>; <who> disappears, and the target has the incapacitated condition and loses control of its body"
+    );
+    words.take(possesses)?;
     outcome.admits_state().then(|| outcome.conditions.push("incapacitated"))?;
     put(&mut outcome.keys, "escape", 0);
     Some(())

@@ -98,6 +98,9 @@ impl Outcome {
             Stage::Hit | Stage::Failure => self.opening_damage(&mut words),
             _ => {}
         }
+        let subject = pattern!(
+            r"^(?:(?:the|that|an?) (?:(?:<condition>|swallowed|engulfed) )?(?:target|creature)(?:'s)?|its?|which)\b"
+        );
         let mut tried = Self { size: None, ..self.clone() };
         if words.0.len() > LONGEST {
             return false;
@@ -107,7 +110,7 @@ impl Outcome {
                 || extras::read(&mut words, &mut tried, block)
                 || holds::read(&mut words, &mut tried)
                 || states::read(&mut words, &mut tried)
-                || words.skip(pattern!(r"^(?:(?:the|that|an?) (?:(?:<condition>|swallowed|engulfed) )?(?:target|creature)(?:'s)?|its?|which)\b"));
+                || words.skip(subject);
             if !is_read {
                 // A save that comes next would be made only in the circumstance that this sentence tells of.
                 if sentence.contains("the following") {

@@ -77,7 +77,7 @@ impl Repertoire<'_> {
     }
 }
 
-/// Takes out the attacks that are not its usual one and do better on a foe that it holds, and keeps them for such a foe.
+/// Takes out the attacks that are not its usual one and do better on a foe that it holds, to keep for such a foe.
 pub fn take_for_the_held(attacks: &mut Vec<Value>) -> Vec<Value> {
     let is_for_the_held = |keys: &mut Value| {
         keys["count"] == 0

@@ -21,21 +21,35 @@ impl Gift {
         let prowls = pattern!(
             r"^<who> moves up to its speed without provoking opportunity attacks\. at the end of this movement, <who> can take the hide action"
         );
+        let leaps = pattern!(r"^<who> jumps up to (\d{1,3}) feet by spending (\d{1,2}) feet of movement");
+        let charges = pattern!(
+            r"^<who> moves up to (half )?its speed(?: or \w+ speed)? straight toward an enemy it can (?:see|sense)"
+        );
+        let vanishes = pattern!(
+            r"^[\w ]+ (?:has|have) the invisible condition until <who> concentration ends on this effect, which ends early immediately after <who> makes an attack roll.*"
+        );
+        let feeds = pattern!(
+            r"^constitution saving throw: dc (\d{1,2}), one living creature <who> can see within 5 feet that has 0 hit points\. failure:? the target dies, and <who> regains \d+ \((<dice>)\) hit points"
+        );
         let choices = match () {
             () if let Some(found) = words.take(takes) => found.get(1)?.as_str(),
             () if words.skip(prowls) => "dash, disengage, hide",
-            () if let Some(found) = words.take(pattern!(r"^<who> jumps up to (\d{1,3}) feet by spending (\d{1,2}) feet of movement")) => {
-                return self.give("Aggressive", json!({ "feet": (figure_in(&found, 1)? - figure_in(&found, 2)?).max(0), "speeds": 0 }));
+            () if let Some(found) = words.take(leaps) => {
+                return self.give(
+                    "Aggressive",
+                    json!({ "feet": (figure_in(&found, 1)? - figure_in(&found, 2)?).max(0), "speeds": 0 }),
+                );
             }
-            () if let Some(found) = words.take(pattern!(r"^<who> moves up to (half )?its speed(?: or \w+ speed)? straight toward an enemy it can (?:see|sense)")) => {
+            () if let Some(found) = words.take(charges) => {
                 return self.give("Aggressive", json!({ "speeds": found.get(1).map(|_| "1/2") }));
             }
-            () if words.skip(pattern!(r"^[\w ]+ (?:has|have) the invisible condition until <who> concentration ends on this effect, which ends early immediately after <who> makes an attack roll.*")) => {
+            () if words.skip(vanishes) => {
                 self.give("Unseen", json!({}));
                 return self.give("Vanishes", json!({}));
             }
-            () if let Some(found) = words.take(pattern!(r"^constitution saving throw: dc (\d{1,2}), one living creature <who> can see within 5 feet that has 0 hit points\. failure:? the target dies, and <who> regains \d+ \((<dice>)\) hit points")) => {
-                return self.give("Consume Life", json!({ "dc": figure_in(&found, 1), "heal": found[2].replace(' ', "") }));
+            () if let Some(found) = words.take(feeds) => {
+                return self
+                    .give("Consume Life", json!({ "dc": figure_in(&found, 1), "heal": found[2].replace(' ', "") }));
             }
             () => return None,
         };
@@ -94,12 +108,26 @@ fn power(feature: &Feature, words: &mut Words, block: &Block) -> Option<Value> {
         }
         () if let Some(found) = words.take(reels) => {
             let pull = with("Push", json!({ "feet": -figure_in(&found, 3)? }))?;
-            json!({ "automatic": true, "ranged": true, "range": figure_in(&found, 1), "needs": [&found[2]], "when": "with_distance", "traits": [pull] })
+            json!({
+                "automatic": true,
+                "ranged": true,
+                "range": figure_in(&found, 1),
+                "needs": [&found[2]],
+                "when": "with_distance",
+                "traits": [pull],
+            })
         }
         () if words.skip(drops) => {
             // A fall deals a d6 for each 10 feet.
             let dice = (figure(pattern!(r"fly:? (\d{1,4})"), &block.speed)? / 20).clamp(1, 20);
-            json!({ "automatic": true, "needs": ["grappled"], "damage": format!("{dice}d6"), "type": "bludgeoning", "condition": "prone", "traits": ["Lets Go"] })
+            json!({
+                "automatic": true,
+                "needs": ["grappled"],
+                "damage": format!("{dice}d6"),
+                "type": "bludgeoning",
+                "condition": "prone",
+                "traits": ["Lets Go"],
+            })
         }
         () if let Some((attack, more)) = quickened => {
             let mut keys = roll::of_action_called(attack, block)?;

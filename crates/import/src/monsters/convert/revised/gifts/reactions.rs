@@ -70,9 +70,8 @@ fn retort(feature: &Feature, words: &mut Words, block: &Block) -> Option<Value> 
         r"^trigger: <who> is hit by a melee attack roll[\w ]*\. response: <who> adds (\d{1,2}) to its ac against that attack[^.]*\. on a miss, <who> makes one ([\w ]+) attack against the triggering creature(?: if within range)?"
     );
     if let Some(found) = words.take(riposte) {
-        return Some(
-            json!({ "parry": figure_in(&found, 1), "power": roll::of_action_called(&found[2], block)?, "riposte": true }),
-        );
+        let power = roll::of_action_called(&found[2], block)?;
+        return Some(json!({ "parry": figure_in(&found, 1), "power": power, "riposte": true }));
     }
     words.take(pattern!(r"^trigger: (?:an attack roll hits <who>|<who> is hit by an attack roll)\. response: "))?;
     if let Some(found) = words.take(pattern!(r"^<who> uses ([\w ]+)")) {

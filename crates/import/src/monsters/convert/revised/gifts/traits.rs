@@ -53,7 +53,10 @@ impl Gift {
 
     /// The limb must have a stat block in the same file, or the unit could not be used.
     pub fn limbs(&mut self, words: &mut Words, limit: &Limit, others: &[String]) -> Option<()> {
-        let found = words.take(pattern!(r"^if <who> ends any turn bloodied and took ([1-9]\d?)\+ slashing damage during that turn, [^.]* becomes an? ([\w ]+)\. [^.]*\. <who> has 1 exhaustion level for each missing limb, and it grows replacement limbs the next time it regains hit points"))?;
+        let severs = pattern!(
+            r"^if <who> ends any turn bloodied and took ([1-9]\d?)\+ slashing damage during that turn, [^.]* becomes an? ([\w ]+)\. [^.]*\. <who> has 1 exhaustion level for each missing limb, and it grows replacement limbs the next time it regains hit points"
+        );
+        let found = words.take(severs)?;
         let limb = others.iter().find(|name| name.eq_ignore_ascii_case(&found[2]))?;
         self.give("Severed Limbs", json!({ "into": limb, "damage": figure_in(&found, 1), "uses": limit.uses?.min(5) }))
     }
@@ -83,6 +86,26 @@ impl Gift {
                 return Some(());
             }
         }
+        let reflects = pattern!(
+            r"^if <who> is targeted by a magic missile spell or a spell that requires a ranged attack roll, roll 1d6\. on a 1-5, <who> is unaffected\. on a 6, <who> is unaffected.*"
+        );
+        let rages = pattern!(
+            r"^whenever <who> starts its turn bloodied, roll 1d6\. on a 6, <who> goes berserk.* no longer bloodied"
+        );
+        let stiffens = pattern!(
+            r"^if <who> takes <type> damage, its speed decreases by (\d{1,3}) feet until the end of its next turn"
+        );
+        let engulfs = pattern!(
+            r"^<who> fills its entire space(?:.* can hold one large creature or up to (<number>) medium or small creatures)?.*"
+        );
+        let is_agile =
+            pattern!(r"^<who> doesn't provoke an opportunity attack when it (?:moves|flies) out of an enemy's reach");
+        let is_blurred = pattern!(
+            r"^attack rolls against <who> are made with disadvantage unless <who> has the incapacitated condition"
+        );
+        let shrugs = pattern!(
+            r"^<who> automatically succeeds on saving throws against spells and other magical effects, and the attack rolls of spells automatically miss it"
+        );
         let (name, stats) = match () {
             () if let Some(found) = words.take(fury) => {
                 let has = |group: usize| found.get(group).or(found.get(group + 2)).is_some();
@@ -90,34 +113,38 @@ impl Gift {
             }
             () if let Some(found) = words.take(authority) => ("Authority", json!({ "feet": figure_in(&found, 1) })),
             () if words.skip(blunts) => ("Corrosive Body", json!({ "blunts": true })),
-            () if let Some(found) = words.take(barbs) => ("Barbs", json!({ "damage": found[1].replace(' ', ""), "both_ways": true })),
+            () if let Some(found) = words.take(barbs) => {
+                ("Barbs", json!({ "damage": found[1].replace(' ', ""), "both_ways": true }))
+            }
             () if let Some(found) = words.take(heads) => {
-                let mut keys = with("Heads", json!({ "heads": figure_in(&found, 1).filter(|&it| it <= 50)?, "regains": figure_in(&found, 2) }))?;
+                let mut keys = with(
+                    "Heads",
+                    json!({ "heads": figure_in(&found, 1).filter(|&it| it <= 50)?, "regains": figure_in(&found, 2) }),
+                )?;
                 keys.insert("wary".into(), false.into());
                 self.items.push(("traits", keys));
                 return Some(());
             }
-            () if words.skip(pattern!(r"^if <who> is targeted by a magic missile spell or a spell that requires a ranged attack roll, roll 1d6\. on a 1-5, <who> is unaffected\. on a 6, <who> is unaffected.*")) => {
+            () if words.skip(reflects) => {
                 let mut keys = with("Reflective", json!({}))?;
                 keys.insert("lines".into(), false.into());
                 self.items.push(("traits", keys));
                 return Some(());
             }
-            () if words.skip(pattern!(r"^whenever <who> starts its turn bloodied, roll 1d6\. on a 6, <who> goes berserk.* no longer bloodied")) => {
+            () if words.skip(rages) => {
                 words.skip(pattern!(r"^\. <who> creator, if within \d+ feet.*"));
                 ("Berserk", json!({ "below": block.health? / 2, "calms": true }))
             }
-            () if let Some(found) = words.take(pattern!(r"^if <who> takes <type> damage, its speed decreases by (\d{1,3}) feet until the end of its next turn")) => {
+            () if let Some(found) = words.take(stiffens) => {
                 ("Aversion", json!({ "type": damage_types(&found[0]).first(), "feet": figure_in(&found, 1) }))
             }
-            () if let Some(found) = words.take(pattern!(r"^<who> fills its entire space.* can hold one large creature or up to (<number>) medium or small creatures.*")) => {
-                ("Gullet", json!({ "most": figure_in(&found, 1).filter(|&most| most > 0) }))
+            () if let Some(found) = words.take(engulfs) => {
+                // A Large space has four squares.
+                ("Gullet", json!({ "most": figure_in(&found, 1).unwrap_or(4).max(1) }))
             }
-            () if words.skip(pattern!(r"^<who> doesn't provoke an opportunity attack when it (?:moves|flies) out of an enemy's reach")) => ("Flyby", json!({})),
-            () if words.skip(pattern!(r"^attack rolls against <who> are made with disadvantage unless <who> has the incapacitated condition")) => ("Blurred", json!({})),
-            () if words.skip(pattern!(r"^<who> automatically succeeds on saving throws against spells and other magical effects, and the attack rolls of spells automatically miss it")) => {
-                ("Greater Magic Resistance", json!({}))
-            }
+            () if words.skip(is_agile) => ("Flyby", json!({})),
+            () if words.skip(is_blurred) => ("Blurred", json!({})),
+            () if words.skip(shrugs) => ("Greater Magic Resistance", json!({})),
             () => return None,
         };
         self.give(name, stats)
