@@ -16,6 +16,7 @@ mod d20_features;
 mod d20_ground;
 mod d20_maps;
 mod d20_monsters;
+mod d20_monsters_2024;
 mod d20_spells;
 mod d20_spells_2024;
 mod d20_traits;
