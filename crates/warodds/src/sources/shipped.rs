@@ -46,7 +46,7 @@ pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml":
 /// this order.
 pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml":
     "d20", "d20/2024/classes", "d20/classes", "d20/2024/subclasses", "d20/subclasses", "d20/2024/species", "d20/species",
-    "d20/2024/feats", "d20/feats", "d20/2024/items", "d20/items", "d20/magic-items", "d20/monsters",
+    "d20/2024/feats", "d20/feats", "d20/2024/items", "d20/items", "d20/magic-items", "d20/2024/monsters", "d20/monsters",
     "d20/2024/spells", "d20/spells", "d20/2024/extras", "d20/extras", "d20/extras/spells",
     "autobattler", "deckbuilder", "wargame", "tactics");
 
