@@ -37,7 +37,9 @@ fn renamed(text: &str, path: Value, from: &str, to: &str) -> String {
 fn shown(text: &str, settings: &[&str]) -> String {
     let mut scenario = Scenario::from_toml(text, "").unwrap();
     settings.iter().for_each(|setting| scenario.set(setting).unwrap());
-    scenario.show(&[] as &[String]).unwrap()
+    // The comments say where each figure comes from, which differs.
+    let text = scenario.show(&[] as &[String]).unwrap();
+    text.lines().map(|line| line.split('#').next().unwrap()).collect()
 }
 
 fn differences(old: &str, new: &str) -> Vec<String> {

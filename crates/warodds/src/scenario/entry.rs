@@ -10,9 +10,9 @@ use warodds_lang::rules::{Rules, unit_field};
 
 use super::document::Node;
 use super::edit::Made;
+use super::gifts::Origin;
 use super::path::Step;
 use super::reader::{Gap, Layers};
-use super::unit_stats::Origin;
 use super::values;
 use crate::common::text::{folded, visible};
 

@@ -7,24 +7,14 @@ use warodds_lang::diagnostic::{Diagnostic, Result, Span};
 use warodds_lang::types::{RecordId, Type};
 use warodds_lang::{Figure, Surroundings};
 
-use super::assembly::Part;
 use super::document::{Node, Value};
+use super::gifts::Scope;
 use super::reader::Reader;
 
 /// In a formula for a whole table, this stands for each of its keys in turn.
 const EACH: &str = "each";
 /// For all the formulas of one unit.
 const MOST_STEPS: usize = 2_000_000;
-
-/// Where a formula is being read.
-#[derive(Clone, Default)]
-pub(super) struct Scope<'a> {
-    /// The part that gives it.
-    pub part: Option<&'a Part<'a>>,
-    /// The stat that this is for, and its value so far.
-    pub beneath: Option<(usize, Datum)>,
-    pub each: Option<Figure>,
-}
 
 impl<'a> Reader<'a> {
     pub(super) fn within<T>(&self, scope: Scope<'a>, work: impl FnOnce() -> T) -> T {

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Turn TOML or a spreadsheet into typed values | [`document`], [`reader`], [`values`], [`traits`], [`maps`], and [`amendment`] for a change to a list |
 //! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`side_stats`], [`moves`] and [`expectations`]. [`of_test`] is for a test of the rules |
-//! | Work out a unit's stats | [`unit_stats`], with each [`formula`] and the [`assembly`] of its parts |
+//! | Work out a unit's stats | [`unit_stats`], with each [`formula`]. The [`assembly`] of its parts has their [`gifts`], by each one's [`lineage`] |
 //! | Find what a file names | [`library`] has all that can be named, [`catalog`] what is, and [`selection`] picks by columns |
 //! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value. A new [`variant`] has all names looked up again |
 //! | Lower it for the engines | [`fight`], with the cells of its [`tables`]. [`faults`] explains an error in one, and its [`shape`] says which others it can share a program with |
@@ -24,9 +24,11 @@ pub(crate) mod expectations;
 mod faults;
 pub(crate) mod fight;
 mod formula;
+pub(crate) mod gifts;
 mod labels;
 mod layers;
 pub(crate) mod library;
+mod lineage;
 pub(crate) mod lineup;
 pub(crate) mod maps;
 pub(crate) mod moves;
@@ -43,7 +45,7 @@ pub(crate) mod side_stats;
 pub(crate) mod tables;
 mod traits;
 pub(crate) mod unit;
-pub(crate) mod unit_stats;
+mod unit_stats;
 pub(crate) mod unused;
 mod update;
 pub(crate) mod values;

@@ -9,18 +9,15 @@ use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span, collect_all};
 use warodds_lang::rules::{FieldKind, Rules, part_field};
 use warodds_lang::types::{EnumId, RecordId, Type};
 
-use super::assembly::{self, Assembly, Conditions};
 use super::document::{Node, Value, position};
-use super::formula::Scope;
-use super::library::items::{Libraries, LibraryItem};
+use super::gifts::{Assembly, Conditions, Origin, Scope};
+use super::library::items::{Libraries, LibraryItem, MOST_MODELS};
+use super::lineage;
 use super::maps;
 use super::numbers::{exact_number, real_number, whole_or_dice};
-use super::unit_stats::Origin;
 use super::values::{StatField, flag, record_keys, stats, variant};
 use crate::common::text::{folded, listed, toml_string};
 
-/// The most units or records of libraries that one builds on.
-pub(super) const MOST_MODELS: usize = 16;
 const MOST_RECORDS: usize = 100_000;
 const DEEPEST: usize = 64;
 
@@ -343,7 +340,7 @@ impl<'a> Reader<'a> {
         }
         let reader = Self::new(self.libraries);
         let whole = if self.rules.record(id).is_part {
-            let (name, chain) = assembly::chain(self.libraries, id, (name, span), variant)?;
+            let (name, chain) = lineage::chain(self.libraries, id, (name, span), variant)?;
             reader.part(id, None, (name, chain), span)?
         } else {
             let item = self.libraries.find(id, name, span, None)?;
@@ -354,7 +351,7 @@ impl<'a> Reader<'a> {
     }
 
     fn part_chain(&self, id: RecordId, name: &str, span: Span) -> Result<(String, Vec<&'a LibraryItem>)> {
-        assembly::chain(self.libraries, id, (name, span), self.variant()).map_err(|error| {
+        lineage::chain(self.libraries, id, (name, span), self.variant()).map_err(|error| {
             let note = format!("{{ name = {} }} keeps it as a note, with a warning", toml_string(name));
             let help = error.help.as_ref().map_or(note.clone(), |help| format!("{help}\n{note}"));
             if error.span == span { error.help(help) } else { error }
@@ -364,7 +361,7 @@ impl<'a> Reader<'a> {
     /// One with no `like` builds on the library's part of its own name. If there is none, it is only a note.
     fn written_part(&self, id: RecordId, node: &Node, item: Option<&LibraryItem>) -> Result<Datum> {
         if let Some(item) = item {
-            return self.part(id, None, assembly::models(self.libraries, item)?, node.span);
+            return self.part(id, None, lineage::models(self.libraries, item)?, node.span);
         }
         let chain = match (node.get("like"), node.get("name")) {
             (Some(like), _) => self.part_chain(id, like.text()?, like.span)?,

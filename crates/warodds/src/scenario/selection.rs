@@ -9,9 +9,8 @@ use warodds_lang::number;
 use warodds_lang::types::RecordId;
 
 use super::document::Node;
-use super::library::{Libraries, LibraryItem};
+use super::library::{Libraries, LibraryItem, MOST_MODELS};
 use super::numbers::exact_number;
-use super::reader::MOST_MODELS;
 use super::set::unquoted;
 use super::wanted::{Band, Wanted, split_column};
 use crate::common::text::{folded, listed};

@@ -6,8 +6,8 @@ use warodds_lang::rules::trait_field;
 use warodds_lang::types::RecordId;
 
 use super::document::{Node, Pair, Value};
-use super::library::LibraryItem;
-use super::reader::{MOST_MODELS, Reader};
+use super::library::{LibraryItem, MOST_MODELS};
+use super::reader::Reader;
 use super::values::stats;
 
 impl Reader<'_> {

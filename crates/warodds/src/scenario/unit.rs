@@ -9,14 +9,12 @@ use warodds_lang::number::Fraction;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
-use super::assembly::Assembly;
 use super::document::{Node, Pair, Value};
 use super::entry::{Entry, Formulas, check_count, check_name, check_price};
-use super::formula::Scope;
-use super::library::{Libraries, LibraryItem};
+use super::gifts::{Assembly, Origin, Scope};
+use super::library::{Libraries, LibraryItem, MOST_MODELS};
 use super::numbers::exact_number;
-use super::reader::{Edited, Gap, Layers, MOST_MODELS, Reader};
-use super::unit_stats::Origin;
+use super::reader::{Edited, Gap, Layers, Reader};
 use super::values::{self, StatField};
 use crate::common::text::folded;
 

@@ -4,21 +4,10 @@ use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::types::{RecordId, Type};
 
-use super::assembly::Gift;
 use super::document::Node;
-use super::formula::Scope;
+use super::gifts::{Gift, Origin, Scope};
 use super::reader::{Reader, UnitView};
 use super::values::{StatField, stats};
-
-/// One of the things that have made a stat what it is.
-#[derive(Clone, Debug)]
-pub(crate) struct Origin {
-    pub field: usize,
-    pub source: String,
-    /// The value that it built on, if it did.
-    pub from: Option<Datum>,
-    pub to: Datum,
-}
 
 impl<'a> Reader<'a> {
     /// A field of the unit. One that it lacks is `None`. `span` is blamed for a circle.

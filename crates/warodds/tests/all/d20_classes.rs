@@ -56,7 +56,8 @@ fn a_setting_of_the_level_is_as_good_as_writing_it() {
     for class in CLASSES {
         let mut set = against(&format!("{{ like = '{class}', level = 2 }}"), "{ like = 'Ogre' }");
         set.set("party.*.level=13").unwrap();
-        assert_eq!(set.show(&[class]).unwrap(), warodds::show_unit("d20", class, &["level=13"]).unwrap());
+        let written = warodds::show_unit("d20", class, &["level=13"]).unwrap();
+        assert_eq!(set.show(&[class]).unwrap().parse::<toml::Table>(), written.parse());
     }
 }
 

@@ -81,7 +81,7 @@ fn a_faulty_formula_is_refused_where_it_stands() {
         ("might = '=levle'", "levle"),
         ("might = '=level / 2'", "expected `int`, found `number`"),
         ("might = '=1 / (level - 1)'", "divides by zero"),
-        ("might = '=titles[4]'", "items 1 to 3"),
+        ("might = '=titles[4]'", "an item that the list does not have"),
         ("might = '=luck'", "needs `luck`, which this unit lacks"),
         ("might = '=level'\nlevel = '1d4'", "is rolled for each fight"),
         ("might = '=roll(d6)'", "cannot call `roll`"),

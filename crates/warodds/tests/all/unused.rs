@@ -119,7 +119,7 @@ fn no_example_or_starter_has_any() {
 #[test]
 fn the_built_in_games_say_why() {
     for (name, setting, reason) in [
-        ("party", "Ogre.proficiency=9", "no rule or formula"),
+        ("party", "Ogre.attacks_in_action=9", "no rule or formula"),
         ("party", "rests=short", "`wave > 1`"),
         ("party", "Fighter.sneak=true", "`u.extra_damage.max > 0`"),
         ("party", "Rogue.smite=true", "`any(bearer.slots)`"),

@@ -18,6 +18,9 @@ use crate::scenario::values;
 use crate::sources::loader::Loader;
 use crate::sources::rulebook::Rulebook;
 
+/// The most units or records of libraries that one builds on.
+pub(crate) const MOST_MODELS: usize = 16;
+
 /// Keys that a library may keep for its own use, where the rules have no such stat.
 pub(super) const PRICE: &str = "cost";
 const NOTES: &str = "notes";

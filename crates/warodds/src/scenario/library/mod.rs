@@ -32,7 +32,7 @@ pub(crate) use blocks::{Block, LET, QUALIFIES};
 pub(crate) use contents::is_not_toml;
 pub(crate) use file::LibraryFile;
 use items::PRICE;
-pub(crate) use items::{Libraries, LibraryItem, Template};
+pub(crate) use items::{Libraries, LibraryItem, MOST_MODELS, Template};
 pub(crate) use tables::{record_called, split_records};
 
 use super::document::Node;

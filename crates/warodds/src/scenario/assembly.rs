@@ -1,77 +1,20 @@
-//! Gathers what a unit takes from its parts.
-//!
-//! A *part* is a record that the rules declare with `part`, such as a class, a feat or a sword. Its library says what it
-//! `gives`: blocks of a unit's keys, whose formulas can build on the value beneath. A *gift* is one such block, for one
-//! part of one unit. Parts can give other parts, so the stats that hold them are settled one by one, in the rules' order.
+//! Gathers the gifts of a unit's parts. Parts can give other parts, so the stats that hold them are settled one by one,
+//! in the rules' order.
 
-mod part;
-
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::order::Order;
-use warodds_lang::rules::part_field;
 use warodds_lang::types::{RecordId, Type};
 
-use super::document::{Node, Pair};
+use super::gifts::{Assembly, Gift, Part};
 use super::library::{Block, LET, Libraries, LibraryItem};
+use super::lineage;
 use super::reader::{Edited, Layers, Reader};
 use super::values::{self, StatField};
-pub(super) use part::{chain, models};
 
 const MOST_PARTS: usize = 200;
-
-#[derive(Default)]
-pub(super) struct Assembly<'a> {
-    /// In the order that they are given.
-    pub gifts: Vec<Gift<'a>>,
-    /// The stats that hold parts, as far as they are settled.
-    pub settled: Vec<(usize, Datum)>,
-    /// The names of the parts that no library has.
-    pub notes: Vec<String>,
-}
-
-/// One of a unit's parts.
-pub(super) struct Part<'a> {
-    pub of: RecordId,
-    pub stats: Datum,
-    /// Among those that the same stat holds, from 1.
-    pub place: usize,
-    /// How many of it a bag has.
-    pub copies: i64,
-    /// What its formulas can call by name, nearest first.
-    pub lets: Vec<&'a Pair>,
-}
-
-pub(super) struct Gift<'a> {
-    pub part: Rc<Part<'a>>,
-    pub block: &'a Block,
-    /// What it has for each key of a unit.
-    pub values: Vec<Option<&'a Node>>,
-}
-
-/// Whether each gift's condition holds, once that is known.
-pub(super) type Conditions = Vec<OnceCell<bool>>;
-
-impl Gift<'_> {
-    /// What a figure is said to come from.
-    pub fn source(&self) -> String {
-        let part = self.part.name();
-        self.block.name.as_ref().filter(|name| *name != part).map_or(part.into(), |name| format!("{part}: {name}"))
-    }
-}
-
-impl Part<'_> {
-    fn name(&self) -> &str {
-        text_of(&self.stats, part_field::NAME)
-    }
-}
-
-fn text_of(stats: &Datum, field: usize) -> &str {
-    if let Datum::Text(text) = &stats.parts()[field] { text } else { "" }
-}
 
 impl<'a> Assembly<'a> {
     pub fn of_unit(libraries: &'a Libraries, layers: &Layers, edited: Edited, span: Span) -> Result<Self> {
@@ -110,12 +53,12 @@ impl<'a> Assembly<'a> {
         part: Part<'a>,
         (variant, span): (Option<&str>, Span),
     ) -> Result<()> {
-        let (rules, model) = (&*libraries.rules, text_of(&part.stats, part_field::LIKE));
+        let (rules, model) = (&*libraries.rules, part.model());
         if model.is_empty() {
             self.notes.push(part.name().into());
             return Ok(());
         }
-        let chain = part::chain(libraries, part.of, (model, span), variant)?.1;
+        let chain = lineage::chain(libraries, part.of, (model, span), variant)?.1;
         let lets = chain.iter().filter_map(|item| item.whole.get(LET)?.pairs().ok()).flatten().collect();
         let (part, keys) = (Rc::new(Part { lets, ..part }), values::unit_keys(rules));
         for block in blocks_of(&chain) {

@@ -3,10 +3,9 @@
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::types::RecordId;
 
-use crate::scenario::document::Node;
-use crate::scenario::library::{Libraries, LibraryItem, QUALIFIES};
-use crate::scenario::reader::MOST_MODELS;
-use crate::scenario::values::flag;
+use super::document::Node;
+use super::library::{Libraries, LibraryItem, MOST_MODELS, QUALIFIES};
+use super::values::flag;
 
 const MOST_WORDS: usize = 8;
 
