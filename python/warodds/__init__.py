@@ -23,8 +23,8 @@ from ._figures import (
     TableRow,
     UnitOdds,
 )
+from ._imports import import_characters, import_monsters
 from ._maps import Map, Move, Tile, TileChange
-from ._monsters import import_monsters
 from ._options import Options, Progress, ReplayOptions
 from ._plan import Decision, GamePlan, Mistake, OptionUse, SideScore
 from ._profile import Profile, ProfilePart, ProfileTrait
@@ -99,6 +99,7 @@ __all__ = [
     "UnitOdds",
     "UnitStory",
     "compare",
+    "import_characters",
     "import_monsters",
     "load",
     "matrix",

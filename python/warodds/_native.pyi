@@ -12,6 +12,7 @@ __all__ = [
     "Scenario",
     "Worker",
     "compare",
+    "import_characters",
     "import_monsters",
     "matrix",
     "roll",
@@ -78,4 +79,5 @@ def matrix(
     method: Method,
 ) -> Job: ...
 def roll(dice: list[str]) -> Report: ...
+def import_characters(path: str | PathLike[str]) -> tuple[str, list[str]]: ...
 def import_monsters(path: str | PathLike[str]) -> tuple[str, list[str]]: ...

@@ -7,7 +7,7 @@ mod batch;
 mod errors;
 mod event;
 mod job;
-mod monsters;
+mod imports;
 mod outbox;
 mod report;
 mod scenario;
@@ -23,7 +23,7 @@ mod _native {
     #[pymodule_export]
     use crate::job::Job;
     #[pymodule_export]
-    use crate::monsters::import_monsters;
+    use crate::imports::{import_characters, import_monsters};
     #[pymodule_export]
     use crate::report::{Report, roll};
     #[pymodule_export]

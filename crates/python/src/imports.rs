@@ -1,4 +1,4 @@
-//! Stat blocks, as the text of a library.
+//! Stat blocks and characters, as the text of a library.
 
 use std::path::PathBuf;
 
@@ -10,4 +10,10 @@ use crate::threads::detached;
 #[pyfunction]
 pub fn import_monsters(py: Python, path: PathBuf) -> PyResult<(String, Vec<String>)> {
     detached(py, || warodds::read_monsters(path)).map(|imported| (imported.library, imported.warnings))
+}
+
+/// Gives the warnings too.
+#[pyfunction]
+pub fn import_characters(py: Python, path: PathBuf) -> PyResult<(String, Vec<String>)> {
+    detached(py, || warodds::read_characters(path)).map(|imported| (imported.library, imported.warnings))
 }
