@@ -12,6 +12,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 SITE = Path(__file__).resolve().parent.parent / "web/dist"
+# The site has the engine only in xz.
+ENGINE = SITE.parent / "generated/engine_bg.wasm"
 # A new worker has no compiled fight, so each time includes reading, lowering and compiling, as the command's does.
 ASK = """async ([script, engine, request]) => {
     window.compiled ??= await WebAssembly.compileStreaming(fetch(engine));
@@ -34,12 +36,13 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
 @contextmanager
 def sampler() -> Iterator[Callable[[str, int], float]]:
     """Gives a function of a scenario's text and some runs, which gives the seconds that their odds take."""
-    assets = [f"assets/{next(SITE.glob(f'assets/{name}')).name}" for name in ("worker-*.js", "*.wasm")]
+    assets = [f"assets/{next(SITE.glob('assets/worker-*.js')).name}", "engine.wasm"]
     handler = functools.partial(QuietHandler, directory=str(SITE))
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         quiet = ["--disable-background-networking", "--disable-component-update"]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
+        page.route("**/engine.wasm", lambda route: route.fulfill(path=ENGINE, content_type="application/wasm"))
         page.goto(f"http://127.0.0.1:{server.server_port}/icon.svg")
 
         def seconds(scenario: str, runs: int) -> float:

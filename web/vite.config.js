@@ -21,7 +21,7 @@ export default defineConfig({
       manifest: false,
       // `src/shell/updates.ts` registers it, and offers a new version.
       workbox: {
-        globPatterns: ["**/*.{html,js,css,wasm,svg}"],
+        globPatterns: ["**/*.{html,js,css,xz,svg}"],
         // The importers and the manual are large, and few visits need them. They are kept once they have been fetched.
         globIgnores: ["**/importers_bg*", "**/Manual-*"],
         runtimeCaching: Object.entries({ importers: /importers_bg/, manual: /Manual-/ }).map(

@@ -1,5 +1,6 @@
 """Other tools' files, as libraries and as text."""
 
+import json
 import tomllib
 
 import openpyxl
@@ -39,3 +40,17 @@ def test_a_workbook_is_a_library(tmp_path):
     assert raid("Red").wins["attacker"].p == pytest.approx(15 / 36)
     with pytest.raises(warodds.InputError, match="has no value"):
         raid("Green")
+
+
+def test_a_character_comes_with_a_warning_of_what_it_lacks(tmp_path):
+    abilities = {key: {"value": 14} for key in ["str", "dex", "con", "int", "wis", "cha"]}
+    items = [
+        {"type": "class", "name": "Monk", "system": {"levels": 3, "hitDice": "d8"}},
+        {"type": "feat", "name": "Goat Whisperer", "system": {"type": {"value": "feat"}}},
+    ]
+    path = tmp_path / "dagna.json"
+    path.write_text(
+        json.dumps({"name": "Dagna", "type": "character", "system": {"abilities": abilities}, "items": items})
+    )
+    with pytest.warns(warodds.ResultWarning, match="Dagna fights without: .*Goat Whisperer"):
+        assert tomllib.loads(warodds.import_characters(path))["units"][0]["health"] == 8 + 5 + 5 + 3 * 2

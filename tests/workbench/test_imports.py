@@ -80,3 +80,22 @@ def test_a_file_of_another_kind_is_named(visit, tmp_path):
     page = visit(link(DUEL))
     open_files(page, tmp_path, {"hag.pdf": b"%PDF-1.7\n\xe2\xe3\xcf\xd3"})
     expect(page.get_by_text("hag.pdf is a PDF, which warodds does not read")).to_be_visible()
+
+
+def test_a_characters_file_joins_the_party(visit, tmp_path):
+    abilities = {key: {"value": 14} for key in ["str", "dex", "con", "int", "wis", "cha"]}
+    monk = {"type": "class", "name": "Monk", "system": {"levels": 3, "hitDice": "d8"}}
+    actor = {"name": "Dagna", "type": "character", "system": {"abilities": abilities}, "items": [monk]}
+    page = visit(link(PARTY))
+    open_files(page, tmp_path, {"dagna.json": json.dumps(actor)})
+    expect(page.locator("#odds #units")).to_contain_text("Dagna")
+    assert "health = 24" in scenario_text(page)
+
+
+def test_the_edition_says_what_a_name_means(visit):
+    page = visit(link(PARTY))
+    settled(page)
+    expect(page.locator("#odds")).to_contain_text("band")
+    field(page, "Edition").select_option("2024")
+    expect(page.locator("#odds")).to_contain_text("budget")
+    assert "edition = 2024" in scenario_text(page)

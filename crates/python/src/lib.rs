@@ -6,8 +6,8 @@
 mod batch;
 mod errors;
 mod event;
-mod job;
 mod imports;
+mod job;
 mod outbox;
 mod report;
 mod scenario;
@@ -21,9 +21,9 @@ mod _native {
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
-    use crate::job::Job;
-    #[pymodule_export]
     use crate::imports::{import_characters, import_monsters};
+    #[pymodule_export]
+    use crate::job::Job;
     #[pymodule_export]
     use crate::report::{Report, roll};
     #[pymodule_export]

@@ -1,7 +1,8 @@
 /** The workers. One that is busy cannot hear anything, so to cancel its order is to end it. */
 import { signal } from "@preact/signals";
 
-import engineUrl from "../../generated/engine_bg.wasm?url";
+import engineUrl from "../../generated/engine_bg.wasm.xz?url";
+import { download } from "./download";
 import { fault, Refusal } from "./protocol";
 import type { Answer, Answered, Given, Kind, News, Order, Reply } from "./protocol";
 
@@ -20,8 +21,7 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
   try {
-    // Not every static host gives WebAssembly the type that streaming needs.
-    return await WebAssembly.compile(await (await fetch(engineUrl)).arrayBuffer());
+    return await WebAssembly.compile(await download(engineUrl));
   } catch {
     throw failureToLoad();
   }

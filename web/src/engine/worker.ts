@@ -1,7 +1,8 @@
 /** A worker gets the compiled engine first, and then one order at a time. */
 import init, { ask, serve, use_importers } from "../../generated/engine";
 import initImporters, { answer } from "../../generated/importers";
-import importersUrl from "../../generated/importers_bg.wasm?url";
+import importersUrl from "../../generated/importers_bg.wasm.xz?url";
+import { download } from "./download";
 import type { Order, Reply } from "./protocol";
 
 let engine: ReturnType<typeof init> | undefined;
@@ -16,7 +17,7 @@ function askImporters(request: string): string | undefined {
 
 async function loadImporters(): Promise<boolean> {
   try {
-    await initImporters({ module_or_path: await (await fetch(importersUrl)).arrayBuffer() });
+    await initImporters({ module_or_path: await download(importersUrl) });
     importers = "loaded";
   } catch {
     importers = "unused";

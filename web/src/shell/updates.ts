@@ -1,7 +1,7 @@
 /** The site keeps a copy of itself to work offline. A newer one waits until the user takes it, since pages load their parts late. */
 import { signal } from "@preact/signals";
 
-import importersUrl from "../../generated/importers_bg.wasm?url";
+import importersUrl from "../../generated/importers_bg.wasm.xz?url";
 
 const LOOK_EVERY_MS = 60 * 60 * 1000;
 

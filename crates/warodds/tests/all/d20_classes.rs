@@ -20,7 +20,7 @@ pub const CLASSES: [&str; 12] = [
     "Wizard",
 ];
 
-fn shown(name: &str, stats: &[&str]) -> toml::Value {
+pub fn shown(name: &str, stats: &[&str]) -> toml::Value {
     let text = warodds::show_unit("d20", name, stats).unwrap_or_else(|error| panic!("{error}"));
     text.parse::<Table>().unwrap()["units"][0].clone()
 }
@@ -122,6 +122,58 @@ fn each_class_has_what_the_documents_tables_give_it() {
             "Sorcerer" => check(&unit["points"], &own["sorcery_points"], 0),
             "Wizard" => check(&unit["slot_recovery"], &own["arcane_recovery_levels"], 0),
             _ => {}
+        }
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared/data"]
+fn each_class_of_2024_has_what_the_documents_tables_give_it() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/srd-5.2/classes.md");
+    let text = std::fs::read_to_string(path).unwrap();
+    let cell = regex_lite::Regex::new(r"<td[^>]*>([^<]*)</td>").unwrap();
+    let tables = text.split("<table>").filter_map(|rest| Some(rest.split_once("</table>")?.0));
+    let tables = Vec::from_iter(tables.filter(|table| table.contains("<th>Proficiency Bonus</th>")));
+    assert_eq!(tables.len(), 12);
+    for (class, table) in CLASSES.into_iter().zip(tables) {
+        let rows = table.split("<tr>").map(|row| Vec::from_iter(cell.captures_iter(row).map(|it| it[1].to_owned())));
+        let rows = Vec::from_iter(rows.filter(|row| row.first().is_some_and(|level| level.parse::<u8>().is_ok())));
+        assert_eq!(rows.len(), 20);
+        for row in rows {
+            let unit = serde_json::to_value(shown(class, &[&format!("level={}", row[0]), "edition=2024"])).unwrap();
+            let number = |column: usize| row[column].trim_end_matches(" ft.").parse().unwrap_or(0);
+            let check = |found: &Value, expected: i64, default: i64| {
+                assert_eq!(found.as_i64().unwrap_or(default), expected, "{class} {}", row[0]);
+            };
+            let check_dice = |found: &Value| {
+                let expected = row[3].to_lowercase().replace("1d", "d");
+                assert_eq!(found.as_str(), Some(&*expected), "{class} {}", row[0]);
+            };
+            let (first_slot, slot_levels) = match class {
+                "Bard" | "Cleric" | "Druid" | "Sorcerer" => (6, 9),
+                "Paladin" | "Ranger" => (5, 5),
+                "Wizard" => (5, 9),
+                _ => (0, 0),
+            };
+            check(&unit["proficiency"], number(1), 2);
+            (0..slot_levels).for_each(|level| check(&unit["slots"][level], number(first_slot + level), 0));
+            match class {
+                "Barbarian" => {
+                    check(&unit["innate"][0]["uses"], number(3), 0);
+                    check(&unit["innate"][0]["effect"]["to_damage"], number(4), 0);
+                }
+                "Bard" => check_dice(&unit["innate"][0]["effect"]["inspires"]),
+                "Cleric" | "Sorcerer" => check(&unit["points"], number(3), 0),
+                "Fighter" => check(&unit["bonus_actions"][0]["uses"], number(3), 0),
+                "Monk" => {
+                    check_dice(&unit["martial_die"]);
+                    check(&unit["points"], number(4), 0);
+                    check(&unit["speed"], 30 + number(5), 30);
+                }
+                "Rogue" => check_dice(&unit["extra_damage"]),
+                "Warlock" => check(&unit["slots"][number(7) as usize - 1], number(6), 0),
+                _ => {}
+            }
         }
     }
 }
