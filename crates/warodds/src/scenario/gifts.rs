@@ -13,7 +13,7 @@ use warodds_lang::rules::part_field;
 use warodds_lang::types::RecordId;
 
 use super::document::{Node, Pair};
-use super::library::Block;
+use super::library::blocks::Block;
 
 #[derive(Default)]
 pub(super) struct Assembly<'a> {

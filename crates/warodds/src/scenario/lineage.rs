@@ -4,7 +4,8 @@ use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::types::RecordId;
 
 use super::document::Node;
-use super::library::{Libraries, LibraryItem, MOST_MODELS, QUALIFIES};
+use super::library::blocks::QUALIFIES;
+use super::library::items::{Libraries, LibraryItem, MOST_MODELS};
 use super::values::flag;
 
 const MOST_WORDS: usize = 8;

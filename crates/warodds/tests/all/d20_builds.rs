@@ -129,7 +129,7 @@ fn several_classes_share_their_slots_and_keep_pact_slots_beside_them() {
 #[test]
 fn armour_class_follows_what_is_worn() {
     for (class, items, ac) in [
-        ("Fighter", "'Studded Leather'", 12 + 3),
+        ("Fighter", "'Studded Leather', 'Rapier'", 12 + 3),
         ("Fighter", "'Half Plate', '+1 Shield', 'Mace'", 15 + 2 + 3),
         ("Fighter", "'+2 Plate', 'Shield', 'Greatsword', 'Ring of Protection'", 20 + 1),
         ("Barbarian", "'Unarmored', 'Shield', 'Mace'", 10 + 3 + 2 + 2),
@@ -175,7 +175,7 @@ fn every_built_in_subclass_fights_in_both_editions() {
                 format!("{{ name = '{name}', like = '{class}', level = {level}, subclass = '{name}' }}, ")
             };
             let party = String::from_iter(party.iter().map(unit));
-            let sides = format!("us = [{party}]\nthem = [{{ like = 'Hill Giant', count = {level} }}]");
+            let sides = format!("us = [{party}]\nthem = [{{ like = 'Hill Giant', count = 12, health = 999 }}]");
             let scenario =
                 Scenario::from_toml(&format!("rules = 'd20'\nparams.edition = {edition}\n[sides]\n{sides}"), "");
             let odds = scenario
@@ -186,4 +186,43 @@ fn every_built_in_subclass_fights_in_both_editions() {
             }
         }
     }
+}
+
+#[test]
+fn a_cantrip_with_a_weapon_keeps_the_weapons_own_bonus() {
+    let keys = "like = 'Wizard', level = 1, scores = { str = 10, int = 16 }, items = ['+1 Quarterstaff'], \
+                spells = ['True Strike']";
+    assert_near(first_turn(2024, 15, keys), attack(0.6, 0.05, 4.5, 4.0));
+}
+
+#[test]
+fn a_half_orc_endures_once_until_a_long_rest() {
+    let survives = |rest: &str| {
+        let foe = |wave| format!("wave = {wave}, health = 1, attacks = [{{ automatic = true, damage = 500 }}]");
+        let hero = "species = 'Half-Orc', initiative_score = 1, attacks = [{ automatic = true, damage = 1 }]";
+        fight_with(&format!("rest = '{rest}'"), &[hero], &[&foe(1), &foe(2)]).units[0].survives.unwrap().p
+    };
+    assert_eq!([survives("short"), survives("long")], [0.0, 1.0]);
+}
+
+/// The log of the first seed's fight.
+fn story(us: &str, them: &str) -> String {
+    let toml = format!("rules = 'd20'\n[sides]\nus = [{us}]\nthem = [{them}]");
+    warodds::Report::to_text(&Scenario::from_toml(&toml, "").unwrap().replay(1, &Options::new().seed(1)).unwrap())
+}
+
+#[test]
+fn to_move_a_mark_takes_the_bonus_action() {
+    let hunter = "{ name = 'Hunter', like = 'Ranger', level = 8, health = 999, items = ['Shortsword', 'Shortsword'] }";
+    let story = story(hunter, "{ like = 'Ogre', count = 4 }");
+    let rounds = Vec::from_iter(story.split("Round ").filter(|round| round.contains("moves Hunter's Mark")));
+    assert!(story.contains("Off-hand") && !rounds.is_empty(), "{story}");
+    assert!(rounds.iter().all(|round| !round.contains("Off-hand")), "{story}");
+}
+
+#[test]
+fn one_who_laughs_stays_prone() {
+    let bard = "spells = ['Hideous Laughter'], slots = [1], spell_dc = 99";
+    let (sword, ogre) = ("attacks = [{ hit = 0, damage = 10 }]", "attacks = [{ hit = 9, damage = 30 }]");
+    assert_near(lost(&fight_with("max_rounds = 3", &[bard, sword], &[ogre]), 2), 3.0 * 7.5);
 }

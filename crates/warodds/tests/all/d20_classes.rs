@@ -159,7 +159,8 @@ fn each_class_of_2024_has_what_the_documents_tables_give_it() {
             (0..slot_levels).for_each(|level| check(&unit["slots"][level], number(first_slot + level), 0));
             match class {
                 "Barbarian" => {
-                    check(&unit["innate"][0]["uses"], number(3), 0);
+                    // From level 15, Persistent Rage gives them all back once a day.
+                    check(&unit["innate"][0]["uses"], number(3) * if number(0) >= 15 { 2 } else { 1 }, 0);
                     check(&unit["innate"][0]["effect"]["to_damage"], number(4), 0);
                 }
                 "Bard" => check_dice(&unit["innate"][0]["effect"]["inspires"]),

@@ -76,7 +76,7 @@ fn a_condition_reads_the_final_value_of_another_stat() {
 fn a_units_own_value_and_a_setting_come_after_its_parts() {
     assert_eq!(figures("health = 1, armour = 7, upgrades = ['Plating']", &[])[0], 7.0);
     assert_eq!(figures("health = 1, upgrades = ['Plating']", &["A.armour+=2", "A.upgrades+=Doubler"])[0], 4.0);
-    assert_eq!(figures("health = 1, upgrades = ['Plating']", &["Plating.tier=6"])[0], 6.0);
+    assert_eq!(figures("health = 1, upgrades = ['Plating']", &["A.upgrades.Plating.tier=6"])[0], 6.0);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_part_can_fill_in_other_parts() {
 #[test]
 fn show_says_where_a_figure_comes_from() {
     let shown = scenario("health = 1, upgrades = ['Heavy Plating', 'Doubler']", "").unwrap().show(&["A"]).unwrap();
-    assert!(shown.contains("armour = 10  # Heavy Plating: Hull +5; Doubler +5\n"), "{shown}");
+    assert!(shown.contains("armour = 10  # Heavy Plating: Hull 5; Doubler +5\n"), "{shown}");
     assert_eq!(shown.parse::<Table>().unwrap()["units"][0]["armour"].as_integer(), Some(10));
 }
 

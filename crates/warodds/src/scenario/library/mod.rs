@@ -10,7 +10,7 @@
 //! its game. A part has `blocks` of what it gives, and a game may have `variants`.
 
 mod additions;
-mod blocks;
+pub(super) mod blocks;
 mod built_in;
 mod columns;
 mod contents;
@@ -28,7 +28,7 @@ mod variants;
 mod written;
 
 pub(crate) use additions::stat_called;
-pub(crate) use blocks::{Block, LET, QUALIFIES};
+pub(crate) use blocks::{Block, LET};
 pub(crate) use contents::is_not_toml;
 pub(crate) use file::LibraryFile;
 use items::PRICE;
