@@ -353,7 +353,10 @@ impl<'a> Reader<'a> {
     fn part_chain(&self, id: RecordId, name: &str, span: Span) -> Result<(String, Vec<&'a LibraryItem>)> {
         lineage::chain(self.libraries, id, (name, span), self.variant()).map_err(|error| {
             let note = format!("{{ name = {} }} keeps it as a note, with a warning", toml_string(name));
-            let help = error.help.as_ref().map_or(note.clone(), |help| format!("{help}\n{note}"));
+            let help = error
+                .help
+                .as_ref()
+                .map_or(note.clone(), |help| format!("{}; or else {note}", help.trim_end_matches('?')));
             if error.span == span { error.help(help) } else { error }
         })
     }

@@ -181,9 +181,10 @@ fn every_built_in_subclass_fights_in_both_editions() {
             let odds = scenario
                 .and_then(|it| it.odds(&Options::new().runs(5).seed(1)))
                 .unwrap_or_else(|error| panic!("{error}"));
-            for unit in odds.units.iter().filter(|unit| !unit.name.starts_with("Hill Giant")) {
-                assert!(unit.tallies["damage_dealt"].unwrap().mean > 0.0, "{} of {edition}", unit.name);
-            }
+            // A caster may do nothing but hinder.
+            let idle =
+                odds.units[..party.len()].iter().filter(|unit| unit.tallies["damage_dealt"].unwrap().mean == 0.0);
+            assert!(idle.count() <= 1, "{party:?} of {edition}");
         }
     }
 }
@@ -225,4 +226,17 @@ fn one_who_laughs_stays_prone() {
     let bard = "spells = ['Hideous Laughter'], slots = [1], spell_dc = 99";
     let (sword, ogre) = ("attacks = [{ hit = 0, damage = 10 }]", "attacks = [{ hit = 9, damage = 30 }]");
     assert_near(lost(&fight_with("max_rounds = 3", &[bard, sword], &[ogre]), 2), 3.0 * 7.5);
+}
+
+#[test]
+fn a_species_of_one_edition_does_not_build_on_that_of_the_other() {
+    let health = |species| shown("Cleric", &["level=7", "edition=2024", species])["health"].as_integer();
+    assert_eq!([health("species=Hill Dwarf"), health("species=Dwarf")], [Some(59); 2]);
+}
+
+#[test]
+fn gauntlets_of_ogre_power_count_for_a_mastery() {
+    let keys = "like = 'Fighter', level = 1, scores.str = 10, fighting_style = 'Defense', \
+                items = ['Greatsword', 'Gauntlets of Ogre Power']";
+    assert_near(first_turn(2024, 15, keys), attack(0.6, 0.05, 7.0, 4.0) + 0.4 * 4.0);
 }

@@ -147,7 +147,7 @@ fn each_class_of_2024_has_what_the_documents_tables_give_it() {
             };
             let check_dice = |found: &Value| {
                 let expected = row[3].to_lowercase().replace("1d", "d");
-                assert_eq!(found.as_str(), Some(&*expected), "{class} {}", row[0]);
+                assert_eq!(found.as_str().unwrap().replace("1d", "d"), expected, "{class} {}", row[0]);
             };
             let (first_slot, slot_levels) = match class {
                 "Bard" | "Cleric" | "Druid" | "Sorcerer" => (6, 9),

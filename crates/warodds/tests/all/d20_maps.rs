@@ -159,3 +159,14 @@ fn a_map_that_cannot_be_used_is_refused() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn one_bonus_action_is_not_enough_to_leave_melee_and_to_hide() {
+    let toml = "rules = 'd20'\nparams.map = 'road'\nsides.party = [{ like = 'Fighter', level = 1, initiative_score = 99 }]\n\
+                sides.foes = [{ like = 'Goblin', health = 40 }]";
+    let replay = Scenario::from_toml(toml, "").unwrap().replay(1, &Options::new().seed(1)).unwrap();
+    let story = warodds::Report::to_text(&replay);
+    let escapes = story.split("Round ").filter(|round| round.contains("Longsword") && round.contains("Goblin moves"));
+    let escapes = Vec::from_iter(escapes);
+    assert!(escapes.len() > 1 && escapes.iter().all(|round| !round.contains("hides")), "{story}");
+}

@@ -106,3 +106,28 @@ fn one_who_saves_against_a_stench_is_used_to_it() {
     let ghast = "auras = [{ save = 'con', dc = 11, damage = 8, on_save = 'none', traits = ['Inures'] }]";
     assert_near(lost(&fight(2, &[ghast], &[""]), 1), 0.5 * 8.0 + 0.25 * 8.0);
 }
+
+#[test]
+fn a_dodge_halves_a_drain_too_and_needs_an_attacker_that_can_be_seen() {
+    let bite = "wounds = 50, attacks = [{ hit = 0, damage = 10, plus = [{ damage = 8, type = 'necrotic' }], \
+                traits = [{ like = 'Life Drain', feeds = true }] }]";
+    let odds = fight(1, &[bite], &["uncanny_dodge = true"]);
+    assert_near(lost(&odds, 0), 50.0 - 0.5 * 4.0);
+    let unseen = format!("{SWORD}, conditions = ['invisible']");
+    assert_near(lost(&fight(1, &[&unseen], &["uncanny_dodge = true"]), 1), 7.5);
+}
+
+#[test]
+fn one_who_is_woken_is_still_prone() {
+    let lull = "attacks = [{ automatic = true, condition = 'unconscious', lasts = 10, ends_on_damage = true }]";
+    let odds = fight(1, &[lull, "attacks = [{ automatic = true, damage = 1 }]", SWORD], &[""]);
+    assert_near(lost(&odds, 3), 1.0 + 7.5);
+}
+
+#[test]
+fn nobody_looks_away_in_the_first_round_without_a_warning() {
+    let medusa = "traits = [{ like = 'Petrifying Gaze', dc = 11 }]";
+    // One who looks away has disadvantage. One who does not is restrained half of the time, and then has it too.
+    assert_near(lost(&fight(1, &[SWORD], &[medusa]), 1), 2.5);
+    assert_near(lost(&fight_with("max_rounds = 1, forewarned = false", &[SWORD], &[medusa]), 1), 3.75);
+}
