@@ -174,8 +174,8 @@ fn every_built_in_subclass_fights_in_both_editions() {
             let unit = |(name, class): &(&str, &str)| {
                 format!("{{ name = '{name}', like = '{class}', level = {level}, subclass = '{name}' }}, ")
             };
-            let party = String::from_iter(party.iter().map(unit));
-            let sides = format!("us = [{party}]\nthem = [{{ like = 'Hill Giant', count = 12, health = 999 }}]");
+            let units = String::from_iter(party.iter().map(unit));
+            let sides = format!("us = [{units}]\nthem = [{{ like = 'Hill Giant', count = 12, health = 999 }}]");
             let scenario =
                 Scenario::from_toml(&format!("rules = 'd20'\nparams.edition = {edition}\n[sides]\n{sides}"), "");
             let odds = scenario
