@@ -95,6 +95,13 @@ def sampling(bench: Bench) -> Iterator[str]:
     yield bench.ratio("Casters: the even party's C / one thread", party, bench.sampled(CASTERS, 50_000), 3)
 
 
+def with_shield(scenario: Path) -> str:
+    """The same fight, where the last orc knows a spell that it can never cast."""
+    text, orcs = scenario.read_text("utf-8"), '{ like = "Orc", count = 8 }'
+    assert orcs in text
+    return text.replace(orcs, '{ like = "Orc", count = 7 }, { like = "Orc", spells = ["Shield"] }')
+
+
 def waiting(bench: Bench) -> Iterator[str]:
     """Whole jobs, in the time of a million fights of the even party's C."""
     party = bench.party()
@@ -102,9 +109,25 @@ def waiting(bench: Bench) -> Iterator[str]:
     def job(name: str, timer: Timer, repeats: int | None = None) -> str:
         return bench.ratio(f"{name} / a million party fights in C", timer, lambda: 1e6 * party(), repeats)
 
-    yield job("Even party, no method", bench.ours("odds", str(bench.peers / "party-even.toml"), "--threads=1"))
+    def million(scenario: str, runs: int) -> Timer:
+        timer = bench.sampled(scenario, runs)
+        return lambda: 1e6 * timer()
+
+    even = bench.peers / "party-even.toml"
+    plain, shielded = million(str(even), 1_000_000), million(bench.file("shield.toml", with_shield(even)), 1_000_000)
+    yield job("A million fights of the even party", plain, 3)
+    yield bench.ratio("The same, where one orc knows Shield and has no slots / as it is", shielded, plain, 3)
+    yield job("A million fights of `white-dragon`", million("white-dragon", 500_000), 3)
+    yield job("A million fights of the casters", million(CASTERS, 100_000), 3)
+    yield job("Even party, no method", bench.ours("odds", str(even), "--threads=1"))
     yield job("Casters, no method", bench.ours("odds", CASTERS, "--threads=1"))
     yield job("Casters, 1,000 fights", bench.ours("odds", CASTERS, "--runs=1000", "--threads=1"))
+    healths = '--vary="Young White Dragon".health=100..139'
+    yield job("Sweep of 40 healths", bench.ours("sweep", "white-dragon", healths, "--runs=1000", "--threads=2"))
+    undead = ['--vary="Young White Dragon".like=* where creature=undead', '--vary="Young White Dragon".count=1..8']
+    most_drops = ["--goal=TPK<3%", "--goal=Somebody drops=max"]
+    yield job("Tune of the undead", bench.ours("tune", "white-dragon", *undead, *most_drops, "--threads=2"), 1)
+    yield job("Advice for `white-dragon`", bench.ours("advise", "white-dragon", "--for=party", "--threads=2"), 1)
     monsters = json.loads((bench.peers.parent / "data/5e-SRD-Monsters.json").read_bytes())[::5][:60]
     imported = measure([bench.binary, "import", "monsters", bench.file("monsters.json", json.dumps(monsters))])[2]
     matrix = bench.ours("matrix", bench.file("monsters.toml", imported.decode()), "--threads=2")
