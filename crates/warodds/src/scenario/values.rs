@@ -32,8 +32,16 @@ pub(crate) fn stats(rules: &Rules, record: RecordId) -> impl Iterator<Item = Sta
 }
 
 pub(crate) fn stat_of_unit<'a>(rules: &'a Rules, key: &str) -> Option<StatField<'a>> {
-    let keys: Vec<&str> = stats(rules, RecordId::UNIT).map(|stat| stat.key).collect();
-    stats(rules, RecordId::UNIT).nth(position(&keys, key)?)
+    stat_of(rules, RecordId::UNIT, key)
+}
+
+/// The stat with this key, in any letter case. Most are written exactly, and those are found with no allocation.
+pub(crate) fn stat_of<'a>(rules: &'a Rules, record: RecordId, key: &str) -> Option<StatField<'a>> {
+    let mut all = stats(rules, record);
+    all.clone().find(|stat| stat.key == key).or_else(|| {
+        let key = folded(key);
+        all.find(|stat| folded(stat.key) == key)
+    })
 }
 
 /// The keys of a unit: its stats, then `count`, `like` and `left_out`.

@@ -3,7 +3,7 @@
 use warodds_lang::rules::Rules;
 use warodds_lang::types::Type;
 
-use crate::scenario::document::{Node, Value, position};
+use crate::scenario::document::{Node, Value};
 use crate::scenario::values::{self, StatField};
 
 /// A built-in library is written for the built-in rules. This gives its keys the names that they have where a house
@@ -86,6 +86,5 @@ pub(super) fn drop_unknown_keys(rules: &Rules, ty: &Type, node: &mut Node) -> Ve
 
 pub(crate) fn stat_called<'a>(rules: &'a Rules, ty: &Type, key: &str) -> Option<StatField<'a>> {
     let Type::Record(id) = ty else { return None };
-    let keys: Vec<&str> = values::stats(rules, *id).map(|stat| stat.key).collect();
-    values::stats(rules, *id).nth(position(&keys, key)?)
+    values::stat_of(rules, *id, key)
 }
