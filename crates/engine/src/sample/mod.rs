@@ -172,10 +172,24 @@ impl<'a> Sampler<'a> {
     }
 }
 
+/// Lowering recurses, so workers get as much stack as a main thread.
+const STACK: usize = 8 << 20;
+
+/// Runs `own` on this thread. If there are `threads` to spare, it runs `other` on a second one meanwhile.
+pub fn side_by_side<A, B: Send>(
+    threads: usize,
+    own: impl FnOnce() -> A,
+    other: impl FnOnce() -> B + Send,
+) -> (A, Option<B>) {
+    std::thread::scope(|scope| {
+        let spawn = || std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, other).ok();
+        let (second, own) = ((cfg!(feature = "threads") && threads > 1).then(spawn).flatten(), own());
+        (own, second.map(|second| second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+    })
+}
+
 /// Runs `work` on this thread and up to `threads - 1` others.
 pub fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    /// Lowering recurses, so workers get as much stack as a main thread.
-    const STACK: usize = 8 << 20;
     let others = if cfg!(feature = "threads") { threads.saturating_sub(1) } else { 0 };
     std::thread::scope(|scope| {
         let spawn = |_| std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, &work).ok();

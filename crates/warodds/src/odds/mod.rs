@@ -15,6 +15,7 @@ pub(crate) mod sampled;
 pub(crate) mod statistics;
 
 use warodds_engine::Purpose;
+use warodds_engine::sample::side_by_side;
 
 use crate::common::error::{ErrorKind, Result};
 use crate::run::best::{self, Best};
@@ -26,8 +27,10 @@ use figures::Odds;
 use sampled::Size;
 
 pub(crate) fn odds(scenario: &Scenario, plan: &Plan) -> Result<Odds> {
-    let mut odds = odds_with(scenario, Effort::SINGLE, plan)?;
-    odds.warnings.splice(..0, scenario.unused_inputs(plan.best_in(scenario)));
+    let unused_inputs = || scenario.unused_inputs(plan.best_in(scenario));
+    let (odds, unused) = side_by_side(plan.threads, || odds_with(scenario, Effort::SINGLE, plan), unused_inputs);
+    let mut odds = odds?;
+    odds.warnings.splice(..0, unused.unwrap_or_else(unused_inputs));
     Ok(odds)
 }
 
