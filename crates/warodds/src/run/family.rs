@@ -31,7 +31,13 @@ pub(super) struct Family {
     prepared: Mutex<Option<Option<Prepared>>>,
 }
 
-type Prepared = (Arc<Program>, Arc<Measured>);
+#[derive(Clone)]
+struct Prepared {
+    program: Arc<Program>,
+    measured: Arc<Measured>,
+    /// The points that the program is for, in order.
+    points: Arc<[usize]>,
+}
 
 /// A point's family, and its place in that.
 pub(super) type Seat = (Arc<Family>, usize);
@@ -91,7 +97,8 @@ impl Families {
 
     /// Lowers and compiles the family if that has not been done.
     pub(super) fn member<Q: Question>(&self, (family, place): &Seat, asked: (&Scenario, &Q)) -> Option<Member> {
-        let (program, measured) = locked(&family.prepared).get_or_insert_with(|| family.prepare(asked)).clone()?;
+        let Prepared { program, measured, points } =
+            locked(&family.prepared).get_or_insert_with(|| family.prepare(asked)).clone()?;
         let mut kept = locked(&self.kept);
         kept.retain(|other| !Arc::ptr_eq(other, family));
         kept.push_back(family.clone());
@@ -100,16 +107,23 @@ impl Families {
         if let Some(oldest) = oldest {
             *locked(&oldest.prepared) = None;
         }
-        Some(Member { program, measured, place: *place })
+        Some(Member { program, measured, place: points.binary_search(place).ok()? })
     }
 }
 
 impl Family {
     fn prepare<Q: Question>(&self, (scenario, question): (&Scenario, &Q)) -> Option<Prepared> {
         let members = self.points.iter().map(|point| question.fight_at(scenario, &decode(point).ok()?));
-        let (draft, measured) = fight::lower_family(&members.collect::<Option<Vec<_>>>()?)?;
+        let members = members.collect::<Option<Vec<_>>>()?;
+        let mut points = Vec::from_iter(0..members.len());
+        let (draft, measured) = fight::lower_family(&members).or_else(|| {
+            // A few points that the rules refuse must not cost the others their program.
+            points.retain(|&point| members[point].meets_requirements());
+            let sound = Vec::from_iter(points.iter().map(|&point| members[point].clone()));
+            (2..members.len()).contains(&sound.len()).then(|| fight::lower_family(&sound))?
+        })?;
         let program = draft.program(Purpose::Sample);
         Sampler::new(&program, 0).expecting(self.runs).compile();
-        Some((program.into(), measured.into()))
+        Some(Prepared { program: program.into(), measured: measured.into(), points: points.into() })
     }
 }

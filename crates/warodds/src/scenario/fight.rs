@@ -117,6 +117,12 @@ pub(crate) fn lower_family(members: &[Scenario]) -> Option<(Draft, Measured)> {
 }
 
 impl Scenario {
+    /// Whether its stats meet what the rules require of them. That takes far less than to lower its fight.
+    pub(crate) fn meets_requirements(&self) -> bool {
+        let lower = |setup: &Setup| warodds_engine::lower_in_place_of_battle(setup, &Vec::new()).is_ok();
+        self.with_setup(&[], lower).unwrap_or(false)
+    }
+
     pub(crate) fn matchup(&self, measured: &Measured, max_steps: Option<u64>) -> Result<Matchup<'_>> {
         Ok(self.matchup_of(self.check(self.cast())?.1, measured, max_steps))
     }

@@ -39,8 +39,11 @@ impl Scenario {
             (counts, self.catalog.within_reach(&side.entries, side.stats.as_ref(), &self.params))
         }));
         let summons = Vec::from_iter(self.catalog.summons.iter().map(|summon| &summon.key));
-        let map =
-            self.rules.map.map(|map| [map.drawing, map.legend, map.grid].map(|param| &self.params.parts()[param]));
+        let map = self.rules.map.map(|map| {
+            [map.drawing, map.drawings, map.legend, map.grid, map.cut_corners].map(|param| &self.params.parts()[param])
+        });
+        let is_tile = |id: RecordId| self.rules.map.is_some_and(|map| map.tile == id);
+        let tiles = Vec::from_iter(self.catalog.records.iter().filter(|((id, _), _)| is_tile(*id)));
         let holders = self.entries().map(|entry| (RecordId::UNIT, &entry.stats));
         let features = [(RecordId::PARAMS, &self.params)].into_iter().chain(holders).map(|(id, stats)| {
             let mut features = Features::new();
@@ -50,7 +53,7 @@ impl Scenario {
             features
         });
         Some(Shape {
-            key: hash((Arc::as_ptr(&self.rules), sides, summons, map)),
+            key: hash((Arc::as_ptr(&self.rules), sides, summons, map, tiles)),
             units: self.entries().map(|entry| entry.count).sum(),
             features: features.collect(),
         })
