@@ -68,6 +68,15 @@ impl Lowering<'_> {
         }
     }
 
+    /// A quotient of whole numbers that is only rounded needs no reducing, which costs more than the division does.
+    pub(super) fn quotient_to_round(&mut self, top: Number, bottom: Number, span: Span) -> Number {
+        let inverse = self.inverse(bottom, span);
+        if [top[1], bottom[1]].iter().any(|&denominator| self.builder.known(denominator) != Some(1)) {
+            return self.multiply(top, inverse, span);
+        }
+        [self.builder.checked(Operator::Multiply, top[0], inverse[0], span), inverse[1]]
+    }
+
     /// The two numerators, and the factor by which the left one grew.
     fn over_one_denominator(&mut self, [a, b]: Number, [c, d]: Number, span: Span) -> ([Reg; 2], Reg) {
         let (b_part, d_part) = self.cancelled(b, d);

@@ -1,7 +1,7 @@
 //! Lowers the built-in functions, operators and fields.
 
 use warodds_lang::diagnostic::{Result, Span};
-use warodds_lang::rules::{Builtin, Comparison, End, Expr, RecordKind};
+use warodds_lang::rules::{Arithmetic, Builtin, Comparison, End, Expr, ExprKind, RecordKind};
 use warodds_lang::types::Type;
 
 use super::Lowering;
@@ -13,6 +13,14 @@ use crate::program::op::{Ask, Draw, Operator, Reg};
 
 impl Lowering<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type, span: Span) -> Result<Value> {
+        if let (Builtin::Floor | Builtin::Ceil, [quotient]) = (builtin, arguments)
+            && let (ExprKind::Builtin(Builtin::Arithmetic(Arithmetic::Divide), operands), Type::Number) =
+                (&quotient.kind, &quotient.ty)
+        {
+            let [top, bottom] = [self.glance(&operands[0], operands[1..].iter())?, self.expression(&operands[1])?];
+            let quotient = self.quotient_to_round(top.pair(), bottom.pair(), quotient.span);
+            return self.apply(builtin, arguments, &[Value::of(quotient)], ty, span);
+        }
         // No built-in keeps a list that it is given.
         let values = (1..).zip(arguments).map(|(next, argument)| self.glance(argument, arguments[next..].iter()));
         let values = values.collect::<Result<Vec<_>>>()?;

@@ -21,7 +21,7 @@ use super::values::{Binding, Join, List, Value};
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Label, Scope, Statement};
 use crate::program::notes::CallId;
-use crate::program::op::{FunctionId, Op, Reg};
+use crate::program::op::{FunctionId, Op, Reg, TableId};
 
 /// The function being filled in, or the battle.
 pub struct Call {
@@ -57,6 +57,8 @@ pub struct Calls {
     came_out_large: FxHashSet<(usize, Vec<Known>)>,
     /// The calls with constant arguments that folded to a constant, each with how deep its handlers went.
     constants: FxHashMap<(usize, usize, Vec<i64>), (Value, usize)>,
+    /// For each function of one unit that has been tried, its [table](super::unit_facts) if it has one.
+    pub unit_facts: FxHashMap<usize, Option<TableId>>,
     shared: FxHashMap<Signature, Rc<Shared>>,
     /// The code of the shared copies. The fight itself will come before them, as function 0.
     pub functions: Vec<Block>,
@@ -141,7 +143,8 @@ impl Lowering<'_> {
         let Some(key) =
             words.filter(|_| self.calls.may_share).map(|words| (function, self.event_depth(function), words.concat()))
         else {
-            return self.inline_or_share(function, arguments, span);
+            let fact = self.unit_fact(function, &arguments)?;
+            return fact.map_or_else(|| self.inline_or_share(function, arguments, span), Ok);
         };
         if let Some((value, handlers)) = self.calls.constants.get(&key).cloned() {
             self.calls.nest_handlers(handlers);
@@ -201,7 +204,7 @@ impl Lowering<'_> {
     }
 
     /// `span` is that of the call, unless many share this copy.
-    fn inline(&mut self, id: usize, arguments: Vec<Value>, span: Option<Span>) -> Result<Value> {
+    pub(super) fn inline(&mut self, id: usize, arguments: Vec<Value>, span: Option<Span>) -> Result<Value> {
         let (function, noted) =
             (&self.rules.functions[id], if self.builder.notes.is_some() { arguments.clone() } else { Vec::new() });
         let arguments = arguments.into_iter().zip(&function.parameters);

@@ -92,6 +92,7 @@ mod tallies;
 mod traits;
 mod trials;
 mod turns;
+mod unit_facts;
 mod values;
 mod variables;
 mod variations;

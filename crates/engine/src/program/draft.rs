@@ -75,7 +75,7 @@ impl Default for Sizes {
         Self {
             filled_in: 20_000,
             small_call: 40,
-            turns: 20_000,
+            turns: 28_000,
             function: 1500,
             many_functions: 50,
             counted: 60_000,
