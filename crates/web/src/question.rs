@@ -69,6 +69,7 @@ pub struct Method {
     exact: bool,
     runs: Option<u64>,
     within: Option<f64>,
+    think: Option<u64>,
     relay: Option<Relay>,
 }
 
@@ -76,6 +77,7 @@ impl Method {
     fn options(self) -> Options {
         let mut options = Options::new().usual_seed(USUAL_SEED).threads(1).memory(MEMORY);
         options = self.runs.into_iter().fold(options, Options::runs);
+        options = self.think.into_iter().fold(options, Options::think);
         options = self.within.into_iter().fold(options, Options::within);
         relay::watched(if self.exact { options.exact() } else { options }, self.relay)
     }

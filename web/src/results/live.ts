@@ -24,8 +24,13 @@ export const pinned = signal<Files | null>(null);
 /** What differs from the pinned copy, and in which files. */
 export const differences = signal<{ of: Files; words: string[] } | null>(null);
 
-/** A side that plays best must be solved or trained before even one run, so it gets no first estimates. */
-const quickly = (runs: number[]): Method[] => [...(best.peek().length > 0 ? [] : runs.map((runs) => ({ runs }))), {}];
+/** Best play takes seconds to solve or to search well, so its first estimate is of a few fights with a shallow search. */
+const HASTY_PLAY: Method = { runs: 30, think: 20 };
+
+const quickly = (runs: number[]): Method[] => [
+  ...(best.peek().length > 0 ? [HASTY_PLAY] : runs.map((runs) => ({ runs }))),
+  {},
+];
 
 /** Each of `methods` in turn. One with no runs is the command's default, which is exact where that is quick. */
 export function workOutOdds(methods: () => Method[], pause = 0): void {
