@@ -121,6 +121,7 @@ class Change:
     set: dict[str, Value]
     old: Value = field(metadata={"key": "from"})
     delta: Probability
+    runs: int | None
 
 
 @dataclass(frozen=True, repr=False)

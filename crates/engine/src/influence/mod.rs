@@ -43,6 +43,9 @@ pub enum Influence {
     Indifferent,
 }
 
+/// Tracing a change takes longer than some hundred fights. Of more than this many, only the unread ones are found.
+pub const MOST_TRACED: usize = 500;
+
 /// What each of `changes` can do to the fight, if it is the only one that is made.
 pub fn of_changes(setup: &Setup, changes: &[Change]) -> Vec<Influence> {
     let mut influences = vec![Influence::Possible; changes.len()];
@@ -63,6 +66,7 @@ pub fn of_changes(setup: &Setup, changes: &[Change]) -> Vec<Influence> {
         }
         let reading = Reading { rules: setup.rules, stats_read: &probe.marks.stats_read };
         influences[place] = match stats(setup, change).any(|(id, old, new)| reading.tells_apart(id, old, new)) {
+            true if changes.len() > MOST_TRACED => Influence::Possible,
             true => tracer.influence(number, units_of(change)),
             false => Influence::Unread,
         };

@@ -106,8 +106,12 @@ pub(crate) fn affordable_runs(program: &Program, best: &Best, points: usize) -> 
     ((SEARCHING / points as f64 / (choices * think * playout)) as u64).clamp(FEWEST, runs_for(0.5, WIDEST_MARGIN))
 }
 
-/// The runs that so many times the usual work buys, within the widest margin and the usual one.
+/// The fights that so many times the usual work buys.
+pub(crate) fn fights_in(shares: f64, program: &Program) -> u64 {
+    (shares * ALLOWED as f64) as u64 / Forecast::new(program).map_or(LONG_RUN, |forecast| forecast.run()).max(1)
+}
+
+/// The same, within the widest margin and the usual one.
 pub(crate) fn runs_in(shares: f64, program: &Program) -> u64 {
-    let run = Forecast::new(program).map_or(LONG_RUN, |forecast| forecast.run()).max(1);
-    ((shares * ALLOWED as f64) as u64 / run).clamp(runs_for(0.5, WIDEST_MARGIN), runs_for(0.5, Effort::SINGLE.margin))
+    fights_in(shares, program).clamp(runs_for(0.5, WIDEST_MARGIN), runs_for(0.5, Effort::SINGLE.margin))
 }

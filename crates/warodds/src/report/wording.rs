@@ -133,7 +133,12 @@ impl Sweep {
 impl Advice {
     pub(super) fn method(&self) -> String {
         let how = self.runs.zip(self.seed).map_or("exact".into(), |(runs, seed)| {
-            format!("sampled: {} each, seed {seed}", counted(runs, "paired run"))
+            let has_raced = self.changes.iter().any(|change| change.runs.is_some_and(|own| own < runs));
+            format!(
+                "sampled: {}{} each, seed {seed}",
+                if has_raced { "up to " } else { "" },
+                counted(runs, "paired run")
+            )
         });
         format!("{}{}, {how}", partial(self.partial), counted(self.changes.len(), "change"))
     }

@@ -238,3 +238,24 @@ fn a_space_beyond_all_integers_has_its_true_size() {
     let varied = Vec::from_iter((1..=10).map(|unit| format!("A[{unit}].power=1..10000")));
     assert_near(scenario.tune(&varied, &["us=100%"], &Options::new().runs(1)).unwrap().space, 1e40);
 }
+
+#[test]
+fn many_changes_race_and_the_one_that_matters_gets_all_the_runs() {
+    // Each fight takes thousands of rolls, and only `edge` moves the odds: by 20 points for each step.
+    let rules = "unit { edge = 0, noise: [int] = [] }
+        battle {
+            var total = 0
+            for u in units { for n in u.noise { for time in 1..20 { total += roll(d6) * n } } }
+            if total mod 2 + roll(1..10) <= 5 + 2 * first(units).edge { win first(units).side }
+        }";
+    let noise = format!("{:?}", Vec::from_iter(1..=100));
+    let sides = format!(
+        "us = [{{ name = 'A', health = 1, noise = {noise} }}]\nthem = [{{ name = 'B', health = 1, noise = {noise} }}]"
+    );
+    let advice =
+        custom(rules, &format!("[sides]\n{sides}")).unwrap().advise("us", None, &Options::new().seed(1)).unwrap();
+    let best = &advice.changes[0];
+    assert!(best.set.contains_key("A.edge") && (best.delta.p - 0.2).abs() < 0.02, "{best:?}");
+    assert_eq!(best.runs, advice.runs);
+    assert!(advice.changes.iter().filter(|change| change.runs < advice.runs).count() > 300);
+}

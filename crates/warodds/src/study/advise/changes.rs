@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use warodds_engine::influence::Influence;
+use warodds_engine::influence::{Influence, MOST_TRACED};
 use warodds_lang::datum::Datum;
 use warodds_lang::dice::Dice;
 use warodds_lang::number::Fraction;
@@ -35,7 +35,8 @@ pub(super) fn take_unused(scenario: &Scenario, candidates: &mut Vec<Candidate>, 
     /// The more changes that one search has, the less it can prove of each.
     const AT_ONCE: usize = 200;
     let mut are_unused = Vec::new();
-    for some in candidates.chunks(AT_ONCE).take_while(|_| plan.report("points", 0, None)) {
+    let at_once = if candidates.len() > MOST_TRACED { candidates.len() } else { AT_ONCE };
+    for some in candidates.chunks(at_once).take_while(|_| plan.report("points", 0, None)) {
         let variant = |candidate: &Candidate| Variant::of(scenario, &[scenario.with(&candidate.settings()).ok()?]);
         let found = findings(scenario, some.iter().map(variant).collect(), plan.best_in(scenario));
         are_unused.extend(found.into_iter().map(|finding| finding != Finding::Of(Influence::Possible)));
@@ -45,12 +46,14 @@ pub(super) fn take_unused(scenario: &Scenario, candidates: &mut Vec<Candidate>, 
 }
 
 /// In a record with more stats than this, most stand for features, such as a bite that swallows. To give one to a unit is
-/// no small step, unless the fight has it already.
+/// no small step, unless the fight has it already. To give one to a bite or a spell never is.
 const FEW_STATS: usize = 30;
 
 struct Walk<'a> {
     rules: &'a Rules,
     step: Option<Shift>,
+    /// Whether a map is drawn. Without one, its tiles do nothing.
+    has_map: bool,
     found: Vec<Candidate>,
     /// The stats of such records that anything has given, and the candidates that would switch one on.
     given: FxHashSet<(RecordId, usize)>,
@@ -59,8 +62,15 @@ struct Walk<'a> {
 
 /// Some may be out of range. Equal units of one name change together.
 pub(super) fn all(scenario: &Scenario, step: Option<Shift>) -> Vec<Candidate> {
-    let mut walk =
-        Walk { rules: &scenario.rules, step, found: Vec::new(), given: FxHashSet::default(), switches: Vec::new() };
+    let has_map = scenario.rules.map.is_some_and(|map| scenario.params.parts()[map.drawing] != Datum::Text("".into()));
+    let mut walk = Walk {
+        rules: &scenario.rules,
+        step,
+        has_map,
+        found: Vec::new(),
+        given: FxHashSet::default(),
+        switches: Vec::new(),
+    };
     walk.visit("", &Type::Record(RecordId::PARAMS), &scenario.params);
     for side in &scenario.sides {
         walk.visit(&path::quoted(&side.name), &Type::SIDE, side.stats.as_ref().unwrap_or(&Datum::None));
@@ -121,6 +131,7 @@ impl Walk<'_> {
         match (ty.present(), datum) {
             // What parts give is among the stats, and is changed there.
             _ if rules.part_in(ty).is_some() => {}
+            (Type::Record(id), _) if !self.has_map && rules.map.is_some_and(|map| map.tile == *id) => {}
             (Type::Record(id), Datum::Parts(_)) => {
                 let id = &rules.record_of(*id, datum);
                 let dot = if path.is_empty() { "" } else { "." };
@@ -132,7 +143,7 @@ impl Walk<'_> {
                     self.visit(&format!("{path}{dot}{}", stat.key), &stat.field.ty, value);
                     if has_features && stat.stat.default.as_ref() == Some(value) && is_off(value) {
                         self.switches.push(((*id, stat.index), first..self.found.len()));
-                    } else {
+                    } else if *id == RecordId::UNIT {
                         self.given.insert((*id, stat.index));
                     }
                 }

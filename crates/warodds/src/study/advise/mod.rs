@@ -1,10 +1,11 @@
 //! Ranks every one-step change by its effect.
 //!
-//! Each of the [`changes`] is a point of a [`question`]: all are solved if all can be, and sampled otherwise. The
-//! [`result`] has the largest gain first.
+//! Each of the [`changes`] is a point of a [`question`]: all are solved if all can be, and sampled otherwise.
+//! Where that would take long, they [`race`]. The [`result`] has the largest gain first.
 
 mod changes;
 mod question;
+mod race;
 pub(crate) mod result;
 
 use warodds_engine::Purpose;
@@ -12,7 +13,7 @@ use warodds_lang::number;
 use warodds_lang::order::Order;
 
 use crate::common::error::{Error, ErrorKind, Result};
-use crate::odds::effort::{ALLOWED, affordable_runs};
+use crate::odds::effort::{ALLOWED, affordable_runs, fights_in};
 use crate::odds::figures::{Mean, Method, Probability};
 use crate::run::about::About;
 use crate::run::best::{self, Best};
@@ -25,7 +26,7 @@ use crate::study::base::Study;
 use crate::study::base::target::Target;
 use crate::study::base::vary::to_json;
 use changes::Candidate;
-use question::{Effect, Paired, Solved};
+use question::{Effect, Effects, Paired, Solved};
 use result::{Advice, Change};
 
 pub(super) const QUESTIONS: &[Known] = &[known::<Solved>(), known::<Paired>()];
@@ -41,9 +42,6 @@ fn parse_step(text: &str) -> Result<Shift> {
     }
     Ok(if text.trim().ends_with('%') { Shift::Share(amount) } else { Shift::By(amount) })
 }
-
-/// The figure as it stands, and what each change adds to it.
-type Effects = (Effect, Vec<Option<Result<Effect>>>);
 
 pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: &Plan) -> Result<Advice> {
     let mut study = Study::new(plan);
@@ -65,13 +63,15 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
     let (base, effects) = solved.map_or_else(|| sampled_effects(scenario, &settings, &target, &mut study), Ok)?;
     let (mut changes, mut failures, mut cut_off) = (Vec::new(), Vec::new(), usize::from(base.any_cut_off));
     let mut most_unfinished = base.unfinished;
-    let is_sound = |settings: &[String]| scenario.with(settings).is_ok_and(|changed| changed.fight(None).is_ok());
+    let is_sound = |settings: &[String]| {
+        scenario.with(settings).is_ok_and(|changed| changed.meets_requirements() && changed.fight(None).is_ok())
+    };
     for ((candidate, settings), effect) in candidates.into_iter().zip(settings).zip(effects) {
         match effect {
-            Some(Ok(Effect { size: Mean { mean, low, high }, any_cut_off, is_nil, unfinished, .. })) => {
+            Some(Ok(Effect { size: Mean { mean, low, high }, any_cut_off, is_nil, unfinished, runs, .. })) => {
                 cut_off += usize::from(any_cut_off);
                 most_unfinished = most_unfinished.max(unfinished);
-                changes.push(change(candidate, Probability { p: mean, low, high }, is_nil));
+                changes.push(change(candidate, Probability { p: mean, low, high }, runs, is_nil));
             }
             // A change that the rules refuse outright is no advice, and no fault of the user's.
             Some(Err(_)) if !is_sound(&settings) => {}
@@ -80,7 +80,7 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
         }
     }
     changes.extend(
-        unused.into_iter().map(|candidate| change(candidate, Probability { p: 0.0, low: 0.0, high: 0.0 }, true)),
+        unused.into_iter().map(|candidate| change(candidate, Probability { p: 0.0, low: 0.0, high: 0.0 }, None, true)),
     );
     changes.order_by(|a, b| b.delta.p.total_cmp(&a.delta.p));
     let seed = (method == Method::Sampled).then_some(study.plan.seed);
@@ -102,8 +102,14 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
     })
 }
 
-fn change(candidate: Candidate, delta: Probability, is_nil: bool) -> Change {
-    Change { set: [(candidate.path, to_json(&candidate.to))].into(), from: to_json(&candidate.from), delta, is_nil }
+fn change(candidate: Candidate, delta: Probability, runs: Option<u64>, is_nil: bool) -> Change {
+    Change {
+        set: [(candidate.path, to_json(&candidate.to))].into(),
+        from: to_json(&candidate.from),
+        delta,
+        runs,
+        is_nil,
+    }
 }
 
 /// `None` if the options ask for sampling.
@@ -144,13 +150,18 @@ fn sampled_effects(
     if study.runs() > MOST_RUNS {
         return Err(Error::input("`advise` takes at most 50 million runs for each change"));
     }
-    let mut runs = study.runs();
-    if let Some(best) = Best::find(scenario, &study.plan)? {
+    let (mut runs, best) = (study.runs(), Best::find(scenario, &study.plan)?);
+    let program = |plan: &Plan| plan.fight(scenario).map(|fight| fight.draft.program(Purpose::Sample));
+    if let Some(best) = &best {
         // If the fight as it stands must be searched, so are all that are compared with it.
         study.plan.think = best.play.think;
         if study.plan.request == Request::Auto {
-            runs =
-                affordable_runs(&study.plan.fight(scenario)?.draft.program(Purpose::Sample), &best, changed.len() + 1);
+            runs = affordable_runs(&program(&study.plan)?, best, changed.len() + 1);
+        }
+    } else if study.plan.request == Request::Auto {
+        let affordable = fights_in(race::SHARES, &program(&study.plan)?);
+        if changed.len() as u64 * runs > affordable {
+            return race::effects(scenario, changed, target, affordable, study);
         }
     }
     let paired = Paired::new(target.clone(), runs);

@@ -99,6 +99,9 @@ impl Question for Paired {
     }
 }
 
+/// The figure as it stands, and what each change adds to it.
+pub(super) type Effects = (Effect, Vec<Option<Result<Effect>>>);
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Effect {
     pub size: Mean,

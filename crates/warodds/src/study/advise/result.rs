@@ -19,7 +19,7 @@ pub struct Advice {
     pub name: String,
     /// How the effects were worked out.
     pub method: Method,
-    /// The fights sampled for each change.
+    /// The most fights that were sampled for a change.
     pub runs: Option<u64>,
     /// The seed that every change shares.
     pub seed: Option<u64>,
@@ -55,6 +55,8 @@ pub struct Change {
     pub from: serde_json::Value,
     /// What it adds to the chance or to the mean.
     pub delta: Probability,
+    /// The fights that were sampled for it, if any.
+    pub runs: Option<u64>,
     #[serde(skip)]
     pub(crate) is_nil: bool,
 }
