@@ -95,3 +95,17 @@ pub fn titled(text: &str) -> String {
 pub fn ability_name(short: &str) -> String {
     titled(ability(short).map_or(short, |place| ABILITY_NAMES[place]))
 }
+
+/// The spells of a list, each with the remarks in its brackets.
+pub fn spells_in(list: &str) -> Vec<&str> {
+    let each = pattern!(r"(?:\([^()]*\)|[^,;])+").find_iter(list).map(|item| item.as_str().trim());
+    let mut items = Vec::from_iter(each.map(|item| item.strip_prefix("or ").unwrap_or(item)));
+    // Two have no comma between them.
+    if let [only] = items[..]
+        && let Some((first, second)) =
+            only.split_once(" or ").filter(|(first, _)| first.matches('(').count() == first.matches(')').count())
+    {
+        items = vec![first, second];
+    }
+    items
+}

@@ -48,7 +48,7 @@ pub fn add(block: &Block, spells: &[String], unit: &mut Table, left_out: &mut Om
             if list.contains("version)") && is_prepared {
                 left_out.note(format!("part of {} (spells are cast at their lowest level)", feature.name));
             }
-            for item in items(&list).into_iter().filter(|item| !is_spent_before(item)) {
+            for item in prose::spells_in(&list).into_iter().filter(|item| !is_spent_before(item)) {
                 let name = without_remarks(item);
                 let name = name.trim_matches([' ', '-', '.']);
                 match known(name.trim_start_matches("and "), &spells) {
@@ -156,20 +156,6 @@ fn cast_by(
     }
     left_out.clauses(feature, &casting.unread);
     cast
-}
-
-/// The spells of a list, each with the remarks in its brackets.
-pub fn items(list: &str) -> Vec<&str> {
-    let each = pattern!(r"(?:\([^()]*\)|[^,;])+").find_iter(list).map(|item| item.as_str().trim());
-    let mut items = Vec::from_iter(each.map(|item| item.strip_prefix("or ").unwrap_or(item)));
-    // Two have no comma between them.
-    if let [only] = items[..]
-        && let Some((first, second)) =
-            only.split_once(" or ").filter(|(first, _)| first.matches('(').count() == first.matches(')').count())
-    {
-        items = vec![first, second];
-    }
-    items
 }
 
 /// The level that a spell is cast at, if that is not its own.

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::turns::movement;
 use super::words::Words;
 use crate::monsters::block::{Block, Feature, Section};
+use crate::monsters::convert::bearing;
 use crate::monsters::convert::effect::LASTING;
 use crate::monsters::convert::table::{Table, listed, put, with};
-use crate::monsters::convert::{bearing, spells};
 use crate::monsters::limit::Limit;
-use crate::monsters::prose::sentences;
+use crate::monsters::prose::{sentences, spells_in};
 use crate::pattern::pattern;
 
 pub struct Casting<'a> {
@@ -56,7 +56,7 @@ pub fn read<'a>(feature: &'a Feature, block: &Block) -> Option<Casting<'a>> {
         r"^<who> can't take this action again until the start of its next turn$|^the spell ends early if [\w ]+ in bright light$|^when the spell ends, the target is unaware"
     );
     unread.extend(all[1..].iter().filter(|sentence| !is_told.is_match(sentence)).map(|&it| it.to_owned()));
-    Some(Casting { spells: spells::items(list), keys, unread })
+    Some(Casting { spells: spells_in(list), keys, unread })
 }
 
 impl Casting<'_> {

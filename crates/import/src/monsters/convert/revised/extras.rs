@@ -3,21 +3,26 @@
 use serde_json::json;
 
 use super::outcome::{Outcome, Stage};
-use super::roll;
 use super::words::{Words, figure_in};
-use crate::monsters::block::Block;
 use crate::monsters::convert::damage::Damage;
-use crate::monsters::convert::table::put;
+use crate::monsters::convert::table::{Table, put};
 use crate::pattern::pattern;
 
-type Clause = fn(&mut Words, &mut Outcome, &Block) -> Option<()>;
+/// What a clause may need to know of the rest of its stat block.
+pub struct Monster<'a> {
+    pub name: &'a str,
+    /// Gives the keys of another of its actions.
+    pub action_called: &'a dyn Fn(&str) -> Option<Table>,
+}
+
+type Clause = fn(&mut Words, &mut Outcome, &Monster) -> Option<()>;
 
 /// Says whether it has read a clause.
-pub fn read(words: &mut Words, outcome: &mut Outcome, block: &Block) -> bool {
+pub fn read(words: &mut Words, outcome: &mut Outcome, monster: &Monster) -> bool {
     let clauses: [Clause; 8] = [other_damage, charge, blow, drain, fate, curse, song, remark];
     clauses.into_iter().any(|clause| {
         let mut rest = *words;
-        let is_read = clause(&mut rest, outcome, block).is_some();
+        let is_read = clause(&mut rest, outcome, monster).is_some();
         *words = if is_read { rest } else { *words };
         is_read
     })
@@ -38,7 +43,7 @@ pub fn plight(words: &mut Words) -> Option<&'static str> {
 }
 
 /// Damage that is dealt as well or instead, in some circumstance. It must have the type of the main damage.
-fn other_damage(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
+fn other_damage(words: &mut Words, outcome: &mut Outcome, _: &Monster) -> Option<()> {
     let is_more = &words.take(pattern!(r"^(plus|or) "))?[1] == "plus";
     let (other, rest) = Damage::at_start(words.0)?;
     *words = Words(rest);
@@ -73,7 +78,7 @@ fn further_dice(less: &str, more: &str) -> Option<String> {
     Some(format!("{count}d{}", rest.split(['+', '-']).next()?))
 }
 
-fn charge(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()> {
+fn charge(words: &mut Words, outcome: &mut Outcome, monster: &Monster) -> Option<()> {
     let run = pattern!(
         r"^(?:if )?<who> moved (\d{1,3})\+ feet straight toward (?:it|the target) immediately before the hit, the target "
     );
@@ -85,7 +90,7 @@ fn charge(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()>
     };
     let topples = words.skip(pattern!(r"^(?: and )?has the prone condition"));
     let follow_up = match words.take(pattern!(r"^, and <who> can make one ([\w ]+) attack against it")) {
-        Some(found) => Some(roll::of_action_called(&found[1], block).filter(|_| topples)?),
+        Some(found) => Some((monster.action_called)(&found[1]).filter(|_| topples)?),
         None => None,
     };
     let stats = json!({
@@ -99,7 +104,7 @@ fn charge(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()>
     (words.0.is_empty() && outcome.stage == Stage::Hit).then(|| outcome.of_unit.set("Charge", stats))
 }
 
-fn blow(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
+fn blow(words: &mut Words, outcome: &mut Outcome, _: &Monster) -> Option<()> {
     matches!(outcome.stage, Stage::Hit | Stage::Failure).then_some(())?;
     let shove = pattern!(
         r"^(?:is (?:pushed|pulled)|<who> (?:pushes|pulls|moves) the target) (?:up to )?(\d{1,3}) feet straight (away from|toward) (?:itself|it\b|the [\w'-]+)"
@@ -149,7 +154,7 @@ fn blow(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
     Some(())
 }
 
-fn drain(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
+fn drain(words: &mut Words, outcome: &mut Outcome, _: &Monster) -> Option<()> {
     if let Some(found) = words.take(pattern!(r"^strength score decreases by (<dice>)")) {
         outcome.traits.set("Strength Drain", json!({ "amount": found[1].replace(' ', "") }));
         return Some(());
@@ -165,7 +170,7 @@ fn drain(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
 }
 
 /// What becomes of a target that has little health left, and the damage to any other.
-fn fate(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
+fn fate(words: &mut Words, outcome: &mut Outcome, _: &Monster) -> Option<()> {
     if outcome.traits.has("Finishes") && outcome.damage.is_empty() {
         outcome.damage = words.damage_after(pattern!(r"^(?:otherwise, the target|it otherwise) takes "))?;
         return Some(());
@@ -178,7 +183,7 @@ fn fate(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
     (outcome.stage == Stage::Failure && outcome.damage.is_empty()).then(|| outcome.traits.set("Finishes", stats))
 }
 
-fn curse(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()> {
+fn curse(words: &mut Words, outcome: &mut Outcome, monster: &Monster) -> Option<()> {
     let turning = pattern!(
         r"^if the cursed target drops to 0 hit points, it instead becomes an? ([\w ]+) under the [dg]m's control and has (\d{1,3}) hit points"
     );
@@ -194,12 +199,12 @@ fn curse(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()> 
         }
     } else if let Some(found) = words.take(turning) {
         // Only its own stat block is sure to be in the library.
-        (found[1].eq_ignore_ascii_case(&block.name) && outcome.has("hit")).then_some(())?;
+        (found[1].eq_ignore_ascii_case(monster.name) && outcome.has("hit")).then_some(())?;
         let (health, dc) = (figure_in(&found, 2).filter(|&health| health > 0)?, outcome.save.take()?.1);
         outcome.keys.shift_remove("spares");
         outcome
             .of_unit
-            .set("Lycanthrope", json!({ "attack": outcome.name, "dc": dc, "into": block.name, "health": health }));
+            .set("Lycanthrope", json!({ "attack": outcome.name, "dc": dc, "into": monster.name, "health": health }));
     } else if outcome.save.is_none() && words.skip(pattern!(r"^while cursed, the target can't regain hit points")) {
         outcome.traits.set("Curses", json!({ "withers": true }));
     } else if let Some(found) =
@@ -215,7 +220,7 @@ fn curse(words: &mut Words, outcome: &mut Outcome, block: &Block) -> Option<()> 
     Some(())
 }
 
-fn song(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
+fn song(words: &mut Words, outcome: &mut Outcome, _: &Monster) -> Option<()> {
     outcome.has("concentration").then_some(())?;
     if words.skip(pattern!(r"^if the target is more than 5 feet from <who>, the target moves on its turn toward .*")) {
         outcome.traits.add("Lures");
@@ -229,7 +234,7 @@ fn song(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
 }
 
 /// Sentences about objects, water or the time after a fight, and those that a trait or a limit has told already.
-fn remark(words: &mut Words, outcome: &mut Outcome, _: &Block) -> Option<()> {
+fn remark(words: &mut Words, outcome: &mut Outcome, _: &Monster) -> Option<()> {
     let has = |name: &str| outcome.traits.has(name);
     let remarks = [
         (true, pattern!(r"^<who> can't take this action again until the start of its next turn")),

@@ -2,7 +2,7 @@
 //!
 //! `Melee Attack Roll: +5, reach 5 ft. Hit: 7 (1d8 + 3) Piercing damage, and the target has the Prone condition.` is a
 //! `roll` with its `targets` and its `outcome`. The clauses of an outcome tell of `states`, `holds` and `extras`. A
-//! sentence counts only if all of its `words` are understood, and is quoted otherwise.
+//! `sentence` counts only if all of its `words` are understood, and is quoted otherwise.
 //!
 //! What has no roll is a `casting`, or one of the `deeds` or the `gifts`. Before any is read, `references` puts in what
 //! one feature leaves to another. `turns` has what goes with an action in a turn.
@@ -15,6 +15,7 @@ mod holds;
 mod outcome;
 pub mod references;
 pub mod roll;
+mod sentence;
 mod states;
 mod targets;
 pub mod turns;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::extras::plight;
+use super::extras::{Monster, plight};
 use super::outcome::{Outcome, Stage};
 use super::states::DISABLING;
 use super::targets::Targets;
@@ -27,6 +27,11 @@ pub fn read(feature: &Feature, block: &Block) -> Option<Action> {
 pub fn of_action_called(name: &str, block: &Block) -> Option<Table> {
     let feature = block.section(Section::Actions).find(|action| action.key() == name)?;
     Some(read(feature, &Block::default()).filter(|action| !action.is_limited)?.keys())
+}
+
+/// Says whether all of it was understood.
+pub fn add_sentence(outcome: &mut Outcome, sentence: &str, block: &Block) -> bool {
+    outcome.add(sentence, &Monster { name: &block.name, action_called: &|name| of_action_called(name, block) })
 }
 
 pub fn unlimited(name: &str, text: &str, block: &Block) -> Option<Action> {
@@ -127,7 +132,7 @@ impl Reading<'_> {
 
     fn follow(&mut self, text: &str) {
         for sentence in sentences(text) {
-            if !self.outcome.add(sentence, self.block) {
+            if !add_sentence(&mut self.outcome, sentence, self.block) {
                 self.unread.push(sentence.into());
             }
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::outcome::{Outcome, Stage};
+use super::outcome::{Outcome, Stage, UNTIL_MY_NEXT_TURN};
 use super::words::{Words, figure_in};
 use crate::monsters::convert::damage::Damage;
 use crate::monsters::convert::effect::LASTING;
@@ -12,8 +12,6 @@ use crate::pattern::pattern;
 
 /// The conditions that cost their bearer its turn.
 pub const DISABLING: [&str; 3] = ["incapacitated", "paralysed", "stunned"];
-
-pub const UNTIL_MY_NEXT_TURN: &str = "Until My Next Turn";
 
 /// Says whether it has read a clause.
 pub fn read(words: &mut Words, outcome: &mut Outcome) -> bool {

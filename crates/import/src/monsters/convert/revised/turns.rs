@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::states::{DISABLING, UNTIL_MY_NEXT_TURN};
+use super::outcome::UNTIL_MY_NEXT_TURN;
+use super::states::DISABLING;
 use super::words::{Words, figure_in};
 use crate::monsters::block::Feature;
 use crate::monsters::convert::action::Action;

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::Gift;
 use crate::monsters::block::{Block, Feature};
 use crate::monsters::convert::revised::outcome::Outcome;
+use crate::monsters::convert::revised::outcome::UNTIL_MY_NEXT_TURN;
 use crate::monsters::convert::revised::roll;
-use crate::monsters::convert::revised::states::UNTIL_MY_NEXT_TURN;
 use crate::monsters::convert::revised::words::{Words, figure_in};
 use crate::monsters::convert::table::{Table, add, put, put_all, with};
 use crate::monsters::limit::Limit;
@@ -88,7 +88,7 @@ fn retort(feature: &Feature, words: &mut Words, block: &Block) -> Option<Value> 
     );
     let Some(found) = words.take(lands) else { return Some(json!({ "parry": parry })) };
     let (mut outcome, mut power) = (Outcome::default(), Table::new());
-    outcome.add(&found[2], block).then_some(())?;
+    roll::add_sentence(&mut outcome, &found[2], block).then_some(())?;
     outcome.traits.remove(UNTIL_MY_NEXT_TURN);
     put_all(
         &mut power,

@@ -8,6 +8,7 @@ use crate::monsters::convert::action::put_damage;
 use crate::monsters::convert::damage::Damage;
 use crate::monsters::convert::revised::is_worded_so;
 use crate::monsters::convert::revised::outcome::Outcome;
+use crate::monsters::convert::revised::roll;
 use crate::monsters::convert::revised::words::{Words, figure_in};
 use crate::monsters::convert::table::{Table, put, with};
 use crate::monsters::limit::Limit;
@@ -45,7 +46,7 @@ impl Gift {
             outcome.traits.add("Willed");
         }
         if words.skip(pattern!(r"^\. creatures and flammable objects in the emanation start burning")) {
-            outcome.add("it starts burning", block);
+            roll::add_sentence(&mut outcome, "it starts burning", block);
         }
         outcome.write(&mut keys);
         self.aura(keys)
