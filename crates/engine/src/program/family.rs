@@ -89,6 +89,7 @@ impl Varying {
 }
 
 impl Family {
+    #[cfg(feature = "native")]
     pub fn has_same_rolls(&self) -> bool {
         self.rolls.iter().all(|roll| roll.members.is_none())
     }

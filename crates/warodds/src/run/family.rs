@@ -19,6 +19,8 @@ use crate::scenario::fight::{self, Measured};
 
 /// A program takes up to a few megabytes.
 const MOST_KEPT: usize = 96;
+/// With more entries than this, it takes longer to compare the points of a study than to lower each.
+const MOST_ENTRIES: usize = 200;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Family {
@@ -65,6 +67,9 @@ impl Families {
     ) {
         // The solver and a player need a program of their own.
         if plan.request == Request::Exact || plan.has_tables || !plan.best_in(scenario).is_empty() {
+            return;
+        }
+        if scenario.entries().count() > MOST_ENTRIES {
             return;
         }
         let mut seats = locked(&self.seats);
