@@ -146,6 +146,18 @@ effect(() => {
   return () => stop.abort();
 });
 
+/** Waits until the work in hand, if there is any, has an outline or is found to be unreadable. */
+export function outlined(): Promise<void> {
+  const isKnown = computed(() => !files.value || outline.value !== null || unreadable.value.length > 0);
+  return new Promise((resolve) => {
+    effect(function () {
+      if (!isKnown.value) return;
+      this.dispose();
+      resolve();
+    });
+  });
+}
+
 /** What else belongs to the same change, and is undone with it. */
 interface Besides {
   /** Whether it may be one of a quick series, such as the keys of a number. */

@@ -1,7 +1,7 @@
 /** Takes in files from the user's disk. A scenario starts new work, and other files join the work in hand. */
 import { ask } from "../engine/pool";
 import { END, inWords, type Files, type Found, type Sorted } from "../engine/protocol";
-import { edit, layout, newFault, sides } from "../fight/current";
+import { edit, layout, newFault, outlined, sides } from "../fight/current";
 import { get, items, nameOf } from "../fight/toml";
 import { isBackup, LARGEST_BACKUP, restore } from "../work/backup";
 import { change, files, openAndSave } from "../work/current";
@@ -103,8 +103,11 @@ async function join(texts: Files): Promise<void> {
 
 /** Players' characters join the first side, and their files are not kept. Says whether all the files were such. */
 async function joinParty(texts: Files): Promise<boolean> {
-  const [party, paths] = [sides.peek()[0], Object.keys(texts)];
-  if (!party || !layout.peek()?.takesCharacters || !paths.every((path) => /\.json$/i.test(path))) return false;
+  const paths = Object.keys(texts);
+  if (!paths.every((path) => /\.json$/i.test(path))) return false;
+  await outlined();
+  const party = sides.peek()[0];
+  if (!party || !layout.peek()?.takesCharacters) return false;
   const reading = paths.map((path) => ask("characters", { files: texts, path }));
   const libraries = await Promise.all(reading).catch(() => []);
   const units = libraries.flatMap(({ document }) => items(get(document, "units")));
