@@ -223,6 +223,12 @@ impl Numbering<'_> {
             {
                 Some(right)
             }
+            Op::Binary { operator: Operator::Equal, left, right, .. }
+                if self.bounds(right).single() == Some(1) && Bounds::BOOL.covers(self.bounds(left)) =>
+            {
+                Some(left)
+            }
+            Op::Binary { operator: Operator::Min | Operator::Max, left, right, .. } if left == right => Some(left),
             Op::Binary { operator, left, right, .. } => {
                 operator.identity((left, self.bounds(left)), (right, self.bounds(right)))
             }

@@ -70,9 +70,12 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
     }
     let dice_start = append(&mut data, &lay_out_dice(&draft.frame.dice)).start;
 
-    let family = draft.is_family.then(|| Family {
-        data: placed(draft.tables.iter().map(|table| &table.varying).zip(&tables)),
-        memory: placed(draft.arrays.iter().map(|array| &array.varying).zip(arrays.iter().map(|array| &array.cells))),
+    let family = (draft.members > 1).then(|| Family {
+        members: draft.members,
+        data: Varying::placed(draft.tables.iter().map(|table| &table.varying).zip(&tables)),
+        memory: Varying::placed(
+            draft.arrays.iter().map(|array| &array.varying).zip(arrays.iter().map(|array| &array.cells)),
+        ),
         rolls: rolls.clone(),
         #[cfg(feature = "native")]
         code: Default::default(),
@@ -103,12 +106,6 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         frame,
     };
     if program.family.is_some() { program.bind(0) } else { program }
-}
-
-/// The entries that vary, of the tables or the arrays that have a place.
-fn placed<'a>(all: impl Iterator<Item = (&'a Vec<Varying>, &'a Range<usize>)>) -> Vec<Varying> {
-    let used = all.filter(|(_, place)| !place.is_empty());
-    used.flat_map(|(varying, place)| varying.iter().map(|entry| entry.moved_to(place.start))).collect()
 }
 
 /// A scratch array is written before it is read. A short one costs less to reset than to leave out.
