@@ -117,5 +117,5 @@ pub trait Backend {
     /// Ends the function.
     fn exit(&mut self, status: Self::Value);
     /// Ends the function on a condition that seldom holds.
-    fn exit_if(&mut self, condition: Self::Value, status: Self::Value);
+    fn exit_if(&mut self, condition: Self::Value, status: i64);
 }

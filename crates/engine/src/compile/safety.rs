@@ -332,7 +332,7 @@ mod tests {
     #[should_panic(expected = "could reach outside its data")]
     fn an_index_that_is_too_wide_by_its_own_claim_is_refused() {
         let mut program = program();
-        for table in program.tables.iter_mut().filter(|table| table.len() == 3) {
+        for table in program.tables.iter_mut().filter(|table| table.len() > 1) {
             table.end -= 1;
         }
         Safety::of(&program);

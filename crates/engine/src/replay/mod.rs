@@ -91,6 +91,8 @@ pub struct Interpreter<'a> {
     pub work: u64,
     /// By its note, how often each call has been made. Only those that have a place here are counted.
     pub(crate) calls: Vec<u64>,
+    /// By instruction, how often a branch has gone on and how often it has jumped. The same holds of these.
+    pub(crate) branches: Vec<[u64; 2]>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -107,7 +109,31 @@ impl<'a> Interpreter<'a> {
             last_round: i64::MAX,
             work: 0,
             calls: Vec::new(),
+            branches: Vec::new(),
         }
+    }
+
+    /// Fights a few runs of a fixed seed to see where the time goes, and gives how many instructions they ran.
+    /// `exchange` is called before and after each, to hand the interpreter some counts and take them back.
+    pub(crate) fn rehearse(program: &Program, mut exchange: impl FnMut(&mut Interpreter)) -> u64 {
+        const MOST_FIGHTS: usize = 64;
+        const MOST_WORK: u64 = 1_000_000;
+        const MOST_STEPS: u64 = 20_000;
+        let mut work = 0;
+        for fight in 0..MOST_FIGHTS {
+            // Steps of a large prime spread the first few fights over a family.
+            let member = program.family.as_ref().map(|family| program.bind(fight * 7919 % family.members));
+            let mut interpreter = Interpreter::new(member.as_ref().unwrap_or(program));
+            exchange(&mut interpreter);
+            // A fight that fails or is cut off still shows where the time goes.
+            drop(interpreter.fight(0, fight as u64, MOST_STEPS, &mut |_| ()));
+            exchange(&mut interpreter);
+            work += interpreter.work;
+            if work > MOST_WORK {
+                break;
+            }
+        }
+        work
     }
 
     /// Fights run number `run` of `seed`. The result is `None` if it is cut off.
@@ -197,8 +223,14 @@ impl<'a> Interpreter<'a> {
                     Err(status) => return status,
                 },
                 Instruction::Jump(target) => at = target as usize,
-                Instruction::Branch { condition, when, target } if (self.get(condition) != 0) == when => {
-                    at = target as usize
+                Instruction::Branch { condition, when, target } => {
+                    let is_taken = (self.get(condition) != 0) == when;
+                    if let Some(counts) = self.branches.get_mut(at - 1) {
+                        counts[usize::from(is_taken)] += 1;
+                    }
+                    if is_taken {
+                        at = target as usize;
+                    }
                 }
                 Instruction::Enter { scope: Scope::Log, end } => {
                     self.log(at, end as usize, observe);
@@ -211,7 +243,7 @@ impl<'a> Interpreter<'a> {
                     Status::Finished => {}
                     status => return status,
                 },
-                Instruction::Branch { .. } | Instruction::Enter { .. } => {}
+                Instruction::Enter { .. } => {}
                 Instruction::Halt => break,
             }
         }

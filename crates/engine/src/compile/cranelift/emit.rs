@@ -272,7 +272,7 @@ impl Backend for Emitter<'_> {
 
     fn mark_cold(&mut self) {
         let entry = self.builder.func.layout.entry_block();
-        if let Some(block) = self.reopen().current_block().filter(|&block| Some(block) != entry) {
+        if let Some(block) = self.builder.current_block().filter(|&block| !self.has_left && Some(block) != entry) {
             self.builder.set_cold_block(block);
         }
     }
@@ -314,10 +314,11 @@ impl Backend for Emitter<'_> {
         self.has_left = true;
     }
 
-    fn exit_if(&mut self, condition: Value, status: Value) {
+    fn exit_if(&mut self, condition: Value, status: i64) {
         self.open(false);
         self.leave_if(condition, false, 0);
         self.mark_cold();
+        let status = self.constant(status);
         self.exit(status);
         self.close();
     }

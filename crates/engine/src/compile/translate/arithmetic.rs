@@ -24,7 +24,7 @@ impl<B: Backend> Translator<'_, '_, B> {
                 }
                 _ => unreachable!("no other operator overflows"),
             };
-            self.fail_if(overflowed, site.0.into());
+            self.backend.exit_if(overflowed, site.0.into());
             return value;
         }
         let bools = [left, right].iter().all(|&reg| Bounds::BOOL.covers(self.bounds(reg)));
@@ -56,12 +56,28 @@ impl<B: Backend> Translator<'_, '_, B> {
 
     /// For a negative `a`, floor(a / b) is !(!a / b), so one unsigned division serves both signs and cannot trap.
     fn floor_divide(&mut self, left: Reg, right: Reg) -> B::Value {
-        let (value, divisor) = (self.get(left), self.at_least_one(right));
-        let may_be_negative = self.bounds(left).low < 0;
-        let sign =
-            if may_be_negative { self.binary_with(Binary::ShiftRightSigned, value, 63) } else { self.constant(0) };
+        let value = self.get(left);
+        if let Some(power) = self.bounds(right).single().filter(|&it| it > 0 && it.count_ones() == 1) {
+            return self.binary_with(Binary::ShiftRightSigned, value, power.ilog2().into());
+        }
+        if self.bounds(left).low >= 0 {
+            return self.quotient(value, right);
+        }
+        let sign = self.binary_with(Binary::ShiftRightSigned, value, 63);
         let size = self.binary(Binary::Xor, value, sign);
-        let quotient = self.binary(Binary::DivideUnsigned, size, divisor);
+        let quotient = self.quotient(size, right);
         self.binary(Binary::Xor, quotient, sign)
+    }
+
+    /// Of a `size` below 2^63. With 2^s < d < 2^(s + 1), that is the product with ceil(2^(64 + s) / d), shifted
+    /// right by 64 + s (Granlund and Montgomery 1994).
+    fn quotient(&mut self, size: B::Value, divisor: Reg) -> B::Value {
+        let Some(known) = self.bounds(divisor).single().filter(|&it| it > 2 && it.count_ones() > 1) else {
+            let divisor = self.at_least_one(divisor);
+            return self.binary(Binary::DivideUnsigned, size, divisor);
+        };
+        let reciprocal = (1u128 << (64 + known.ilog2())).div_ceil(known as u128);
+        let high = self.binary_with(Binary::MultiplyHigh, size, reciprocal as i64);
+        self.binary_with(Binary::ShiftRight, high, known.ilog2().into())
     }
 }

@@ -76,7 +76,11 @@ impl<B: Backend> Translator<'_, '_, B> {
         self.save_counts(Uses { sets_active: self.uses.sets_active, ..uses });
         let status = self.backend.call(function);
         let stopped = self.binary_with(Binary::Unequal, status, status::FINISHED);
-        self.backend.exit_if(stopped, status);
+        self.backend.open(false);
+        self.backend.leave_if(stopped, false, 0);
+        self.backend.mark_cold();
+        self.backend.exit(status);
+        self.backend.close();
         self.restore_counts(uses);
     }
 }

@@ -8,6 +8,7 @@ mod calls;
 mod chance;
 mod counting;
 mod groups;
+mod heat;
 mod operations;
 
 use rustc_hash::FxHashMap;
@@ -21,6 +22,7 @@ use crate::program::walk::{Visitor, walk};
 use crate::program::windows::Windows;
 use crate::program::{Program, cell};
 use calls::Uses;
+use heat::Heat;
 
 /// The code rolls the stats itself if they are at most this many, and counts the figures if they are.
 const MOST_INLINED: usize = 160;
@@ -80,6 +82,7 @@ pub struct Translation<'a> {
     steep_tallies: Vec<ArrayId>,
     /// By function.
     uses: Vec<Uses>,
+    heat: Heat,
     /// The operations that [`Helper::Op`] runs.
     pub called_out: Vec<Op>,
 }
@@ -97,11 +100,19 @@ impl<'a> Translation<'a> {
             });
         }
         let uses = Uses::of(&program.functions);
-        Self { program, windows, uses, safety: Safety::of(program), refills, steep_tallies, called_out: Vec::new() }
+        let (safety, heat) = (Safety::of(program), Heat::default());
+        Self { program, windows, uses, heat, safety, refills, steep_tallies, called_out: Vec::new() }
+    }
+
+    /// Has the back end told which code is cold. The functions must then be written in their order.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn find_cold_code(&mut self) {
+        self.heat = Heat::of(self.program);
     }
 
     pub fn write(&mut self, function: usize, backend: &mut impl Backend) {
         let (program, windows) = (self.program, self.windows);
+        self.heat.enter_function();
         let mut translator = Translator::new(self, backend, function);
         translator.enter_function();
         translator.declare_registers(function);
@@ -227,9 +238,10 @@ impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
         Address { region, start: cell, index: None }
     }
 
-    fn fail_if(&mut self, condition: B::Value, status: i64) {
-        let status = self.constant(status);
-        self.backend.exit_if(condition, status);
+    fn mark_if_cold(&mut self) {
+        if self.translation.heat.is_cold() {
+            self.backend.mark_cold();
+        }
     }
 
     fn call_out(&mut self, op: Op, first: B::Value, second: B::Value) -> B::Value {
@@ -241,29 +253,38 @@ impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
 impl<B: Backend> Visitor for Translator<'_, '_, B> {
     fn open(&mut self, scope: Scope) {
         self.backend.open(scope == Scope::Loop);
+        self.translation.heat.open();
+        self.mark_if_cold();
     }
 
-    fn close(&mut self, _: Scope) {
+    fn close(&mut self, scope: Scope) {
         self.backend.close();
+        self.translation.heat.close(scope);
+        self.mark_if_cold();
     }
 
     fn leave(&mut self, depth: usize) {
         self.backend.leave(depth);
+        self.translation.heat.leave(depth);
     }
 
     fn leave_if(&mut self, condition: Reg, when: bool, depth: usize) {
         let condition = self.get(condition);
         self.backend.leave_if(condition, when, depth);
+        self.translation.heat.leave_if(depth);
+        self.mark_if_cold();
         self.backend.forget_values();
     }
 
     fn op(&mut self, op: Op) {
         self.operation(op);
+        self.mark_if_cold();
         self.backend.forget_values();
     }
 
     fn call(&mut self, function: FunctionId) {
         self.call_function(function);
+        self.mark_if_cold();
         self.backend.forget_values();
     }
 }

@@ -65,7 +65,7 @@ impl<B: Backend> Translator<'_, '_, B> {
                 let old = self.backend.load(address);
                 let new = if self.translation.steep_tallies.contains(&array) {
                     let [new, overflowed] = self.backend.overflowing(Overflowing::Add, old, amount);
-                    self.fail_if(overflowed, site.0.into());
+                    self.backend.exit_if(overflowed, site.0.into());
                     new
                 } else {
                     self.binary(Binary::Add, old, amount)
@@ -110,7 +110,7 @@ impl<B: Backend> Translator<'_, '_, B> {
         self.backend.set(self.fuel, fuel);
         let spent = self.binary_with(Binary::Less, fuel, 0);
         if !self.translation.refills {
-            return self.fail_if(spent, status::CUT_OFF);
+            return self.backend.exit_if(spent, status::CUT_OFF);
         }
         self.backend.open(false);
         self.backend.leave_if(spent, false, 0);
@@ -118,7 +118,7 @@ impl<B: Backend> Translator<'_, '_, B> {
         let fuel = self.backend.call_helper(Helper::Refill, fuel, fuel);
         self.backend.set(self.fuel, fuel);
         let spent = self.binary_with(Binary::Less, fuel, 0);
-        self.fail_if(spent, status::CUT_OFF);
+        self.backend.exit_if(spent, status::CUT_OFF);
         self.backend.close();
     }
 

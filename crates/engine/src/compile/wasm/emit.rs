@@ -305,10 +305,10 @@ impl Backend for Emitter {
         self.ins().return_();
     }
 
-    fn exit_if(&mut self, condition: Value, status: Value) {
+    fn exit_if(&mut self, condition: Value, status: i64) {
         self.push_condition(condition, true);
         self.ins().if_(BlockType::Empty);
-        self.exit(status);
+        self.exit(Value::Constant(status));
         self.ins().end();
     }
 }

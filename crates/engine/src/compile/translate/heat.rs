@@ -1,0 +1,67 @@
+//! Which code seldom runs, going by a few interpreted fights.
+//!
+//! A back end moves such *cold* code out of the way, so that the usual path runs straight on with few jumps. The listing
+//! and the translation come of the same walk, so they meet the branches in the same order.
+
+use crate::program::Program;
+use crate::program::code::Scope;
+use crate::program::listing::Instruction;
+use crate::replay::Interpreter;
+
+/// Code is cold if it runs this many times less often than what it branches off from.
+const RARITY: u64 = 16;
+
+#[derive(Default)]
+pub struct Heat {
+    /// For each branch that is still to come, last first: how often it went on, and how often it left.
+    branches: Vec<[u64; 2]>,
+    /// How often the present place was reached, and the hot code that leads to it.
+    here: u64,
+    usual: u64,
+    /// For each open scope, how often it was left, and what was usual outside it.
+    open: Vec<[u64; 2]>,
+}
+
+impl Heat {
+    pub fn of(program: &Program) -> Self {
+        let mut counts = vec![[0; 2]; program.listing.len()];
+        Interpreter::rehearse(program, |interpreter| std::mem::swap(&mut interpreter.branches, &mut counts));
+        let is_branch = |(instruction, _): &(&Instruction, _)| matches!(instruction, Instruction::Branch { .. });
+        let branches = program.listing.iter().zip(counts).filter(is_branch).map(|(_, counts)| counts);
+        Self { branches: branches.rev().collect(), ..Self::default() }
+    }
+
+    pub fn is_cold(&self) -> bool {
+        self.here * RARITY < self.usual
+    }
+
+    pub fn enter_function(&mut self) {
+        (self.here, self.usual) = (0, 0);
+    }
+
+    pub fn open(&mut self) {
+        self.open.push([0, self.usual]);
+    }
+
+    pub fn close(&mut self, scope: Scope) {
+        let [left, usual] = self.open.pop().expect("a scope is open");
+        self.here = left + if scope == Scope::Loop { 0 } else { self.here };
+        self.usual = usual;
+    }
+
+    pub fn leave(&mut self, depth: usize) {
+        let scope = self.open.len() - 1 - depth;
+        self.open[scope][0] += std::mem::take(&mut self.here);
+    }
+
+    pub fn leave_if(&mut self, depth: usize) {
+        let [went_on, left] = self.branches.pop().unwrap_or_default();
+        self.here = went_on + left;
+        if !self.is_cold() {
+            self.usual = self.here;
+        }
+        self.here = left;
+        self.leave(depth);
+        self.here = went_on;
+    }
+}
