@@ -13,6 +13,8 @@ const FEWEST_PROBES: u64 = 4;
 const MOST_PROBES: u64 = 32;
 /// Past the fewest, probes stop once they have run this many instructions.
 const PROBING: u64 = 100_000;
+/// A member of a family is compiled already, so probes would be much of its cost.
+const PROBING_IN_FAMILY: u64 = 5000;
 const PROBE_STEPS: u64 = 20_000;
 /// What an instruction costs when it is interpreted, and to compile, and at least to make ready for the solver.
 const INTERPRETING: u64 = 2;
@@ -59,7 +61,8 @@ impl<'a> Forecast<'a> {
         if !(0..FEWEST_PROBES).all(|_| forecast.probe()) {
             return None;
         }
-        while forecast.probes < MOST_PROBES && forecast.interpreter.work < PROBING && forecast.probe() {}
+        let probing = if program.family.is_some() { PROBING_IN_FAMILY } else { PROBING };
+        while forecast.probes < MOST_PROBES && forecast.interpreter.work < probing && forecast.probe() {}
         Some(forecast)
     }
 

@@ -27,7 +27,9 @@ pub mod solve;
 mod sorting;
 
 pub use forecast::Forecast;
-pub use lower::{Catalog, PASS, Setup, Side, Unit, lower, lower_family, lower_in_place_of_battle, lower_with_notes};
+pub use lower::{
+    Adjustable, Catalog, PASS, Setup, Side, Unit, lower, lower_family, lower_in_place_of_battle, lower_with_notes,
+};
 pub use program::draft::Draft;
 pub use program::{Ending, KeyedTally, Program, Purpose};
 pub use random::mix;

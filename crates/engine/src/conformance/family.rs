@@ -16,7 +16,7 @@ use crate::program::draft::Sizes;
 use crate::program::{Figures, Program};
 use crate::replay::Interpreter;
 use crate::sample::Sampler;
-use crate::{Ending, Purpose, Setup, lower};
+use crate::{Adjustable, Ending, Purpose, Setup, lower};
 
 const RUNS: u64 = 40;
 const MAX_STEPS: u64 = 1_000_000;
@@ -68,6 +68,24 @@ pub fn check(seed: u64) -> usize {
         shared += setups.len();
     }
     shared / 2
+}
+
+/// Gives how many fights with other numbers could use the code of the case.
+pub fn check_adjusted(seed: u64) -> usize {
+    let first = generate::case(seed, Style::Short);
+    let Some(adjustable) = Adjustable::new(&first.setup()) else { return 0 };
+    let mut adjusted = 0;
+    for change in [Vec::new()].into_iter().chain(more_health(&first)).chain(generate::changes(&first)) {
+        let mut case = generate::case(seed, Style::Short);
+        drop(changes::apply(&mut case, &change));
+        let setup = Setup { rules: &first.rules, ..case.setup() };
+        let Some(program) = adjustable.adjusted_to(&setup) else { continue };
+        let expected = interpreted(&lower(&setup).unwrap().program(Purpose::Sample), seed);
+        assert_eq!(interpreted(&program, seed), expected, "after {change:?}");
+        assert_eq!(compiled(&program, seed), expected, "after {change:?}");
+        adjusted += usize::from(!change.is_empty());
+    }
+    adjusted
 }
 
 /// Random stats would name cells and tiles that a map lacks.

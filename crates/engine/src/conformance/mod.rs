@@ -191,6 +191,13 @@ fn a_shared_program_gives_the_runs_of_a_specialised_one() {
 }
 
 #[test]
+fn a_program_that_is_given_other_numbers_gives_the_runs_of_a_new_one() {
+    let seeds = seeds(usual_cases(Style::Short)).step_by(4);
+    let (cases, adjusted) = (seeds.clone().count(), seeds.map(family::check_adjusted).sum::<usize>());
+    assert!(cases < 20 || adjusted > 2 * cases, "only {adjusted} fights could use the code of another");
+}
+
+#[test]
 fn wild_fights_go_the_same_compiled_and_interpreted() {
     let seen = search(Style::Wild);
     assert!(seen.has(seen.cut_off, 5), "{seen:?}");

@@ -174,7 +174,7 @@ impl Layout<'_> {
             Word::Varying(_) => unreachable!("that is the word of no one member"),
             Word::Fixed(value) => Bounds::exactly(value),
             Word::Rolled { dice, modifier } => {
-                let faces = &self.dice[dice].faces;
+                let faces = &self.dice[dice as usize].faces;
                 Bounds::new(faces.lowest() + modifier, faces.highest() + modifier)
             }
         };

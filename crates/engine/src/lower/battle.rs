@@ -41,18 +41,22 @@ impl Battle {
 }
 
 impl Lowering<'_> {
-    pub(super) fn fight(&mut self, battle: &rules::Block, idle: &Idle) -> Result<()> {
-        let traits_in_play = self.capacities.traits.version;
+    /// Makes all that lasts the whole fight. Nothing later adds to what varies among the members of a family.
+    pub(super) fn set_up(&mut self) -> Result<()> {
+        self.lay_out_made_stats();
         self.create_order();
         self.name_options();
         self.work_out_defaults()?;
         self.create_board()?;
         self.create_traits()?;
         self.create_state()?;
-        if !self.is_probing() {
-            self.check_requirements()?;
-        }
-        self.fix_idle(idle, traits_in_play);
+        if self.is_probing() { Ok(()) } else { self.check_requirements() }
+    }
+
+    pub(super) fn fight(&mut self, battle: &rules::Block, idle: &Idle) -> Result<()> {
+        let version = self.capacities.version();
+        self.set_up()?;
+        self.fix_idle(idle, version);
         self.calls.may_share = true;
         self.call.locals.clear();
         if self.sizes.is_rough && !self.is_probing() && self.finds_innate_traits()? {
@@ -100,7 +104,8 @@ impl Lowering<'_> {
             rolls,
             frame,
             sizes: self.sizes,
-            is_family: self.data.members > 1,
+            members: self.data.members,
+            is_adjustable: false,
             notes: notes.map(Arc::new),
         })
     }

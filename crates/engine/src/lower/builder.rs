@@ -281,8 +281,10 @@ impl Builder {
     /// Gives a row of an array its first value: one for all members, or one for each.
     pub fn start_with(&mut self, array: ArrayId, row: usize, values: &[i64]) {
         let DraftArray { initial, varying, .. } = &mut self.arrays[array.index()];
-        let [start, end] = [row, row + 1].map(|row| varying.partition_point(|entry| entry.row < row));
-        varying.splice(start..end, Varying::new(row, values));
+        if values.len() > 1 || !varying.is_empty() {
+            let [start, end] = [row, row + 1].map(|row| varying.partition_point(|entry| entry.row < row));
+            varying.splice(start..end, Varying::new(row, values));
+        }
         initial[row] = values[0];
     }
 

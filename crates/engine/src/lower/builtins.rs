@@ -134,11 +134,7 @@ impl Lowering<'_> {
             Builtin::DiceOnly => return Ok(Value::of([first(), zero])),
             Builtin::Modifier => values[0].pair()[1],
             Builtin::Lowest | Builtin::Highest => {
-                let dice = self.builder.frame.dice.iter();
-                let ends = dice
-                    .map(|faces| if builtin == Builtin::Lowest { faces.lowest() } else { faces.highest() })
-                    .collect();
-                let ends = self.builder.table(ends);
+                let ends = self.lookups.ends_of_dice[usize::from(builtin == Builtin::Highest)];
                 let end = self.builder.lookup(ends, first());
                 self.builder.checked(Operator::Add, end, values[0].pair()[1], span)
             }

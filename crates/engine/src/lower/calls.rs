@@ -178,10 +178,14 @@ impl Lowering<'_> {
         if let Some(share) = counts.and_then(filled_in) {
             return self.within(Context { share, ..self.context }, |this| this.inline(function, arguments, Some(span)));
         }
-        if (self.sizes.is_rough || counts.is_some()) && self.calls.may_share {
+        let counts_calls = counts.is_some();
+        if (self.sizes.is_rough || counts_calls) && self.calls.may_share {
             let shared = self.shared_copy(function, &arguments)?;
             return match shared.size <= self.sizes.small_call {
                 true => self.inline(function, arguments, Some(span)),
+                false if counts_calls && shared.size <= 4 * self.sizes.small_call && self.has_constant(&arguments) => {
+                    self.share_unless_small(function, &arguments, span)
+                }
                 false => self.call_shared(function, &arguments, span),
             };
         }
@@ -194,6 +198,11 @@ impl Lowering<'_> {
             return Ok(value);
         }
         self.share_unless_small(function, &arguments, span)
+    }
+
+    /// A call with such an argument, as in `has(u, prone)`, may fold to much less than its shared copy.
+    fn has_constant(&self, arguments: &[Value]) -> bool {
+        arguments.iter().any(|argument| self.known_words(argument).is_some())
     }
 
     pub(super) fn share_unless_small(&mut self, function: usize, arguments: &[Value], span: Span) -> Result<Value> {

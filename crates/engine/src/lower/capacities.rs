@@ -2,12 +2,12 @@
 //!
 //! An assignment may come after the reads whose code depends on that room, as in a loop. So lowering notes each list
 //! that does not fit, and starts again with more room. It does the same for the dice that the code makes of others, and
-//! for the traits that it gives.
+//! for the traits and the stats that it gives.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use warodds_lang::diagnostic::Span;
 use warodds_lang::dice::Dice;
-use warodds_lang::types::Type;
+use warodds_lang::types::{RecordId, Type};
 
 use super::traits::usage::Usage;
 
@@ -26,16 +26,40 @@ pub enum Holder {
     Inner(Type),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Capacities {
     needed: FxHashMap<Holder, i64>,
     dice: Vec<Dice>,
     pub traits: Usage,
+    /// The stats of records that the code has been seen to give. With `None`, all that the rules can give count.
+    given: Option<FxHashSet<(RecordId, usize)>>,
     passes: usize,
     has_grown: bool,
 }
 
 impl Capacities {
+    /// For large rules, most of whose code a fight never reaches.
+    pub fn with_no_stats_given() -> Self {
+        Self { given: Some(FxHashSet::default()), ..Self::default() }
+    }
+
+    pub fn is_given(&self, record: RecordId, field: usize) -> bool {
+        self.given.as_ref().is_none_or(|given| given.contains(&(record, field)))
+    }
+
+    pub fn give(&mut self, record: RecordId, field: usize) {
+        self.given.iter_mut().for_each(|given| _ = given.insert((record, field)));
+    }
+
+    pub fn stats_given(&self) -> usize {
+        self.given.as_ref().map_or(0, FxHashSet::len)
+    }
+
+    /// It goes up with each trait or stat that is found to be in play.
+    pub fn version(&self) -> usize {
+        self.traits.version + self.stats_given()
+    }
+
     pub fn of(&self, holder: &Holder) -> i64 {
         self.needed.get(holder).copied().unwrap_or(0)
     }
@@ -56,10 +80,9 @@ impl Capacities {
         self.has_grown = true;
     }
 
-    /// The dice and the traits stay, so that they keep their numbers and their arrays.
+    /// The rest stays, so that dice keep their numbers, and traits and stats their arrays.
     pub fn forget_lists(&mut self) {
-        *self =
-            Self { dice: std::mem::take(&mut self.dice), traits: std::mem::take(&mut self.traits), ..Self::default() };
+        (self.needed, self.passes, self.has_grown) = Default::default();
     }
 
     /// Ends a pass of lowering, and says whether every list had room in it.

@@ -10,7 +10,7 @@ use warodds_lang::diagnostic::{Diagnostic, Result};
 use warodds_lang::dice::Dice;
 use warodds_lang::order::Order;
 use warodds_lang::rules::map::Drawing;
-use warodds_lang::rules::{Record, RecordKind, Rules, unit_field};
+use warodds_lang::rules::{Rules, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::builder::Builder;
@@ -35,8 +35,8 @@ pub struct Data {
     /// The runs of units with the same stats.
     pub unit_kinds: Vec<Range<usize>>,
     pub rows: Vec<usize>,
-    /// For each record with a requirement, a `var` or traits, where the rows that each unit holds end.
-    pub owned_rows: Vec<Vec<usize>>,
+    /// For each record with a requirement, a `var` or traits, the unit that holds each row. Later rows are no unit's.
+    pub owners: Vec<Vec<usize>>,
     /// By record and field.
     pub stats: Vec<Vec<Columns>>,
     pools: FxHashMap<Type, (usize, Columns)>,
@@ -77,46 +77,40 @@ impl Data {
     pub fn new(setup: &Setup, variations: Variations, made_dice: &[Dice], builder: &mut Builder) -> Result<Self> {
         let (rules, changes) = (setup.rules, variations.changes);
         let constants = rules.constants.iter().chain(setup.measures.iter().flat_map(|measure| &measure.constants));
-        let units = setup.sides.iter().flat_map(|side| &side.units).map(|unit| (RecordId::UNIT, &unit.stats));
+        let units = setup.sides.iter().flat_map(|side| &side.units).map(|unit| &unit.stats);
         let drawing = setup.drawing().map_err(|flaw| rules.battle_span.error(flaw.message).help(flaw.help))?;
         let cells = rules.cells_of(&drawing, &setup.params);
-        let rows = units
-            .chain(setup.sides.iter().map(|side| (RecordId::SIDE, &side.stats)))
+        let rows = (setup.sides.iter().map(|side| (RecordId::SIDE, &side.stats)))
             .chain([(RecordId::PARAMS, &setup.params)])
             .chain(rules.map.iter().flat_map(|map| cells.iter().map(|cell| (map.cell, cell))));
-        let all = rows.clone().map(|(_, row)| row).chain(constants.clone().map(|(_, datum)| datum));
+        let all = units.clone().chain(rows.clone().map(|(_, row)| row)).chain(constants.clone().map(|(_, it)| it));
         let all = all.chain(setup.catalog.records.values()).chain(changes.iter().flatten().map(|(_, stats)| stats));
         let mut layout = Layout::new(rules, setup.catalog, variations, all);
         layout.drawing = drawing;
         let within_limit = |layout: &Layout| if layout.cells > MOST_CELLS { Err(too_much_data(rules)) } else { Ok(()) };
+        let check = |layout: &Layout, row: (RecordId, usize)| match &layout.stray {
+            Some(cell) => Err(off_the_map(setup, &layout.drawing, row, cell)),
+            None => within_limit(layout),
+        };
+        let others_of =
+            |unit| variations::others(changes, |it| matches!(it, Holder::Units(all) if all.contains(&unit)));
+        if let Some(unit) = layout.add_units(&Vec::from_iter(units.zip((0..).map(others_of)))) {
+            check(&layout, (RecordId::UNIT, unit))?;
+        }
         let mut data = Self {
             members: variations.family.map_or(1, |family| family.size),
             unit_kinds: turns::kinds(setup, variations),
-            owned_rows: vec![Vec::new(); rules.records.len()],
+            owners: std::mem::take(&mut layout.owners),
             ..Self::default()
         };
-        let is_owned = |record: &Record| match record.kind {
-            RecordKind::TraitCopies(_) | RecordKind::Cell => false,
-            _ => !record.requirements.is_empty() || record.has_variables() || record.traits.is_some(),
-        };
-        let checked: Vec<_> = (0..rules.records.len()).filter(|&id| is_owned(&rules.records[id])).collect();
         for (record, row) in rows {
             let others = variations::others(changes, |holder| match holder {
-                Holder::Units(units) => record == RecordId::UNIT && units.contains(&layout.records[record.0].0),
                 Holder::Side(side) => record == RecordId::SIDE && *side == layout.records[record.0].0,
                 Holder::Params => record == RecordId::PARAMS,
-                Holder::Record(..) => false,
+                Holder::Units(_) | Holder::Record(..) => false,
             });
             let row = layout.add_row(record, row.parts(), &others);
-            if let Some(cell) = layout.stray.take() {
-                return Err(off_the_map(setup, &layout.drawing, (record, row), &cell));
-            }
-            if record == RecordId::UNIT {
-                for &id in &checked {
-                    data.owned_rows[id].push(layout.records[id].0);
-                }
-            }
-            within_limit(&layout)?;
+            check(&layout, (record, row))?;
         }
         for (ty, datum) in constants {
             data.constants.push((ty.clone(), layout.encode(ty, datum)));
@@ -144,7 +138,8 @@ impl Data {
         (data.dice, data.untraced, data.drawing) = (layout.dice, layout.untraced, layout.drawing);
         data.untraced.extend(data.changes_to_the_map(setup, changes));
         data.partly_reached = layout.partly_reached;
-        if data.members > 1 && (layout.is_unshareable || !data.untraced.is_empty() || data.shows_rows(rules, builder)) {
+        let is_unshareable = layout.is_unshareable || layout.depends_on_order;
+        if data.members > 1 && (is_unshareable || !data.untraced.is_empty() || data.shows_rows(rules, builder)) {
             return Err(unshareable());
         }
         data.texts = if layout.texts.is_empty() { ["".into()].into() } else { layout.texts.into() };
@@ -256,7 +251,7 @@ impl Data {
             if let (&Word::Rolled { dice, modifier }, false) = (word, words[..member].contains(word)) {
                 let members: Arc<[bool]> = words.iter().map(|other| other == word).collect();
                 let members = members.contains(&false).then_some(members);
-                self.rolls.push(DraftRoll { dice, modifier, arrays: vec![array], row, members });
+                self.rolls.push(DraftRoll { dice: dice as usize, modifier, arrays: vec![array], row, members });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Lowers expressions.
 
 use warodds_lang::diagnostic::Result;
-use warodds_lang::rules::{Expr, ExprKind};
+use warodds_lang::rules::{Expr, ExprKind, Place, Variable};
 
 use super::Lowering;
 use super::decisions::Choosing;
@@ -28,6 +28,19 @@ impl Lowering<'_> {
         }
     }
 
+    /// The value of a `return`. A local's list is not copied, since nothing can change it any more.
+    pub(super) fn last_value(&mut self, expr: &Expr) -> Result<Value> {
+        match &expr.kind {
+            _ if expr.ty.item().is_none() => self.expression(expr),
+            ExprKind::Read(Place { variable: Variable::Local(_), .. }) => self.glance(expr, std::iter::empty()),
+            ExprKind::If(condition, yes, no) => self.descend(expr.span, |this| {
+                let condition = this.word(condition)?;
+                this.either(condition, &expr.ty, |this| this.last_value(yes), |this| this.last_value(no))
+            }),
+            _ => self.expression(expr),
+        }
+    }
+
     /// The words of a local, or of a stat that is made in one. An event has dozens, which are slow to copy for each read.
     fn words_in_local(&self, kind: &ExprKind) -> Option<&[Reg]> {
         match *kind {
@@ -36,10 +49,9 @@ impl Lowering<'_> {
                 Binding::Fixed(Value::Words(words)) => Some(words),
                 _ => None,
             },
-            ExprKind::Stat(ref owner, record, field)
-                if self.rules.record(record).fields[field].is_made && self.trait_with_copies(record).is_none() =>
-            {
-                Some(&self.words_in_local(&owner.kind)?[self.words_of_stat(record, field)])
+            ExprKind::Stat(ref owner, record, field) if self.trait_with_copies(record).is_none() => {
+                let own = self.words_of_stat(record, field)?;
+                Some(&self.words_in_local(&owner.kind)?[own])
             }
             _ => None,
         }
@@ -63,7 +75,7 @@ impl Lowering<'_> {
             ExprKind::Stat(..) if let Some(words) = self.words_in_local(kind) => Ok(Value::Words(words.into())),
             ExprKind::Stat(owner, record, field) => {
                 let owner = match self.words_in_local(&owner.kind) {
-                    Some(&[row, ..]) if !self.rules.record(*record).fields[*field].is_made => row.into(),
+                    Some(&[row, ..]) if self.words_of_stat(*record, *field).is_none() => row.into(),
                     _ => self.expression(owner)?,
                 };
                 Ok(self.stat(&owner, *record, *field))

@@ -20,11 +20,16 @@ pub fn lower_family(members: &[Setup]) -> Option<Draft> {
 }
 
 pub(crate) fn lower_family_in_sizes(members: &[Setup], sizes: Sizes) -> Option<Draft> {
+    Some(with_family(members, |setup, variations| passes::lower_members(setup, variations, sizes))?.ok()?.0)
+}
+
+/// Gives `work` the first member, and the others as changes to it. `None` if they differ in more than stats.
+pub(super) fn with_family<T>(members: &[Setup], work: impl FnOnce(&Setup, Variations) -> T) -> Option<T> {
     let first = members.first().filter(|first| members.iter().all(|other| have_same_shape(first, other)))?;
     let catalog = catalog_of_all(members);
     let (changes, membership) = changes_among(members, &catalog);
     let setup = Setup { catalog: &catalog, params: first.params.clone(), sides: first.sides.clone(), ..*first };
-    passes::lower_members(&setup, Variations { changes: &changes, family: Some(&membership) }, sizes).ok()
+    Some(work(&setup, Variations { changes: &changes, family: Some(&membership) }))
 }
 
 /// Whether they differ in nothing but stats and names.

@@ -1,5 +1,7 @@
 //! Makes the variables that last the whole fight, and gives them their first values.
 
+use std::ops::Range;
+
 use warodds_lang::diagnostic::Result;
 use warodds_lang::rules::{Expr, FieldKind, Lasting, unit_field};
 use warodds_lang::types::{RecordId, Type};
@@ -74,9 +76,15 @@ impl Lowering<'_> {
         if rows == 0 {
             return Ok(());
         }
-        let any_row = self.builder.register(Bounds::indexes(rows));
-        let uniform = self.known_first_words((record, any_row), initial)?;
+        let mut uniform = self.same_first_words(record, 0..rows, initial)?;
+        let crowds = self.data.unit_kinds.iter().filter(|kind| kind.len() > 2);
+        let crowds = Vec::from_iter(crowds.filter(|_| record == RecordId::UNIT && uniform.is_none()).cloned());
         for row in 0..rows {
+            if let Ok(crowd) = crowds.binary_search_by_key(&row, |crowd| crowd.start) {
+                uniform = self.same_first_words(record, crowds[crowd].clone(), initial)?;
+            } else if crowds.binary_search_by_key(&row, |crowd| crowd.end).is_ok() {
+                uniform = None;
+            }
             let word = self.builder.constant(row as i64);
             let starts = self.is_known_to_start(record, word)?;
             if starts == Some(false) {
@@ -100,6 +108,11 @@ impl Lowering<'_> {
             }
         }
         Ok(())
+    }
+
+    fn same_first_words(&mut self, record: RecordId, rows: Range<usize>, initial: &Expr) -> Result<Option<Vec<i64>>> {
+        let any_row = self.builder.register(Bounds::new(rows.start as i64, rows.end as i64 - 1));
+        self.known_first_words((record, any_row), initial)
     }
 
     fn is_known_to_start(&mut self, record: RecordId, row: Reg) -> Result<Option<bool>> {

@@ -68,7 +68,7 @@ impl Lowering<'_> {
         // One that is declared inside the loop has no binding yet, or finds that of a name which is out of scope.
         let Some(Binding::Registers(words)) = self.call.locals.get(local).cloned() else { return };
         let part = match place.steps.first() {
-            Some(&Step::Stat(record, field)) => self.words_of_stat(record, field),
+            Some(&Step::Stat(record, field)) => self.words_of_stat(record, field).unwrap_or_default(),
             _ => 0..words.len(),
         };
         words.iter().skip(part.start).take(part.len()).for_each(|&word| self.forget(word));

@@ -10,12 +10,12 @@ use crate::program::bounds::Bounds;
 use crate::program::draft::Draft;
 use crate::program::op::{ArrayId, Reg};
 
-/// Where the variables that last the whole fight lie. Lowerings with the same traits in play have them in the same order.
+/// Where the variables that last the whole fight lie. Lowerings of one version have them in the same order.
 pub struct Lasting {
     arrays: Vec<ArrayId>,
     registers: Vec<Reg>,
-    /// The [version](super::traits::usage::Usage::version) of what was known of them.
-    traits_in_play: usize,
+    /// The [version](super::capacities::Capacities::version) of what was known to be in play.
+    version: usize,
 }
 
 /// The value of each of those, if it has only one.
@@ -23,7 +23,7 @@ pub struct Lasting {
 pub struct Idle {
     arrays: Vec<Option<i64>>,
     registers: Vec<Option<i64>>,
-    traits_in_play: usize,
+    version: usize,
 }
 
 impl Lasting {
@@ -32,13 +32,13 @@ impl Lasting {
         Idle {
             arrays: self.arrays.iter().map(|array| draft.arrays[array.index()].bounds.single()).collect(),
             registers: self.registers.iter().map(|reg| draft.registers[reg.index()].single()).collect(),
-            traits_in_play: self.traits_in_play,
+            version: self.version,
         }
     }
 }
 
 impl Lowering<'_> {
-    pub(super) fn lasting(&self, traits_in_play: usize) -> Lasting {
+    pub(super) fn lasting(&self, version: usize) -> Lasting {
         let mut arrays: Vec<_> = self.state.fields.iter().flatten().flat_map(|store| store.arrays()).collect();
         // A health that is rolled has bounds of its own.
         arrays.retain(|&array| array != self.builder.frame.health);
@@ -49,12 +49,12 @@ impl Lowering<'_> {
                 registers.extend_from_slice(words);
             }
         }
-        Lasting { arrays, registers, traits_in_play }
+        Lasting { arrays, registers, version }
     }
 
-    pub(super) fn fix_idle(&mut self, idle: &Idle, traits_in_play: usize) {
-        let Lasting { arrays, registers, .. } = self.lasting(traits_in_play);
-        if traits_in_play != idle.traits_in_play {
+    pub(super) fn fix_idle(&mut self, idle: &Idle, version: usize) {
+        let Lasting { arrays, registers, .. } = self.lasting(version);
+        if version != idle.version {
             return;
         }
         for (array, value) in arrays.into_iter().zip(&idle.arrays) {

@@ -13,10 +13,6 @@ use crate::program::draft::Draft;
 use crate::program::notes::CallId;
 use crate::replay::Interpreter;
 
-/// Fights are counted until there have been this many, or they have run this many instructions.
-const MOST_FIGHTS: usize = 64;
-const MOST_WORK: u64 = 1_000_000;
-const MOST_STEPS: u64 = 20_000;
 /// What it costs to make a call, in instructions. Filled in, it also loses about a quarter of its own.
 const CALL_COST: f64 = 25.0;
 /// The share of a fight's work that each statement of a new copy must save.
@@ -54,21 +50,10 @@ impl CallSites {
 }
 
 impl CallCounts {
-    /// `sizes` are those of the rules' functions in `rough`, which is for so many `members`.
-    pub fn new(rough: Draft, CallSites(sites): CallSites, sizes: &[usize], members: usize) -> Self {
-        let (program, mut calls, mut work) = (pack(rough, Purpose::Trace), vec![0; sites.len()], 0);
-        for fight in 0..MOST_FIGHTS {
-            // Steps of a large prime spread the first few fights over a family.
-            let program = program.bind(fight * 7919 % members);
-            let mut interpreter = Interpreter::new(&program);
-            interpreter.calls = calls;
-            // A fight that fails or is cut off still shows where the time goes.
-            drop(interpreter.fight(0, fight as u64, MOST_STEPS, &mut |_| ()));
-            (calls, work) = (interpreter.calls, work + interpreter.work);
-            if work > MOST_WORK {
-                break;
-            }
-        }
+    /// `sizes` are those of the rules' functions in `rough`.
+    pub fn new(rough: Draft, CallSites(sites): CallSites, sizes: &[usize]) -> Self {
+        let (program, mut calls) = (pack(rough, Purpose::Trace), vec![0; sites.len()]);
+        let work = Interpreter::rehearse(&program, |interpreter| std::mem::swap(&mut interpreter.calls, &mut calls));
         let by_site = sites.into_iter().map(|(site, number)| (site, calls[number as usize] as f64)).collect();
         let functions = sizes.iter().map(|&size| Callee { size, ..Callee::default() }).collect();
         let mut counts = Self { by_site, work: work as f64, functions };

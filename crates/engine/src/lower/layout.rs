@@ -28,7 +28,7 @@ pub const MOST_CELLS: usize = 20_000_000;
 pub enum Word {
     Fixed(i64),
     Rolled {
-        dice: usize,
+        dice: u32,
         modifier: i64,
     },
     /// The number of an [`OpenWord`]. Only a probe has any.
@@ -51,13 +51,15 @@ pub fn width(ty: &Type) -> usize {
 }
 
 /// The values of one type: a column for each of their words.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sheet {
     pub columns: Vec<Vec<Word>>,
+    /// In a pool, the length of its longest list.
+    pub longest: usize,
 }
 
 impl Sheet {
-    fn rows(&self) -> usize {
+    pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, Vec::len)
     }
 
@@ -69,6 +71,12 @@ impl Sheet {
                 None => column.resize(row + 1, word),
             }
         }
+    }
+
+    /// Gives how many words that adds.
+    pub fn repeat_last_row(&mut self) -> usize {
+        self.columns.iter_mut().for_each(|column| column.extend_from_within(column.len() - 1..));
+        self.columns.len()
     }
 
     /// With one denominator for a whole column, arithmetic on it needs no division or reduction.
@@ -109,6 +117,7 @@ impl Sheet {
 /// of a family, or one for each.
 pub type Derivation = SmallVec<[Option<Adjustment>; 1]>;
 
+#[derive(Clone)]
 pub struct Layout<'a> {
     pub rules: &'a Rules,
     catalog: &'a Catalog,
@@ -120,6 +129,10 @@ pub struct Layout<'a> {
     pub partly_reached: FxHashSet<RecordId>,
     /// Whether the members differ in a way that one layout cannot hold.
     pub is_unshareable: bool,
+    /// Whether a name shares its variables with the first row of that name, so that the order of the rows matters.
+    pub depends_on_order: bool,
+    /// By record, the unit that holds each of its first rows. Only those that need to know it have any.
+    pub owners: Vec<Vec<usize>>,
     /// How many words are rolled.
     pub rolls: usize,
     pub open_words: Vec<OpenWord>,
@@ -148,7 +161,7 @@ pub struct Layout<'a> {
     pub blank_rows: FxHashSet<(RecordId, usize)>,
     /// Equal data is stored once, unless part of it is rolled or changes.
     shared: FxHashMap<(Type, Datum), Encoded>,
-    unshared: usize,
+    pub unshared: usize,
     pub cells: usize,
 }
 
@@ -186,6 +199,8 @@ impl<'a> Layout<'a> {
             varying: Vec::new(),
             partly_reached: FxHashSet::default(),
             is_unshareable: false,
+            depends_on_order: false,
+            owners: vec![Vec::new(); rules.records.len()],
             rolls: 0,
             open_words: Vec::new(),
             shortened: Vec::new(),
@@ -220,27 +235,11 @@ impl<'a> Layout<'a> {
     }
 
     pub fn add_row(&mut self, record: RecordId, values: &[Datum], others: &[Other]) -> usize {
-        let (fields, row) = (&self.rules.record(record).fields, self.records[record.0].0);
+        let row = self.records[record.0].0;
         self.records[record.0].0 += 1;
         self.inside.push(record);
-        for (index, (field, value)) in fields.iter().zip(values).enumerate() {
-            let others_here = variations::parts_at(others, index);
-            if let Some(derivation) = self.derivation(value, &others_here) {
-                self.derived.entry((record, index)).or_default().insert(row, derivation);
-            }
-            if let FieldKind::Stat(_) = field.kind {
-                let words = match others {
-                    [] => self.encode(&field.ty, value),
-                    // Who has which trait is settled as the code is lowered, where open words cannot reach.
-                    _ if self.rules.record(record).traits == Some(index) && self.family.is_none() => {
-                        let differing = others_here.into_iter().filter(|(_, other)| *other != value);
-                        self.untraced.extend(differing.map(|(change, _)| change));
-                        self.encode(&field.ty, value)
-                    }
-                    _ => self.encode_among(&field.ty, value, &others_here),
-                };
-                self.records[record.0].1[index].set(row, &words);
-            }
+        for (index, value) in values.iter().enumerate().take(self.rules.record(record).fields.len()) {
+            self.set_field((record, row), index, value, others);
         }
         if let (true, Some(&Datum::Int(number))) =
             (Some(record) == self.rules.any_trait, values.get(trait_field::NUMBER))
@@ -255,11 +254,31 @@ impl<'a> Layout<'a> {
         row
     }
 
+    /// `others` has the whole of the row.
+    pub fn set_field(&mut self, (record, row): (RecordId, usize), index: usize, value: &Datum, others: &[Other]) {
+        let (field, others_here) = (&self.rules.record(record).fields[index], variations::parts_at(others, index));
+        if let Some(derivation) = self.derivation(value, &others_here) {
+            self.derived.entry((record, index)).or_default().insert(row, derivation);
+        }
+        if let FieldKind::Stat(_) = field.kind {
+            let words = match others {
+                [] => self.encode(&field.ty, value),
+                // Who has which trait is settled as the code is lowered, where open words cannot reach.
+                _ if self.rules.record(record).traits == Some(index) && self.family.is_none() => {
+                    let differing = others_here.into_iter().filter(|(_, other)| *other != value);
+                    self.untraced.extend(differing.map(|(change, _)| change));
+                    self.encode(&field.ty, value)
+                }
+                _ => self.encode_among(&field.ty, value, &others_here),
+            };
+            self.records[record.0].1[index].set(row, &words);
+        }
+    }
+
     /// Inside a record of its own type, a name always means the same row. So records can name each other in a circle.
     fn encode_named(&mut self, id: RecordId, name: &Arc<str>) -> Encoded {
         let (key, ty, is_inside) = ((id, name.clone()), Type::Record(id), self.inside.contains(&id));
-        // Which row comes first, and so shares its variables with this use, can differ among members.
-        self.is_unshareable |= is_inside && self.rules.record(id).has_variables();
+        self.depends_on_order |= is_inside && self.rules.record(id).has_variables();
         if let Some(&row) = self.first_rows.get(&key).filter(|_| is_inside) {
             return smallvec![Word::Fixed(row as i64)];
         }
@@ -329,7 +348,7 @@ impl<'a> Layout<'a> {
             (_, Datum::Dice(dice)) => {
                 self.unshared += 1;
                 self.rolls += 1;
-                smallvec![Word::Rolled { dice: self.dice_number(dice), modifier: dice.modifier }]
+                smallvec![Word::Rolled { dice: self.dice_number(dice) as u32, modifier: dice.modifier }]
             }
             (_, Datum::Parts(parts)) => {
                 let (key, unshared) = ((ty.clone(), datum.clone()), self.unshared);
@@ -394,6 +413,7 @@ impl<'a> Layout<'a> {
         });
         let sheet = &mut self.pools[pool].1;
         let start = if items.is_empty() { 0 } else { sheet.rows() };
+        sheet.longest = sheet.longest.max(items.len());
         for words in items {
             sheet.set(sheet.rows(), words);
         }

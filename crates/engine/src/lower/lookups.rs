@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use warodds_lang::dice::Distribution;
+
 use super::Setup;
 use super::builder::Builder;
 use crate::program::op::TableId;
@@ -9,6 +11,8 @@ use crate::program::op::TableId;
 pub struct Lookups {
     /// By unit.
     pub side_of: TableId,
+    /// By dice, their lowest face and their highest.
+    pub ends_of_dice: [TableId; 2],
     /// For each decision, its scripted moves by round.
     pub moves: Vec<Option<TableId>>,
     pub unit_names: Option<Arc<[Arc<str>]>>,
@@ -20,7 +24,9 @@ impl Lookups {
     pub fn new(setup: &Setup, builder: &mut Builder) -> Self {
         let sides = builder.frame.roster.sides.iter().enumerate();
         let side_of = sides.flat_map(|(side, units)| units.clone().map(move |_| side as i64)).collect();
+        let ends = [Distribution::lowest, Distribution::highest];
         Self {
+            ends_of_dice: ends.map(|end| builder.table(builder.frame.dice.iter().map(|faces| end(faces)).collect())),
             side_of: builder.table(side_of),
             moves: vec![None; setup.rules.decisions.len()],
             unit_names: None,

@@ -29,17 +29,18 @@
 //! | For | See |
 //! |---|---|
 //! | The order of the work | `passes`, and then `battle` |
-//! | The scenario's data | `setup` is what comes in. `layout` makes columns of it, and `data` makes tables of those |
+//! | The scenario's data | `setup` is what comes in. `layout` and `unit_rows` make columns of it, and `data` makes tables of those |
 //! | Emitting and folding | `builder`, with `tabulation` for values that follow from one other, and `holdings` for variables |
 //! | The core of the language | `statements`, `expressions`, `builtins`, `calls`, `loops`, `queries`, `variables`, `places` |
 //! | Lists and bags | `lists`, `bags` and `changes`, which lie in `stores` and `rows` and get room from `capacities` |
 //! | One feature each | `traits`, `maps`, `summons`, `decisions`, `tallies`, `rolls`, `reals`, `messages`, `measures` |
 //! | Speed for a given roster | `turns`, `filters`, `idle` and `inlining` |
-//! | Several fights at once | `family`, with its `members`, and `probes`. Both are laid out by `alternatives` and `variations` |
+//! | Several fights at once | `family`, with its `members`, one that is `adjustable`, and `probes`. All are laid out by `alternatives` and `variations` |
 //!
 //! Most of those files add methods to [`Lowering`], since lowering one part of the language means lowering the parts
 //! inside it. Each field of that is a piece of state whose type is declared in the file that looks after it.
 
+mod adjustable;
 mod alternatives;
 mod arithmetic;
 mod bags;
@@ -93,16 +94,16 @@ mod traits;
 mod trials;
 mod turns;
 mod unit_facts;
+mod unit_rows;
 mod values;
 mod variables;
 mod variations;
-
-use std::ops::Range;
 
 use warodds_lang::rules::Rules;
 use warodds_lang::types::Type;
 
 use crate::program::draft::Sizes;
+pub use adjustable::Adjustable;
 use battle::Battle;
 use builder::Builder;
 use calls::{Call, Calls};
@@ -121,6 +122,7 @@ pub(crate) use passes::lower_in_sizes;
 pub(crate) use passes::lower_probe;
 pub use passes::{lower, lower_in_place_of_battle, lower_with_notes};
 pub(crate) use probes::{Marks, Probe};
+use records::MadeStats;
 pub use setup::{Catalog, PASS, Setup, Side, Unit};
 use variables::State;
 pub use variations::{Change, Holder};
@@ -134,7 +136,7 @@ struct Lowering<'a> {
 
     // Where the fight's values lie.
     data: Data,
-    made_words: Vec<Vec<Range<usize>>>,
+    made: MadeStats,
     lookups: Lookups,
     state: State,
     battle: Battle,
@@ -169,13 +171,13 @@ impl<'a> Lowering<'a> {
             loops: 0,
             most_unrolled: loops::MOST_UNROLLED,
         };
-        let lowering = Self {
+        Self {
             setup,
             rules: setup.rules,
             sizes: Sizes::default(),
             lookups: Lookups::new(setup, &mut builder),
             data,
-            made_words: Vec::new(),
+            made: vec![Vec::new(); setup.rules.records.len()],
             state: State::default(),
             battle: Battle::new(setup, &mut builder),
             order: None,
@@ -187,7 +189,6 @@ impl<'a> Lowering<'a> {
             marks: None,
             capacities: Capacities::default(),
             effort: Effort::default(),
-        };
-        Self { made_words: lowering.lay_out_made_stats(), ..lowering }
+        }
     }
 }

@@ -28,20 +28,32 @@ pub fn lower(setup: &Setup) -> Result<Draft> {
 
 /// The same fight, for a [`Tracer`](crate::replay::Tracer) or a [`Profiler`](crate::replay::Profiler).
 pub fn lower_with_notes(setup: &Setup) -> Result<Draft> {
-    lower_code(setup, &setup.rules.battle, Variations::default(), Sizes::default(), true)
+    lower_code(setup, &setup.rules.battle, Variations::default(), Sizes::default(), true).map(|(draft, _)| draft)
 }
 
 /// Other code of the rules, which finds all as it is when the battle starts.
 pub fn lower_in_place_of_battle(setup: &Setup, code: &rules::Block) -> Result<Draft> {
-    lower_code(setup, code, Variations::default(), Sizes { many_functions: usize::MAX, ..Sizes::default() }, false)
+    let sizes = Sizes { many_functions: usize::MAX, ..Sizes::default() };
+    lower_code(setup, code, Variations::default(), sizes, false).map(|(draft, _)| draft)
 }
 
 pub(crate) fn lower_in_sizes(setup: &Setup, sizes: Sizes) -> Result<Draft> {
-    lower_members(setup, Variations::default(), sizes)
+    lower_members(setup, Variations::default(), sizes).map(|(draft, _)| draft)
 }
 
-pub(super) fn lower_members(setup: &Setup, variations: Variations, sizes: Sizes) -> Result<Draft> {
+/// Also gives the room that it had.
+pub(super) fn lower_members(setup: &Setup, variations: Variations, sizes: Sizes) -> Result<(Draft, Capacities)> {
     lower_code(setup, &setup.rules.battle, variations, sizes, false)
+}
+
+/// The tables and the arrays as the battle starts. `None` if there is an error, or `capacities` are not enough.
+pub(super) fn set_up(setup: &Setup, variations: Variations, capacities: &Capacities) -> Option<(Builder, Data)> {
+    let mut builder = Builder::new(empty_frame(setup));
+    let data = Data::new(setup, variations, capacities.dice(), &mut builder).ok()?;
+    let mut lowering = Lowering { capacities: capacities.clone(), ..Lowering::new(setup, builder, data) };
+    lowering.set_up().ok()?;
+    let has_room = lowering.capacities.were_enough() && lowering.capacities.version() == capacities.version();
+    has_room.then_some((lowering.builder, lowering.data))
 }
 
 /// The fight as it is and after each of `changes`, all in one.
@@ -67,8 +79,7 @@ fn lower_code(
     variations: Variations,
     sizes: Sizes,
     has_notes: bool,
-) -> Result<Draft> {
-    let mut capacities = Capacities::default();
+) -> Result<(Draft, Capacities)> {
     let job = Job {
         setup,
         battle,
@@ -80,13 +91,16 @@ fn lower_code(
         laid_out: &RefCell::default(),
     };
     if setup.rules.functions.iter().filter(|function| !function.is_handler).count() < sizes.many_functions {
-        return job.lower_with_room(&mut capacities)?.into_draft();
+        let mut capacities = Capacities::default();
+        return Ok((job.lower_with_room(&mut capacities)?.into_draft()?, capacities));
     }
+    let mut capacities = Capacities::with_no_stats_given();
     // An error is left for the real lowering to find.
     let (idle, counts) = job.study_roughly(&mut capacities).unwrap_or_default();
     capacities.forget_lists();
     let turns = if counts.is_some() { 0 } else { sizes.turns };
-    Job { idle: &idle, counts, sizes: Sizes { turns, ..sizes }, ..job }.lower_with_room(&mut capacities)?.into_draft()
+    let job = Job { idle: &idle, counts, sizes: Sizes { turns, ..sizes }, ..job };
+    Ok((job.lower_with_room(&mut capacities)?.into_draft()?, capacities))
 }
 
 struct Job<'a, 'j> {
@@ -106,12 +120,12 @@ impl<'a> Job<'a, '_> {
     fn study_roughly(&self, capacities: &mut Capacities) -> Result<(Idle, Option<Rc<CallCounts>>)> {
         let rough = Job { sizes: self.sizes.all_shared(), counts: None, has_notes: false, ..*self };
         let mut lowering = rough.lower_with_room(capacities)?;
-        let (lasting, members) = (lowering.lasting(capacities.traits.version), lowering.data.members);
+        let lasting = lowering.lasting(capacities.version());
         let (sites, sizes) = (std::mem::take(&mut lowering.calls.sites), lowering.sizes_of_functions());
         let mut draft = lowering.into_draft()?;
         draft.find_bounds();
         let (idle, is_large) = (lasting.idle_in(&draft), code::size_filled_in(&draft.functions) > self.sizes.counted);
-        Ok((idle, is_large.then(|| CallCounts::new(draft, sites, &sizes, members).into())))
+        Ok((idle, is_large.then(|| CallCounts::new(draft, sites, &sizes).into())))
     }
 
     /// The data is the same in every pass, until the code makes new dice.
@@ -132,7 +146,7 @@ impl<'a> Job<'a, '_> {
         loop {
             let (mut builder, data) = self.lay_out(capacities.dice())?;
             builder.notes = self.has_notes.then(|| Notes { notations: data.notations.clone(), ..Notes::default() });
-            let traits_in_play = capacities.traits.version;
+            let (version, stats_given) = (capacities.version(), capacities.stats_given());
             let mut lowering = Lowering {
                 sizes: self.sizes,
                 marks: self.variations.is_probe().then(Marks::default),
@@ -142,10 +156,14 @@ impl<'a> Job<'a, '_> {
                 ..Lowering::new(self.setup, builder, data)
             };
             lowering.calls.counts = self.counts.clone();
-            lowering.fight(self.battle, self.idle)?;
+            let outcome = lowering.fight(self.battle, self.idle);
             (*capacities, effort) = (std::mem::take(&mut lowering.capacities), lowering.effort);
+            // An error can come of a value that was given to a stat with no words, and so was lost.
+            if capacities.stats_given() == stats_given {
+                outcome?;
+            }
             capacities.traits.find_offers(self.setup, self.variations.changes);
-            if capacities.were_enough() && capacities.traits.version == traits_in_play {
+            if capacities.were_enough() && capacities.version() == version {
                 return Ok(lowering);
             }
         }

@@ -67,10 +67,14 @@ impl Lowering<'_> {
         for step in &place.steps {
             (located, ty) = match (step, located, ty) {
                 (&Step::Stat(record, field), Located::Slots(mut slots), _) => {
+                    let ty = &self.rules.record(record).fields[field].ty;
                     for entry in &mut slots.entries {
-                        *entry = entry[self.words_of_stat(record, field)].to_vec();
+                        *entry = match self.words_to_give(record, field) {
+                            Some(words) => entry[words].to_vec(),
+                            None => self.spare_slots(ty),
+                        };
                     }
-                    (Located::Slots(slots), &self.rules.record(record).fields[field].ty)
+                    (Located::Slots(slots), ty)
                 }
                 (Step::Entry(index), Located::Row(store, row), Type::List(item)) => {
                     let (list, number) = (self.list_at(store.lists(), row), indexes.next().unwrap_or(row));
@@ -89,6 +93,12 @@ impl Lowering<'_> {
             };
         }
         Ok(located)
+    }
+
+    /// They take what is assigned to a stat that has no words yet.
+    fn spare_slots(&mut self, ty: &Type) -> Vec<Slot> {
+        let words = self.word_bounds(ty).into_iter();
+        words.map(|bounds| Slot::Register(self.builder.variable_from(bounds, bounds.clamp(0)))).collect()
     }
 
     pub(super) fn locate_row(&mut self, place: &Place) -> Result<(Store, Reg)> {

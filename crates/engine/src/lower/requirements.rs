@@ -19,7 +19,7 @@ impl Lowering<'_> {
     }
 
     fn check_rows(&mut self, id: RecordId, condition: &Expr, message: &str) -> Result<()> {
-        let (rows, units) = (self.data.rows[id.0], self.data.rows[RecordId::UNIT.0]);
+        let rows = self.data.rows[id.0];
         let any_row = self.builder.register(Bounds::indexes(rows));
         if self.settles(condition, (id, any_row))? == Some(true) {
             return Ok(());
@@ -28,8 +28,8 @@ impl Lowering<'_> {
             if self.data.blank_rows.contains(&(id, row)) {
                 continue;
             }
-            let owner = self.data.owned_rows[id.0].partition_point(|&end| end <= row);
-            if owner < units && self.data.unit_kinds.binary_search_by_key(&owner, |kind| kind.start).is_err() {
+            let is_a_repeat = |owner| self.data.unit_kinds.binary_search_by_key(owner, |kind| kind.start).is_err();
+            if self.data.owners[id.0].get(row).is_some_and(is_a_repeat) {
                 continue;
             }
             let word = self.builder.constant(row as i64);
@@ -68,8 +68,8 @@ impl Lowering<'_> {
     /// Blames the unit that holds the row, and otherwise `span`.
     pub(super) fn blame_row(&self, id: RecordId, row: usize, message: &str, span: Span) -> Diagnostic {
         let record = self.rules.record(id);
-        let owner = self.data.owned_rows[id.0].partition_point(|&end| end <= row);
-        let owner = self.setup.sides.iter().flat_map(|side| &side.units).nth(owner);
+        let owner = self.data.owners[id.0].get(row);
+        let owner = owner.and_then(|&owner| self.setup.sides.iter().flat_map(|side| &side.units).nth(owner));
         let name = record.name_field().filter(|_| id != RecordId::UNIT).map(|field| self.data.stats[id.0][field][0]);
         let name = name.map(|column| &self.data.texts[self.first_word(column, row) as usize]);
         let names = owner.map(|unit| &unit.id).into_iter().chain(name).map(|name| format!("`{name}`"));

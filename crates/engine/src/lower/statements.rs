@@ -86,7 +86,7 @@ impl Lowering<'_> {
 
     fn leave(&mut self, value: Option<&Expr>) -> Result<()> {
         if let Some(value) = value {
-            let value = self.expression(value)?;
+            let value = self.last_value(value)?;
             let mut result = std::mem::take(&mut self.call.result);
             // A first `return` that is in no branch or loop is the only one.
             if result.is_empty() && self.builder.depth == self.call.depth {

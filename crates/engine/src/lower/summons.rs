@@ -1,12 +1,14 @@
 //! Summons. Each is a unit of the roster from the start, with no health and no place in the order until it enters.
 
 use warodds_lang::diagnostic::{Result, Span};
+use warodds_lang::order::Order as _;
 use warodds_lang::rules::{Entrance, FieldKind, Lasting, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Lowering;
 use super::order::Order;
-use super::values::Value;
+use super::rows::{Column, Store};
+use super::values::{List, Value};
 use crate::program::bounds::Bounds;
 use crate::program::code::Statement;
 use crate::program::op::{Op, Operator, Reg};
@@ -117,14 +119,13 @@ impl Lowering<'_> {
         for &variable in &self.rules.first_values {
             let Lasting::Field(record, field) = variable else { continue };
             let FieldKind::Var(initial) = &self.rules.record(record).fields[field].kind else { continue };
-            if self.data.owned_rows[record.0].is_empty() {
+            if self.data.owners[record.0].is_empty() {
                 continue;
             }
             let store = self.state.fields[record.0][field].clone();
-            let [first, count] = self.rows_of(unit, record);
-            self.count_up(count, &mut |this, place, _| {
-                let row = this.builder.binary(Operator::Add, first, place);
-                let row = this.builder.clamp(row, Bounds::indexes(this.data.rows[record.0]));
+            let rows = self.rows_of(unit, record);
+            self.count_up(rows.len, &mut |this, place, _| {
+                let row = if record == RecordId::UNIT { unit } else { this.list_item(&rows, place, &Type::Int).word() };
                 let starts = this.row_starts(record, row);
                 this.when(starts, |this| this.start_field(&store, (record, row), initial, true))
             })?;
@@ -133,18 +134,17 @@ impl Lowering<'_> {
         self.show_places(Some(unit))
     }
 
-    /// The first of the rows of a record that a unit holds, and how many they are.
-    fn rows_of(&mut self, unit: Reg, record: RecordId) -> [Reg; 2] {
-        if record == RecordId::UNIT {
-            return [unit, self.builder.constant(1)];
-        }
-        let ends = &self.data.owned_rows[record.0];
-        let firsts: Vec<i64> = [0].into_iter().chain(ends.iter().map(|&end| end as i64)).collect();
-        let counts = firsts.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        [firsts, counts].map(|values| {
-            let table = self.builder.table(values);
-            self.builder.lookup(table, unit)
-        })
+    /// The rows of a record that a unit holds.
+    fn rows_of(&mut self, unit: Reg, record: RecordId) -> List {
+        let owners = &self.data.owners[record.0];
+        let (mut rows, mut counts) =
+            (Vec::from_iter(0..owners.len() as i64), vec![0; self.data.rows[RecordId::UNIT.0]]);
+        rows.order_by_key(|&row| owners[row as usize]);
+        owners.iter().for_each(|&owner| counts[owner] += 1);
+        let firsts = counts.iter().scan(0, |end, count| Some(std::mem::replace(end, *end + count))).collect();
+        let [rows, firsts, counts] = [rows, firsts, counts].map(|values| self.builder.table(values));
+        let [start, len] = [firsts, counts].map(|table| self.builder.lookup(table, unit));
+        List { items: Store::Words([Column::Table(rows)].into_iter().collect()), start, len }
     }
 
     pub(super) fn template_of(&mut self, unit: Reg) -> Value {

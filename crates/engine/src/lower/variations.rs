@@ -52,6 +52,7 @@ pub struct OpenWord {
 }
 
 /// A list that some changes take one item out of.
+#[derive(Clone)]
 pub struct Shortened {
     pub item: Type,
     /// Where it lies in the pool of its items.

@@ -105,7 +105,10 @@ pub struct Draft {
     pub(crate) rolls: Vec<DraftRoll>,
     pub(crate) frame: Arc<Frame>,
     pub(crate) sizes: Sizes,
-    pub(crate) is_family: bool,
+    /// How many fights it is for: 1, unless they are a family.
+    pub(crate) members: usize,
+    /// Whether more members may come, so that nothing can be worked out beforehand for each.
+    pub(crate) is_adjustable: bool,
     pub(crate) notes: Option<Arc<Notes>>,
 }
 

@@ -4,7 +4,7 @@
 //! is [`Varying`]. Lowering and the optimiser know only that it lies from 100 to 140. To [bind](Program::bind) the program
 //! to a member is to write that member's values into its data and its first memory.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::bounds::Bounds;
@@ -29,16 +29,17 @@ pub struct Entries {
 }
 
 /// What the programs of a family's members have in common.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Family {
+    pub members: usize,
     /// Their rows are places in the program's data, and in its memory.
     pub data: Vec<Varying>,
     pub memory: Vec<Varying>,
     /// Those of any member.
     pub rolls: Vec<Roll>,
-    /// Without and with refills of fuel. Only programs of this family can reach it, and it is safe for each.
+    /// Without and with refills of fuel. It is safe for any member whose entries are within their bounds.
     #[cfg(feature = "native")]
-    pub code: [std::sync::OnceLock<Option<Arc<crate::compile::Compiled>>>; 2],
+    pub code: Arc<[std::sync::OnceLock<Option<Arc<crate::compile::Compiled>>>; 2]>,
 }
 
 impl From<Vec<i64>> for Entries {
@@ -82,9 +83,11 @@ impl Varying {
         Self::within(all, row..=row).first()
     }
 
-    /// The same entry, where its table or array starts at `start`.
-    pub fn moved_to(&self, start: usize) -> Self {
-        Self { row: start + self.row, ..self.clone() }
+    /// The entries of some tables or arrays that have a place, as rows of the data or the memory that they lie in.
+    pub fn placed<'a>(all: impl Iterator<Item = (&'a Vec<Self>, &'a Range<usize>)>) -> Vec<Self> {
+        let moved = |entry: &Self, start: usize| Self { row: start + entry.row, ..entry.clone() };
+        let used = all.filter(|(_, place)| !place.is_empty());
+        used.flat_map(|(varying, place)| varying.iter().map(move |entry| moved(entry, place.start))).collect()
     }
 }
 

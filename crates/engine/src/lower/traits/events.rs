@@ -48,8 +48,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn start_event(&mut self, declared: &'a Event, given: &Value, span: Span) -> Raised<'a> {
-        let changing =
-            Vec::from_iter(declared.changing.iter().flat_map(|&field| self.words_of_stat(declared.record, field)));
+        let changing = declared.changing.iter().filter_map(|&field| self.words_of_stat(declared.record, field));
+        let changing = Vec::from_iter(changing.flatten());
         let (bounds, mut words) = (self.word_bounds(&Type::Record(declared.record)), Words::from(given.words()));
         for &word in &changing {
             words[word] = self.builder.variable(bounds[word], words[word]);

@@ -147,7 +147,7 @@ impl Lowering<'_> {
             ),
         });
         if declared.bearer == RecordId::UNIT {
-            self.data.owned_rows[declared.copies.0] = (1..=bearers).map(|unit| unit * width).collect();
+            self.data.owners[declared.copies.0] = (0..bearers * width).map(|copy| copy / width).collect();
         }
         let holders =
             members.iter().copied().flatten().map(|&(bearer, _)| Bounds::exactly(bearer as i64)).chain(used.given);

@@ -23,7 +23,7 @@ pub struct Use {
     pub is_innate: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Usage {
     uses: Vec<Use>,
     /// The traits that a `give` of some value can turn out to be of. They are looked for only if there is such a `give`.

@@ -1,0 +1,83 @@
+//! Lays out the units, one stat at a time.
+//!
+//! What is known of a value is its least and greatest, so it helps for like to lie with like. All the units' attacks then
+//! have a stretch of rows to themselves, and code that takes only attacks is known never to meet a spell.
+
+use warodds_lang::datum::Datum;
+use warodds_lang::rules::{Record, RecordKind};
+use warodds_lang::types::{RecordId, Type};
+
+use super::layout::{Layout, MOST_CELLS};
+use super::variations::Other;
+
+/// The stats of a unit, and what each change makes of them.
+pub type UnitRow<'d> = (&'d Datum, Vec<Other<'d>>);
+
+/// Whether lowering has to know which unit holds each row, to start its variables or to blame it.
+fn has_owners(record: &Record) -> bool {
+    !matches!(record.kind, RecordKind::TraitCopies(_) | RecordKind::Cell)
+        && (!record.requirements.is_empty() || record.has_variables() || record.traits.is_some())
+}
+
+impl Layout<'_> {
+    /// It stops early, and gives that unit, if one names a cell that the map lacks or there is too much data.
+    pub fn add_units(&mut self, units: &[UnitRow]) -> Option<usize> {
+        self.records[RecordId::UNIT.0].0 = units.len();
+        self.owners[RecordId::UNIT.0] = (0..units.len()).collect();
+        let blank = (0..units.len()).filter(|&unit| units[unit].0.parts().contains(&Datum::Blank));
+        self.blank_rows.extend(blank.map(|unit| (RecordId::UNIT, unit)));
+        let owned = Vec::from_iter((0..self.records.len()).filter(|&id| has_owners(&self.rules.records[id])));
+        let (empty, fields) = (self.clone(), 0..self.rules.record(RecordId::UNIT).fields.len());
+        let stopped = fields.clone().find_map(|field| {
+            let ends = Vec::from_iter(self.pools.iter().map(|(_, sheet)| sheet.rows()));
+            let mut was_plain = false;
+            let stopped = (0..units.len()).find(|&unit| !self.add_stat(units, (unit, field), &owned, &mut was_plain));
+            self.pad_pools(&ends);
+            stopped
+        });
+        if !self.depends_on_order {
+            return stopped;
+        }
+        *self = empty;
+        (0..units.len())
+            .find(|&unit| !fields.clone().all(|field| self.add_stat(units, (unit, field), &owned, &mut false)))
+    }
+
+    /// `owned` are the records that [have owners](has_owners). `was_plain` says whether the last unit's
+    /// value had no rolls, variables or formula of its own. Says whether all is well.
+    fn add_stat(
+        &mut self,
+        units: &[UnitRow],
+        (unit, field): (usize, usize),
+        owned: &[usize],
+        was_plain: &mut bool,
+    ) -> bool {
+        let (stats, others) = &units[unit];
+        let Some(value) = stats.parts().get(field) else { return true };
+        let is_as_last = |(last, changed): &UnitRow| changed.is_empty() && std::ptr::eq(last.parts(), stats.parts());
+        // The units of a crowd mostly have the same words, and to look those up again would take long.
+        if *was_plain && others.is_empty() && units[..unit].last().is_some_and(is_as_last) {
+            self.cells += self.records[RecordId::UNIT.0].1[field].repeat_last_row();
+            return self.cells <= MOST_CELLS;
+        }
+        let unshared = self.unshared;
+        self.set_field((RecordId::UNIT, unit), field, value, others);
+        *was_plain = self.unshared == unshared && !matches!(value, Datum::Derived(_));
+        if let Type::Record(_) = self.rules.record(RecordId::UNIT).fields[field].ty.innermost() {
+            owned.iter().for_each(|&id| self.owners[id].resize(self.records[id].0, unit));
+        }
+        self.stray.is_none() && self.cells <= MOST_CELLS
+    }
+
+    /// As far as bounds can tell, a list that starts last may be the longest. So the pools of records that have grown
+    /// past their `ends` repeat their last item, and such a list seems not to run into those of the next stat.
+    fn pad_pools(&mut self, ends: &[usize]) {
+        for (pool, (ty, sheet)) in self.pools.iter_mut().enumerate() {
+            if matches!(ty, Type::Record(_)) && sheet.rows() > ends.get(pool).copied().unwrap_or(0) {
+                for column in &mut sheet.columns {
+                    column.resize(column.len() + sheet.longest - 1, column[column.len() - 1]);
+                }
+            }
+        }
+    }
+}
