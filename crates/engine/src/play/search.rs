@@ -3,9 +3,7 @@
 //! The playouts are shared among the options by sequential halving (Karnin, Koren and Somekh, 2013). Playout k of every option
 //! has the same luck, which is none of the real fight's, so most of it cancels out of their differences.
 
-use std::hash::Hasher;
-
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 use warodds_lang::diagnostic::Diagnostic;
 
 use super::arena::{Arena, Failed, MARGIN_SHARE, Reward, Runner, Stop};
@@ -34,8 +32,8 @@ pub struct Search {
     think: u32,
     /// What a playout gets.
     fuel: i64,
-    /// For each pause, the cells that tell its states apart.
-    cells: Vec<Vec<usize>>,
+    /// For each pause, the cells but the round that tell its states apart, each with its factor in a hash.
+    cells: Vec<Vec<(usize, u64)>>,
 }
 
 impl Search {
@@ -45,7 +43,11 @@ impl Search {
         let practised = practise(&arena, true, think, go_on).or_else(|_| practise(&arena, false, think, go_on));
         let Practised { habits, fuel, choices_in_fight } =
             practised.map_err(|failed| Abort::Failed(*failed.0))?.ok_or(Abort::Interrupted)?;
-        let cells = arena.pauses().iter().map(|pause| cues::cells_of_state(&arena.program, pause)).collect();
+        let cells = arena.pauses().iter().map(|pause| {
+            let cells = cues::cells_of_state(&arena.program, pause).into_iter().filter(|&cell| cell != cell::ROUNDS);
+            cells.map(|cell| (cell, mix(IMAGINED ^ cell as u64) | 1)).collect()
+        });
+        let cells = cells.collect();
         Ok(Self { arena, habits, choices_in_fight, think, fuel, cells })
     }
 
@@ -57,12 +59,12 @@ impl Search {
 
     /// A hash of the state at a pause, and of `start`.
     fn hash(&self, start: u64, place: usize, position: &Position, has_round: bool) -> u64 {
-        let (mut hasher, memory) = (FxHasher::with_seed(mix(start ^ place as u64) as usize), position.memory());
-        for &cell in self.cells[place].iter().filter(|&&cell| has_round || cell != cell::ROUNDS) {
-            hasher.write_i64(memory[cell]);
-        }
+        // A sum of products has no chain of steps to wait for. Each cell has a random odd factor.
+        let (memory, round) = (position.memory(), if has_round { position.memory()[cell::ROUNDS] } else { 0 });
+        let terms = self.cells[place].iter().map(|&(cell, factor)| (memory[cell] as u64).wrapping_mul(factor));
+        let state = mix(terms.fold(mix(start ^ place as u64), u64::wrapping_add)) ^ round as u64;
         let keys = position.keys(&self.arena.pauses()[place]);
-        keys.iter().fold(hasher.finish() ^ keys.len() as u64, |hash, &key| mix(hash ^ mix(key as u64)))
+        keys.iter().fold(mix(state) ^ keys.len() as u64, |hash, &key| mix(hash ^ mix(key as u64)))
     }
 }
 
