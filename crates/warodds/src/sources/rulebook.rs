@@ -1,10 +1,10 @@
 //! Reads a rules file and all that it builds on, with `extends` and `use`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use warodds_lang::diagnostic::Span;
+use warodds_lang::diagnostic::{FileId, Span};
 use warodds_lang::rules::Rules;
 use warodds_lang::{Import, Module, Test};
 
@@ -48,34 +48,48 @@ impl Rulebook {
 pub(crate) struct Modules {
     /// Each after those that it builds on.
     modules: Vec<Module>,
+    files: Vec<FileId>,
     game: Option<&'static str>,
 }
+
+/// All that checking knows of a file: its number and name, whether it is built in, what it builds on, and its text.
+type Fingerprint = (FileId, String, bool, Vec<usize>, String);
 
 impl Modules {
     pub fn read(loader: &mut Loader, opened: &Opened) -> Result<Self> {
         let mut reader = Reader {
             loader,
             modules: Vec::new(),
+            files: Vec::new(),
             places: FxHashMap::default(),
             open: Vec::new(),
             game: None,
             copies: Vec::new(),
         };
         reader.read(opened)?;
-        let Reader { modules, game, copies, places, .. } = reader;
+        let Reader { modules, files, game, copies, places, .. } = reader;
         for (name, span) in copies.into_iter().filter(|(name, _)| places.contains_key(&Identity::BuiltIn(name))) {
             let warning = span.error(format!("the built-in rules go on using their own `{name}`, and not this file"));
             loader.warn(warning.help("`replace` its open functions, or save the whole rules and edit those"));
         }
-        Ok(Self { modules, game })
+        Ok(Self { modules, files, game })
     }
 
     pub fn checked(&self, loader: &mut Loader) -> Result<Rulebook> {
-        let rules = loader.check(warodds_lang::check(&self.modules))?;
+        /// A page or a script reads the same rules again and again, and to check large ones takes longer than many a fight.
+        static LAST: Mutex<Option<(Vec<Fingerprint>, Arc<Rules>)>> = Mutex::new(None);
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = Vec::from_iter(self.modules.iter().zip(&self.files).map(|(module, &file)| {
+            let imports = module.imports.iter().map(|import| import.module).collect();
+            (file, module.name.clone(), module.is_built_in, imports, loader.sources.text(file).to_owned())
+        }));
+        let known = last().as_ref().filter(|(others, _)| *others == files).map(|(_, rules)| rules.clone());
+        let rules = known.map_or_else(|| loader.check(warodds_lang::check(&self.modules)).map(Arc::new), Ok)?;
+        *last() = Some((files, rules.clone()));
         for warning in &rules.warnings {
             loader.warn(warning.clone());
         }
-        Ok(Rulebook { rules: Arc::new(rules), game: self.game })
+        Ok(Rulebook { rules, game: self.game })
     }
 
     /// Each with the number of its file. A user's rules leave out those of the built-in files, which they may well break.
@@ -103,6 +117,7 @@ struct Reader<'a> {
     loader: &'a mut Loader,
     /// Each after those that it builds on.
     modules: Vec<Module>,
+    files: Vec<FileId>,
     places: FxHashMap<Identity, usize>,
     /// The files whose imports are being read, outermost first, with their names.
     open: Vec<(Identity, String)>,
@@ -132,6 +147,7 @@ impl Reader<'_> {
         self.open.pop();
         self.places.insert(identity, self.modules.len());
         self.modules.push(module);
+        self.files.push(file);
         Ok(self.modules.len() - 1)
     }
 

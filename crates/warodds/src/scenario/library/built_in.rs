@@ -37,6 +37,13 @@ impl<Item> Contents<Item> {
     }
 }
 
+/// Two are the same file under the same number, however much has been read of each.
+impl<Item> PartialEq for BuiltIn<Item> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.shipped.name, self.span) == (other.shipped.name, other.span)
+    }
+}
+
 impl<Item> BuiltIn<Item> {
     /// The files of a game, in the order that they are searched.
     pub fn all_for(game: &str, loader: &mut Loader) -> Vec<Self> {

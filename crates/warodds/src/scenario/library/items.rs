@@ -1,6 +1,6 @@
 //! The items of all the libraries, and which of them a name means.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use warodds_import::LINKING_TITLE;
@@ -31,6 +31,8 @@ const ONLY_WITH: &str = "only_with";
 /// A built-in item whose name starts so is there only for others to be like.
 const MODEL: &str = "Any ";
 
+type Files = Arc<[BuiltIn<LibraryItem>]>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Libraries {
     pub rules: Arc<Rules>,
@@ -43,7 +45,7 @@ pub(crate) struct Libraries {
     told_apart: FxHashMap<(RecordId, String), Vec<String>>,
     /// The scenario's own units, as templates: each name and table, and whether it is under `summons`. Those come first.
     cast: Vec<(String, Node, bool)>,
-    pub(super) built_in: Arc<[BuiltIn<LibraryItem>]>,
+    pub(super) built_in: Files,
     /// The built-in files of any other variant come last.
     pub(super) variant: Option<&'static str>,
     /// The rules' own traits, which come after every library's.
@@ -117,8 +119,16 @@ impl Libraries {
 
     /// Starts with the libraries that come with the rules.
     pub fn new(loader: &mut Loader, rulebook: &Rulebook) -> Self {
-        let built_in = rulebook.game.map(|game| BuiltIn::all_for(game, loader)).unwrap_or_default();
-        let libraries = Self { built_in: built_in.into(), ..Self::none(rulebook.rules.clone()) };
+        /// What has been read of these need not be read again for the same rules.
+        static LAST: Mutex<Option<(Arc<Rules>, Files)>> = Mutex::new(None);
+        let mut built_in = Files::from(rulebook.game.map(|game| BuiltIn::all_for(game, loader)).unwrap_or_default());
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*last {
+            Some((rules, read)) if Arc::ptr_eq(rules, &rulebook.rules) && *read == built_in => built_in = read.clone(),
+            _ => *last = Some((rulebook.rules.clone(), built_in.clone())),
+        }
+        drop(last);
+        let libraries = Self { built_in, ..Self::none(rulebook.rules.clone()) };
         Self { variant: libraries.usual_variant(), ..libraries }
     }
 
