@@ -19,6 +19,7 @@ use crate::scenario::fight::{self, Measured};
 
 /// A program takes up to a few megabytes.
 const MOST_KEPT: usize = 96;
+const FEWEST_RUNS_COMPILED: u64 = 1000;
 /// With more entries than this, it takes longer to compare the points of a study than to lower each.
 const MOST_ENTRIES: usize = 200;
 
@@ -128,7 +129,10 @@ impl Family {
             (2..members.len()).contains(&sound.len()).then(|| fight::lower_family(&sound))?
         })?;
         let program = draft.program(Purpose::Sample);
-        Sampler::new(&program, 0).expecting(self.runs).compile();
+        // A few short samples may be over sooner if they are interpreted.
+        if self.runs >= FEWEST_RUNS_COMPILED {
+            Sampler::new(&program, 0).expecting(self.runs).compile();
+        }
         Some(Prepared { program: program.into(), measured: measured.into(), points: points.into() })
     }
 }

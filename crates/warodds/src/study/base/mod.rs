@@ -9,6 +9,7 @@ pub(crate) mod target;
 pub(crate) mod vary;
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use crate::common::command;
 use crate::common::error::{Error, Result};
@@ -26,13 +27,18 @@ const MOST_RUNS: u128 = 10_000_000_000_000;
 /// What the points of one study share. They use one seed, and so the same random streams.
 pub(super) struct Study {
     pub plan: Plan,
-    families: Families,
+    families: Rc<Families>,
     stopped: Cell<bool>,
 }
 
 impl Study {
     pub fn new(plan: &Plan) -> Self {
-        Self { plan: plan.clone(), families: Families::default(), stopped: Cell::new(false) }
+        Self { plan: plan.clone(), families: Rc::default(), stopped: Cell::new(false) }
+    }
+
+    /// Another study of the same scenario, which finds the programs of this one's points ready.
+    pub fn with_plan(&self, plan: &Plan) -> Self {
+        Self { families: self.families.clone(), ..Self::new(plan) }
     }
 
     pub fn is_partial(&self) -> bool {

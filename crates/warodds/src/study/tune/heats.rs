@@ -9,9 +9,11 @@ use super::search::Search;
 use crate::run::plan::Request;
 
 /// The runs of each heat before the final, which has the study's own method.
-const HEATS: [u64; 2] = [96, 1000];
+const HEATS: [u64; 3] = [96, 500, 2000];
 /// How many candidates move up at a time. It is fixed, so that threads change no result.
 const BATCH: usize = 12;
+
+const FEWEST_FINALISTS: usize = 2;
 
 /// The runs at each level, and the level that each point has reached.
 struct Ladder {
@@ -24,7 +26,7 @@ impl Search<'_> {
     pub fn heats(&mut self, candidates: Vec<Place>) -> Vec<Place> {
         let is_few = |runs: &u64| self.study.plan.request != Request::Exact && 2 * runs < self.study.runs();
         let runs = HEATS.into_iter().filter(is_few).map(Some).chain([None]).collect();
-        self.foresee(&candidates, HEATS[1] / 4);
+        self.foresee(&candidates, HEATS[1] / 2);
         let (mut ladder, lines) = (Ladder { runs, levels: IndexMap::new() }, Lines::new(self, candidates));
         let mut entrants = lines.starters();
         while !entrants.is_empty() && !self.study.is_partial() {
@@ -34,6 +36,10 @@ impl Search<'_> {
             entrants = lines.worth_trying(self, bar);
         }
         self.finalists(&ladder)
+    }
+
+    fn final_size(&self, ladder: &Ladder) -> usize {
+        ladder.levels.values().filter(|&&level| level + 1 == ladder.runs.len()).count()
     }
 
     fn finalists(&self, ladder: &Ladder) -> Vec<Place> {
@@ -57,6 +63,12 @@ impl Search<'_> {
             }
             hopeful.sort();
             hopeful.truncate(BATCH);
+            // The final takes most of the runs, and its first few entrants mostly rule the others out.
+            let mut places = FEWEST_FINALISTS.max(self.top).max(self.final_size(ladder) / 2);
+            hopeful.retain(|(.., level)| {
+                let is_final = level + 2 == ladder.runs.len();
+                !is_final || places.checked_sub(1).inspect(|&left| places = left).is_some()
+            });
             for (next, &runs) in ladder.runs.iter().enumerate().skip(1) {
                 let moving = hopeful.iter().filter(|(.., level)| level + 1 == next);
                 let moving: Vec<Place> = moving.map(|(_, place, _)| place.clone()).collect();

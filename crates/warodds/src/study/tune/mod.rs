@@ -211,7 +211,7 @@ fn afresh(search: &Search, places: &[Place]) -> Result<Vec<Best>> {
         fresh = Plan { request, monitor: Some(monitor), cluster: None, ..fresh };
     }
     let settings: Vec<_> = places.iter().map(|place| search.grid.assignments(place)).collect();
-    let answers = Study::new(&fresh).ask(search.base, &FullOdds { points: places.len().max(4) }, &settings);
+    let answers = search.study.with_plan(&fresh).ask(search.base, &FullOdds { points: places.len().max(4) }, &settings);
     let mut top = Vec::new();
     for ((place, settings), answer) in places.iter().zip(&settings).zip(answers) {
         let Some(answer) = answer else { break };
