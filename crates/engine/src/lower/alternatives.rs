@@ -9,7 +9,8 @@ use warodds_lang::datum::Datum;
 use warodds_lang::rules::trait_field;
 use warodds_lang::types::{RecordId, Type};
 
-use super::layout::{Derivation, Encoded, Layout, Word};
+use super::layout::{Derivation, Encoded, Layout};
+use super::sheet::Word;
 use super::variations::{Membership, OpenWord, Other, Shortened, is_same};
 use crate::program::bounds::Bounds;
 

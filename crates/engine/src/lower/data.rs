@@ -15,8 +15,9 @@ use warodds_lang::types::{RecordId, Type};
 
 use super::builder::Builder;
 use super::effort::too_much_data;
-use super::layout::{Derivation, Encoded, Layout, MOST_CELLS, Sheet, Word, width};
+use super::layout::{Derivation, Encoded, Layout, MOST_CELLS, width};
 use super::rows::{Column, Columns, Store};
+use super::sheet::{Sheet, Word};
 use super::values::{List, Value, Words};
 use super::variations::{self, Change, Holder, OpenWord, Shortened, Variations, unshareable};
 use super::{Lowering, Setup, turns};
@@ -34,11 +35,15 @@ pub struct Data {
     pub partly_reached: FxHashSet<RecordId>,
     /// The runs of units with the same stats.
     pub unit_kinds: Vec<Range<usize>>,
+    /// Whether such units can differ in which of their records are one and the same.
+    pub depends_on_order: bool,
     pub rows: Vec<usize>,
     /// For each record with a requirement, a `var` or traits, the unit that holds each row. Later rows are no unit's.
     pub owners: Vec<Vec<usize>>,
     /// By record and field.
     pub stats: Vec<Vec<Columns>>,
+    /// By their one value and their rows.
+    constant_tables: FxHashMap<(i64, usize), TableId>,
     pools: FxHashMap<Type, (usize, Columns)>,
     /// By the type of their items: the copies of each kind in each bag.
     bags: FxHashMap<Type, TableId>,
@@ -130,14 +135,14 @@ impl Data {
             data.rows.push(rows);
         }
         for (ty, sheet) in std::mem::take(&mut layout.pools) {
-            let rows = sheet.columns.first().map_or(0, Vec::len);
+            let rows = sheet.rows();
             let columns = data.columns(sheet, &ty, ArrayKind::Rows, &mut layout, builder);
             data.add_omissions(&ty, rows, &layout.shortened, builder);
             data.pools.insert(ty, (rows, columns));
         }
         (data.dice, data.untraced, data.drawing) = (layout.dice, layout.untraced, layout.drawing);
         data.untraced.extend(data.changes_to_the_map(setup, changes));
-        data.partly_reached = layout.partly_reached;
+        (data.partly_reached, data.depends_on_order) = (layout.partly_reached, layout.depends_on_order);
         let is_unshareable = layout.is_unshareable || layout.depends_on_order;
         if data.members > 1 && (is_unshareable || !data.untraced.is_empty() || data.shows_rows(rules, builder)) {
             return Err(unshareable());
@@ -214,7 +219,14 @@ impl Data {
         if *ty.present() == Type::Number {
             sheet.share_denominator(&mut layout.varying);
         }
-        sheet.columns.into_iter().map(|column| self.column(column, kind, layout, builder)).collect()
+        let columns = sheet.columns.into_iter().map(|mut column| match column.constant() {
+            Some(value) => {
+                let table = self.constant_tables.entry((value, column.rows()));
+                Column::Table(*table.or_insert_with(|| builder.table(vec![value; column.rows()])))
+            }
+            None => self.column(std::mem::take(column.words()), kind, layout, builder),
+        });
+        columns.collect()
     }
 
     fn column(&mut self, column: Vec<Word>, kind: ArrayKind, layout: &Layout, builder: &mut Builder) -> Column {

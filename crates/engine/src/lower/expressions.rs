@@ -5,6 +5,7 @@ use warodds_lang::rules::{Expr, ExprKind, Place, Variable};
 
 use super::Lowering;
 use super::decisions::Choosing;
+use super::first_values::looks_around;
 use super::values::{Binding, Value};
 use crate::program::op::Reg;
 
@@ -58,6 +59,7 @@ impl Lowering<'_> {
     }
 
     fn unguarded_expression(&mut self, Expr { kind, ty, span }: &Expr) -> Result<Value> {
+        self.has_looked_around |= looks_around(kind, ty);
         match kind {
             ExprKind::Word(value) => Ok(self.builder.constant(*value).into()),
             ExprKind::Constant(id) => Ok(self.constant(*id)),

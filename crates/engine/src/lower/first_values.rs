@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use warodds_lang::diagnostic::Result;
-use warodds_lang::rules::{Expr, FieldKind, Lasting, unit_field};
+use warodds_lang::rules::{Builtin, Expr, ExprKind, FieldKind, Lasting, unit_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::capacities::Holder;
@@ -14,6 +14,18 @@ use super::{Lowering, layout};
 use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;
 use crate::program::op::{Operator, Reg};
+
+/// Whether this could give two units with the same stats different answers, when it is asked about each.
+/// So could a variable that is not local.
+pub(super) fn looks_around(kind: &ExprKind, ty: &Type) -> bool {
+    let is_of_units = |ty: &Type| matches!(*ty.innermost(), Type::UNIT | Type::Group);
+    match kind {
+        ExprKind::Local(_) => false,
+        ExprKind::Builtin(Builtin::CopyOf(_) | Builtin::CopiesOf(_) | Builtin::SideOf, _) => false,
+        ExprKind::Builtin(_, arguments) if arguments.iter().any(|argument| is_of_units(&argument.ty)) => true,
+        _ => is_of_units(ty),
+    }
+}
 
 impl Lowering<'_> {
     pub(super) fn create_state(&mut self) -> Result<()> {
@@ -76,30 +88,31 @@ impl Lowering<'_> {
         if rows == 0 {
             return Ok(());
         }
-        let mut uniform = self.same_first_words(record, 0..rows, initial)?;
-        let crowds = self.data.unit_kinds.iter().filter(|kind| kind.len() > 2);
-        let crowds = Vec::from_iter(crowds.filter(|_| record == RecordId::UNIT && uniform.is_none()).cloned());
-        for row in 0..rows {
-            if let Ok(crowd) = crowds.binary_search_by_key(&row, |crowd| crowd.start) {
-                uniform = self.same_first_words(record, crowds[crowd].clone(), initial)?;
-            } else if crowds.binary_search_by_key(&row, |crowd| crowd.end).is_ok() {
-                uniform = None;
-            }
+        let uniform =
+            self.alike_rows(0..rows, &mut |this, any_row| this.known_first_words((record, any_row), initial))?;
+        // The words of the last unit, and the end of those units that would get the same.
+        let mut twins = (Vec::new(), 0);
+        for (row, uniform) in uniform.iter().flat_map(|(rows, words)| rows.clone().map(move |row| (row, words))) {
             let word = self.builder.constant(row as i64);
             let starts = self.is_known_to_start(record, word)?;
             if starts == Some(false) {
                 continue;
             }
-            if let Some(words) = uniform.as_ref().filter(|_| starts.is_some()) {
+            if let Some(words) = uniform.as_ref().filter(|_| starts.is_some()).or((row < twins.1).then_some(&twins.0)) {
                 arrays.iter().zip(words).for_each(|(&array, &word)| self.builder.start_with(array, row, &[word]));
                 continue;
             }
+            self.has_looked_around = self.data.depends_on_order || matches!(initial.ty.innermost(), Type::Record(_));
             let members = self.known_to_members(|this| match this.is_known_to_start(record, word)? {
                 Some(false) => Ok(Some(Vec::new())),
                 Some(true) => this.known_first_words((record, word), initial),
                 None => Ok(None),
             })?;
             let Some(members) = members else { return self.fill_in_each_fight(store, record, initial) };
+            if let (RecordId::UNIT, false, [words]) = (record, self.has_looked_around, &members[..]) {
+                let kinds = &self.data.unit_kinds;
+                twins = (words.clone(), kinds[kinds.partition_point(|kind| kind.end <= row)].end);
+            }
             let words = members.iter().map(Vec::len).max().unwrap_or(0);
             for (word, &array) in arrays.iter().enumerate().take(words) {
                 let blank = self.builder.arrays[array.index()].initial[row];
@@ -110,9 +123,21 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn same_first_words(&mut self, record: RecordId, rows: Range<usize>, initial: &Expr) -> Result<Option<Vec<i64>>> {
+    /// Cuts `rows` into stretches, each with the words that `work` is known to give for any row of it, if there are such.
+    /// The rows of a crowd lie together, so that it takes a few tries and not one for each row.
+    pub(super) fn alike_rows(
+        &mut self,
+        rows: Range<usize>,
+        work: &mut dyn FnMut(&mut Self, Reg) -> Result<Option<Vec<i64>>>,
+    ) -> Result<Vec<(Range<usize>, Option<Vec<i64>>)>> {
+        const FEWEST_HALVED: usize = 32;
         let any_row = self.builder.register(Bounds::new(rows.start as i64, rows.end as i64 - 1));
-        self.known_first_words((record, any_row), initial)
+        let words = work(self, any_row)?;
+        if words.is_some() || rows.len() < FEWEST_HALVED {
+            return Ok(vec![(rows, words)]);
+        }
+        let middle = rows.start.midpoint(rows.end);
+        Ok([self.alike_rows(rows.start..middle, work)?, self.alike_rows(middle..rows.end, work)?].concat())
     }
 
     fn is_known_to_start(&mut self, record: RecordId, row: Reg) -> Result<Option<bool>> {

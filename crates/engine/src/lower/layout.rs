@@ -8,7 +8,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use num_integer::Integer;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use warodds_lang::datum::{Adjustment, Datum};
@@ -18,24 +17,12 @@ use warodds_lang::rules::{FieldKind, Rules, trait_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Catalog;
+use super::sheet::{Sheet, Word};
 use super::variations::{self, Change, Holder, Membership, OpenWord, Other, Shortened, Variations};
 use crate::program::real;
 
 /// The most words of data and state in one fight.
 pub const MOST_CELLS: usize = 20_000_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Word {
-    Fixed(i64),
-    Rolled {
-        dice: u32,
-        modifier: i64,
-    },
-    /// The number of an [`OpenWord`]. Only a probe has any.
-    Open(usize),
-    /// The number of a word that differs among the members of a family.
-    Varying(usize),
-}
 
 pub type Encoded = SmallVec<[Word; 3]>;
 
@@ -47,69 +34,6 @@ pub fn width(ty: &Type) -> usize {
         Type::Number | Type::Dice | Type::Range | Type::List(_) => 2,
         Type::Optional(inner) => 1 + width(inner),
         _ => 1,
-    }
-}
-
-/// The values of one type: a column for each of their words.
-#[derive(Clone, Default)]
-pub struct Sheet {
-    pub columns: Vec<Vec<Word>>,
-    /// In a pool, the length of its longest list.
-    pub longest: usize,
-}
-
-impl Sheet {
-    pub fn rows(&self) -> usize {
-        self.columns.first().map_or(0, Vec::len)
-    }
-
-    fn set(&mut self, row: usize, words: &[Word]) {
-        self.columns.resize(words.len(), Vec::new());
-        for (column, &word) in self.columns.iter_mut().zip(words) {
-            match column.get_mut(row) {
-                Some(place) => *place = word,
-                None => column.resize(row + 1, word),
-            }
-        }
-    }
-
-    /// Gives how many words that adds.
-    pub fn repeat_last_row(&mut self) -> usize {
-        self.columns.iter_mut().for_each(|column| column.extend_from_within(column.len() - 1..));
-        self.columns.len()
-    }
-
-    /// With one denominator for a whole column, arithmetic on it needs no division or reduction.
-    /// `varying` has the words of each member, and gets those that this makes.
-    pub fn share_denominator(&mut self, varying: &mut Vec<Vec<Word>>) -> Option<()> {
-        const LARGEST_SHARED: i64 = 1_000_000;
-        let [.., tops, bottoms] = &mut self.columns[..] else { return None };
-        let fixed = |word: &Word| if let Word::Fixed(value) = *word { Some(value) } else { None };
-        let values_of = |word: &Word| -> Option<SmallVec<[i64; 1]>> {
-            if let Word::Varying(number) = *word {
-                varying[number].iter().map(fixed).collect()
-            } else {
-                Some(smallvec![fixed(word)?])
-            }
-        };
-        let rows = tops.iter().zip(&*bottoms).map(|(top, bottom)| values_of(top).zip(values_of(bottom)));
-        let rows: Vec<_> = rows.collect::<Option<_>>()?;
-        let shared = rows.iter().flat_map(|(_, bottoms)| bottoms).try_fold(1, |shared: i64, &bottom| {
-            (bottom <= LARGEST_SHARED).then(|| shared.lcm(&bottom)).filter(|&shared| shared <= LARGEST_SHARED)
-        })?;
-        let scaled = rows.iter().map(|(tops, bottoms)| {
-            let members = tops.iter().cycle().zip(bottoms.iter().cycle()).take(tops.len().max(bottoms.len()));
-            let words = members.map(|(top, bottom)| top.checked_mul(shared / bottom).map(Word::Fixed));
-            let words: Vec<Word> = words.collect::<Option<_>>()?;
-            if let [word] = words[..] {
-                return Some(word);
-            }
-            varying.push(words);
-            Some(Word::Varying(varying.len() - 1))
-        });
-        *tops = scaled.collect::<Option<_>>()?;
-        bottoms.fill(Word::Fixed(shared));
-        Some(())
     }
 }
 

@@ -29,7 +29,7 @@
 //! | For | See |
 //! |---|---|
 //! | The order of the work | `passes`, and then `battle` |
-//! | The scenario's data | `setup` is what comes in. `layout` and `unit_rows` make columns of it, and `data` makes tables of those |
+//! | The scenario's data | `setup` is what comes in. `layout` and `unit_rows` fill a `sheet` of columns with it, and `data` makes tables of those |
 //! | Emitting and folding | `builder`, with `tabulation` for values that follow from one other, and `holdings` for variables |
 //! | The core of the language | `statements`, `expressions`, `builtins`, `calls`, `loops`, `queries`, `variables`, `places` |
 //! | Lists and bags | `lists`, `bags` and `changes`, which lie in `stores` and `rows` and get room from `capacities` |
@@ -84,6 +84,7 @@ mod requirements;
 mod rolls;
 mod rows;
 mod setup;
+mod sheet;
 mod situations;
 mod statements;
 mod stores;
@@ -147,6 +148,8 @@ struct Lowering<'a> {
     context: Context,
     call: Call,
     holdings: Holdings,
+    /// Whether the code has looked at anything that could tell units with the same stats apart.
+    has_looked_around: bool,
 
     // What it has made so far.
     builder: Builder,
@@ -177,6 +180,7 @@ impl<'a> Lowering<'a> {
             sizes: Sizes::default(),
             lookups: Lookups::new(setup, &mut builder),
             data,
+            has_looked_around: false,
             made: vec![Vec::new(); setup.rules.records.len()],
             state: State::default(),
             battle: Battle::new(setup, &mut builder),

@@ -57,7 +57,7 @@ impl Layout<'_> {
         let is_as_last = |(last, changed): &UnitRow| changed.is_empty() && std::ptr::eq(last.parts(), stats.parts());
         // The units of a crowd mostly have the same words, and to look those up again would take long.
         if *was_plain && others.is_empty() && units[..unit].last().is_some_and(is_as_last) {
-            self.cells += self.records[RecordId::UNIT.0].1[field].repeat_last_row();
+            self.cells += self.records[RecordId::UNIT.0].1[field].repeat_last_row(1);
             return self.cells <= MOST_CELLS;
         }
         let unshared = self.unshared;
@@ -74,9 +74,7 @@ impl Layout<'_> {
     fn pad_pools(&mut self, ends: &[usize]) {
         for (pool, (ty, sheet)) in self.pools.iter_mut().enumerate() {
             if matches!(ty, Type::Record(_)) && sheet.rows() > ends.get(pool).copied().unwrap_or(0) {
-                for column in &mut sheet.columns {
-                    column.resize(column.len() + sheet.longest - 1, column[column.len() - 1]);
-                }
+                sheet.repeat_last_row(sheet.longest - 1);
             }
         }
     }

@@ -118,6 +118,7 @@ impl Lowering<'_> {
 
     /// A list that it gives is no copy.
     pub(super) fn read(&mut self, place: &Place, ty: &Type) -> Result<Value> {
+        self.has_looked_around |= !matches!(place.variable, Variable::Local(_));
         let value = match self.locate(place)? {
             Located::Row(store, row) => return Ok(self.read_row(&store, row, ty)),
             Located::Slots(slots) => self.fetch(&slots),

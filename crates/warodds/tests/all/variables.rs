@@ -92,3 +92,28 @@ fn a_rolled_sort_key_that_overflows_is_an_error() {
     }
     assert_near(exact(&sorted_by("d2 + (most - 2)")).wins["us"].p, 0.75);
 }
+
+#[test]
+fn units_of_one_entry_each_get_the_first_value_that_is_theirs() {
+    let rules = "
+        record Weapon { power: int, var spare = power + 1 }
+        unit {
+            weapons: [Weapon] = []
+            var might = sum(w in weapons of w.power)
+            var place = self.index
+            var leads = if self == first(self.side.roster) then 1 else 0
+            var own = first(weapons)
+        }
+        battle { for u in units { let w = u.own; if w { w.spare += 1 } } }";
+    let sides = "[sides]
+        us = [{ name = 'A', health = 1, count = 40, weapons = [{ power = 2 }, { power = 3 }] }]
+        them = [{ name = 'B', health = 1, count = 50, weapons = [{ power = 7 }] }]
+        [measures]
+        might = 'sum(u in units of u.might)'
+        place = 'sum(u in us.roster of u.place)'
+        leads = 'sum(u in units of u.leads)'
+        spare = 'max(u in units of sum(w in u.weapons of w.spare))'";
+    let odds = exact(&custom(rules, sides).unwrap_or_else(|error| panic!("{error}")));
+    let found = ["might", "place", "leads", "spare"].map(|name| measure(&odds, name));
+    assert_eq!(found, [40.0 * 5.0 + 50.0 * 7.0, 40.0 * 41.0 / 2.0, 2.0, 9.0]);
+}

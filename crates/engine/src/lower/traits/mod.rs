@@ -21,7 +21,7 @@ use warodds_lang::rules::{RecordKind, Stacking, Trait, trait_field};
 use warodds_lang::types::{RecordId, Type};
 
 use super::Lowering;
-use super::layout::Word;
+use super::sheet::Word;
 use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;
 use crate::program::family::Entries;
