@@ -129,3 +129,21 @@ fn spells_do_as_their_text_says() {
     let regrower = foe("wounds = 50, regeneration = 20");
     assert_near(lost(&fight(1, &["spells = ['Chill Touch']"], &[&regrower]), 1), 50.0 + 0.55 * 4.5 - 0.5 * 20.0);
 }
+
+#[test]
+fn a_monster_leaves_out_what_cannot_hurt_its_foes() {
+    let (fire, cold) =
+        ("{ automatic = true, damage = 30, type = 'fire' }", "{ automatic = true, damage = 4, type = 'cold' }");
+    for stats in [
+        format!("actions = [{fire}], attacks = [{cold}]"),
+        format!("attacks = [{fire}], ranged_attacks = [{cold}]"),
+        format!("legendary = 1, legendary_actions = [{fire}, {cold}]"),
+    ] {
+        assert_near(lost(&fight(2, &[&stats], &["immune = ['fire']"]), 1), 2.0 * 4.0);
+        assert_near(lost(&fight(2, &[&stats], &[""]), 1), 2.0 * 30.0);
+    }
+    // The first blow is worth its hold, and later ones add nothing.
+    let grip = "{ automatic = true, damage = 30, type = 'fire', condition = 'grappled', lasts = 100 }";
+    let kraken = format!("attacks = [{grip}], ranged_attacks = [{cold}]");
+    assert_near(lost(&fight(3, &[&kraken], &["immune = ['fire']"]), 1), 2.0 * 4.0);
+}
