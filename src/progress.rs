@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use warodds::{Options, Progress};
+use warodds::{Odds, Options, Progress};
 
 /// A job shorter than this shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
@@ -22,7 +22,9 @@ pub fn watched<T>(options: Options, job: impl FnOnce(&Options) -> T) -> T {
         }
     });
     let (bar, start, shown) = (Arc::new(OnceLock::new()), Instant::now(), std::io::stderr().is_terminal());
-    let drawn = Arc::clone(&bar);
+    let (drawn, labelled) = (Arc::clone(&bar), Arc::clone(&bar));
+    let label = move |odds: &Odds| labelled.get_or_init(ProgressBar::no_length).set_prefix(so_far(odds));
+    let options = if shown { options.estimates(label) } else { options };
     let result = job(&options.monitor(move |progress| {
         if shown && start.elapsed() > QUIET_TIME {
             draw(drawn.get_or_init(ProgressBar::no_length), progress);
@@ -35,12 +37,21 @@ pub fn watched<T>(options: Options, job: impl FnOnce(&Options) -> T) -> T {
     result
 }
 
+/// How often the first side that plays best wins, on a line above the bar.
+fn so_far(odds: &Odds) -> String {
+    let side = odds.play.iter().flat_map(|play| &play.best).find_map(|side| odds.wins.get_key_value(side));
+    side.map_or_else(String::new, |(side, wins)| {
+        let [p, low, high] = [wins.p, wins.low, wins.high].map(|chance| (100.0 * chance).round());
+        format!("So far {} wins {p}%, and likely {low}% to {high}%. Ctrl-C stops here.\n", side.escape_debug())
+    })
+}
+
 fn draw(bar: &ProgressBar, progress: Progress) {
     if bar.length() != progress.total || bar.message() != progress.unit {
         let template = if progress.total.is_some() {
-            "{bar:30} {human_pos}/{human_len} {msg}, {eta} left"
+            "{prefix}{bar:30} {human_pos}/{human_len} {msg}, {eta} left"
         } else {
-            "{spinner} {human_pos} {msg}"
+            "{prefix}{spinner} {human_pos} {msg}"
         };
         bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
         progress.total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));

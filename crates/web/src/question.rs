@@ -1,8 +1,10 @@
 //! The questions that have a report.
 
+use std::cell::RefCell;
+
 use serde::Deserialize;
 use tsify::Tsify;
-use warodds::workbench::{self, Forms};
+use warodds::workbench::{self, Estimator, Forms};
 use warodds::{Options, Scenario, Tournament};
 
 use crate::refusal::Refusal;
@@ -22,6 +24,10 @@ pub enum Question {
         path: String,
         #[serde(rename = "withFights")]
         with_fights: bool,
+    },
+    /// The odds from the method's runs, as soon as they can be had.
+    Estimate {
+        path: String,
     },
     Typical {
         path: String,
@@ -84,8 +90,16 @@ impl Method {
 }
 
 pub fn answer(question: Question, method: Method) -> Result<Forms, Refusal> {
-    let options = method.options();
+    thread_local! {
+        static ESTIMATOR: RefCell<Estimator> = RefCell::default();
+    }
+    let (runs, options) = (method.runs.unwrap_or(RUNS_FOR_A_TYPICAL_FIGHT), method.options());
     Ok(match question {
+        Question::Estimate { path } => {
+            let scenario = Scenario::load(path)?;
+            let odds = ESTIMATOR.with_borrow_mut(|estimator| workbench::estimate(estimator, &scenario, runs, options));
+            Forms::of_odds(&odds?, false)
+        }
         Question::Odds { path, with_fights } => Forms::of_odds(&Scenario::load(path)?.odds(&options)?, with_fights),
         Question::Typical { path } => {
             let odds = Scenario::load(path)?.odds(&options.runs(RUNS_FOR_A_TYPICAL_FIGHT))?;

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use warodds::Options;
 use warodds::cluster::{self, Cluster, Worker};
+use warodds::workbench::Forms;
 use wasm_bindgen::prelude::*;
 
 const MILLISECONDS_BETWEEN_NEWS: u64 = 100;
@@ -27,6 +28,7 @@ extern "C" {
 #[serde(tag = "news", rename_all = "camelCase")]
 enum News<'a> {
     Progress { unit: &'a str, done: u64, total: Option<u64> },
+    Estimate { forms: &'a Forms },
     Batch { batch: usize, job: &'a str, tasks: &'a [String] },
     Task { batch: usize, task: usize, answer: &'a str },
 }
@@ -60,6 +62,7 @@ pub fn watched(options: Options, relay: Option<Relay>) -> Options {
         }
         !has_run_out.load(Relaxed)
     });
+    let options = options.estimates(|odds| tell(&News::Estimate { forms: &Forms::of_odds(odds, false) }));
     relay.into_iter().fold(options, cluster::on)
 }
 

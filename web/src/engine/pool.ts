@@ -16,7 +16,10 @@ const MOST_BYTES_KEPT = 256 << 20;
 export const isDown = signal(false);
 export const retries = signal(0);
 
-const idle: Worker[] = [];
+/** Idle workers. */
+export type Bench = Worker[];
+
+const anybody: Bench = [];
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
@@ -48,7 +51,8 @@ function death(why: string): Refusal {
   return new Refusal([fault("The engine stopped before it had an answer. Your work is safe.", ...hints)]);
 }
 
-export async function order(given: Order, signal?: AbortSignal, hear?: (news: News) => void): Promise<string> {
+/** The worker comes from `idle` if it can, and goes back there. */
+export async function order(given: Order, signal?: AbortSignal, hear?: (news: News) => void, idle = anybody): Promise<string> {
   const engine = await (compiled ??= compile());
   signal?.throwIfAborted();
   const worker = idle.pop() ?? hire(engine);
@@ -90,8 +94,9 @@ export async function ask<Of extends Kind>(
   given: Given<Of>,
   signal?: AbortSignal,
   hear?: (news: News) => void,
+  idle?: Bench,
 ): Promise<Answered<Of>> {
-  const answer = JSON.parse(await order({ request: JSON.stringify({ kind, ...given }) }, signal, hear)) as Answer;
+  const answer = JSON.parse(await order({ request: JSON.stringify({ kind, ...given }) }, signal, hear, idle)) as Answer;
   if (answer.kind === "refusal") throw new Refusal(answer.value);
   return answer.value as Answered<Of>;
 }

@@ -1,8 +1,8 @@
 /** The odds of the work in hand, kept up to date, and how they differ from a pinned copy. */
 import { effect, signal, untracked } from "@preact/signals";
 
-import { ask, retries } from "../engine/pool";
-import type { Files, Forms, Method, Question } from "../engine/protocol";
+import { ask, retries, type Bench } from "../engine/pool";
+import type { Files, Forms, Method, News, Question } from "../engine/protocol";
 import { best, faults } from "../fight/current";
 import { get, spoken, textOf } from "../fight/toml";
 import { files, opened } from "../work/current";
@@ -18,19 +18,22 @@ const PINNED = "pinned/";
 /** The keys of a scenario whose changes the engine does not put into words. */
 const OTHER_KEYS = ["rules", "library", "seed", "moves", "summons"];
 
+/** Whoever made the last first estimate still has that fight compiled, and no long job gets it ended. */
+const estimators: Bench = [];
+
 export const odds = new Job();
 export const comparison = new Job();
 export const pinned = signal<Files | null>(null);
 /** What differs from the pinned copy, and in which files. */
 export const differences = signal<{ of: Files; words: string[] } | null>(null);
 
-/** Best play takes seconds to solve or to search well, so its first estimate is of a few fights with a shallow search. */
+/** Best play takes seconds to solve or to search well, so a comparison starts with a few fights with a shallow search. */
 const HASTY_PLAY: Method = { runs: 30, think: 20 };
 
-const quickly = (runs: number[]): Method[] => [
-  ...(best.peek().length > 0 ? [HASTY_PLAY] : runs.map((runs) => ({ runs }))),
-  {},
-];
+const quickly = (runs: number): Method[] => [best.peek().length > 0 ? HASTY_PLAY : { runs }, {}];
+
+/** The engine makes its own estimates of the best play. */
+const byDegrees = (): Method[] => (best.peek().length > 0 ? [{}] : [{ runs: FIRST_RUNS }, { runs: MORE_RUNS }, {}]);
 
 /** Each of `methods` in turn. One with no runs is the command's default, which is exact where that is quick. */
 export function workOutOdds(methods: () => Method[], pause = 0): void {
@@ -39,14 +42,17 @@ export function workOutOdds(methods: () => Method[], pause = 0): void {
     { files: now },
     async (signal, show) => {
       const started = performance.now();
+      const hear = (news: News) => {
+        if (news.news === "progress") odds.progress.value = news;
+        if (news.news === "estimate") show(news.forms);
+      };
       for (const method of methods()) {
         if (method.runs === MORE_RUNS && performance.now() - started > QUICK_MS) continue;
-        const question = { ask: "odds", path: SCENARIO, withFights: false } as const;
-        show(
-          await ask("study", { files: now, question, method }, signal, (news) => {
-            if (news.news === "progress") odds.progress.value = news;
-          }),
-        );
+        const isFirst = method.runs === FIRST_RUNS;
+        const question: Question = isFirst
+          ? { ask: "estimate", path: SCENARIO }
+          : { ask: "odds", path: SCENARIO, withFights: false };
+        show(await ask("study", { files: now, question, method }, signal, hear, isFirst ? estimators : undefined));
       }
     },
     pause,
@@ -63,7 +69,7 @@ effect(() => {
 
 effect(() => {
   void [opened.value, retries.value];
-  if (files.value) untracked(() => workOutOdds(() => quickly([FIRST_RUNS, MORE_RUNS]), PAUSE_MS));
+  if (files.value) untracked(() => workOutOdds(byDegrees, PAUSE_MS));
 });
 
 async function compare(old: Files, now: Files, signal: AbortSignal, show: (forms: Forms) => void): Promise<void> {
@@ -87,7 +93,7 @@ async function compare(old: Files, now: Files, signal: AbortSignal, show: (forms
   const others = Object.keys(old).filter((path) => path !== SCENARIO && path in now && old[path] !== now[path]);
   differences.value = { of: now, words: [...words, ...others.map((path) => `${path} changed`)] };
   const question: Question = { ask: "compare", paths: [PINNED + SCENARIO, SCENARIO] };
-  for (const method of quickly([5 * FIRST_RUNS])) show(await ask("study", { files: both, question, method }, signal));
+  for (const method of quickly(5 * FIRST_RUNS)) show(await ask("study", { files: both, question, method }, signal));
 }
 
 effect(() => {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::host;
 use crate::common::command;
 use crate::common::error::{Error, Result};
+use crate::odds::figures::Odds;
+use crate::odds::sampled::Listener;
 use crate::run::cluster::Cluster;
 use crate::run::plan::{Monitor, Plan, Progress, Request};
 use crate::scenario::Scenario;
@@ -26,6 +28,7 @@ pub struct Options {
     think: Option<u64>,
     has_trace: bool,
     pub(super) monitor: Option<Monitor>,
+    pub(super) listener: Option<Arc<Listener>>,
     pub(super) cluster: Option<Arc<dyn Cluster>>,
 }
 
@@ -42,6 +45,7 @@ impl Default for Options {
             think: None,
             has_trace: false,
             monitor: None,
+            listener: None,
             cluster: None,
         }
     }
@@ -128,6 +132,13 @@ impl Options {
         Self { monitor: Some(Arc::new(monitor)), ..self }
     }
 
+    /// Where [`Scenario::odds`] finds the [best](Self::best) play with no method named, calls `listener` with the odds so
+    /// far: at once those of a hasty search, and then ever surer ones. It changes no result.
+    #[must_use]
+    pub fn estimates(self, listener: impl Fn(&Odds) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
     pub(super) fn with_usual_seed(&self) -> Self {
         self.clone().seed(self.seed.unwrap_or(1))
     }
@@ -136,8 +147,20 @@ impl Options {
     pub(super) fn plan<'a>(&self, scenarios: impl IntoIterator<Item = &'a Scenario>) -> Result<Plan> {
         let scenarios = Vec::from_iter(scenarios);
         self.check(!self.best.is_empty() || scenarios.iter().any(|scenario| !scenario.best.is_empty()))?;
-        let Self { request, seed, usual_seed, threads, max_steps, memory, best, think, has_trace, monitor, cluster } =
-            self.clone();
+        let Self {
+            request,
+            seed,
+            usual_seed,
+            threads,
+            max_steps,
+            memory,
+            best,
+            think,
+            has_trace,
+            monitor,
+            cluster,
+            ..
+        } = self.clone();
         let think = think.map(|think| think as u32);
         let seed = seed.or(scenarios.iter().find_map(|scenario| scenario.seed)).or(usual_seed);
         let (seed, threads) = (seed.unwrap_or_else(host::draw_seed), threads.unwrap_or_else(host::cores));

@@ -47,7 +47,7 @@ impl Scenario {
     /// If the scenario is wrong, if its rules fail in some fight, or if it is too large to solve as asked.
     pub fn odds(&self, options: &Options) -> Result<Odds> {
         let plan = Plan { has_tables: true, ..options.plan([self])? };
-        let mut odds = odds::odds(self, &plan)?;
+        let mut odds = odds::odds(self, &plan, options.listener.as_deref())?;
         odds.warnings.extend(standstill::warning(self, &odds, &plan));
         assumptions::add_to(&mut odds, self, &plan);
         Ok(odds)

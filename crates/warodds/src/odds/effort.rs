@@ -99,11 +99,16 @@ pub(crate) fn affordable_runs(program: &Program, best: &Best, points: usize) -> 
     const SEARCHING: f64 = 1e10;
     const FOR_EACH_CHOICE: f64 = 200.0;
     const FEWEST: u64 = 100;
+    /// With a wider margin than this, a single answer says little. It gets several times the work to come nearer to that.
+    const TELLING_MARGIN: f64 = 0.03;
+    const MOST_SHARES: u64 = 5;
     let (choices, think) = (best.player.choices_in_fight(), f64::from(best.play.think.unwrap_or(0)));
     let run = Forecast::new(program).map_or(LONG_RUN, |forecast| forecast.run());
     // A playout is half of a fight.
     let playout = (run as f64 + choices * FOR_EACH_CHOICE) / 2.0;
-    ((SEARCHING / points as f64 / (choices * think * playout)) as u64).clamp(FEWEST, runs_for(0.5, WIDEST_MARGIN))
+    let runs = (SEARCHING / points as f64 / (choices * think * playout)) as u64;
+    let telling = if points == 1 { runs.saturating_mul(MOST_SHARES).min(runs_for(0.5, TELLING_MARGIN)) } else { 0 };
+    runs.max(telling).clamp(FEWEST, runs_for(0.5, WIDEST_MARGIN))
 }
 
 /// The fights that so many times the usual work buys.

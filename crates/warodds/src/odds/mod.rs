@@ -2,10 +2,11 @@
 //!
 //! This file chooses between [`exact`] and [`sampled`] odds, with an [`effort`] if no method is named. Either engine's
 //! [`findings`] become the same [`figures`], and a sample's [`estimates`] have intervals from [`statistics`], which are wider for [`rare`] events.
-//! [`histograms`] finds the figures that a caller wants drawn.
+//! [`histograms`] finds the figures that a caller wants drawn, and an [`estimator`] follows a fight that is being edited.
 
 pub(crate) mod effort;
 mod estimates;
+pub(crate) mod estimator;
 pub(crate) mod exact;
 pub(crate) mod figures;
 mod findings;
@@ -24,11 +25,17 @@ use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
 use effort::{Course, Effort, affordable_runs};
 use figures::Odds;
-use sampled::Size;
+use sampled::{Listener, Size};
 
-pub(crate) fn odds(scenario: &Scenario, plan: &Plan) -> Result<Odds> {
+pub(crate) fn odds(scenario: &Scenario, plan: &Plan, listener: Option<&Listener>) -> Result<Odds> {
     let unused_inputs = || scenario.unused_inputs(plan.best_in(scenario));
-    let (odds, unused) = side_by_side(plan.threads, || odds_with(scenario, Effort::SINGLE, plan), unused_inputs);
+    let work_out = || match plan.request {
+        Request::Auto if !plan.best_in(scenario).is_empty() => {
+            with_best_play(&plan.fight(scenario)?, 1, plan, listener)
+        }
+        _ => odds_with(scenario, Effort::SINGLE, plan),
+    };
+    let (odds, unused) = side_by_side(plan.threads, work_out, unused_inputs);
     let mut odds = odds?;
     odds.warnings.splice(..0, unused.unwrap_or_else(unused_inputs));
     Ok(odds)
@@ -44,7 +51,7 @@ pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Res
         Request::Within(margin) => Size::Within(margin),
         Request::Exact => return solve(&fight, plan),
         Request::Auto if fight.best.is_empty() => return with_default_play(&fight, effort, plan),
-        Request::Auto => return with_best_play(&fight, effort.points, plan),
+        Request::Auto => return with_best_play(&fight, effort.points, plan, None),
     };
     sampled::sample(&fight, &fight.draft.program(Purpose::Sample), Best::find(scenario, plan)?.as_ref(), size, plan)
 }
@@ -66,14 +73,22 @@ fn with_default_play(fight: &Fight, effort: Effort, plan: &Plan) -> Result<Odds>
 }
 
 /// Solves if that is quick, and otherwise searches in as many fights as can be afforded.
-fn with_best_play(fight: &Fight, points: usize, plan: &Plan) -> Result<Odds> {
+fn with_best_play(fight: &Fight, points: usize, plan: &Plan, listener: Option<&Listener>) -> Result<Odds> {
+    /// A first estimate is of so many fights, with so many playouts for each choice.
+    const HASTY: (u64, u32) = (30, 20);
+    let program = fight.draft.program(Purpose::Sample);
+    if let Some(listener) = listener {
+        let plan = &Plan { think: Some(HASTY.1), cluster: None, ..plan.clone() };
+        let best = Best::with_ban(fight.scenario, None, plan)?;
+        listener(&sampled::sample(fight, &program, Some(&best), Size::Runs(HASTY.0), plan)?);
+    }
     if let Some(odds) = solve_unless_sampled(fight, plan)? {
         return Ok(odds);
     }
     let plan = &Plan { think: plan.think.or(Some(best::USUAL_THINK)), ..plan.clone() };
     let best = Best::with_ban(fight.scenario, None, plan)?;
-    let program = fight.draft.program(Purpose::Sample);
-    sampled::sample(fight, &program, Some(&best), Size::Runs(affordable_runs(&program, &best, points)), plan)
+    let size = Size::Runs(affordable_runs(&program, &best, points));
+    sampled::sample_aloud(fight, &program, Some(&best), size, plan, listener)
 }
 
 /// The exact odds, if the plan asks for them, or names no method and they are quick.

@@ -23,6 +23,9 @@ use crate::run::tasks::Tasks;
 use crate::scenario::Scenario;
 use crate::scenario::fight::Matchup;
 
+/// Hears of the odds so far.
+pub(crate) type Listener = dyn Fn(&Odds) + Send + Sync;
+
 /// How many runs to take.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Size {
@@ -50,11 +53,25 @@ impl Size {
 pub(crate) const WIDEST_MARGIN: f64 = 0.01;
 /// Enough for the widest margin, if all end alike.
 const SMALLEST_SAMPLE: u64 = 400;
+/// Fewer runs say less than the first estimate of best play does.
+const FEWEST_TOLD: u64 = 40;
 /// How many standard errors a pilot may be out by.
 const CAUTION: f64 = 4.0;
 
 /// `program` is the fight's, prepared for sampling.
 pub(crate) fn sample(fight: &Matchup, program: &Program, best: Option<&Best>, size: Size, plan: &Plan) -> Result<Odds> {
+    sample_aloud(fight, program, best, size, plan, None)
+}
+
+/// The same, and tells `listener` of the odds each time that their runs have grown by half.
+pub(crate) fn sample_aloud(
+    fight: &Matchup,
+    program: &Program,
+    best: Option<&Best>,
+    size: Size,
+    plan: &Plan,
+    listener: Option<&Listener>,
+) -> Result<Odds> {
     let sampler = Sampler::new(program, fight.max_steps).with(player(best)).expecting(size.expected());
     let mut totals = Totals::new(Figures::of(program));
     let extend = |totals: &mut Totals, runs: u64, is_last: bool| {
@@ -62,13 +79,25 @@ pub(crate) fn sample(fight: &Matchup, program: &Program, best: Option<&Best>, si
         if plan.cluster.is_none() {
             first = sampler.interpret_few(totals, plan.seed, first..runs, &|done| plan.report("runs", done, total));
         }
-        sampler.in_waves(totals, first..runs, |totals, wave| {
+        let add = |totals: &mut Totals, wave: Range<u64>| {
             let before = Progress { unit: "runs", done: totals.runs, total };
             match plan.cluster.as_deref() {
                 Some(cluster) => spread(cluster, fight.scenario, totals, wave, before, plan),
                 None => fights::add_up(&sampler, &Tasks::new(wave, before, plan), plan, totals)
                     .map_err(|failure| fight.scenario.failed_run(*failure, plan.seed)),
             }
+        };
+        sampler.in_waves(totals, first..runs, |totals, wave| {
+            let Some(listener) = listener.filter(|_| plan.cluster.is_none()) else { return add(totals, wave) };
+            while totals.runs < wave.end {
+                let end = wave.end.min(FEWEST_TOLD.max(totals.runs + totals.runs / 2));
+                add(totals, totals.runs..end)?;
+                if totals.runs < end {
+                    break;
+                }
+                listener(&report(fight, program, totals, Stop::Done, best, plan));
+            }
+            Ok(())
         })
     };
     let pilot = |margin| (statistics::runs_for(0.5, margin) / 100).clamp(100, 1_000_000);

@@ -143,7 +143,7 @@ impl Scenario {
     }
 
     /// Whether a measure is of a record. It knows that by its row, and a probe or a family has other rows.
-    pub(super) fn measures_records(&self) -> bool {
+    pub(crate) fn measures_records(&self) -> bool {
         let is_of_record = |&each: &usize| self.rules.measures_of_each[each].item.can_be_named();
         self.items_measured.iter().flat_map(|items| items.values()).any(is_of_record)
     }
@@ -293,19 +293,26 @@ impl Scenario {
         has_tables: bool,
         best: Vec<usize>,
     ) -> diagnostic::Result<Fight<'_>> {
+        let (matchup, draft) = self.with_matchup(lower, max_steps, has_tables, &best)?;
+        Ok(Fight { matchup, draft, best })
+    }
+
+    /// What `lower` makes of the whole fight, with its measures and perhaps its tables.
+    pub(crate) fn with_matchup<T>(
+        &self,
+        lower: impl FnOnce(&Setup) -> diagnostic::Result<T>,
+        max_steps: Option<u64>,
+        has_tables: bool,
+        best: &[usize],
+    ) -> diagnostic::Result<(Matchup<'_>, T)> {
         let Names { units, mut measures, moves } = self.names()?;
         let (rules, catalog) = (&self.rules, self.engine_catalog(&measures, &moves)?);
         let setup = self.setup(&units, &catalog, &moves)?;
         self.bind_items_measured(&setup, &mut measures)?;
         let tables = rules.tables.iter().filter(|_| has_tables).map(|table| outline(table, &setup, &mut measures));
         let tables = tables.collect::<diagnostic::Result<_>>()?;
-        let setup = Setup { measures: &measures, best: &best, ..setup };
-        let draft = lower(&setup)?;
-        Ok(Fight {
-            matchup: Matchup { tables, ..self.matchup_of(units, &self.measured(&measures), max_steps) },
-            draft,
-            best,
-        })
+        let lowered = lower(&Setup { measures: &measures, best, ..setup })?;
+        Ok((Matchup { tables, ..self.matchup_of(units, &self.measured(&measures), max_steps) }, lowered))
     }
 
     /// Every unit in order, as its entry and its place in that.

@@ -27,6 +27,7 @@ mod deckbuilder;
 mod defaults;
 mod effort;
 mod errors;
+mod estimates;
 mod exact;
 mod expectations;
 mod formulas;

@@ -20,10 +20,13 @@ use serde::Serialize;
 
 pub use super::desk::{lay_out, missing, use_importers};
 use super::host::{self, Disk};
+use super::options::Options;
 use crate::common::error::{Error, Result};
+pub use crate::odds::estimator::Estimator;
 use crate::odds::figures::Odds;
 use crate::replay::examples;
 use crate::replay::story::Replay;
+use crate::scenario::Scenario;
 use crate::scenario::library::LibraryFile;
 pub use crate::sources::files::plain as plain_path;
 use crate::sources::loader::Loader;
@@ -63,6 +66,16 @@ pub fn faults(error: &Error) -> Vec<Fault> {
         ..Fault::default()
     };
     [error].into_iter().chain(error.others()).map(fault).collect()
+}
+
+/// The odds from so many `runs`, as soon as they can be had. They may lack some warnings.
+///
+/// # Errors
+/// As for [`Scenario::odds`].
+pub fn estimate(estimator: &mut Estimator, scenario: &Scenario, runs: u64, options: Options) -> Result<Odds> {
+    let options = options.runs(runs);
+    let quick = estimator.sample(scenario, runs, &options.plan([scenario])?);
+    quick.map_or_else(|| scenario.odds(&options), Ok)
 }
 
 /// A fight with the likeliest outcome and the median length.

@@ -108,7 +108,7 @@ impl Analysis<'_> {
 
     fn sides(&self) -> Result<Vec<SideScore>> {
         let usual = Plan { request: Request::Auto, best: Vec::new(), think: None, ..self.plan.clone() };
-        let odds = crate::odds::odds(self.fight.scenario, &usual)?;
+        let odds = crate::odds::odds(self.fight.scenario, &usual, None)?;
         if odds.partial {
             return Err(Error::interrupted());
         }
