@@ -7,6 +7,7 @@ process. A peer's is its own timer, which leaves out its start-up.
 
 import argparse
 import functools
+import itertools
 import json
 import os
 import re
@@ -117,8 +118,8 @@ def waiting(bench: Bench) -> Iterator[str]:
     plain, shielded = million(str(even), 1_000_000), million(bench.file("shield.toml", with_shield(even)), 1_000_000)
     yield job("A million fights of the even party", plain, 3)
     yield bench.ratio("The same, where one orc knows Shield and has no slots / as it is", shielded, plain, 3)
-    yield job("A million fights of `white-dragon`", million("white-dragon", 500_000), 3)
-    yield job("A million fights of the casters", million(CASTERS, 100_000), 3)
+    yield job("A million fights of `white-dragon`", million("white-dragon", 1_000_000), 3)
+    yield job("A million fights of the casters", million(CASTERS, 400_000), 3)
     yield job("Even party, no method", bench.ours("odds", str(even), "--threads=1"))
     yield job("Casters, no method", bench.ours("odds", CASTERS, "--threads=1"))
     yield job("Casters, 1,000 fights", bench.ours("odds", CASTERS, "--runs=1000", "--threads=1"))
@@ -148,15 +149,15 @@ def waiting(bench: Bench) -> Iterator[str]:
 
 
 def crowding(bench: Bench) -> Iterator[str]:
-    def for_each_unit(count: int, others: str) -> Timer:
+    def for_each_unit(count: int, others: str, runs: int) -> Timer:
         side = f"[{{ like = 'Fighter 3', count = {count} }}, {others}]"
-        timer = bench.sampled(bench.file(f"{count}.toml", f"rules = 'd20'\n[sides]\na = {side}\nb = {side}"), 500)
+        timer = bench.sampled(bench.file(f"{count}.toml", f"rules = 'd20'\n[sides]\na = {side}\nb = {side}"), runs)
         return lambda: timer() / (2 * count)
 
     rear = "{ like = 'Fighter 3', name = 'Rear', rank = 'back' }"
     for name, others in [("Fighters", ""), ("With one at the back", rear)]:
-        large, small = for_each_unit(2500, others), for_each_unit(500, others)
-        yield bench.ratio(f"{name}, for each unit: 2,500 a side / 500", large, small, 3)
+        large, small = for_each_unit(2500, others, 100), for_each_unit(500, others, 500)
+        yield bench.ratio(f"{name}, for each unit: 2,500 a side in 100 runs / 500 in 500", large, small, 5)
 
 
 def plugging(bench: Bench) -> Iterator[str]:
@@ -302,10 +303,22 @@ def browsing(bench: Bench) -> Iterator[str]:
         ("Even party", bench.peers / "party-even.toml", 1_000_000),
         ("Casters", Path(CASTERS), 30_000),
     ]
-    with browser.sampler() as seconds:
+    with browser.engine() as engine:
         for name, path, runs in fights:
             native, text = bench.ours("odds", str(path), f"--runs={runs}", "--threads=1"), path.read_text("utf-8")
-            yield bench.ratio(f"{name}: one thread / one worker", native, functools.partial(seconds, text, runs), 5)
+            worker = functools.partial(engine.ask, "odds", text, runs)
+            yield bench.ratio(f"{name}: one thread / one worker", native, worker, 5)
+        dragon = measure([bench.binary, "examples", "white-dragon"])[2].decode()
+        like = 'like = "Young White Dragon"'
+        assert like in dragon
+        edited = (dragon.replace(like, f"{like}, health = {health}") for health in itertools.count(100))
+
+        def after_edit(ask: str) -> Timer:
+            engine.ask(ask, next(edited), browser.FIRST_RUNS, is_kept=True)
+            return lambda: engine.ask(ask, next(edited), browser.FIRST_RUNS, is_kept=True)
+
+        kept, afresh = after_edit("estimate"), after_edit("odds")
+        yield bench.ratio("A first estimate after an edit: with the fight kept / compiled again", kept, afresh)
 
 
 def main() -> None:
