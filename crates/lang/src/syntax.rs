@@ -57,6 +57,8 @@ pub enum Item {
     NewDefault(Name, Expr),
     /// `assume spacing { "they spread out" = spread }`.
     Assumption(Name, Vec<(Name, Expr)>),
+    Verdict(Box<Verdict>),
+    Knobs(Box<Knobs>),
     /// `map of cell`.
     Map(Span),
     /// It runs before the battle, or before a test's statements.
@@ -65,6 +67,30 @@ pub enum Item {
     Var(Declaration),
     Function(Function),
     Battle(Span, Block),
+}
+
+/// `verdict "easy", "hard" where condition { … }`.
+#[derive(Debug)]
+pub struct Verdict {
+    pub words: Vec<Name>,
+    pub condition: Option<Expr>,
+    pub signs: Vec<Sign>,
+}
+
+/// `"a death" = formula from { "hard" = 5% }`.
+#[derive(Debug)]
+pub struct Sign {
+    pub name: Name,
+    pub formula: Expr,
+    pub given: Option<(Expr, Span)>,
+    pub thresholds: Vec<(Name, Expr)>,
+}
+
+/// `knobs "count=1..8" for u in foes`.
+#[derive(Debug)]
+pub struct Knobs {
+    pub varied: Vec<Name>,
+    pub units: Option<Query>,
 }
 
 /// `event Hit { … }`, or a `question`.

@@ -52,7 +52,12 @@ function death(why: string): Refusal {
 }
 
 /** The worker comes from `idle` if it can, and goes back there. */
-export async function order(given: Order, signal?: AbortSignal, hear?: (news: News) => void, idle = anybody): Promise<string> {
+export async function order(
+  given: Order,
+  signal?: AbortSignal,
+  hear?: (news: News) => void,
+  idle = anybody,
+): Promise<string> {
   const engine = await (compiled ??= compile());
   signal?.throwIfAborted();
   const worker = idle.pop() ?? hire(engine);

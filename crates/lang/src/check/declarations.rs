@@ -327,7 +327,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// A later measure or table takes the place of one with its name.
+    /// A later measure or table takes the place of one with its name, and a later verdict that of any.
     fn reports(&mut self, items: &Items) -> Result<()> {
         let nobody = Cast::default();
         for &(module, item) in items {
@@ -355,6 +355,16 @@ impl<'a> Checker<'a> {
                     let (table, found) = (body.table(syntax)?, body.found);
                     self.rules.tables.retain(|earlier| earlier.name != table.name);
                     self.rules.tables.push(table);
+                    found
+                }
+                Item::Verdict(syntax) => {
+                    let (verdict, found) = (body.verdict(syntax)?, body.found);
+                    self.rules.verdict = Some(verdict).filter(|verdict| !verdict.signs.is_empty());
+                    found
+                }
+                Item::Knobs(syntax) => {
+                    let (knobs, found) = (body.knobs(syntax)?, body.found);
+                    self.rules.knobs.push(knobs);
                     found
                 }
                 Item::Standings(words) => {

@@ -28,6 +28,7 @@ mod fields;
 mod figures;
 mod functions;
 mod gifts;
+mod guidance;
 mod handlers;
 mod hidden;
 mod maps;

@@ -71,7 +71,7 @@ impl Body<'_> {
         Ok(MeasureOfEach { span, formula, item, outline })
     }
 
-    fn cell(&mut self, value: &syntax::Expr, given: Option<&(syntax::Expr, Span)>) -> Result<Formula> {
+    pub(super) fn cell(&mut self, value: &syntax::Expr, given: Option<&(syntax::Expr, Span)>) -> Result<Formula> {
         let checked = self.measure(value, given, value.span)?;
         let tallies = std::mem::take(&mut self.found.tallies);
         Ok(Formula { value: checked.0, given: checked.1, constants: Vec::new(), tallies })

@@ -6,7 +6,7 @@ use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 30] = [
+const KEYWORDS: [&str; 32] = [
     "extends",
     "use",
     "sides",
@@ -37,6 +37,8 @@ const KEYWORDS: [&str; 30] = [
     "map",
     "setup",
     "assume",
+    "verdict",
+    "knobs",
 ];
 
 impl Parser<'_> {
@@ -136,6 +138,8 @@ impl Parser<'_> {
             "map" if self.eat_both("of", "cell") => Item::Map(self.since(start)),
             "map" => return Err(start.error("a scenario draws the map").help("the rules need only `use \"map\"`")),
             "assume" => self.assumption()?,
+            "verdict" => Item::Verdict(Box::new(self.verdict()?)),
+            "knobs" => Item::Knobs(Box::new(self.knobs()?)),
             "setup" => Item::Setup(self.block()?),
             "replace" if self.eat("param") => {
                 let name = self.name()?;

@@ -1,9 +1,9 @@
-//! What rules add to a report: tables, assumptions, and words for how units end.
+//! What rules add to a report: tables, assumptions, a verdict, knobs, and words for how units end.
 
 use super::Parser;
 use crate::diagnostic::Result;
 use crate::lexer::Kind;
-use crate::syntax::{Cell, Column, Item, MeasureOfEach, Name, Table};
+use crate::syntax::{Cell, Column, Item, Knobs, MeasureOfEach, Name, Sign, Table, Verdict};
 
 impl Parser<'_> {
     pub(super) fn quoted_name(&mut self) -> Result<Name> {
@@ -37,6 +37,38 @@ impl Parser<'_> {
             Ok((label, this.expression()?))
         };
         Ok(Item::Assumption(param, self.entries("}", alternative)?))
+    }
+
+    fn quoted_names(&mut self) -> Result<Vec<Name>> {
+        let mut names = vec![self.quoted_name()?];
+        while self.eat(",") {
+            names.push(self.quoted_name()?);
+        }
+        Ok(names)
+    }
+
+    pub(super) fn verdict(&mut self) -> Result<Verdict> {
+        let (words, condition) = (self.quoted_names()?, self.after("where", Self::expression)?);
+        self.expect("{")?;
+        Ok(Verdict { words, condition, signs: self.entries("}", Self::sign)? })
+    }
+
+    fn sign(&mut self) -> Result<Sign> {
+        const HOW: &str = "write each sign as `\"a death\" = any(u in units where not u.alive) from { \"hard\" = 5% }`";
+        let name = self.quoted_name()?;
+        self.expect("=").map_err(|error| error.help(HOW))?;
+        let (formula, given) = self.measure()?;
+        self.expect("from").and_then(|_| self.expect("{")).map_err(|error| error.help(HOW))?;
+        let threshold = |this: &mut Self| {
+            let word = this.quoted_name()?;
+            this.expect("=").map_err(|error| error.help(HOW))?;
+            Ok((word, this.expression()?))
+        };
+        Ok(Sign { name, formula, given, thresholds: self.entries("}", threshold)? })
+    }
+
+    pub(super) fn knobs(&mut self) -> Result<Knobs> {
+        Ok(Knobs { varied: self.quoted_names()?, units: self.after("for", Self::query)? })
     }
 
     pub(super) fn table(&mut self) -> Result<Table> {

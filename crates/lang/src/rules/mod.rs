@@ -1,9 +1,10 @@
 //! Checked rules: every name is resolved, every expression has a type and every conversion is explicit.
 //!
 //! This file has what the rules declare. `code` has the bodies of their functions, `walk` goes through those, `traits` has events and traits, `map` a map, `tables`
-//! has what they add to a report, and `names` what each file of them means by a name, which measures need again.
+//! and `guidance` have what they add to a report, and `names` what each file of them means by a name, which measures need again.
 
 mod code;
+pub mod guidance;
 pub mod map;
 pub(crate) mod names;
 pub mod tables;
@@ -64,6 +65,8 @@ pub struct Rules {
     pub tallies_read: Vec<usize>,
     pub tables: Vec<tables::Table>,
     pub assumptions: Vec<Assumption>,
+    pub verdict: Option<guidance::Verdict>,
+    pub knobs: Vec<guidance::Knobs>,
     /// What reports call a unit that ends alive, out with no health, and dead.
     pub standings: Option<[String; 3]>,
     pub constants: Vec<(Type, Datum)>,

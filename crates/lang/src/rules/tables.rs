@@ -2,7 +2,7 @@
 //!
 //! Which rows and items there are depends on the scenario, so an *outline* finds that out.
 
-use super::{Block, Expr, ExprKind, Formula};
+use super::{Block, Expr, ExprKind, Formula, Piece, Statement};
 use crate::diagnostic::Span;
 use crate::types::Type;
 
@@ -27,6 +27,15 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// Tells one outline from the last, where several are run together.
+    pub fn start_of_outline() -> Statement {
+        Statement::Log(None, vec![Piece::Text(OUTLINE.into())])
+    }
+
+    pub fn is_start_of_outline(line: &str) -> bool {
+        line == OUTLINE
+    }
+
     pub fn from_outline(line: &str) -> Option<Self> {
         let mut parts = line.strip_prefix(OUTLINE)?.splitn(3, ' ');
         Some(Self {
