@@ -22,6 +22,9 @@ pub enum Command {
         /// Also print the histogram of a numeric measure, of rounds, or of a unit's health: Timmy.health
         #[arg(long = "histogram", value_name = "NAME")]
         histograms: Vec<String>,
+        /// Also write CSV with a row for each fight to this file [default runs: 10,000]
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["exact", "histograms"])]
+        fights: Option<PathBuf>,
         #[command(flatten)]
         forms: TableForms,
         #[command(flatten)]
@@ -107,12 +110,13 @@ pub enum Command {
         method: Method,
     },
     /// Find the values, the monster or the army that meets some goals
+    #[command(mut_arg("paths", |paths| paths.required(false).help("A path and its values, as for sweep [default: the knobs that the rules mark]")))]
     Tune {
         #[command(flatten)]
         fight: Fight,
         #[command(flatten)]
         varied: Varied,
-        /// A side's chance or a measure to aim for: heroes=75%, party=60%..80%, "TPK<3%", rounds=min
+        /// A verdict, a side's chance or a measure to aim for: hard, heroes=75%, party=60%..80%, "TPK<3%", rounds=min
         #[arg(long = "goal", value_name = "NAME=VALUE", required = true)]
         goals: Vec<String>,
         /// Keep what a side's units come to within this: attacker.cost=29
@@ -133,9 +137,12 @@ pub enum Command {
         /// The side or the measure to improve
         #[arg(long = "for", value_name = "NAME")]
         name: String,
-        /// The size of a step, such as 2 or 5% [default: 1]
+        /// The size of a step, such as 2 or 5% [default: 1, or a knob's own]
         #[arg(long)]
         step: Option<String>,
+        /// Try every value, and not only the knobs that the rules mark
+        #[arg(long)]
+        all: bool,
         #[command(flatten)]
         forms: Forms,
         #[command(flatten)]

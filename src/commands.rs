@@ -1,10 +1,10 @@
 //! What each command does.
 
-use std::io::{IsTerminal, stderr, stdin};
+use std::io::{self, IsTerminal, stderr, stdin};
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use warodds::{Options, Report, Scenario, Shipped, Tournament, War};
+use warodds::{Odds, Options, Report, Scenario, Shipped, Tournament, War};
 
 use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings, TableForms, with};
 use crate::output::{self, Failure};
@@ -15,7 +15,12 @@ pub fn run(command: Command) -> Result<(), Failure> {
     output::refuse_unwritable(&outputs)?;
     let load = |fight: &Fight| load_scenario(&fight.scenario, &fight.settings.values, &outputs);
     match command {
-        Command::Odds { fight, histograms, forms, method } => {
+        Command::Odds { fight, fights: Some(file), forms, method, .. } => {
+            let scenario = load(&fight)?;
+            let odds = watched(method.options(), |options| write_fights(&scenario, &file, options))?;
+            show_table(&odds, || odds.to_csv(), &forms)
+        }
+        Command::Odds { fight, histograms, fights: None, forms, method } => {
             let scenario = load(&fight)?;
             let odds = watched(method.options(), |options| scenario.odds_with_histograms(&histograms, options))?;
             show_table(&odds, || odds.to_csv(), &forms).and(unless_partial(odds.partial))
@@ -85,9 +90,10 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let tuning = watched(method.options(), search)?;
             show_table(&tuning, || tuning.to_csv(), &forms).and(unless_partial(tuning.partial))
         }
-        Command::Advise { fight, name, step, forms, method } => {
+        Command::Advise { fight, name, step, all, forms, method } => {
             let scenario = load(&fight)?;
-            let advice = watched(method.options(), |options| scenario.advise(&name, step.as_deref(), options))?;
+            let advise = if all { Scenario::advise_on_all } else { Scenario::advise };
+            let advice = watched(method.options(), |options| advise(&scenario, &name, step.as_deref(), options))?;
             show(&advice, &forms).and(unless_partial(advice.partial))
         }
         Command::Plan { fight, forms, method } => {
@@ -162,7 +168,8 @@ fn outputs(command: &Command) -> Vec<PathBuf> {
         | Command::Matrix { forms, .. } => (&forms.csv, &forms.forms),
         _ => return Vec::new(),
     };
-    output.iter().chain(&forms.html).cloned().collect()
+    let fights = if let Command::Odds { fights, .. } = command { fights } else { &None };
+    output.iter().chain(&forms.html).chain(fights).cloned().collect()
 }
 
 fn load_scenario(path: &Path, settings: &[String], outputs: &[PathBuf]) -> Result<Scenario, Failure> {
@@ -185,6 +192,18 @@ fn load_war(path: &Path, settings: &Settings) -> warodds::Result<War> {
 
 fn save(path: Option<&Path>, text: impl FnOnce() -> String) -> Result<(), Failure> {
     path.map_or(Ok(()), |path| output::write_to(Some(path), |out| out.write_all(text().as_bytes())))
+}
+
+/// If a fight goes wrong, the file is left as it was.
+fn write_fights(scenario: &Scenario, file: &Path, options: &Options) -> Result<Odds, Failure> {
+    let (mut fights, mut failure) = (scenario.fights(options)?, None);
+    let written = output::write_to(Some(file), |out| {
+        fights.try_for_each(|rows| match rows {
+            Ok(rows) => out.write_all(rows.as_bytes()),
+            Err(error) => Err(io::Error::other(failure.insert(error).to_string())),
+        })
+    });
+    failure.map_or(written, |error| Err(error.into())).map(|()| fights.odds)
 }
 
 /// Every form is tried, so that a closed pipe or a full disk does not lose the others.

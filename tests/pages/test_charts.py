@@ -115,7 +115,7 @@ def test_usually_is_explained_and_what_is_always_0_is_only_named(visit):
 
 
 def test_the_grey_bars_of_advice_are_explained(visit):
-    page, _ = visit(f"advise skirmish --for heroes {SAMPLED}")
+    page, _ = visit(f"advise skirmish --all --for heroes {SAMPLED}")
     assert page.locator(".bar .none").count() > 0
     expect(page.locator(".key li:has(.none)")).to_contain_text("may be only luck")
 

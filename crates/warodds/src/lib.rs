@@ -32,6 +32,7 @@ pub use front::characters::{ImportedCharacters, read_characters};
 pub use front::check::{Checked, check, check_with_columns};
 #[doc(hidden)]
 pub use front::cluster;
+pub use front::fights::Fights;
 pub use front::listing::list_units;
 pub use front::monsters::{ImportedMonsters, import_monsters, read_monsters};
 pub use front::options::Options;
@@ -45,8 +46,8 @@ pub use front::war::War;
 #[doc(hidden)]
 pub use front::workbench;
 pub use odds::figures::{
-    Alternative, Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow,
-    TalliesByKey, UnitOdds,
+    Alternative, Condition, Distribution, FightVerdict, Mean, Measure, Method, Odds, Probability, SummonOdds, Table,
+    TableRow, TalliesByKey, UnitOdds, VerdictSign,
 };
 pub use replay::board::{Map, Move, Place, Tile, TileChange};
 pub use replay::story::{Choice, ChoiceOption, Line, LineKind, Outcome, Replay, UnitStory};

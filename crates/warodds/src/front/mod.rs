@@ -9,6 +9,7 @@ pub(crate) mod characters;
 pub(crate) mod check;
 pub mod cluster;
 mod desk;
+pub(crate) mod fights;
 mod host;
 pub(crate) mod listing;
 pub(crate) mod load;

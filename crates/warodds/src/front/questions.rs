@@ -115,7 +115,8 @@ impl Scenario {
     }
 
     /// Searches `varied` for the values that come nearest to `goals`, such as `["heroes=75%"]`,
-    /// `["party=60%..80%", "TPK<3%"]` or `["rounds=min", "party>90%"]`.
+    /// `["party=60%..80%", "TPK<3%"]` or `["rounds=min", "party>90%"]`. A word of the rules' verdict is a goal
+    /// too, such as `["hard"]`. If nothing is `varied`, the rules' knobs are.
     ///
     /// ```
     /// # use warodds::{Options, Scenario};
@@ -158,6 +159,7 @@ impl Scenario {
     }
 
     /// Ranks every change of one `step` (by default 1), up and down, by what it does for the side or measure `name`.
+    /// If the rules mark some knobs, it turns only those.
     ///
     /// ```
     /// # use warodds::{Options, Scenario};
@@ -169,7 +171,15 @@ impl Scenario {
     /// # Errors
     /// If the scenario, the name or the step is wrong, or there are too many changes.
     pub fn advise(&self, name: &str, step: Option<&str>, options: &Options) -> Result<Advice> {
-        advise::advise(self, name, step, &options.plan([self])?)
+        advise::advise(self, name, step, false, &options.plan([self])?)
+    }
+
+    /// As [`advise`](Self::advise), for every value and not only the rules' knobs.
+    ///
+    /// # Errors
+    /// As for `advise`.
+    pub fn advise_on_all(&self, name: &str, step: Option<&str>, options: &Options) -> Result<Advice> {
+        advise::advise(self, name, step, true, &options.plan([self])?)
     }
 
     /// Explains the play of the sides that `options` has play [best](Options::best).

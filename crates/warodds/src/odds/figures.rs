@@ -28,6 +28,8 @@ pub struct Odds {
     pub seed: Option<u64>,
     /// Who played best, if anybody did.
     pub play: Option<Play>,
+    /// The fight in a word, if the rules have words for it. Of the studies, `sweep` and `tune` give it too.
+    pub verdict: Option<FightVerdict>,
     /// Each side's chance to win.
     pub wins: IndexMap<String, Probability>,
     /// The chance that the fight ends with no winner.
@@ -61,6 +63,32 @@ pub struct Odds {
     /// The runs that the usual margin called for, if they were too much work.
     #[serde(skip)]
     pub(crate) runs_wanted: Option<u64>,
+}
+
+/// What the rules call a fight, going by its figures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FightVerdict {
+    /// Such as `hard`.
+    pub word: String,
+    /// All the words, from the mildest.
+    pub words: Vec<String>,
+    /// The place of the word among those, from 0, plus how far the fight is on the way to the next.
+    pub level: Mean,
+    /// The figures that it goes by, but for any that no fight counts for.
+    pub signs: IndexMap<String, VerdictSign>,
+}
+
+/// A figure that a [`FightVerdict`] goes by.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VerdictSign {
+    /// Its chance or its mean.
+    pub value: Mean,
+    /// Whether that is a chance.
+    pub is_chance: bool,
+    /// The word that it would give alone.
+    pub word: String,
 }
 
 /// The odds if one of the rules' assumptions is otherwise.

@@ -5,8 +5,8 @@ use warodds_engine::sample::Figures;
 use warodds_engine::{KeyedTally, Program};
 
 use super::figures::{
-    Condition, Distribution, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow, TalliesByKey,
-    UnitOdds,
+    Condition, Distribution, FightVerdict, Mean, Measure, Method, Odds, Probability, SummonOdds, Table, TableRow,
+    TalliesByKey, UnitOdds,
 };
 use crate::run::about::About;
 use crate::run::plan::Plan;
@@ -76,7 +76,10 @@ pub(super) fn assemble(
             .collect(),
         tallies_by_key: by_key(program, &|tally| finishes.then(|| findings.mean(figures.tally(tally, unit)))),
     });
+    let signs = (scenario.measures.len()..).map(|sign| Some((measure(sign)?.estimate(), fight.yes_no[sign])));
+    let verdict = scenario.rules.verdict.as_ref().filter(|_| fight.is_judged);
     Odds {
+        verdict: verdict.and_then(|verdict| FightVerdict::new(verdict, signs)),
         method: if seed.is_some() { Method::Sampled } else { Method::Exact },
         runs: None,
         seed,

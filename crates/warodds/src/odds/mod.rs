@@ -2,7 +2,7 @@
 //!
 //! This file chooses between [`exact`] and [`sampled`] odds, with an [`effort`] if no method is named. Either engine's
 //! [`findings`] become the same [`figures`], and a sample's [`estimates`] have intervals from [`statistics`], which are wider for [`rare`] events.
-//! [`histograms`] finds the figures that a caller wants drawn, and an [`estimator`] follows a fight that is being edited.
+//! [`histograms`] finds the figures that a caller wants drawn, a [`verdict`] puts them in a word, and an [`estimator`] follows a fight that is being edited.
 
 pub(crate) mod effort;
 mod estimates;
@@ -14,6 +14,7 @@ mod histograms;
 pub(crate) mod rare;
 pub(crate) mod sampled;
 pub(crate) mod statistics;
+pub(crate) mod verdict;
 
 use warodds_engine::Purpose;
 use warodds_engine::sample::side_by_side;
@@ -114,7 +115,9 @@ fn solve_within(fight: &Fight, work: Option<u64>, plan: &Plan) -> Result<Option<
 /// What a table remembers of a fight can multiply its states, and must not cost a fight its exact odds.
 fn solve(fight: &Fight, plan: &Plan) -> Result<Odds> {
     const LONGEST_WITH_TABLES: u64 = 2_000_000_000;
-    let has_cells = fight.yes_no.len() > fight.scenario.measures.len();
+    // The rules' own measures mostly remember all that their verdict needs.
+    let has_signs = fight.is_judged && !fight.scenario.is_judged && fight.scenario.items_measured.is_none();
+    let has_cells = has_signs || fight.tables.iter().flat_map(|table| &table.cells).any(|(_, place)| place.is_some());
     match exact::solve(fight, has_cells.then_some(LONGEST_WITH_TABLES), plan) {
         Err(error) if error.kind() == ErrorKind::TooLarge && has_cells => {
             let mut odds = exact::solve(
@@ -122,7 +125,8 @@ fn solve(fight: &Fight, plan: &Plan) -> Result<Odds> {
                 None,
                 plan,
             )?;
-            odds.warnings.push("the tables are left out, since they are too large to solve exactly".into());
+            let what = if fight.is_judged { "verdict and any tables" } else { "tables" };
+            odds.warnings.push(format!("the {what} are left out, since they are too large to solve exactly"));
             Ok(odds)
         }
         solved => solved,

@@ -11,6 +11,7 @@ use crate::study::base::target::Target;
 use crate::study::base::vary::{Settings, to_text};
 use crate::study::compare::result::{Comparison, Difference};
 use crate::study::expect::result::TestRun;
+use crate::study::fights::result::{End, Heading, Row};
 use crate::study::matrix::result::{Matrix, Standing};
 use crate::study::sweep::result::Sweep;
 use crate::study::tune::result::Tuning;
@@ -45,7 +46,7 @@ struct Figure<'a> {
     runs: Option<u64>,
 }
 
-/// In the order of a sweep's rows, and then the conditions, the units and the tables.
+/// In the order of a sweep's rows, and then the conditions, the units, the tables and the verdict.
 fn figures(odds: &Odds) -> Vec<Figure<'_>> {
     let plain = |kind, name: &str, value| Figure { kind, name: as_text(name), value, spread: None, runs: odds.runs };
     let chance = |kind, name: &str, chance: Option<Probability>| plain(kind, name, chance.map(Probability::estimate));
@@ -94,6 +95,7 @@ fn figures(odds: &Odds) -> Vec<Figure<'_>> {
             figures.push(plain("table", &name, measure.as_ref().map(Measure::estimate)));
         }
     }
+    figures.extend(odds.verdict.as_ref().map(|verdict| plain("verdict", &verdict.word, Some(verdict.level))));
     figures
 }
 
@@ -133,6 +135,23 @@ impl Odds {
         }
         write(rows.into_iter())
     }
+}
+
+/// The rows of some fights, after `first` others. The very first come with the titles.
+pub(crate) fn fights(heading: &Heading, first: u64, rows: &[Row]) -> String {
+    let line = |cells: &mut dyn Iterator<Item = &str>| write([cells.map(as_text).collect()].into_iter());
+    let sides = Vec::from_iter(heading.sides.iter().map(|side| line(&mut [side.as_str()].into_iter())));
+    let titles = &mut ["run", "winner"].into_iter().chain(heading.titles.iter().map(String::as_str));
+    let mut text = if first == 0 { line(titles) } else { String::new() };
+    for (run, (end, figures)) in (first + 1..).zip(rows) {
+        let winner = match end {
+            End::Win(side) => sides[*side].trim_end_matches('\n'),
+            End::Draw => "(draw)",
+            End::Unfinished => "(unfinished)",
+        };
+        text += &format!("{run},{winner}{figures}\n");
+    }
+    text
 }
 
 impl Rolls {

@@ -2,7 +2,7 @@
 //!
 //! Each form has a module: [`terminal`], [`html`], [`json`], [`csv`], and the course's [`war`] lines. The first two have
 //! a file for each result, and share their [`selection`] of figures, the rules' [`tables`], their [`wording`], what they say of
-//! [`unfinished`] fights, [`assumptions`] and [`conditions`], and the look of their [`names`], [`numbers`], [`bins`] and [`board`].
+//! [`unfinished`] fights, a [`verdict`], [`assumptions`] and [`conditions`], and the look of their [`names`], [`numbers`], [`bins`] and [`board`].
 //! They share the words of a [`plan`], and those for [`compare`], [`expect`], [`matrix`] and [`tune`].
 
 mod assumptions;
@@ -10,7 +10,7 @@ mod bins;
 pub(crate) mod board;
 mod compare;
 mod conditions;
-mod csv;
+pub(crate) mod csv;
 mod expect;
 pub(crate) mod html;
 pub(crate) mod json;
@@ -25,5 +25,6 @@ mod tallies;
 pub(crate) mod terminal;
 mod tune;
 mod unfinished;
+mod verdict;
 pub(crate) mod war;
 mod wording;

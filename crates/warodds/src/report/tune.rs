@@ -38,8 +38,9 @@ impl Tuning {
     }
 
     pub(super) fn flags(&self) -> String {
-        let inputs: Vec<_> = assignments(&self.best.set).into_iter().map(|setting| ("set", Some(setting))).collect();
-        command::flags(&inputs)
+        let changes = assignments(&self.best.set).into_iter().filter(|setting| !self.unturned.contains(setting));
+        let inputs = Vec::from_iter(changes.map(|setting| ("set", Some(setting))));
+        if inputs.is_empty() { "no change".into() } else { command::flags(&inputs) }
     }
 
     pub(super) fn spending(&self) -> Option<String> {
@@ -79,6 +80,10 @@ impl Best {
 
     /// A goal's figure here, and its margin.
     pub(super) fn figure(&self, goal: &Goal) -> [String; 2] {
+        if goal.words.is_some() {
+            let doubt = self.odds.verdict.as_ref().and_then(|verdict| verdict.doubt());
+            return [self.odds.word(), doubt.map_or(String::new(), |doubt| format!("({doubt})"))];
+        }
         let value = goal.figure.of(&self.odds);
         value.map_or(["–".into(), String::new()], |value| Digits::of(&self.odds).figure(value, goal.figure.is_chance))
     }
@@ -86,7 +91,7 @@ impl Best {
 
 impl Goal {
     pub(super) fn aim(&self) -> String {
-        wording::wanted(self.wanted, self.figure.is_chance)
+        self.words.clone().unwrap_or_else(|| wording::wanted(self.wanted, self.figure.is_chance))
     }
 
     pub(super) fn outcome(&self) -> &'static str {

@@ -55,6 +55,12 @@ impl About {
         Self { play, ..self }
     }
 
+    /// With one more input, which takes no value.
+    pub fn with_switch(mut self, name: &'static str) -> Self {
+        self.inputs.insert(0, (name, None));
+        self
+    }
+
     pub fn of_odds(scenario: &Scenario, seed: Option<u64>, play: Option<Play>, plan: &Plan) -> Self {
         Self { scenario: Some(scenario.clone()), play, ..Self::new(scenario, "odds", &[], seed, plan) }
     }

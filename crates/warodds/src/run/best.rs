@@ -29,7 +29,7 @@ impl Best {
     /// A ban holds only for a search.
     pub fn with_ban(scenario: &Scenario, ban: Option<Ban>, plan: &Plan) -> Result<Self> {
         // With no measures, every command has the same player, and so fights the same runs.
-        let plain = Scenario { measures: Vec::new(), ..scenario.clone() };
+        let plain = Scenario { measures: Vec::new(), is_judged: false, ..scenario.clone() };
         let fight = plain.fight_with(plan.max_steps, false, plan.best_in(scenario))?;
         if plan.think.is_none() {
             let most_work = (plan.request != Request::Exact).then_some(ATTEMPT);

@@ -19,6 +19,7 @@ struct Parcel {
     source: Source,
     files: Vec<File>,
     settings: Vec<String>,
+    is_judged: bool,
     under_other_rules: BTreeMap<String, Parcel>,
 }
 
@@ -30,12 +31,13 @@ impl Parcel {
             source: scenario.source.clone(),
             files: scenario.sources.packed(),
             settings: scenario.settings.clone(),
+            is_judged: scenario.is_judged,
             under_other_rules: others.collect(),
         }
     }
 
     fn open(self) -> Result<Scenario> {
-        let Self { name, source, files, settings, under_other_rules } = self;
+        let Self { name, source, files, settings, is_judged, under_other_rules } = self;
         let (loader, name) = (Loader::new(Packed(files.into())), Path::new(&name));
         let mut scenario = match &source {
             Source::Scenario { rules, .. } => {
@@ -46,6 +48,7 @@ impl Parcel {
         for (rules, other) in under_other_rules {
             scenario.under_other_rules.insert(rules, other.open()?.into());
         }
+        scenario.is_judged = is_judged;
         for setting in &settings {
             armies::change(&mut scenario, setting)?;
         }

@@ -3,17 +3,19 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warodds_engine::{Draft, Setup};
 use warodds_lang::Cast;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Errors, Span, collect_all};
+use warodds_lang::rules::guidance::Verdict;
 use warodds_lang::rules::map::{Flaw, cell_name};
-use warodds_lang::rules::{FieldKind, Formula};
+use warodds_lang::rules::{Block, FieldKind, Formula};
 use warodds_lang::types::{RecordId, Type};
 
 use super::moves::Resolved;
-use super::tables::{self, Outline, outline};
+use super::tables::{self, Outline};
 use super::{Entry, MOST_UNITS, Scenario, Side, name_of};
 use super::{labels, maps, writing};
 use crate::common::error::{Error, Result};
@@ -39,7 +41,9 @@ pub(crate) struct Matchup<'a> {
     pub scenario: &'a Scenario,
     pub units: Vec<UnitLabel>,
     pub tables: Vec<Outline<'a>>,
-    /// For each measure, whether it is a yes or a no. Those of the tables come after the scenario's.
+    /// Whether it measures the signs of the rules' verdict.
+    pub is_judged: bool,
+    /// For each measure, whether it is a yes or a no. After the scenario's come those signs, and then the tables' cells.
     pub yes_no: Vec<bool>,
     /// For each measure, the text of its condition.
     pub conditions: Vec<Option<String>>,
@@ -94,7 +98,8 @@ impl Matchup<'_> {
 impl Fight<'_> {
     /// The same draft with notes, for a trace or a profile.
     pub fn with_notes(&self) -> Result<Draft> {
-        let (scenario, has_tables) = (self.scenario, !self.tables.is_empty());
+        let (scenario, has_tables) =
+            (self.scenario, !self.tables.is_empty() || self.is_judged && !self.scenario.is_judged);
         scenario
             .check(scenario.lower(warodds_engine::lower_with_notes, None, has_tables, self.best.clone()))
             .map(|fight| fight.draft)
@@ -131,7 +136,7 @@ impl Scenario {
         let usual_steps = DEFAULT_STEPS + 2 * self.moves.rounds as u64 + (units.len() as u64).pow(2) / 4;
         let (yes_no, conditions, max_steps) =
             (measured.0.clone(), measured.1.clone(), max_steps.unwrap_or(usual_steps));
-        Matchup { scenario: self, units, tables: Vec::new(), yes_no, conditions, max_steps }
+        Matchup { scenario: self, units, tables: Vec::new(), is_judged: self.is_judged, yes_no, conditions, max_steps }
     }
 
     fn measured(&self, measures: &[Formula]) -> Measured {
@@ -309,10 +314,14 @@ impl Scenario {
         let (rules, catalog) = (&self.rules, self.engine_catalog(&measures, &moves)?);
         let setup = self.setup(&units, &catalog, &moves)?;
         self.bind_items_measured(&setup, &mut measures)?;
-        let tables = rules.tables.iter().filter(|_| has_tables).map(|table| outline(table, &setup, &mut measures));
-        let tables = tables.collect::<diagnostic::Result<_>>()?;
+        let (applies, mut tables) = if has_tables { tables::outlines(rules, &setup)? } else { (false, Vec::new()) };
+        if applies && !self.is_judged {
+            measures.extend(self.signs());
+        }
+        tables.iter_mut().for_each(|table| table.add_to(&mut measures));
         let lowered = lower(&Setup { measures: &measures, best, ..setup })?;
-        Ok((Matchup { tables, ..self.matchup_of(units, &self.measured(&measures), max_steps) }, lowered))
+        let plain = self.matchup_of(units, &self.measured(&measures), max_steps);
+        Ok((Matchup { tables, is_judged: applies || self.is_judged, ..plain }, lowered))
     }
 
     /// Every unit in order, as its entry and its place in that.
@@ -354,9 +363,31 @@ impl Scenario {
     pub(super) fn names(&self) -> diagnostic::Result<Names> {
         let ((cast, units), mut errors) = (self.cast()?, Errors::default());
         let ids: Vec<_> = units.iter().map(|unit| unit.id.clone()).collect();
-        let measures = errors.note(self.formulas(&cast)).unwrap_or_default();
+        let mut measures = errors.note(self.formulas(&cast)).unwrap_or_default();
+        measures.extend(self.signs().filter(|_| self.is_judged));
         let moves = errors.note(self.moves.resolve(&self.rules, &cast, &ids)).unwrap_or_default();
         errors.finish().map(|()| Names { units, measures, moves })
+    }
+
+    fn signs(&self) -> impl Iterator<Item = Formula> {
+        self.rules.verdict.iter().flat_map(|verdict| &verdict.signs).map(|sign| sign.formula.clone())
+    }
+
+    /// The same, where every point of a study gets a verdict if this fight does.
+    pub(crate) fn judged(&self) -> Self {
+        let applies =
+            |verdict: &Verdict| self.rows_listed(&verdict.outline, verdict.span).is_ok_and(|rows| !rows.is_empty());
+        Self { is_judged: self.rules.verdict.as_ref().is_some_and(applies), ..self.clone() }
+    }
+
+    fn rows_listed(&self, outline: &Block, span: Span) -> Result<Vec<i64>> {
+        self.check(self.with_setup(&[], |setup| tables::rows_of(outline, setup, span))?)
+    }
+
+    /// The names of the units that an outline lists.
+    pub(crate) fn names_listed(&self, outline: &Block, span: Span) -> Result<IndexSet<String>> {
+        let (rows, units) = (self.rows_listed(outline, span)?, self.check(self.cast())?.1);
+        Ok(rows.into_iter().map(|unit| units[unit as usize].name.clone()).collect())
     }
 
     fn formulas(&self, cast: &Cast) -> diagnostic::Result<Vec<Formula>> {

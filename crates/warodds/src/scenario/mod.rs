@@ -107,6 +107,8 @@ pub struct Scenario {
     /// By name, those of the rules' measures that are of one item of a list, each with the place of its declaration.
     /// It is `None` if the scenario has measures of its own.
     pub(crate) items_measured: Option<BTreeMap<String, usize>>,
+    /// Whether its fight measures the signs of the rules' verdict, even where it has no tables. See [`Scenario::judged`].
+    pub(crate) is_judged: bool,
     pub(crate) moves: Arc<Moves>,
     /// The sides that play best and the seed, unless a caller says otherwise.
     pub(crate) best: Vec<String>,
@@ -208,6 +210,7 @@ impl Scenario {
             catalog,
             measures: Vec::new(),
             items_measured: None,
+            is_judged: false,
             moves: Arc::default(),
             best: Vec::new(),
             seed: None,

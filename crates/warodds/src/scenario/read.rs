@@ -142,6 +142,7 @@ pub(super) fn with_head(
         sides: sides.unwrap_or_default(),
         measures: measures.unwrap_or_default(),
         items_measured,
+        is_judged: false,
         moves: Arc::new(moves.unwrap_or_default()),
         best: errors.note(read_best(&document)).unwrap_or_default().into_iter().map(|(_, name)| name).collect(),
         seed: errors.note(seed.map(read_seed).transpose()).flatten(),

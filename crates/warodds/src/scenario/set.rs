@@ -44,7 +44,8 @@ impl Scenario {
                 changed.change("set", earlier)?;
             }
             let settings = [&self.settings[..], &[setting.into()]].concat();
-            *self = Self { settings, under_other_rules: self.under_other_rules.clone(), ..changed };
+            let under_other_rules = self.under_other_rules.clone();
+            *self = Self { settings, under_other_rules, is_judged: self.is_judged, ..changed };
             return Ok(());
         }
         let mut changed = self.clone();

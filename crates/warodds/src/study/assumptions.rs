@@ -28,6 +28,7 @@ pub(crate) fn add_to(odds: &mut Odds, scenario: &Scenario, plan: &Plan) {
     if plan.request != Request::Auto || odds.partial || odds.play.as_ref().is_some_and(|play| play.think.is_some()) {
         return;
     }
+    let scenario = &Scenario { is_judged: odds.verdict.is_some(), ..scenario.clone() };
     let candidates = that_matter(scenario, plan);
     if candidates.is_empty() {
         return;

@@ -32,6 +32,7 @@ mod exact;
 mod expectations;
 mod formulas;
 mod games;
+mod guidance;
 mod histograms;
 mod intervals;
 mod labels;

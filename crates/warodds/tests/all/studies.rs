@@ -150,7 +150,7 @@ fn studies_give_the_same_bytes_on_any_threads_and_keep_finished_points() {
 fn advice_gives_a_unit_only_the_features_that_the_fight_has() {
     let sides = "a = { name = 'A', health = 9, ac = 9, pack_tactics = true }\nb = { name = 'B', health = 9, ac = 9 }";
     let scenario = Scenario::from_toml(&format!("rules = 'd20'\n[sides]\n{sides}"), "").unwrap();
-    let advice = scenario.advise("draw", None, &Options::new().runs(1)).unwrap().to_json();
+    let advice = scenario.advise_on_all("draw", None, &Options::new().runs(1)).unwrap().to_json();
     assert!(advice.contains("B.pack_tactics") && !advice.contains("uncanny_dodge"));
 }
 

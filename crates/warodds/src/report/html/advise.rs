@@ -41,6 +41,7 @@ pub fn page(advice: &Advice) -> Page {
         }
         div.wide { (bars::axis(&scale, if advice.target.is_chance { "Effect, in percentage points" } else { "Effect on the mean" })) }
         @if skipped > 0 { (summarised(&format!("the {} with the smallest effects are only in the table.", counted(skipped, "change")))) }
+        @if advice.is_of_knobs { p.quiet { "These are the knobs that the rules mark." } }
         @if idle > 0 { p.quiet { "No effect at all: " (counted(idle, "other change")) "." } }
         (table_view(&["Path", "Change", "Effect", "Margin"], rows))
     };

@@ -86,6 +86,7 @@ pub(super) fn verdict(odds: &Odds) -> Markup {
     let starts = outcomes.iter().scan(0.0, |end, (_, chance, _)| Some(std::mem::replace(end, *end + chance.p)));
     let parts: Vec<_> = outcomes.iter().zip(starts).collect();
     html! {
+        @if let Some([word, rest]) = odds.verdict_in_words() { p.verdict #word { "Verdict: " b { (word) } (rest) } }
         p.verdict { (headline(odds)) }
         @if odds.any_unfinished() && !leads_unfinished { p #unfinished { (digits.percent(odds.unfinished.p)) " of fights " (fate) "." } }
         div.whole.chart { svg width="100%" height="40" role="img" aria-label="How the fights end" {
@@ -180,11 +181,12 @@ fn assumptions(odds: &Odds) -> Markup {
     html! { @if let Some(note) = odds.note_on_assumptions() { section #assumptions {
         h2 { "What this rests on" }
         div.scroll tabindex="0" { table {
-            thead { tr { th scope="col" { "Assumption" } @for chance in &chances { th scope="col" { (short(chance.name())) } } th scope="col" { "Param" } } }
+            thead { tr { th scope="col" { "Assumption" } @if odds.verdict.is_some() { th scope="col" { "Verdict" } } @for chance in &chances { th scope="col" { (short(chance.name())) } } th scope="col" { "Param" } } }
             tbody {
-                tr { td { "As it is" } @for chance in &chances { td { b { (chance.of(odds).map(|it| roughly(it.p)).unwrap_or_default()) } } } td {} }
+                tr { td { "As it is" } @if odds.verdict.is_some() { td { b { (odds.word()) } } } @for chance in &chances { td { b { (chance.of(odds).map(|it| roughly(it.p)).unwrap_or_default()) } } } td {} }
                 @for other in &odds.assumptions { tr {
                     td { "If " (short(&other.label)) }
+                    @if odds.verdict.is_some() { td { (other.odds.word()) } }
                     @for &chance in &chances { td { (other.cell(chance)) } }
                     td data-set=(serde_json::json!(other.set)) { code { (short(&other.setting())) } }
                 } }

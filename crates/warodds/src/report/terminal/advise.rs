@@ -1,6 +1,7 @@
 //! The effect of each change, for a terminal.
 
 use super::*;
+use crate::common::command;
 use crate::common::text::counted;
 use crate::study::advise::result::Advice;
 
@@ -29,6 +30,7 @@ pub fn render(advice: &Advice) -> String {
     }));
     let unclear = changes.iter().any(|change| change.is_unclear());
     let notes = [
+        advice.is_of_knobs.then(|| command::ONLY_KNOBS.into()),
         advice.condition_note(),
         advice.unfinished_note(),
         unclear.then(|| "A dim bar may be only luck: its 95% interval includes 0.".into()),

@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 24;
 
 pub fn render(odds: &Odds) -> String {
     let digits = Digits::of(odds);
-    let mut text = format!("{}\n{}", heading(&odds.about, &numbers::method(odds)), summary(odds));
+    let mut text = verdict(odds) + &format!("{}\n{}", heading(&odds.about, &numbers::method(odds)), summary(odds));
     if !odds.assumptions.is_empty() {
         text += &format!("\n{}", assumptions(odds));
     }
@@ -33,6 +33,12 @@ pub fn render(odds: &Odds) -> String {
     text + &footnotes(
         margins.into_iter().chain(odds.note_on_assumptions()).chain(odds.shortfall()).chain(usually(odds)),
     )
+}
+
+/// Its line and a blank one, if it has one.
+pub(super) fn verdict(odds: &Odds) -> String {
+    let line = |[word, rest]: [String; 2]| format!("Verdict: {}{}\n\n", styled(&word, BOLD), styled(&rest, PLAIN));
+    odds.verdict_in_words().map(line).unwrap_or_default()
 }
 
 /// Says what "usually" means, if the summary has the word.
@@ -103,10 +109,12 @@ pub(super) fn summary(odds: &Odds) -> String {
 fn assumptions(odds: &Odds) -> String {
     let chances = odds.headline_chances();
     let titles = chances.iter().map(|chance| right(shortened(chance.name(), LONGEST_NAME / 2), DIM));
+    let titles = odds.verdict.iter().map(|_| left("verdict", DIM)).chain(titles);
     let mut rows =
         vec![Vec::from_iter([left("Assumptions", BOLD)].into_iter().chain(titles).chain([left("param", DIM)]))];
     for other in &odds.assumptions {
         let cells = chances.iter().map(|&chance| right(other.cell(chance), PLAIN));
+        let cells = odds.verdict.iter().map(|_| left(other.odds.word(), PLAIN)).chain(cells);
         let words = label(&format!("if {}", other.label), PLAIN);
         rows.push([words].into_iter().chain(cells).chain([left(other.setting(), DIM)]).collect());
     }

@@ -31,6 +31,8 @@ fn list(sweep: &Sweep, targets: &[&Target]) -> Vec<Vec<Cell>> {
     let mut titles: Vec<Cell> = sweep.axes.iter().map(|(path, _)| right(shortened(path, LONGEST_NAME), BOLD)).collect();
     titles.extend([right(names.of(&targets[0].name), BOLD), Cell::default(), Cell::default()]);
     titles.extend(targets[1..].iter().map(|target| right(names.of(&target.name), DIM)));
+    let is_judged = sweep.points.iter().flat_map(|point| &point.odds).any(|odds| odds.verdict.is_some());
+    titles.extend(is_judged.then(|| left("verdict", DIM)));
     let row = |point: &Point| {
         let mut row: Vec<Cell> = point.set.values().map(|value| right(to_text(value), PLAIN)).collect();
         let Some(odds) = &point.odds else {
@@ -42,6 +44,7 @@ fn list(sweep: &Sweep, targets: &[&Target]) -> Vec<Vec<Cell>> {
         let margin = if odds.runs.is_some() { digits.remark(wins.estimate()) } else { String::new() };
         row.extend([right(digits.percent(wins.p), BOLD), left(margin, DIM), left(bar(wins.p, 20), side_style(0))]);
         row.extend(targets[1..].iter().map(|target| right(shown(target), PLAIN)));
+        row.extend(is_judged.then(|| left(odds.word(), PLAIN)));
         row
     };
     [titles].into_iter().chain(sweep.points.iter().map(row)).collect()

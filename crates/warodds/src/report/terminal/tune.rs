@@ -23,6 +23,7 @@ pub fn render(tuning: &Tuning) -> String {
         + &table(&goals)
         + &shortlist(tuning)
         + &format!("\n{}\n", styled(&how, DIM))
+        + &odds::verdict(&tuning.best.odds)
         + &odds::summary(&tuning.best.odds)
         + &footnotes(odds::usually(&tuning.best.odds))
 }

@@ -16,6 +16,7 @@ use crate::run::plan::Plan;
 use crate::scenario::edit::Shift;
 use crate::scenario::unused::changes::{Finding, Variant, findings};
 use crate::scenario::{Entry, Scenario, path, values, writing};
+use crate::study::base::knobs::Knob;
 
 /// A path, with its old and new values as `--set` takes them.
 pub(super) struct Candidate {
@@ -115,6 +116,23 @@ pub(super) fn all(scenario: &Scenario, step: Option<Shift>) -> Vec<Candidate> {
     let strange = walk.switches.into_iter().filter(|(stat, _)| !walk.given.contains(stat));
     let strange = FxHashSet::from_iter(strange.flat_map(|(_, places)| places));
     walk.found.into_iter().enumerate().filter(|(place, _)| !strange.contains(place)).map(|(_, kept)| kept).collect()
+}
+
+/// Each knob is turned to its next values, or else by `step`.
+pub(super) fn of_knobs(scenario: &Scenario, knobs: &[Knob], step: Option<Shift>) -> Vec<Candidate> {
+    if step.is_some() {
+        let is_of_knob = |change: &Candidate| knobs.iter().any(|knob| folded(&knob.path) == folded(&change.path));
+        return all(scenario, step).into_iter().filter(is_of_knob).collect();
+    }
+    let turned = |knob: &Knob| {
+        let from = &knob.values[knob.own];
+        Vec::from_iter(knob.neighbours().map(|to| Candidate {
+            path: knob.path.clone(),
+            from: from.clone(),
+            to: to.clone(),
+        }))
+    };
+    knobs.iter().flat_map(turned).collect()
 }
 
 fn is_off(datum: &Datum) -> bool {

@@ -22,9 +22,9 @@ use crate::run::question::Question;
 use crate::run::worker::{Known, known};
 use crate::scenario::Scenario;
 use crate::scenario::edit::Shift;
-use crate::study::base::Study;
 use crate::study::base::target::Target;
 use crate::study::base::vary::to_json;
+use crate::study::base::{Study, knobs};
 use changes::Candidate;
 use question::{Effect, Effects, Paired, Solved};
 use result::{Advice, Change};
@@ -43,10 +43,19 @@ fn parse_step(text: &str) -> Result<Shift> {
     Ok(if text.trim().ends_with('%') { Shift::Share(amount) } else { Shift::By(amount) })
 }
 
-pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: &Plan) -> Result<Advice> {
+/// Unless `is_of_all`, it keeps to the rules' knobs if the fight has any.
+pub(crate) fn advise(
+    scenario: &Scenario,
+    name: &str,
+    step: Option<&str>,
+    is_of_all: bool,
+    plan: &Plan,
+) -> Result<Advice> {
     let mut study = Study::new(plan);
     let target = Target::find(name, &Target::all(scenario, &plan.fight(scenario)?.yes_no))?;
-    let mut candidates = changes::all(scenario, step.map(parse_step).transpose()?);
+    let (shift, knobs) = (step.map(parse_step).transpose()?, if is_of_all { Vec::new() } else { knobs::of(scenario)? });
+    let mut candidates =
+        if knobs.is_empty() { changes::all(scenario, shift) } else { changes::of_knobs(scenario, &knobs, shift) };
     study.refuse_if_too_large(
         candidates.len() as u128,
         MOST_CHANGES,
@@ -85,7 +94,9 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
     changes.order_by(|a, b| b.delta.p.total_cmp(&a.delta.p));
     let seed = (method == Method::Sampled).then_some(study.plan.seed);
     let inputs: Vec<_> = [("for", name)].into_iter().chain(step.map(|step| ("step", step))).collect();
+    let about = About::new(scenario, "advise", &inputs, seed, plan).with(base.play.clone());
     Ok(Advice {
+        is_of_knobs: !knobs.is_empty(),
         name: target.name.clone(),
         method,
         runs: base.runs,
@@ -97,7 +108,7 @@ pub(crate) fn advise(scenario: &Scenario, name: &str, step: Option<&str>, plan: 
         target,
         most_unfinished,
         condition: base.condition,
-        about: About::new(scenario, "advise", &inputs, seed, plan).with(base.play.clone()).into(),
+        about: if is_of_all { about.with_switch("all") } else { about }.into(),
         play: base.play,
     })
 }

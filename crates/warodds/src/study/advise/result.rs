@@ -29,6 +29,8 @@ pub struct Advice {
     pub base: Mean,
     /// Largest gain first.
     pub changes: Vec<Change>,
+    /// Whether those are only of the knobs that the rules mark.
+    pub is_of_knobs: bool,
     /// Whether it was interrupted, and so lacks some changes.
     pub partial: bool,
     /// What to know before trusting it.

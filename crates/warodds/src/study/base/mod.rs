@@ -1,9 +1,11 @@
 //! What every study is built on.
 //!
 //! A [`Study`] shares the points out, and words the warnings about them. [`vary`] makes a grid of points, and a
-//! [`target`] picks one figure from the odds at each [`point`]. [`futility`] finds the values that do nothing at any.
+//! [`target`] picks one figure from the odds at each [`point`]. [`futility`] finds the values that do nothing at any, and
+//! [`knobs`] those that the rules would have a person change.
 
 pub(super) mod futility;
+pub(super) mod knobs;
 pub(super) mod point;
 pub(crate) mod target;
 pub(crate) mod vary;

@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::common::error::{Error, Result};
-use crate::odds::figures::{Condition, Distribution, Measure, Method, Odds, Probability, SummonOdds, UnitOdds};
+use crate::odds::figures::{
+    Condition, Distribution, FightVerdict, Measure, Method, Odds, Probability, SummonOdds, UnitOdds,
+};
 use crate::odds::{self, effort::Effort};
 use crate::run::about::About;
 use crate::run::plan::Plan;
@@ -31,6 +33,7 @@ pub(crate) struct BareOdds {
     runs: Option<u64>,
     seed: Option<u64>,
     play: Option<Play>,
+    verdict: Option<FightVerdict>,
     wins: IndexMap<String, Probability>,
     others: [Probability; 3],
     measures: IndexMap<String, Option<Measure>>,
@@ -57,6 +60,7 @@ impl Question for FullOdds {
             runs,
             seed,
             play,
+            verdict,
             wins,
             draw,
             unfinished,
@@ -74,6 +78,7 @@ impl Question for FullOdds {
             runs,
             seed,
             play,
+            verdict,
             wins,
             others: [draw, unfinished, cut_off],
             measures,
@@ -93,6 +98,7 @@ impl BareOdds {
             runs,
             seed,
             play,
+            verdict,
             wins,
             others: [draw, unfinished, cut_off],
             measures,
@@ -108,6 +114,7 @@ impl BareOdds {
             runs,
             seed,
             play,
+            verdict,
             wins,
             draw,
             unfinished,

@@ -20,6 +20,8 @@ enum Kind {
     Draw,
     Rounds,
     Unfinished,
+    /// The level of the rules' verdict.
+    Verdict,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +47,10 @@ impl Target {
     /// A sweep shows this beside the others, but `advise` does not take it.
     pub fn unfinished() -> Self {
         Self { name: "unfinished".into(), is_chance: true, kind: Kind::Unfinished }
+    }
+
+    pub fn verdict() -> Self {
+        Self { name: "verdict".into(), is_chance: false, kind: Kind::Verdict }
     }
 
     /// A name of several words also goes by its initials, unless another has the same.
@@ -124,6 +130,7 @@ impl Target {
             Kind::Measure(_) => Some(odds.measures.get(&self.name)?.as_ref()?.estimate()),
             Kind::Draw => Some(odds.draw.estimate()),
             Kind::Unfinished => Some(odds.unfinished.estimate()),
+            Kind::Verdict => Some(odds.verdict.as_ref()?.level),
             Kind::Rounds => Some(odds.rounds.as_ref()?.estimate()),
         }
     }
@@ -133,7 +140,7 @@ impl Target {
         match (self.kind, ending) {
             (Kind::Unfinished, ending) => ending.is_none().into(),
             (Kind::Side(_) | Kind::Draw, None) => 0.0,
-            (_, None) => f64::NAN,
+            (_, None) | (Kind::Verdict, _) => f64::NAN,
             (Kind::Side(side), Some(ending)) => (ending.winner() == Some(side)).into(),
             (Kind::Draw, Some(ending)) => ending.winner().is_none().into(),
             (Kind::Measure(measure), Some(ending)) if !ending.counts_for(measure) => f64::NAN,

@@ -7,7 +7,7 @@ pub(crate) mod result;
 use crate::common::error::{Error, Result};
 use crate::odds::figures::Measure;
 use crate::run::about::About;
-use crate::run::plan::Plan;
+use crate::run::plan::{Plan, Request};
 use crate::run::result::Play;
 use crate::run::worker::{Known, known};
 use crate::scenario::{MOST_UNITS, Scenario};
@@ -25,6 +25,8 @@ const MOST_UNITS_IN_ALL: usize = 2_000_000;
 const FEWER_POINTS: &str = "take larger steps, as in 10..100:10, or let `tune` search the space";
 
 pub(crate) fn sweep(scenario: &Scenario, varied: &[impl AsRef<str>], plan: &Plan) -> Result<Sweep> {
+    // What a verdict remembers of a fight could make it too large to solve.
+    let scenario = &if plan.request == Request::Exact { scenario.clone() } else { scenario.judged() };
     let (study, grid) = (Study::new(plan), Grid::new(scenario, varied)?);
     study.refuse_if_too_large(grid.size(), MOST_POINTS as u128, "points", FEWER_POINTS)?;
     if has_too_many_units(scenario, &grid) {

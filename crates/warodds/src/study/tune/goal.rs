@@ -3,8 +3,12 @@
 use serde::Serialize;
 
 use crate::common::error::{Error, Result};
+use crate::common::text::{folded, listed};
 use crate::odds::figures::Mean;
+use crate::odds::verdict::NEARLY_NEXT;
 use crate::run::plan::Request;
+use crate::scenario::Scenario;
+use crate::scenario::document::position;
 use crate::scenario::wanted::{Band, Wanted, split_name};
 use crate::study::base::target::Target;
 
@@ -30,6 +34,8 @@ pub struct Goal {
     pub high: Option<f64>,
     /// What the answer gives.
     pub value: Option<Mean>,
+    /// The word that is wanted of the verdict, or a range of two. The other fields are then in its levels.
+    pub words: Option<String>,
     #[serde(skip)]
     pub(crate) figure: Target,
     #[serde(skip)]
@@ -53,7 +59,15 @@ pub enum GoalKind {
 
 impl Goal {
     /// With no name, as in `>70%`, it is for the first of `targets`.
-    pub(super) fn new(text: &str, targets: &[Target], request: Request) -> Result<Self> {
+    pub(super) fn new(text: &str, targets: &[Target], scenario: &Scenario, request: Request) -> Result<Self> {
+        let words = match split_name(text) {
+            Some((name, _)) if folded(name) != "verdict" || Target::find(name, targets).is_ok() => None,
+            Some((_, words)) => Some(words.trim_start_matches('=')),
+            None => Some(text),
+        };
+        if let Some((words, verdict)) = words.zip(scenario.rules.verdict.as_ref()) {
+            return Self::of_verdict(words, &verdict.words, scenario.is_judged);
+        }
         let (name, written) = split_name(text).ok_or_else(|| {
             Error::input(format!("a goal is NAME=VALUE, as in heroes=75%, and not `{text}`")).hint(
                 "it can also be a bound or a range, as in `TPK<3%` or `party=60%..80%`, or `party=max`".to_owned(),
@@ -61,6 +75,35 @@ impl Goal {
         })?;
         let figure = if name.is_empty() { targets[0].clone() } else { Target::find(name, targets)? };
         let wanted = Wanted::parse(written).and_then(|wanted| figure.allows(wanted, written)).map_err(Error::input)?;
+        Ok(Self::of(figure, wanted, request))
+    }
+
+    /// `text` is one of `words`, or a range such as `medium..hard`.
+    fn of_verdict(text: &str, words: &[String], is_judged: bool) -> Result<Self> {
+        let level = |word: &str| {
+            position(words, word.trim()).ok_or_else(|| {
+                let error = Error::input(format!(
+                    "`{}` is no word of the verdict, which are {}",
+                    word.trim(),
+                    listed(words, 12)
+                ));
+                error.hint("a goal can also be NAME=VALUE, as in heroes=75%".to_owned())
+            })
+        };
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        let (first, last) = (level(first)?, level(last)?);
+        let (low, high) = (first.min(last), first.max(last));
+        if !is_judged {
+            return Err(Error::input("these rules give this fight no verdict, so a word cannot be its goal"));
+        }
+        // The ends lie where no level does.
+        let gap = (1.0 - NEARLY_NEXT) / 2.0;
+        let band = Band { low: low as f64 - gap, high: (high + 1) as f64 - gap, is_strict: false };
+        let words = if low == high { words[low].clone() } else { format!("{} to {}", words[low], words[high]) };
+        Ok(Self { words: Some(words), ..Self::of(Target::verdict(), Wanted::Within(band), Request::Auto) })
+    }
+
+    fn of(figure: Target, wanted: Wanted, request: Request) -> Self {
         let finite = |end: f64| end.is_finite().then_some(end);
         let (kind, low, high) = match wanted {
             Wanted::Near(_) => (GoalKind::Near, None, None),
@@ -71,7 +114,7 @@ impl Goal {
         let limits = wanted.limits();
         let target = limits.iter().sum::<f64>() / limits.len().max(1) as f64;
         let tolerance = if kind == GoalKind::Near { figure.tolerance(target, request) } else { 0.0 };
-        Ok(Self { name: figure.name.clone(), kind, target, tolerance, low, high, value: None, figure, wanted })
+        Self { name: figure.name.clone(), kind, target, tolerance, low, high, value: None, words: None, figure, wanted }
     }
 
     pub(crate) fn is_objective(&self) -> bool {

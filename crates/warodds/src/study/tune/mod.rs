@@ -30,6 +30,7 @@ use crate::run::plan::{Monitor, Plan, Request};
 use crate::run::result::Play;
 use crate::run::worker::{Known, known};
 use crate::scenario::Scenario;
+use crate::study::base::knobs::{self, Knob};
 use crate::study::base::point::FullOdds;
 use crate::study::base::target::Target;
 use crate::study::base::vary::Grid;
@@ -62,9 +63,12 @@ pub(crate) struct Asked<'a> {
 }
 
 pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tuning> {
-    let (study, grid) = (Study::new(plan), Grid::new(scenario, &asked.varied)?);
+    let (scenario, study) = (&scenario.judged(), Study::new(plan));
+    let knobs = if asked.varied.is_empty() { useful_knobs(scenario, plan)? } else { Vec::new() };
+    let varied = asked.varied.iter().map(|&text| text.to_owned()).chain(knobs.iter().map(Knob::varied));
+    let grid = Grid::new(scenario, &Vec::from_iter(varied))?;
     let targets = [Target::all(scenario, &yes_no(scenario, &grid, plan)?), vec![Target::unfinished()]].concat();
-    let (mut goals, budgets) = (asked.goals(&targets, plan)?, Budgets::new(&asked.budgets, scenario, &grid)?);
+    let (mut goals, budgets) = (asked.goals(&targets, scenario, plan)?, Budgets::new(&asked.budgets, scenario, &grid)?);
     let unused = futility::check(scenario, &grid, &budgets.keys(), plan.best_in(scenario))?;
     let mut search = Search {
         base: scenario,
@@ -81,7 +85,7 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
     };
     let listed = listed(&grid, &budgets, plan)?;
     let affordable = listed.as_ref().map(Vec::len).filter(|_| budgets.any());
-    let (finalists, is_thorough) = find_finalists(&mut search, listed)?;
+    let (finalists, is_thorough) = find_finalists(&mut search, listed, asked.varied.is_empty())?;
     if search.failures.is_empty() && !study.is_partial() {
         return Err(Error::input("none of these values is within the budget"));
     }
@@ -122,13 +126,18 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
         top,
         is_thorough: is_thorough && !is_partial,
         targets,
+        unturned: knobs.iter().map(|knob| format!("{}={}", knob.path, knob.values[knob.own])).collect(),
         axes: grid.axes.iter().map(|axis| (axis.path.clone(), axis.values.clone())).collect(),
     })
 }
 
 impl Asked<'_> {
-    fn goals(&self, targets: &[Target], plan: &Plan) -> Result<Vec<Goal>> {
-        let goals = self.goals.iter().map(|goal| Goal::new(goal, targets, plan.request)).collect::<Result<Vec<_>>>()?;
+    fn goals(&self, targets: &[Target], scenario: &Scenario, plan: &Plan) -> Result<Vec<Goal>> {
+        let goals = self
+            .goals
+            .iter()
+            .map(|goal| Goal::new(goal, targets, scenario, plan.request))
+            .collect::<Result<Vec<_>>>()?;
         if goals.is_empty() {
             return Err(Error::input(command::GIVE_A_GOAL));
         }
@@ -150,6 +159,15 @@ impl Asked<'_> {
         inputs.extend((self.top > 1).then_some(("top", top.as_str())));
         About::new(scenario, "tune", &inputs, Some(plan.seed), plan)
     }
+}
+
+/// Those of the rules' knobs that can affect this fight.
+fn useful_knobs(scenario: &Scenario, plan: &Plan) -> Result<Vec<Knob>> {
+    let is_useful = |grid: Grid| futility::check(scenario, &grid, &[], plan.best_in(scenario)).is_ok();
+    Ok(knobs::of(scenario)?
+        .into_iter()
+        .filter(|knob| Grid::new(scenario, &[knob.varied()]).is_ok_and(is_useful))
+        .collect())
 }
 
 /// For each measure, whether it is a chance. A list of what can be bought may have no unit until a count is varied.
@@ -178,8 +196,8 @@ fn listed(grid: &Grid, budgets: &Budgets, plan: &Plan) -> Result<Option<Vec<Plac
 }
 
 /// The points that had the study's own method, and whether every other was tried or ruled out.
-fn find_finalists(search: &mut Search, listed: Option<Vec<Place>>) -> Result<(Vec<Place>, bool)> {
-    let has_choice = search.grid.axes.iter().any(|axis| axis.is_choice);
+fn find_finalists(search: &mut Search, listed: Option<Vec<Place>>, by_knobs: bool) -> Result<(Vec<Place>, bool)> {
+    let has_choice = by_knobs || search.grid.axes.iter().any(|axis| axis.is_choice);
     let most_in_full = if has_choice { FEWEST_IN_HEATS.max(2 * search.top) } else { LARGEST_SMALL };
     let most_in_heats = if has_choice || search.budgets.any() { MOST_IN_HEATS } else { 0 };
     let listed = listed.filter(|places| places.len() <= most_in_full.max(most_in_heats));

@@ -43,6 +43,9 @@ pub struct Tuning {
     pub(crate) is_thorough: bool,
     #[serde(skip)]
     pub(crate) targets: Vec<Target>,
+    /// The settings that would leave the knobs as they are, if it turned those.
+    #[serde(skip)]
+    pub(crate) unturned: Vec<String>,
     /// Each path and its values.
     #[serde(skip)]
     pub(crate) axes: Vec<(String, Vec<String>)>,
