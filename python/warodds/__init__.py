@@ -13,6 +13,7 @@ from ._figures import (
     Alternative,
     Condition,
     Distribution,
+    FightVerdict,
     Figures,
     Mean,
     Odds,
@@ -22,6 +23,7 @@ from ._figures import (
     Table,
     TableRow,
     UnitOdds,
+    VerdictSign,
 )
 from ._imports import import_characters, import_monsters
 from ._maps import Map, Move, Tile, TileChange
@@ -51,6 +53,7 @@ __all__ = [
     "Distribution",
     "Error",
     "Expectation",
+    "FightVerdict",
     "Figures",
     "GamePlan",
     "Goal",
@@ -98,6 +101,7 @@ __all__ = [
     "Tuning",
     "UnitOdds",
     "UnitStory",
+    "VerdictSign",
     "compare",
     "import_characters",
     "import_monsters",

@@ -137,6 +137,26 @@ class Play:
 
 
 @dataclass(frozen=True)
+class VerdictSign:
+    """A figure that a verdict goes by, and the `word` that it would give alone."""
+
+    value: Mean
+    is_chance: bool
+    word: str
+
+
+@dataclass(frozen=True)
+class FightVerdict:
+    """A fight in a `word`, which is one of the rules' `words`."""
+
+    word: str
+    words: list[str]
+    level: Mean
+    """The place of the word among those, from 0, plus how far the fight is on the way to the next."""
+    signs: dict[str, VerdictSign]
+
+
+@dataclass(frozen=True)
 class Figures:
     """The odds of a fight. Measures, units and rounds describe the fights that finish, and are `None` if none does."""
 
@@ -159,6 +179,7 @@ class Figures:
     tables: list[Table] = field(default_factory=list, kw_only=True, repr=False)
     """Those that the rules declare. The points of a study have none."""
     play: Play | None = field(default=None, kw_only=True)
+    verdict: FightVerdict | None = field(default=None, kw_only=True)
 
     def to_pandas(self, table: Literal["summary", "units", "tallies"] = "summary") -> "DataFrame":
         """The summary has a row for each figure. `"units"` has each unit's survival, mean health and tallies.

@@ -1,7 +1,9 @@
 """What every result can do."""
 
 import html
+import io
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -68,12 +70,26 @@ class Tabular(Result):
 
 
 def frame(rows: Iterable[Iterable[object]], columns: Iterable[str]) -> "pandas.DataFrame":
+    table: pandas.DataFrame = _pandas().DataFrame([list(row) for row in rows], columns=list(columns))
+    return table
+
+
+def read_csv(text: str, texts: list[str]) -> "pandas.DataFrame":
+    """The titles and the columns `texts` lose the apostrophe that keeps a spreadsheet from reading a formula."""
+    guard, kinds = re.compile(r"^'(?=\s*[=+@-])"), dict.fromkeys(texts, str)
+    table: pandas.DataFrame = _pandas().read_csv(io.StringIO(text), dtype=kinds, keep_default_na=False, na_values=[""])
+    for column in texts:
+        table[column] = table[column].str.replace(guard, "", regex=True)
+    return table.rename(columns=lambda title: guard.sub("", title))
+
+
+def _pandas() -> Any:
     try:
         import pandas
     except ModuleNotFoundError as error:
-        error.add_note("`to_pandas` needs pandas: pip install pandas")
+        error.add_note("a data frame needs pandas: pip install pandas")
         raise
-    return pandas.DataFrame([list(row) for row in rows], columns=list(columns))
+    return pandas
 
 
 @cache

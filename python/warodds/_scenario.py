@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import Self, Unpack, cast
+from typing import TYPE_CHECKING, Self, Unpack, cast
 
 from . import _native
 from ._comparison import Comparison
@@ -12,9 +12,13 @@ from ._options import Assignments, Options, ReplayOptions, refuse_unknown, whole
 from ._plan import GamePlan
 from ._profile import Profile
 from ._replay import Replay
+from ._result import read_csv
 from ._running import run_job
 from ._studies import Advice, Matrix, Sweep, Tuning
 from ._writing import assignments, document, goal, names, value, values
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Path = str | PathLike[str]
 
@@ -55,6 +59,10 @@ class Scenario:
         scenario, drawn = self._with(options.get("set")), [histogram] if isinstance(histogram, str) else list(histogram)
         return run_job(Odds, lambda method: scenario.odds(drawn, method), options)
 
+    def fights(self, **options: Unpack[Options]) -> "DataFrame":
+        """A row for each sampled fight: its `run`, `winner` and `rounds`, the measures, and each unit's figures."""
+        return read_csv(run_job(Odds, self._with(options.get("set")).fights, options).to_csv(), texts=["winner"])
+
     def replay(
         self, run: int = 1, *, where: str | None = None, trace: bool = False, **options: Unpack[ReplayOptions]
     ) -> Replay:
@@ -75,8 +83,8 @@ class Scenario:
 
     def tune(
         self,
-        vary: Assignments,
-        goals: Assignments,
+        vary: Assignments | None = None,
+        goals: Assignments | None = None,
         *,
         budget: Assignments | None = None,
         top: int = 1,
@@ -84,6 +92,7 @@ class Scenario:
     ) -> Tuning:
         """The `top` values among `vary` for `goals`: `{"heroes": 0.75}`, `{"party": (0.6, 0.8)}` or `"TPK<3%"`.
 
+        A word of the rules' verdict is a goal too, such as `"hard"`. With nothing to `vary`, their knobs are turned.
         A `budget` such as `{"attacker.cost": 29}` limits what a side's units come to.
         """
         scenario, varied, aims = self._with(options.get("set")), assignments(vary, values), assignments(goals, goal)
@@ -94,10 +103,15 @@ class Scenario:
         """Whether its figures are as its `expect` says."""
         return run_job(TestRun, self._with(options.get("set")).test, options)
 
-    def advise(self, name: str, *, step: float | str | None = None, **options: Unpack[Options]) -> Advice:
-        """Every change of one `step` (1, or such as `"5%"`), ranked by what it does for the side or measure `name`."""
+    def advise(
+        self, name: str, *, step: float | str | None = None, all: bool = False, **options: Unpack[Options]
+    ) -> Advice:
+        """Every change of one `step` (1, or such as `"5%"`), ranked by what it does for the side or measure `name`.
+
+        If the rules mark some knobs, it turns only those, unless `all` is asked for.
+        """
         scenario, written = self._with(options.get("set")), None if step is None else value(step)
-        return run_job(Advice, lambda method: scenario.advise(name, written, method), options)
+        return run_job(Advice, lambda method: scenario.advise(name, written, all, method), options)
 
     def plan(self, **options: Unpack[Options]) -> GamePlan:
         """What the play of the `best` side gains, which options are real, and where the default goes wrong."""

@@ -70,6 +70,8 @@ class Goal:
     kind: Literal["near", "within", "max", "min"] = field(default="near", kw_only=True)
     low: float | None = field(default=None, kw_only=True)
     high: float | None = field(default=None, kw_only=True)
+    words: str | None = field(default=None, kw_only=True)
+    """What is wanted of the verdict. The other fields are then in its levels."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,7 @@ class Advice(Result):
     partial: bool
     warnings: list[str]
     play: Play | None = field(default=None, kw_only=True)
+    is_of_knobs: bool = field(default=False, kw_only=True)
 
     def to_pandas(self) -> "DataFrame":
         """A row for each change."""

@@ -26,6 +26,12 @@ impl Report {
         Self { result: result.clone(), csv: Some(Box::new(move || csv(&result))), error: None }
     }
 
+    /// The odds of some fights, whose CSV is those fights.
+    pub fn of_fights(mut fights: warodds::Fights) -> warodds::Result<Self> {
+        let rows: String = fights.by_ref().collect::<warodds::Result<_>>()?;
+        Ok(Self { csv: Some(Box::new(move || rows.clone())), ..Self::of(fights.odds) })
+    }
+
     pub fn of_replay(replay: warodds::Replay) -> Self {
         Self { error: replay.error.clone(), ..Self::of(replay) }
     }

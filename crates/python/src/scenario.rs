@@ -73,6 +73,10 @@ impl Scenario {
         })
     }
 
+    fn fights(&self, method: Method) -> PyResult<Job> {
+        self.start(&method, |scenario, options| Report::of_fights(scenario.fights(options)?))
+    }
+
     fn replay(&self, run: u64, wanted: Option<String>, trace: bool, method: Method) -> PyResult<Job> {
         self.start(&method, move |scenario, options| {
             let options = &if trace { options.clone().trace() } else { options.clone() };
@@ -107,8 +111,9 @@ impl Scenario {
         self.start(&method, |scenario, options| Ok(Report::with_csv(scenario.test(options)?, TestRun::to_csv)))
     }
 
-    fn advise(&self, name: String, step: Option<String>, method: Method) -> PyResult<Job> {
-        self.start(&method, move |scenario, options| scenario.advise(&name, step.as_deref(), options).map(Report::of))
+    fn advise(&self, name: String, step: Option<String>, is_of_all: bool, method: Method) -> PyResult<Job> {
+        let advise = if is_of_all { warodds::Scenario::advise_on_all } else { warodds::Scenario::advise };
+        self.start(&method, move |scenario, options| advise(scenario, &name, step.as_deref(), options).map(Report::of))
     }
 
     fn plan(&self, method: Method) -> PyResult<Job> {
