@@ -15,6 +15,8 @@ use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;
 use crate::program::op::{Operator, Reg};
 
+type KnownWords = Option<Vec<i64>>;
+
 /// Whether this could give two units with the same stats different answers, when it is asked about each.
 /// So could a variable that is not local.
 pub(super) fn looks_around(kind: &ExprKind, ty: &Type) -> bool {
@@ -128,8 +130,8 @@ impl Lowering<'_> {
     pub(super) fn alike_rows(
         &mut self,
         rows: Range<usize>,
-        work: &mut dyn FnMut(&mut Self, Reg) -> Result<Option<Vec<i64>>>,
-    ) -> Result<Vec<(Range<usize>, Option<Vec<i64>>)>> {
+        work: &mut impl FnMut(&mut Self, Reg) -> Result<KnownWords>,
+    ) -> Result<Vec<(Range<usize>, KnownWords)>> {
         const FEWEST_HALVED: usize = 32;
         let any_row = self.builder.register(Bounds::new(rows.start as i64, rows.end as i64 - 1));
         let words = work(self, any_row)?;
