@@ -23,6 +23,7 @@ pub struct Heat {
 }
 
 impl Heat {
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser lays the code out itself"))]
     pub fn of(program: &Program) -> Self {
         let mut counts = vec![[0; 2]; program.listing.len()];
         Interpreter::rehearse(program, |interpreter| std::mem::swap(&mut interpreter.branches, &mut counts));
