@@ -86,7 +86,7 @@ pub(super) fn verdict(odds: &Odds) -> Markup {
     let starts = outcomes.iter().scan(0.0, |end, (_, chance, _)| Some(std::mem::replace(end, *end + chance.p)));
     let parts: Vec<_> = outcomes.iter().zip(starts).collect();
     html! {
-        @if let Some([word, rest]) = odds.verdict_in_words() { p.verdict #word { "Verdict: " b { (word) } (rest) } }
+        @if let Some([word, rest]) = odds.verdict_in_words() { p #verdict { "Verdict: " b { (word) } (rest) } }
         p.verdict { (headline(odds)) }
         @if odds.any_unfinished() && !leads_unfinished { p #unfinished { (digits.percent(odds.unfinished.p)) " of fights " (fate) "." } }
         div.whole.chart { svg width="100%" height="40" role="img" aria-label="How the fights end" {
