@@ -5,7 +5,7 @@ use warodds_lang::diagnostic::FileId;
 use super::plan::{Plan, Request};
 use super::result::Play;
 use crate::common::command::{self, Input};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Source};
 use crate::sources::texts::Sources;
 
 pub(crate) struct About {
@@ -63,6 +63,24 @@ impl About {
 
     pub fn of_odds(scenario: &Scenario, seed: Option<u64>, play: Option<Play>, plan: &Plan) -> Self {
         Self { scenario: Some(scenario.clone()), play, ..Self::new(scenario, "odds", &[], seed, plan) }
+    }
+
+    /// For a study of all the armies of a library.
+    pub fn of_library(all: &Scenario, verb: &'static str, own: &[(&'static str, &str)], plan: &Plan) -> Self {
+        let mut inputs = own.to_vec();
+        if let Source::Library { lineup, .. } = &all.source {
+            for (name, text) in [
+                ("rules", &lineup.rules),
+                ("scenario", &lineup.scenario),
+                ("budget", &lineup.budget),
+                ("units", &lineup.units),
+                ("against", &lineup.against),
+            ] {
+                inputs.extend(text.as_deref().map(|text| (name, text)));
+            }
+            inputs.extend(lineup.columns.iter().map(|column| ("column", column.as_str())));
+        }
+        Self::new(all, verb, &inputs, Some(plan.seed), plan)
     }
 
     /// The command that repeats it.

@@ -25,7 +25,7 @@ const LARGEST_LIBRARY: usize = 2000;
 /// How many of those get a warning of their own.
 const MOST_NAMED: usize = 10;
 pub(crate) const LARGEST_ARMY: usize = MOST_UNITS / 2;
-const SIDES: [&str; 2] = ["first", "second"];
+pub(crate) const SIDES: [&str; 2] = ["first", "second"];
 
 /// A scenario with a side for each list of armies, so that a setting can reach any of them.
 ///
@@ -236,18 +236,31 @@ pub(crate) fn unbought(all: &Scenario) -> Result<Vec<String>> {
     Ok(absences(&faults).into_iter().map(|warning| all.sources.error(warning).summary()).collect())
 }
 
+/// The armies of `all` that take part.
+pub(crate) fn bought(all: &Scenario) -> impl Iterator<Item = (Army, &Entry)> {
+    all.entries()
+        .enumerate()
+        .filter(|(_, entry)| entry.count > 0)
+        .map(|(unit, entry)| (Army { unit, count: entry.count }, entry))
+}
+
 /// Two armies of `all`, as a fight.
 pub(crate) fn duel(all: &Scenario, pair: [Army; 2]) -> Scenario {
-    let entries: Vec<&Entry> = all.entries().collect();
-    let sides = SIDES.into_iter().zip(pair).map(|(name, Army { unit, count })| Side {
-        name: name.into(),
-        span: entries[unit].span,
-        entries: vec![Entry { count, ..entries[unit].clone() }],
-        stats: None,
-    });
-    let mut duel = Scenario { sides: sides.collect(), ..all.clone() };
+    let mut duel = teams(all, [&pair[..1], &pair[1..]]);
     if let Source::Library { pair: chosen, .. } = &mut duel.source {
         *chosen = Some(pair);
     }
     duel
+}
+
+/// Some armies of `all` against some others. Unlike a duel, it cannot travel to a cluster on its own.
+pub(crate) fn teams(all: &Scenario, teams: [&[Army]; 2]) -> Scenario {
+    let entries: Vec<&Entry> = all.entries().collect();
+    let sides = SIDES.into_iter().zip(teams).map(|(name, armies)| Side {
+        name: name.into(),
+        span: armies.first().map_or(all.origin, |army| entries[army.unit].span),
+        entries: armies.iter().map(|&Army { unit, count }| Entry { count, ..entries[unit].clone() }).collect(),
+        stats: None,
+    });
+    Scenario { sides: sides.collect(), ..all.clone() }
 }

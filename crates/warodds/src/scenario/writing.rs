@@ -8,6 +8,9 @@ use warodds_lang::types::Type;
 use super::values::stats;
 use crate::common::text::{toml_key, toml_string};
 
+/// Stands for a value that only the fight works out.
+pub(crate) const WORKED_OUT: &str = "…";
+
 /// A value as a scenario writes it.
 pub(crate) fn to_toml(rules: &Rules, ty: &Type, datum: &Datum) -> String {
     let table =
@@ -68,7 +71,7 @@ pub(crate) fn to_plain(rules: &Rules, ty: &Type, datum: &Datum) -> String {
         (_, Datum::Number(value)) => number::show(*value),
         (_, Datum::Real(value)) => value.to_string(),
         (_, Datum::Bool(value)) => value.to_string(),
-        (_, Datum::Derived(_)) => "…".into(),
+        (_, Datum::Derived(_)) => WORKED_OUT.into(),
         (_, Datum::Text(text) | Datum::Named(text)) => text.to_string(),
         (_, Datum::Dice(dice)) => dice.to_string(),
         (Type::Enum(id), Datum::Variant(variant)) => rules.variant_keys(*id)[*variant].clone(),

@@ -1,6 +1,6 @@
 //! The knobs that the rules mark, with the values that each can take in one scenario.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::Span;
 use warodds_lang::number;
@@ -8,6 +8,7 @@ use warodds_lang::order::Order;
 
 use super::vary::Grid;
 use crate::common::error::Result;
+use crate::scenario::edit::is_signed_share;
 use crate::scenario::{Scenario, path, writing};
 
 const MOST_VALUES: usize = 200;
@@ -17,6 +18,10 @@ pub(crate) struct Knob {
     /// In order, and with the scenario's own among them.
     pub values: Vec<String>,
     pub own: usize,
+    /// Whether those are changes to its value, and not values.
+    pub is_relative: bool,
+    /// The least and the greatest change that were asked for, if all are shares of its value.
+    pub shares: Option<(f64, f64)>,
 }
 
 impl Knob {
@@ -60,23 +65,37 @@ fn of_owner(scenario: &Scenario, owner: &str, varied: &str) -> Result<Vec<Knob>>
 }
 
 /// `None` if its path leads to no one value. It keeps only the values that the scenario can take, and no count of 0.
-fn knob(scenario: &Scenario, varied: &str) -> Result<Option<Knob>> {
+pub(crate) fn knob(scenario: &Scenario, varied: &str) -> Result<Option<Knob>> {
     let only = |scenario: &Scenario| {
         let values = read(scenario, varied);
         values.first().filter(|first| values.iter().all(|value| value == *first)).cloned()
     };
     let Some(own) = only(scenario) else { return Ok(None) };
     let axis = Grid::new(scenario, &[varied])?.axes.remove(0);
-    let changed = axis.values.iter().take(MOST_VALUES).map(|value| scenario.with(&[format!("{}={value}", axis.path)]));
-    let mut values = Vec::from_iter(changed.flatten().filter_map(|changed| only(&changed)));
+    let spread = axis.values.iter().step_by(axis.values.len().div_ceil(MOST_VALUES));
+    let changed = spread.filter_map(|value| Some((value, scenario.with(&[format!("{}={value}", axis.path)]).ok()?)));
+    // A stat that the fight works out has no value yet, so its changes stay as they are written.
+    let is_relative = own == writing::WORKED_OUT;
+    let (own, path, mut values): (String, &str, Vec<String>) = match is_relative {
+        true => (
+            if axis.path.ends_with(['+', '-']) { "0" } else { "+0%" }.into(),
+            &axis.path,
+            changed.map(|it| it.0.clone()).collect(),
+        ),
+        false => (own, axis.path.trim_end_matches(['+', '-']), changed.filter_map(|it| only(&it.1)).collect()),
+    };
     values.retain(|value| !axis.is_count() || value != "0");
-    values.push(own.clone());
-    let mut values = Vec::from_iter(indexmap::IndexSet::<String>::from_iter(values));
+    let mut values = Vec::from_iter(IndexSet::<String>::from_iter(values.into_iter().chain([own.clone()])));
     if values.iter().all(|value| number::parse(value).is_ok()) {
         values.order_by_key(|value| number::parse(value).ok());
     }
     let own = values.iter().position(|value| *value == own).expect("it was added");
-    Ok(Some(Knob { path: axis.path.trim_end_matches(['+', '-']).into(), values, own }))
+    let share = |value: &String| number::parse(value).ok().filter(|_| is_signed_share(value)).map(number::to_float);
+    let shares = axis
+        .values
+        .iter()
+        .try_fold((0.0, 0.0), |(least, most): (f64, f64), value| share(value).map(|it| (least.min(it), most.max(it))));
+    Ok(Some(Knob { path: path.into(), values, own, is_relative, shares }))
 }
 
 /// The values at the path that `varied` starts with, as a setting takes them.

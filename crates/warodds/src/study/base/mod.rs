@@ -2,8 +2,9 @@
 //!
 //! A [`Study`] shares the points out, and words the warnings about them. [`vary`] makes a grid of points, and a
 //! [`target`] picks one figure from the odds at each [`point`]. [`futility`] finds the values that do nothing at any, and
-//! [`knobs`] those that the rules would have a person change.
+//! [`knobs`] those that the rules would have a person change. [`bouts`] score the units of a library.
 
+pub(super) mod bouts;
 pub(super) mod futility;
 pub(super) mod knobs;
 pub(super) mod point;
@@ -22,7 +23,10 @@ use crate::run::plan::{Plan, Progress, Request};
 use crate::run::question::Question;
 use crate::run::result::Play;
 use crate::run::survey::{Answers, Survey};
+use crate::run::worker::{Known, known};
 use crate::scenario::Scenario;
+
+pub(super) const QUESTIONS: &[Known] = &[known::<bouts::Bouts>()];
 
 const MOST_RUNS: u128 = 10_000_000_000_000;
 

@@ -19,7 +19,7 @@ use crate::run::result::Play;
 use crate::run::worker::{Known, known};
 use crate::scenario::armies::{self, Budget};
 use crate::scenario::lineup::Army;
-use crate::scenario::{Entry, Scenario, Source};
+use crate::scenario::{Entry, Scenario};
 use crate::study::base::{Study, futility, unless_all_failed};
 use question::Duels;
 use result::{Matrix, Standing};
@@ -80,25 +80,8 @@ pub(crate) fn matrix(all: &Scenario, plan: &Plan) -> Result<Matrix> {
         matches,
         partial: study.is_partial(),
         warnings: study.warnings(warnings, play.as_ref(), &failures, cut_off),
-        about: about(all, plan).with(play).into(),
+        about: About::of_library(all, "matrix", &[], plan).with(play).into(),
     })
-}
-
-fn about(all: &Scenario, plan: &Plan) -> About {
-    let mut inputs = Vec::new();
-    if let Source::Library { lineup, .. } = &all.source {
-        for (name, text) in [
-            ("rules", &lineup.rules),
-            ("scenario", &lineup.scenario),
-            ("budget", &lineup.budget),
-            ("units", &lineup.units),
-            ("against", &lineup.against),
-        ] {
-            inputs.extend(text.as_deref().map(|text| (name, text)));
-        }
-        inputs.extend(lineup.columns.iter().map(|column| ("column", column.as_str())));
-    }
-    About::new(all, "matrix", &inputs, Some(plan.seed), plan)
 }
 
 /// The armies list by list, best first, and their standings.
