@@ -172,27 +172,32 @@ pub enum Command {
     },
     /// Every unit of a library against every other, and what each is worth
     Matrix {
-        /// A library in TOML or CSV, or a built-in one
-        library: PathBuf,
-        /// Built-in rules, or a rules file [default: those that the library names]
-        #[arg(long)]
-        rules: Option<PathBuf>,
-        /// Use this scenario's rules, params, records, columns and best play
-        #[arg(long, value_name = "FILE", conflicts_with = "rules")]
-        scenario: Option<PathBuf>,
-        /// Take only these: names or a filter, as in Ogre,Troll or "creature=undead and challenge<=3"
-        #[arg(long, value_name = "LIST")]
-        units: Option<String>,
+        #[command(flatten)]
+        roster: Roster,
         /// Match them against these, and not against each other
         #[arg(long, value_name = "LIST")]
         against: Option<String>,
-        /// Field armies of equal cost in place of single units, and find each unit's fair cost
-        #[arg(long, value_name = "COLUMN=AMOUNT")]
-        budget: Option<String>,
+        /// Fight random teams of this many units, and find what each unit and each pair adds to one
+        #[arg(long, value_name = "N", conflicts_with = "against")]
+        teams: Option<usize>,
         #[command(flatten)]
-        columns: Columns,
+        forms: TableForms,
         #[command(flatten)]
-        settings: Settings,
+        method: Method,
+    },
+    /// Find small changes that make the units of a library even
+    Balance {
+        #[command(flatten)]
+        roster: Roster,
+        /// A stat of every unit or of one, and how far it may change: "*.health=-50%..+50%", Knight.attack=3..6
+        #[arg(long = "vary", value_name = "PATH=VALUES", required = true)]
+        varied: Vec<String>,
+        /// The band for every match, or for each unit's score against the field: scores=48%..52%
+        #[arg(long, value_name = "NAME=BAND", default_value = "matchups=45%..55%")]
+        goal: String,
+        /// Also write the library with its changes to this file
+        #[arg(long, value_name = "FILE")]
+        write: Option<PathBuf>,
         #[command(flatten)]
         forms: TableForms,
         #[command(flatten)]
@@ -278,6 +283,28 @@ pub enum Import {
 pub struct Fight {
     /// A scenario file, or a built-in example such as dragon-rescue
     pub scenario: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Roster {
+    /// A library in TOML or CSV, or a built-in one
+    pub library: PathBuf,
+    /// Built-in rules, or a rules file [default: those that the library names]
+    #[arg(long)]
+    pub rules: Option<PathBuf>,
+    /// Use this scenario's rules, params, records, columns and best play
+    #[arg(long, value_name = "FILE", conflicts_with = "rules")]
+    pub scenario: Option<PathBuf>,
+    /// Take only these: names or a filter, as in Ogre,Troll or "creature=undead and challenge<=3"
+    #[arg(long, value_name = "LIST")]
+    pub units: Option<String>,
+    /// Field armies of equal cost in place of single units. A matrix then finds each unit's fair cost
+    #[arg(long, value_name = "COLUMN=AMOUNT")]
+    pub budget: Option<String>,
+    #[command(flatten)]
+    pub columns: Columns,
     #[command(flatten)]
     pub settings: Settings,
 }

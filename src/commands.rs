@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use warodds::{Odds, Options, Report, Scenario, Shipped, Tournament, War};
 
-use crate::arguments::{Arguments, Command, Fight, Forms, Import, Settings, TableForms, with};
+use crate::arguments::{Arguments, Command, Fight, Forms, Import, Roster, Settings, TableForms, with};
 use crate::output::{self, Failure};
 use crate::progress::watched;
 
@@ -105,18 +105,23 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let (scenario, options) = (load(&fight)?, with(Options::new().usual_seed(1), seed, Options::seed));
             show(&watched(with(options, runs, Options::runs), |options| scenario.profile(options))?, &forms)
         }
-        Command::Matrix { library, rules, scenario, units, against, budget, columns, settings, forms, method } => {
-            let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
-            let mut tournament = match scenario {
-                Some(scenario) => Tournament::load_within(library, scenario, budget, &columns.titles, units, against)?,
-                None => Tournament::load_some(library, rules.as_deref(), budget, &columns.titles, units, against)?,
-            };
-            output::refuse_to_overwrite(tournament.files(), &outputs)?;
-            for setting in &settings.values {
-                tournament.set(setting)?;
-            }
+        Command::Matrix { roster, teams: Some(size), forms, method, .. } => {
+            let tournament = load_roster(&roster, None, &outputs)?;
+            let teams = watched(method.options(), |options| tournament.teams(size, options))?;
+            show_table(&teams, || teams.to_csv(), &forms).and(unless_partial(teams.partial))
+        }
+        Command::Matrix { roster, against, teams: None, forms, method } => {
+            let tournament = load_roster(&roster, against.as_deref(), &outputs)?;
             let matrix = watched(method.options(), |options| tournament.matrix(options))?;
             show_table(&matrix, || matrix.to_csv(), &forms).and(unless_partial(matrix.partial))
+        }
+        Command::Balance { roster, varied, goal, write, forms, method } => {
+            let tournament = load_roster(&roster, None, &outputs)?;
+            let balance = watched(method.options(), |options| tournament.balance(&varied, &goal, options))?;
+            let shown = show_table(&balance, || balance.to_csv(), &forms);
+            let Some(file) = write else { return shown };
+            let library = balance.library()?;
+            save(Some(&file), || library.into()).and(shown)
         }
         Command::Import(Import::Monsters { file }) => {
             let imported = warodds::read_monsters(file)?;
@@ -165,11 +170,13 @@ fn outputs(command: &Command) -> Vec<PathBuf> {
         | Command::Test { forms, .. }
         | Command::Tune { forms, .. }
         | Command::Sweep { forms, .. }
+        | Command::Balance { forms, .. }
         | Command::Matrix { forms, .. } => (&forms.csv, &forms.forms),
         _ => return Vec::new(),
     };
-    let fights = if let Command::Odds { fights, .. } = command { fights } else { &None };
-    output.iter().chain(&forms.html).chain(fights).cloned().collect()
+    let own =
+        if let Command::Odds { fights: own, .. } | Command::Balance { write: own, .. } = command { own } else { &None };
+    output.iter().chain(&forms.html).chain(own).cloned().collect()
 }
 
 fn load_scenario(path: &Path, settings: &[String], outputs: &[PathBuf]) -> Result<Scenario, Failure> {
@@ -180,6 +187,20 @@ fn load_scenario(path: &Path, settings: &[String], outputs: &[PathBuf]) -> Resul
     }
     // A setting may name other rules.
     output::refuse_to_overwrite(scenario.files(), outputs).map(|()| scenario)
+}
+
+fn load_roster(roster: &Roster, against: Option<&str>, outputs: &[PathBuf]) -> Result<Tournament, Failure> {
+    let Roster { library, rules, scenario, units, budget, columns, settings } = roster;
+    let [budget, units] = [budget, units].map(Option::as_deref);
+    let mut tournament = match scenario {
+        Some(scenario) => Tournament::load_within(library, scenario, budget, &columns.titles, units, against)?,
+        None => Tournament::load_some(library, rules.as_deref(), budget, &columns.titles, units, against)?,
+    };
+    output::refuse_to_overwrite(tournament.files(), outputs)?;
+    for setting in &settings.values {
+        tournament.set(setting)?;
+    }
+    Ok(tournament)
 }
 
 fn load_war(path: &Path, settings: &Settings) -> warodds::Result<War> {

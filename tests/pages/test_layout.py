@@ -14,6 +14,8 @@ CROWDED = [
     f"tune dragon-rescue --vary Pirate.health=-20%..+20%:5% --vary Timmy.health=20,30 --goal heroes=75% {SAMPLED}",
     f"matrix names.csv --rules gauntlet {SAMPLED}",
     "matrix d20 --runs 10 --seed 1",
+    "matrix names.csv --rules gauntlet --teams 2 --runs 1 --seed 1",
+    f"balance names.csv --rules gauntlet --vary *.health=-50%..+50%:25% --goal scores=40%..60% {SAMPLED}",
     "matrix d20 --units Ogre,Troll --against name=*3 --budget cost=2000 --runs 10 --seed 1",
     f"tune party --vary 'Ogre.like=* where name=*zombie' --goal party=80%..100% --top 2 {SAMPLED}",
     f"plan risk --best defender --set Blue.name={CJK * 3}",

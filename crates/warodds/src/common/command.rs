@@ -55,6 +55,8 @@ pub(crate) const COMPARE_WITH_SOMETHING: &str =
     "`compare` needs a second scenario, or a change to the first, as in --with Hero.health=40";
 pub(crate) const FIGHTS_ARE_SAMPLED: &str = "exact odds have no single fights: give --runs or --within";
 pub(crate) const ONLY_KNOBS: &str = "These are the knobs that the rules mark. --all tries every value.";
+pub(crate) const VARY_UNITS: &str = "vary a stat of every unit or of one, as in --vary \"*.health=-50%..+50%\"";
+pub(crate) const FEWER_TO_BALANCE: &str = "pick some with --units, by name or as in --units \"cost<=100\"";
 pub(crate) const GIVE_A_GOAL: &str = "`tune` needs a goal, as in --goal heroes=75%";
 
 pub(crate) fn how_to_replay(seed: u64, run: u64) -> String {

@@ -8,12 +8,14 @@ use crate::replay::story::Replay;
 use crate::report::{html, json, terminal};
 use crate::roll::result::Rolls;
 use crate::study::advise::result::Advice;
+use crate::study::balance::result::Balance;
 use crate::study::compare::result::Comparison;
 use crate::study::expect::result::TestRun;
 use crate::study::matrix::result::Matrix;
 use crate::study::plan::result::GamePlan;
 use crate::study::profile::result::Profile;
 use crate::study::sweep::result::Sweep;
+use crate::study::teams::result::Teams;
 use crate::study::tune::result::Tuning;
 
 /// The forms that every result can take.
@@ -71,6 +73,8 @@ reports! {
     Tuning => terminal::tune::render, html::tune::page;
     Advice => terminal::advise::render, html::advise::page;
     Matrix => terminal::matrix::render, html::matrix::page;
+    Teams => terminal::teams::render, html::teams::page;
+    Balance => terminal::balance::render, html::balance::page;
     GamePlan => terminal::plan::render, html::plan::page;
     Comparison => terminal::compare::render, html::compare::page;
     TestRun => terminal::expect::render, html::expect::page;

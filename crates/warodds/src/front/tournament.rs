@@ -8,7 +8,9 @@ use crate::common::error::Result;
 use crate::scenario::lineup::Lineup;
 use crate::scenario::{Scenario, armies};
 use crate::sources::loader::Loader;
+use crate::study::balance::{self, result::Balance};
 use crate::study::matrix::{self, result::Matrix};
+use crate::study::teams::{self, result::Teams};
 
 /// The units of a library, ready to be matched against each other.
 #[derive(Clone, Debug)]
@@ -112,5 +114,23 @@ impl Tournament {
     /// If there are too many, if none is valid, or if the budget buys fewer than two armies.
     pub fn matrix(&self, options: &Options) -> Result<Matrix> {
         matrix::matrix(&self.all, &options.plan([&self.all])?)
+    }
+
+    /// Fights random teams of `size` units, and finds what each unit and each pair adds to one.
+    ///
+    /// # Errors
+    /// If there are too few units for such teams, if there are two lists, or if no match is valid.
+    pub fn teams(&self, size: usize, options: &Options) -> Result<Teams> {
+        teams::teams(&self.all, size, &options.plan([&self.all])?)
+    }
+
+    /// Finds small changes among `varied`, such as `["*.health=-50%..+50%"]`, that meet a `goal`: `matchups=45%..55%` for every
+    /// match, or `scores=45%..55%` for each unit's mean.
+    ///
+    /// # Errors
+    /// If a path, its values or the goal is wrong, or if the rules fail in a match of the units as they are.
+    pub fn balance(&self, varied: &[impl AsRef<str>], goal: &str, options: &Options) -> Result<Balance> {
+        let varied = Vec::from_iter(varied.iter().map(AsRef::as_ref));
+        balance::balance(&self.all, &varied, goal, &options.plan([&self.all])?)
     }
 }

@@ -7,6 +7,7 @@ use super::bins;
 use crate::common::text::visible;
 use crate::odds::figures::{Distribution, Mean, Measure, Method, Odds, Probability};
 use crate::roll::result::{Roll, Rolls};
+use crate::study::balance::result::{Adjustment, Balance};
 use crate::study::base::target::Target;
 use crate::study::base::vary::{Settings, to_text};
 use crate::study::compare::result::{Comparison, Difference};
@@ -14,6 +15,7 @@ use crate::study::expect::result::TestRun;
 use crate::study::fights::result::{End, Heading, Row};
 use crate::study::matrix::result::{Matrix, Standing};
 use crate::study::sweep::result::Sweep;
+use crate::study::teams::result::Teams;
 use crate::study::tune::result::Tuning;
 
 /// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
@@ -190,7 +192,11 @@ fn figure_cells(target: &Target, odds: &Odds) -> Vec<String> {
 }
 
 fn value_cells(set: &Settings) -> Vec<String> {
-    set.values().map(|value| if value.is_number() { value.to_string() } else { as_text(&to_text(value)) }).collect()
+    set.values().map(value_cell).collect()
+}
+
+fn value_cell(value: &serde_json::Value) -> String {
+    if value.is_number() { value.to_string() } else { as_text(&to_text(value)) }
 }
 
 impl Sweep {
@@ -248,6 +254,37 @@ impl Matrix {
             row
         });
         write([titles.split(' ').map(String::from).collect()].into_iter().chain(rows))
+    }
+}
+
+impl Balance {
+    /// A row for each change: `unit, stat, from, to, share, score_before, score`. A unit with none has one, with no stat.
+    pub fn to_csv(&self) -> String {
+        let mut rows =
+            vec![["unit", "stat", "from", "to", "share", "score_before", "score"].map(String::from).to_vec()];
+        for unit in &self.units {
+            let changes = self.changes.iter().filter(|change| change.unit == unit.name);
+            let cells =
+                |it: &Adjustment| [as_text(&it.stat), value_cell(&it.from), value_cell(&it.to), it.share.to_string()];
+            let mut changes = Vec::from_iter(changes.map(cells));
+            changes.resize(changes.len().max(1), Default::default());
+            let (name, scores) = ([as_text(&unit.name)], [unit.before, unit.score].map(|score| score.to_string()));
+            rows.extend(changes.iter().map(|change| [&name[..], change, &scores].concat()));
+        }
+        write(rows.into_iter())
+    }
+}
+
+impl Teams {
+    /// A row for each unit and each pair: `unit, with, effect, low, high, score`. A pair's effect is its synergy.
+    pub fn to_csv(&self) -> String {
+        let row = |names: [&str; 2], effect: Mean, score: Mean| {
+            [&names.map(as_text)[..], &estimate(Some(effect)), &[score.mean.to_string()]].concat()
+        };
+        let units = self.units.iter().map(|unit| row([&unit.name, ""], unit.effect, unit.score));
+        let pairs = self.pairs.iter().map(|pair| row([&pair.units[0], &pair.units[1]], pair.synergy, pair.score));
+        let titles = ["unit", "with", "effect", "low", "high", "score"].map(String::from).to_vec();
+        write([titles].into_iter().chain(units).chain(pairs))
     }
 }
 

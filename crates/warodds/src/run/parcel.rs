@@ -56,6 +56,13 @@ impl Parcel {
     }
 }
 
+/// The same scenario, as it would be if its own file, which is the first, had this text.
+pub(crate) fn with_own_text(scenario: &Scenario, text: &str) -> Result<Scenario> {
+    let mut parcel = Parcel::of(scenario);
+    parcel.files.iter_mut().take(1).for_each(|file| file.text = text.into());
+    parcel.open()
+}
+
 /// A text from which [`unpack`] makes the same scenario, in the same version of warodds.
 pub fn pack(scenario: &Scenario) -> String {
     format!("{VERSION} {}", encode(&Parcel::of(scenario)))

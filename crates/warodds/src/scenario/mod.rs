@@ -10,7 +10,7 @@
 //! | Lower it for the engines | [`fight`], with the cells of its [`tables`]. [`faults`] explains an error in one, and its [`shape`] says which others it can share a program with |
 //! | Warn of values that do nothing | [`unused`] |
 //! | Make the duels of a matrix | [`armies`], from a [`lineup`] |
-//! | Turn values back into text | [`writing`], and [`layers`] for a unit without one of its own values |
+//! | Turn values back into text | [`writing`], [`rewriting`] for a library's own text, and [`layers`] for a unit without one of its own values |
 
 mod alter;
 pub(crate) mod amendment;
@@ -38,6 +38,7 @@ mod parts;
 pub(crate) mod path;
 pub(crate) mod read;
 pub(crate) mod reader;
+pub(crate) mod rewriting;
 pub(crate) mod selection;
 pub(crate) mod set;
 pub(crate) mod shape;

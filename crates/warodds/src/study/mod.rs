@@ -7,6 +7,7 @@
 
 pub(crate) mod advise;
 pub(crate) mod assumptions;
+pub(crate) mod balance;
 pub(crate) mod base;
 pub(crate) mod compare;
 pub(crate) mod expect;
@@ -15,10 +16,18 @@ pub(crate) mod matrix;
 pub(crate) mod plan;
 pub(crate) mod profile;
 pub(crate) mod sweep;
+pub(crate) mod teams;
 pub(crate) mod tune;
 
 use crate::run::worker::Known;
 
 /// What each study can ask of a cluster.
-pub(crate) const QUESTIONS: &[&[Known]] =
-    &[advise::QUESTIONS, compare::QUESTIONS, fights::QUESTIONS, matrix::QUESTIONS, sweep::QUESTIONS, tune::QUESTIONS];
+pub(crate) const QUESTIONS: &[&[Known]] = &[
+    advise::QUESTIONS,
+    base::QUESTIONS,
+    compare::QUESTIONS,
+    fights::QUESTIONS,
+    matrix::QUESTIONS,
+    sweep::QUESTIONS,
+    tune::QUESTIONS,
+];

@@ -55,6 +55,7 @@ mod reals;
 mod released;
 mod reports;
 mod roll;
+mod rosters;
 mod running;
 mod scenarios;
 mod sheets;

@@ -3,6 +3,7 @@
 //! Each result has a file with its `page`, which puts [`charts`] and tables in the frame that this file has.
 
 pub(crate) mod advise;
+pub(crate) mod balance;
 mod board;
 mod charts;
 mod colours;
@@ -15,6 +16,7 @@ pub(crate) mod profile;
 pub(crate) mod replay;
 pub(crate) mod roll;
 pub(crate) mod sweep;
+pub(crate) mod teams;
 mod thinning;
 pub(crate) mod tune;
 

@@ -1,6 +1,7 @@
 //! Text for a terminal. Each result has a file with its `render`, built from the cells, tables and bars in this one.
 
 pub(crate) mod advise;
+pub(crate) mod balance;
 mod board;
 pub(crate) mod compare;
 pub(crate) mod expect;
@@ -12,6 +13,7 @@ pub(crate) mod profile;
 pub(crate) mod replay;
 pub(crate) mod roll;
 pub(crate) mod sweep;
+pub(crate) mod teams;
 pub(crate) mod tune;
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
