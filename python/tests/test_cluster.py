@@ -70,6 +70,18 @@ def test_a_matrix_is_the_same(budget, runs, client, house):
     assert_same(client, lambda **on: warodds.matrix(library, rules, budget=budget, runs=runs, seed=1, **on))
 
 
+def test_teams_and_a_balance_are_the_same(client, house):
+    library, rules = house.with_name("units.csv"), house.with_name("house.rules")
+    assert_same(client, lambda **on: warodds.teams(library, rules, size=2, runs=2, seed=1, **on))
+    vary = "*.health=-80%..+200%:10%"
+    assert_same(client, lambda **on: warodds.balance(library, rules, vary=vary, runs=300, seed=1, **on))
+
+
+def test_single_fights_are_the_same(client, house):
+    fight = warodds.load(house)
+    assert fight.fights(runs=999, seed=1, client=client).equals(fight.fights(runs=999, seed=1))
+
+
 def test_built_in_rules_libraries_and_scripted_moves_travel(client):
     assert_same(client, lambda **on: warodds.load("party").odds(runs=20_000, seed=1, **on))
     war = warodds.load("middle-earth").set("max_rounds=40")

@@ -26,6 +26,7 @@ from ._figures import (
     VerdictSign,
 )
 from ._imports import import_characters, import_monsters
+from ._libraries import balance, matrix, teams
 from ._maps import Map, Move, Tile, TileChange
 from ._options import Options, Progress, ReplayOptions
 from ._plan import Decision, GamePlan, Mistake, OptionUse, SideScore
@@ -33,13 +34,19 @@ from ._profile import Profile, ProfilePart, ProfileTrait
 from ._replay import Choice, ChoiceOption, Line, Replay, UnitStory
 from ._result import Result
 from ._rolls import RollChance, Rolls, RollTotal, roll
-from ._scenario import Scenario, compare, load, matrix, run_tests
+from ._rosters import Adjustment, Balance, BalancedMatch, BalancedUnit, BalanceGoal, TeamPair, Teams, TeamUnit
+from ._scenario import Scenario, compare, load, run_tests
 from ._studies import Advice, Best, Change, Goal, Match, Matrix, Point, Standing, Sweep, Trial, Tuning
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Adjustment",
     "Advice",
+    "Balance",
+    "BalanceGoal",
+    "BalancedMatch",
+    "BalancedUnit",
     "Best",
     "Alternative",
     "Change",
@@ -92,6 +99,9 @@ __all__ = [
     "Sweep",
     "Table",
     "TableRow",
+    "TeamPair",
+    "TeamUnit",
+    "Teams",
     "TestRun",
     "TestedFile",
     "TooLargeError",
@@ -102,6 +112,7 @@ __all__ = [
     "UnitOdds",
     "UnitStory",
     "VerdictSign",
+    "balance",
     "compare",
     "import_characters",
     "import_monsters",
@@ -109,4 +120,5 @@ __all__ = [
     "matrix",
     "roll",
     "run_tests",
+    "teams",
 ]

@@ -2,6 +2,7 @@ from os import PathLike
 from typing import Self, final
 
 from ._errors import Error
+from ._libraries import Roster
 from ._options import Method
 
 __all__ = [
@@ -11,11 +12,13 @@ __all__ = [
     "Report",
     "Scenario",
     "Worker",
+    "balance",
     "compare",
     "import_characters",
     "import_monsters",
     "matrix",
     "roll",
+    "teams",
     "test",
 ]
 
@@ -70,15 +73,9 @@ class Scenario:
 
 def compare(scenarios: list[Scenario], method: Method) -> Job: ...
 def test(paths: list[str | PathLike[str]], settings: list[str], method: Method) -> Job: ...
-def matrix(
-    library: str | PathLike[str],
-    rules_or_scenario: tuple[str | PathLike[str] | None, str | PathLike[str] | None],
-    budget: str | None,
-    columns: list[str],
-    lists: tuple[str | None, str | None],
-    settings: list[str],
-    method: Method,
-) -> Job: ...
+def matrix(roster: Roster, method: Method) -> Job: ...
+def teams(roster: Roster, size: int, method: Method) -> Job: ...
+def balance(roster: Roster, varied: list[str], goal: str, method: Method) -> Job: ...
 def roll(dice: list[str]) -> Report: ...
 def import_characters(path: str | PathLike[str]) -> tuple[str, list[str]]: ...
 def import_monsters(path: str | PathLike[str]) -> tuple[str, list[str]]: ...

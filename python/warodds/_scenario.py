@@ -14,8 +14,8 @@ from ._profile import Profile
 from ._replay import Replay
 from ._result import read_csv
 from ._running import run_job
-from ._studies import Advice, Matrix, Sweep, Tuning
-from ._writing import assignments, document, goal, names, value, values
+from ._studies import Advice, Sweep, Tuning
+from ._writing import assignments, document, goal, value, values
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -163,31 +163,3 @@ def run_tests(*paths: Path, **options: Unpack[Options]) -> TestRun:
     Without a `seed`, it is 1."""
     settings = assignments(options.get("set"), value)
     return run_job(TestRun, lambda method: _native.test(list(paths), settings, method), options)
-
-
-def matrix(
-    library: Path,
-    rules: Path | None = None,
-    *,
-    scenario: Path | None = None,
-    budget: str | Mapping[str, float] | None = None,
-    columns: Mapping[str, str] | None = None,
-    units: str | Iterable[str] | None = None,
-    against: str | Iterable[str] | None = None,
-    **options: Unpack[Options],
-) -> Matrix:
-    """Every unit of a library against every other.
-
-    A `budget` such as `{"cost": 1000}` buys armies of equal cost. `columns` such as `{"strength": "Sp. Atk"}` says
-    which column of a sheet has a stat. `units` picks some by name or by a filter such as `"creature=undead"`, and
-    `against` gives them opponents. In place of `rules`, a `scenario` file gives its rules, params, records, columns
-    and best play.
-    """
-    if rules is not None and scenario is not None:
-        raise TypeError("give rules or a scenario, and not both")
-    spending = None if budget is None else ", ".join(assignments(budget, value))
-    titles, settings = assignments(columns, str), assignments(options.get("set"), value)
-    lists, setting = (names(units), names(against)), (rules, scenario)
-    return run_job(
-        Matrix, lambda method: _native.matrix(library, setting, spending, titles, lists, settings, method), options
-    )

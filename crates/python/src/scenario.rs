@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use warodds::{Comparison, Matrix, Odds, Options, Sweep, TestRun, Tournament, Tuning, cluster};
+use warodds::{Comparison, Matrix, Odds, Options, Sweep, Teams, TestRun, Tournament, Tuning, cluster};
 
 use crate::job::{Job, Method};
 use crate::report::Report;
@@ -140,25 +140,42 @@ pub fn test(paths: Vec<PathBuf>, settings: Vec<String>, method: Method) -> PyRes
     })
 }
 
-#[pyfunction]
-pub fn matrix(
+/// A library, and who of it takes part under what.
+#[derive(FromPyObject)]
+pub struct Roster {
     library: PathBuf,
-    rules_or_scenario: (Option<PathBuf>, Option<PathBuf>),
+    rules: Option<PathBuf>,
+    scenario: Option<PathBuf>,
     budget: Option<String>,
     columns: Vec<String>,
-    lists: (Option<String>, Option<String>),
+    units: Option<String>,
+    against: Option<String>,
     settings: Vec<String>,
-    method: Method,
-) -> PyResult<Job> {
-    Job::start(&method, move |options| {
-        let [budget, units, against] = [&budget, &lists.0, &lists.1].map(Option::as_deref);
-        let mut tournament = match rules_or_scenario {
-            (_, Some(scenario)) => Tournament::load_within(library, scenario, budget, &columns, units, against)?,
-            (rules, None) => Tournament::load_some(library, rules.as_deref(), budget, &columns, units, against)?,
+}
+
+impl Roster {
+    fn load(&self) -> warodds::Result<Tournament> {
+        let Self { library, rules, columns, .. } = self;
+        let [budget, units, against] = [&self.budget, &self.units, &self.against].map(Option::as_deref);
+        let mut tournament = match &self.scenario {
+            Some(scenario) => Tournament::load_within(library, scenario, budget, columns, units, against)?,
+            None => Tournament::load_some(library, rules.as_deref(), budget, columns, units, against)?,
         };
-        for setting in &settings {
-            tournament.set(setting)?;
-        }
-        Ok(Report::with_csv(tournament.matrix(options)?, Matrix::to_csv).into())
-    })
+        self.settings.iter().try_for_each(|setting| tournament.set(setting)).map(|()| tournament)
+    }
+}
+
+#[pyfunction]
+pub fn matrix(roster: Roster, method: Method) -> PyResult<Job> {
+    Job::start(&method, move |options| Ok(Report::with_csv(roster.load()?.matrix(options)?, Matrix::to_csv).into()))
+}
+
+#[pyfunction]
+pub fn teams(roster: Roster, size: usize, method: Method) -> PyResult<Job> {
+    Job::start(&method, move |options| Ok(Report::with_csv(roster.load()?.teams(size, options)?, Teams::to_csv).into()))
+}
+
+#[pyfunction]
+pub fn balance(roster: Roster, varied: Vec<String>, goal: String, method: Method) -> PyResult<Job> {
+    Job::start(&method, move |options| Ok(Report::of_balance(roster.load()?.balance(&varied, &goal, options)?).into()))
 }
