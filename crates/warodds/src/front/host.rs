@@ -47,6 +47,14 @@ impl Files for Disk {
     }
 }
 
+/// Whether a file starts with a byte-order mark, without which a spreadsheet may misread its letters.
+pub(super) fn has_mark(path: &Path) -> bool {
+    let mut start = [0; 3];
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && encoding_rs::Encoding::for_bom(&start).is_some()
+}
+
 pub(super) fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }

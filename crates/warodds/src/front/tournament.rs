@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::host::Disk;
+use super::host::{self, Disk};
 use super::options::Options;
 use crate::common::error::Result;
 use crate::scenario::lineup::Lineup;
@@ -131,6 +131,8 @@ impl Tournament {
     /// If a path, its values or the goal is wrong, or if the rules fail in a match of the units as they are.
     pub fn balance(&self, varied: &[impl AsRef<str>], goal: &str, options: &Options) -> Result<Balance> {
         let varied = Vec::from_iter(varied.iter().map(AsRef::as_ref));
-        balance::balance(&self.all, &varied, goal, &options.plan([&self.all])?)
+        let balance = balance::balance(&self.all, &varied, goal, &options.plan([&self.all])?)?;
+        let mark = if self.files().next().is_some_and(host::has_mark) { "\u{feff}" } else { "" };
+        Ok(Balance { library: balance.library.map(|text| format!("{mark}{text}")), ..balance })
     }
 }

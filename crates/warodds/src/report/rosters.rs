@@ -38,6 +38,10 @@ impl Balance {
         let [low, high] = [self.goal.low, self.goal.high].map(|end| significant(100.0 * end, 4));
         let (all, band) = (grouped(scores.len()), format!("{low}% to {high}%"));
         match (self.reached, self.changes.len()) {
+            (true, 0) if scores.len() == 1 => format!("The match is within {band} already."),
+            (true, changes) if scores.len() == 1 => {
+                format!("With {}, the match is within {band}.", counted(changes, "change"))
+            }
             (true, 0) => format!("All {all} {what} are within {band} already."),
             (true, changes) => {
                 format!("With {}, all {all} {what} are within {band}, up from {before}.", counted(changes, "change"))

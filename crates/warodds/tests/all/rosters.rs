@@ -135,3 +135,14 @@ fn the_effects_and_synergies_of_random_teams_are_those_of_all_teams() {
         roster("units.csv", SHEET).teams(4, &Options::new()).unwrap_err().message().contains("fewer than there are")
     );
 }
+
+#[test]
+fn a_sheet_keeps_its_byte_order_mark() {
+    let folder = tempfile::tempdir().unwrap();
+    let [library, rules] = ["units.csv", "game.rules"].map(|name| folder.path().join(name));
+    std::fs::write(&library, "\u{feff}name,health\nÉowyn,10\nOrc,20\n").unwrap();
+    std::fs::write(&rules, RULES).unwrap();
+    let roster = Tournament::load(library, Some(&rules), None).unwrap();
+    let found = roster.balance(&["Orc.health=5..20"], "matchups=49%..51%", &Options::new().exact()).unwrap();
+    assert_eq!(found.library().unwrap(), "\u{feff}name,health\nÉowyn,10\nOrc,10\n");
+}
