@@ -278,6 +278,19 @@ def studying(bench: Bench) -> Iterator[str]:
     yield f"| Its answer's worse miss, exactly, in points | {100 * miss:.2f} | | |"
 
 
+def balancing(bench: Bench) -> Iterator[str]:
+    """Rosters of the tutorial's arena, whose stats are spread by arithmetic."""
+    rules = ["--rules", str(ROOT / "docs/tutorial/arena.rules"), "--seed=1", "--threads=2"]
+    for units in (12, 100):
+        rows = (f"Unit {n},{30 + 7 * n % 23},{6 + 3 * n % 5}\n" for n in range(units))
+        library = bench.file("roster.csv", "name,health,strength\n" + "".join(rows))
+        varied = ["--vary=*.health=-50%..+50%", "--vary=*.strength=-30%..+30%"]
+        seconds, _, output = measure([bench.binary, "balance", library, *rules, *varied, "--json"])
+        matrix = bench.ours("matrix", library, *rules, "--runs=1800")
+        name = f"Balance of {units} units (reached: {json.loads(output)['reached']}) / one matrix at its runs"
+        yield bench.ratio(name, functools.partial(float, seconds), matrix, 1)
+
+
 def spreading(bench: Bench) -> Iterator[str]:
     """Both sides are calls in this process, so it needs the package and dask. The cluster's start is left out."""
     from distributed import Client
@@ -325,7 +338,7 @@ def browsing(bench: Bench) -> Iterator[str]:
 
 def main() -> None:
     of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching, deciding)
-    parts = {part.__name__: part for part in (*of_fights, studying, spreading, browsing)}
+    parts = {part.__name__: part for part in (*of_fights, studying, balancing, spreading, browsing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--peers", type=Path, required=True, help="the folder of the peers' programs")

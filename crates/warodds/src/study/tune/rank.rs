@@ -37,6 +37,8 @@ impl Rank {
             rank.is_unclear |= goal.is_unclear(value);
             match goal.kind {
                 GoalKind::Near => rank.miss = rank.miss.max(offset),
+                // A word's band can be too narrow to be sure of anywhere, and its middle is then the safest.
+                GoalKind::Within if goal.words.is_some() && goal.is_unclear(value) => rank.miss = rank.miss.max(offset),
                 GoalKind::Within if goal.ideal().is_finite() => rank.offset = rank.offset.max(offset),
                 GoalKind::Within => {}
                 GoalKind::Max => rank.objective = -ticks(value.mean),
