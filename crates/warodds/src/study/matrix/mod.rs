@@ -32,15 +32,10 @@ const MOST_MATCHES: u128 = 250_000;
 /// Fights every match among the armies of `all`.
 pub(crate) fn matrix(all: &Scenario, plan: &Plan) -> Result<Matrix> {
     let (study, mut warnings) = (Study::new(plan), [armies::unbought(all)?, all.plain_warnings()].concat());
-    let listed =
-        all.sides.iter().enumerate().flat_map(|(list, side)| side.entries.iter().map(move |entry| (list, entry)));
-    let (mut armies, mut entries, mut lists) = (Vec::new(), Vec::new(), Vec::new());
-    for (unit, (list, entry)) in listed.enumerate().filter(|(_, (_, entry))| entry.count > 0) {
-        armies.push(Army { unit, count: entry.count });
-        entries.push(entry);
-        lists.push(list);
-    }
-    let mut scores = Scores::new(lists);
+    let (armies, entries): (Vec<Army>, Vec<&Entry>) = armies::bought(all).unzip();
+    let list_of_unit: Vec<usize> =
+        all.sides.iter().enumerate().flat_map(|(list, side)| std::iter::repeat_n(list, side.entries.len())).collect();
+    let mut scores = Scores::new(armies.iter().map(|army| list_of_unit[army.unit]).collect());
     let pairs: Vec<[usize; 2]> = (0..armies.len()).flat_map(|a| scores.field(a).map(move |b| [a, b])).collect();
     study.refuse_if_too_large(pairs.len() as u128, MOST_MATCHES, "matches", command::FEWER_UNITS)?;
     let points: Vec<[Army; 2]> = pairs.iter().map(|pair| pair.map(|army| armies[army])).collect();

@@ -21,6 +21,12 @@ struct Ladder {
     levels: IndexMap<Place, usize>,
 }
 
+impl Ladder {
+    fn in_final(&self) -> impl Iterator<Item = &Place> {
+        self.levels.iter().filter(|&(_, &level)| level + 1 == self.runs.len()).map(|(place, _)| place)
+    }
+}
+
 impl Search<'_> {
     /// Gives the best of the points that reached the final.
     pub fn heats(&mut self, candidates: Vec<Place>) -> Vec<Place> {
@@ -38,13 +44,8 @@ impl Search<'_> {
         self.finalists(&ladder)
     }
 
-    fn final_size(&self, ladder: &Ladder) -> usize {
-        ladder.levels.values().filter(|&&level| level + 1 == ladder.runs.len()).count()
-    }
-
     fn finalists(&self, ladder: &Ladder) -> Vec<Place> {
-        let finals = ladder.levels.iter().filter(|&(_, &level)| level + 1 == ladder.runs.len());
-        self.best(finals.map(|(place, _)| place), self.top)
+        self.best(ladder.in_final(), self.top)
     }
 
     /// Moves the most hopeful up, until no other could displace a finalist. Gives the rank to beat, if there are enough.
@@ -64,7 +65,7 @@ impl Search<'_> {
             hopeful.sort();
             hopeful.truncate(BATCH);
             // The final takes most of the runs, and its first few entrants mostly rule the others out.
-            let mut places = FEWEST_FINALISTS.max(self.top).max(self.final_size(ladder) / 2);
+            let mut places = FEWEST_FINALISTS.max(self.top).max(ladder.in_final().count() / 2);
             hopeful.retain(|(.., level)| {
                 let is_final = level + 2 == ladder.runs.len();
                 !is_final || places.checked_sub(1).inspect(|&left| places = left).is_some()
