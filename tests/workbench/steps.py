@@ -57,6 +57,11 @@ def shows(page, headline):
     expect(page.locator("#odds #headline")).to_have_text(headline)
 
 
+def says(messages, text):
+    """Waits until one of the messages has this text. Others may come and go beside it meanwhile."""
+    expect(messages).to_contain_text([text])
+
+
 def download(page, name):
     """Firefox tells Playwright nothing of a download, so this watches the folder."""
     old = set(Path(DOWNLOADS.name).iterdir())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import DUEL, button, downloaded, drop, field, link, settled, shows, tab
+from steps import DUEL, button, downloaded, drop, field, link, says, settled, shows, tab
 
 SHEET = "Name;HP;Cost\nScout;1;10\nRaider;2;25\nHorde;4;51\n"
 
@@ -57,7 +57,7 @@ def test_a_study_that_workers_share_gives_the_commands_answer_and_one_that_is_st
     button(page, "Sweep").click()
     expect(page.locator(".busy small")).to_contain_text("of 60 parts")
     button(page, "Stop").click()
-    expect(page.locator(".study .warnings")).to_contain_text("interrupted")
+    says(page.locator(".study .warnings"), "interrupted")
     stopped = json.loads(downloaded(page, "JSON"))
     assert stopped["partial"] and 0 < len(stopped["points"]) < 60
     button(page, "Resume").click()

@@ -3,7 +3,7 @@
 import tomllib
 
 from playwright.sync_api import expect
-from steps import DUEL, PARTY, button, expect_text, field, link, opener, scenario_text, settled, shows
+from steps import DUEL, PARTY, button, expect_text, field, link, opener, says, scenario_text, settled, shows
 
 
 def test_a_typo_is_marked_where_it_is_and_changes_no_other_form(visit):
@@ -14,8 +14,8 @@ def test_a_typo_is_marked_where_it_is_and_changes_no_other_form(visit):
     field(page, "Level of Fighter").focus()
     expect(field(page, "Level of Rogue")).to_have_value("2")
     field(page, "Level of Rogue").fill("x")
-    expect(page.locator(".unit", has_text="Rogue").locator(".fault")).to_contain_text("`x`")
-    expect(page.get_by_role("alert")).to_contain_text("party › Rogue › level")
+    says(page.locator(".unit", has_text="Rogue").locator(".fault"), "`x`")
+    says(page.get_by_role("alert"), "party › Rogue › level")
     button(page, "More AC").click()
     expect_text(page, '{ like = "Orc", ac = 14 }')
 
@@ -23,12 +23,12 @@ def test_a_typo_is_marked_where_it_is_and_changes_no_other_form(visit):
 def test_a_measure_or_a_param_that_is_left_over_is_shown_and_can_be_taken_out(visit):
     page = visit(link(DUEL + '[params]\nluck = 2\n[measures]\nSafe = "Green.alive"\n'))
     button(page, "Reset Luck").click()
-    expect(page.locator("#making .fault")).to_contain_text("Green")
+    says(page.locator("#making .fault"), "Green")
     button(page, "Remove Safe").click()
     shows(page, "52.975%")
     field(page, "Name of the side").first.fill("defender")
     page.keyboard.press("Enter")
-    expect(page.locator(".notice")).to_contain_text("already one called defender")
+    says(page.locator(".notice"), "already one called defender")
     expect(field(page, "Name of the side").first).to_have_value("attacker")
 
 

@@ -6,7 +6,7 @@ import zipfile
 
 import openpyxl
 from playwright.sync_api import expect
-from steps import DUEL, PARTY, button, download, field, link, open_files, scenario_text, settled, shows, tab
+from steps import DUEL, PARTY, button, download, field, link, open_files, says, scenario_text, settled, shows, tab
 
 BLOCK = """Mire Hag
 Armor Class 14
@@ -37,7 +37,7 @@ def test_a_pasted_block_shows_what_is_understood_and_only_then_are_the_importers
     settled(page)
     assert not any("importers" in url or "Manual" in url for url in asked)
     paste(page, "A shopping list")
-    expect(page.locator("dialog .faults")).to_contain_text("no monsters")
+    says(page.locator("dialog .faults"), "no monsters")
     expect(button(page, "Add it")).to_be_disabled()
     field(page, "Stat block").fill(BLOCK)
     understood = page.get_by_role("group", name="What was understood")

@@ -4,7 +4,7 @@ import json
 import tomllib
 
 from playwright.sync_api import expect
-from steps import DUEL, button, downloaded, expect_text, field, link, opener, scenario_text, settled, shows, tab
+from steps import DUEL, button, downloaded, expect_text, field, link, opener, says, scenario_text, settled, shows, tab
 
 BLOCK = """Mire Hag
 Medium fey, neutral evil
@@ -83,7 +83,7 @@ def test_a_game_master_lays_out_a_day(visit):
     field(page, "Stat block").fill(BLOCK)
     button(page, "Add it").click()
     expect(page.locator("#odds #units")).to_contain_text("Mire Hag")
-    expect(page.locator("#odds .warnings")).to_contain_text("Mire Hag fights without")
+    says(page.locator("#odds .warnings"), "Mire Hag fights without")
     text = scenario_text(page)
     for part in [
         '"Druid", level = 6 }',
@@ -103,7 +103,7 @@ def test_a_suggested_value_is_applied_with_a_click(visit):
     field(page, "Wanted 1").fill(">60%")
     button(page, "Tune").click()
     button(page, "Red health → 4").click()
-    expect(page.locator(".study .notice")).to_contain_text("The fight has changed")
+    says(page.locator(".study .notice"), "The fight has changed")
     tab(page, "Odds")
     shows(page, "64.162%")
 

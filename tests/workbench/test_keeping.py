@@ -5,7 +5,21 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import DUEL, button, download, downloaded, drop, field, link, packed, scenario_text, settled, shows, tab
+from steps import (
+    DUEL,
+    button,
+    download,
+    downloaded,
+    drop,
+    field,
+    link,
+    packed,
+    says,
+    scenario_text,
+    settled,
+    shows,
+    tab,
+)
 
 HOUSE = 'extends "risk"\nparam unused = 1\n'
 SCRIPT = "<img src=x onerror=\"document.title='owned'\">"
@@ -86,7 +100,7 @@ def test_a_war_file_gives_the_courses_output(visit):
     tab(page, "Watch")
     assert downloaded(page, "Output of the war") == war.with_suffix(".out").read_text()
     drop(page, page.locator(".app"), "war.in", "ten")
-    expect(page.locator(".notice")).to_contain_text("war.in, line 1")
+    says(page.locator(".notice"), "war.in, line 1")
 
 
 def test_a_link_never_overwrites_saved_work(visit, site):
@@ -115,7 +129,7 @@ def test_a_link_never_overwrites_saved_work(visit, site):
 )
 def test_a_bad_link_gets_a_message_and_a_page_that_works(visit, fragment, message):
     page = visit(fragment())
-    expect(page.locator(".notice")).to_contain_text(message)
+    says(page.locator(".notice"), message)
     expect(page.locator("#odds .verdict")).to_contain_text("party")
 
 
@@ -154,7 +168,7 @@ def test_a_worker_that_dies_is_replaced(visit):
     settled(page)
     tab(page, "Dice")
     page.get_by_role("textbox", name="Dice or a comparison").fill("d666")
-    expect(page.get_by_role("alert")).to_contain_text("The engine stopped")
+    says(page.get_by_role("alert"), "The engine stopped")
     page.get_by_role("textbox", name="Dice or a comparison").fill("2d6 >= 11")
     expect(page.locator("#dice section")).to_contain_text(["8.333%"])
 
@@ -170,7 +184,7 @@ def test_storage_that_is_full_or_forbidden_gets_a_message(visit, before):
     page = visit(link(DUEL), before=before)
     page.locator(".opener").first.click()
     button(page, "More Health").click()
-    expect(page.get_by_role("alert")).to_contain_text("cannot save")
+    says(page.get_by_role("alert"), "cannot save")
     shows(page, "64.162%")
     button(page, "Your work").click()
     expect(page.get_by_role("dialog")).to_contain_text("Nothing is saved")

@@ -22,6 +22,7 @@ from steps import (
     open_files,
     opener,
     saved,
+    says,
     scenario_text,
     settled,
     shows,
@@ -97,7 +98,7 @@ def test_a_tab_that_has_missed_anothers_change_goes_on_in_a_copy(visit):
         localStorage[key] = localStorage[key].replace("A test", "Theirs");
     }""")
     button(page, "More Health of Red").click()
-    expect(page.locator(".notice")).to_contain_text("in a copy")
+    says(page.locator(".notice"), "in a copy")
     choose_work(page, "Theirs")
     expect(field(page, "Health of Red")).to_have_value("4")
 
@@ -111,7 +112,7 @@ def test_a_double_click_deletes_one_unit_and_no_work_and_deleted_work_comes_back
     button(page, "Undo").click()
     # Two clicks that both come before the first has had its effect.
     button(page, "Remove Fighter").evaluate("(it) => (it.click(), it.click())")
-    expect(page.locator(".notice")).to_contain_text("had just changed")
+    says(page.locator(".notice"), "had just changed")
     expect(page.locator(".opener b")).to_have_text(["Rogue", "Bard", "Orc"])
     button(page, "Your work").click()
     button(page, "Delete").dblclick(delay=50)
@@ -216,7 +217,7 @@ def test_storage_is_asked_to_persist_and_a_backup_brings_all_work_to_another_bro
     backup, other = downloaded(page, "Back up all work"), visit(link(PARTY))
     for restored in ["2 of the 2", "0 of the 2"]:
         open_files(other, tmp_path, {"backup.json": backup})
-        expect(other.locator(".notice")).to_contain_text(restored)
+        says(other.locator(".notice"), restored)
     choose_work(other, "A test")
     shows(other, "64.162%")
 

@@ -14,6 +14,7 @@ from steps import (
     link,
     open_files,
     rename,
+    says,
     scenario_text,
     settled,
     shows,
@@ -65,7 +66,7 @@ def test_the_only_rules_of_a_game_are_not_deleted(visit):
     page = visit(link(DUEL.replace("risk", "r.rules"), {"r.rules": "battle { win sides[1] }"}))
     tab(page, "Rules and libraries")
     button(page, "Delete").click()
-    expect(page.locator(".notice")).to_contain_text("need r.rules")
+    says(page.locator(".notice"), "need r.rules")
     shows(page, "100.000%")
 
 
@@ -99,14 +100,14 @@ def test_what_is_no_library_is_refused_and_a_file_goes_where_the_scenario_looks_
         ("Cargo.toml", "[package]\nname = 'x'", "no `package`"),
     ]:
         drop(page, page.locator(".app"), name, text)
-        expect(page.locator(".notice")).to_contain_text(why)
+        says(page.locator(".notice"), why)
     expect(button(page, "Undo")).to_be_disabled()
     raid = "library = 'lib/units.csv'\n" + DUEL.replace('name = "Red", health = 3', 'like = "Red"')
     open_files(page, tmp_path, {"raid.toml": raid, "units.csv": "name,health\nRed,4", "README.md": "# Mine"})
-    expect(page.locator(".notice")).to_contain_text("Left out README.md")
+    says(page.locator(".notice"), "Left out README.md")
     shows(page, "64.162%")
     drop(page, page.locator(".app"), "raid.toml", raid)
-    expect(page.locator("#results .faults")).to_contain_text("lib/units.csv")
+    says(page.locator("#results .faults"), "lib/units.csv")
     drop(page, page.locator(".app"), "Units.csv", "name,health\nRed,3")
     shows(page, "52.975%")
     assert scenario_text(page) == raid
@@ -121,7 +122,7 @@ def test_files_join_together_and_are_kept_while_the_scenario_is_half_typed(visit
     scenario = tomllib.loads(scenario_text(page))
     assert (scenario["rules"], scenario["library"]) == ("b.rules", ["units.csv"])
     drop(page, page.locator(".app"), "fight.toml", DUEL + "[par")
-    expect(page.locator("#results .faults")).to_contain_text("not valid TOML")
+    says(page.locator("#results .faults"), "not valid TOML")
     drop(page, page.locator(".app"), "units.csv", texts["units.csv"])
     expect(field(page, "File").locator("option")).to_have_text(["units.csv"])
 
@@ -138,7 +139,7 @@ def test_a_link_too_long_for_discord_says_so_and_copy_needs_no_clipboard(visit):
     expect(page.get_by_role("dialog")).to_contain_text("Discord")
     assert 2000 < len(field(page, "Link").input_value()) < 4000
     button(page, "Copy").click()
-    expect(page.get_by_role("alert")).to_contain_text("copy it yourself")
+    says(page.get_by_role("alert"), "copy it yourself")
     assert field(page, "Link").evaluate("(it) => it.selectionEnd - it.selectionStart === it.value.length")
 
 

@@ -15,6 +15,7 @@ from steps import (
     link,
     opener,
     rename,
+    says,
     scenario_text,
     settled,
     shows,
@@ -62,9 +63,9 @@ def test_odds_and_a_replay_that_are_out_of_date_say_so_and_can_be_resumed(visit)
             expect(page.locator(result)).to_have_attribute("data-state", "settled")
             page.evaluate("window.isHeld = true")
             change.click()
-            expect(page.locator(f"{result} > .passing")).to_contain_text("Out of date")
+            says(page.locator(f"{result} > .passing"), "Out of date")
             button(page, "Stop").click()
-            expect(page.locator(f"{result} > .notice")).to_contain_text("The fight has changed")
+            says(page.locator(f"{result} > .notice"), "The fight has changed")
             expect(page.locator(".headline")).to_contain_text("Out of date")
             expect(button(page, "JSON")).to_be_disabled()
             page.evaluate("window.isHeld = false")
@@ -78,7 +79,7 @@ def test_a_result_under_an_error_and_a_study_of_other_play_are_out_of_date(visit
     page = visit(link(DUEL))
     settled(page)
     field(page, "Health of Red").fill("x")
-    expect(page.locator("#odds > .notice")).to_contain_text("The fight has changed")
+    says(page.locator("#odds > .notice"), "The fight has changed")
     expect(button(page, "CSV")).to_be_disabled()
     field(page, "Health of Red").fill("3")
     tab(page, "Balance")
@@ -87,7 +88,7 @@ def test_a_result_under_an_error_and_a_study_of_other_play_are_out_of_date(visit
     tab(page, "Odds")
     page.get_by_role("checkbox", name="attacker").check()
     tab(page, "Balance")
-    expect(page.locator(".study > .notice")).to_contain_text("Out of date")
+    says(page.locator(".study > .notice"), "Out of date")
     expect(page.locator(".suggestions button").first).to_be_disabled()
     button(page, "Work it out again").click()
     expect(page.locator(".study")).to_have_attribute("data-state", "settled")
@@ -95,7 +96,7 @@ def test_a_result_under_an_error_and_a_study_of_other_play_are_out_of_date(visit
     field(page, "Vary 1").fill("Nobody.health")
     button(page, "Sweep").click()
     expect(page.get_by_role("alert")).to_be_visible()
-    expect(page.locator(".study > .notice")).to_contain_text("The question has changed")
+    says(page.locator(".study > .notice"), "The question has changed")
 
 
 def test_a_classs_attacks_and_spells_follow_its_level_after_any_edit(visit, program, tmp_path):
