@@ -24,11 +24,30 @@ pub fn check_test(modules: &[Module], module: usize, test: &Test) -> Result<Rule
     check_with(modules, Some((ModuleId(module + 1), test)))
 }
 
-/// A stat that is assigned to anywhere is a variable everywhere, in the code that came before too. So once such stats
-/// have been found, the code is checked again.
+/// A stat that is assigned to anywhere is a variable everywhere, in the code that came before too. So if the check
+/// meets more of those than it began with, it runs again.
 fn check_with(modules: &[Module], test: Option<(ModuleId, &Test)>) -> Result<Rules> {
-    let mut changing = BTreeSet::new();
+    let (mut scout, items, _) = Checker::with_declarations(modules, BTreeSet::new())?;
+    scout.find_changing_stats(&items);
+    let mut changing = scout.changing;
     loop {
+        let (mut checker, items, twins) = Checker::with_declarations(modules, changing)?;
+        checker.code(&items, test)?;
+        if checker.changing.len() == twins {
+            checker.place_carried_stats()?;
+            let doc = modules.iter().rev().map(|module| module.doc.clone()).find(|doc| !doc.is_empty());
+            return Ok(Rules { doc: doc.unwrap_or_default(), ..checker.rules });
+        }
+        changing = checker.changing;
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Checks all but the code. Also gives the items, and how many stats it has made variables.
+    fn with_declarations(
+        modules: &'a [Module],
+        changing: BTreeSet<(RecordId, usize)>,
+    ) -> Result<(Self, Box<Items<'a>>, usize)> {
         let mut checker = Checker { changing, ..Checker::new() };
         let items = checker.add_modules(modules);
         let parts = Parts::find(&checker.rules.names.modules, &items)?;
@@ -41,17 +60,9 @@ fn check_with(modules: &[Module], test: Option<(ModuleId, &Test)>) -> Result<Rul
         let twins = checker.changing.len();
         checker.add_twins()?;
         checker.variables(&items, &records)?;
-        checker.code(&items, test)?;
-        if checker.changing.len() == twins {
-            checker.place_carried_stats()?;
-            let doc = modules.iter().rev().map(|module| module.doc.clone()).find(|doc| !doc.is_empty());
-            return Ok(Rules { doc: doc.unwrap_or_default(), ..checker.rules });
-        }
-        changing = checker.changing;
+        Ok((checker, items.into(), twins))
     }
-}
 
-impl<'a> Checker<'a> {
     fn add_modules(&mut self, modules: &'a [Module]) -> Vec<(ModuleId, &'a Item)> {
         let (mut ids, mut items) = (Vec::new(), Vec::new());
         for module in modules {

@@ -2,6 +2,7 @@
 //!
 //! `declarations` leads a [`Checker`](checker::Checker) over the files in passes. `parts` and `types` declare enums and
 //! records, `defaults` their stats' defaults, `traits` and `all_traits` events and traits, and `functions` and `handlers` signatures.
+//! `changing` finds the stats that are variables too.
 //!
 //! Each piece of code is then checked by a [`Body`], whose state is in this file. It has a file for each part of the
 //! language, such as `statements`, `queries`, `tallies` and `gifts`. `constants` works out what the text alone fixes,
@@ -13,6 +14,7 @@
 mod access;
 mod all_traits;
 mod calls;
+mod changing;
 mod checker;
 mod collections;
 mod constants;
