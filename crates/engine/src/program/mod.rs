@@ -263,6 +263,10 @@ impl Program {
         self.arrays.get(array)?.cells.contains(&cell).then_some(ArrayId(array as u32))
     }
 
+    pub(crate) fn has_tallies(&self) -> bool {
+        self.frame.tallies.iter().any(|&array| !self.cells(array).is_empty())
+    }
+
     pub(crate) fn limits_rounds(&self) -> bool {
         self.limit_on_rounds().is_some()
     }

@@ -62,6 +62,16 @@ impl Flow {
         self.visits.resize(graph.nodes.len(), 0.0);
     }
 
+    /// Ranks all that has been expanded, the latest first, as `settle` does with what it expands itself.
+    pub fn rank_known(&mut self, graph: &Graph, budget: &mut Budget) -> Result<(), Abort> {
+        self.grow(graph);
+        let is_ranked = |&node: &NodeId| graph.is_expanded(node) && self.ranking.passes(graph.node(node).kind);
+        let nodes = Vec::from_iter((0..graph.nodes.len() as NodeId).rev().filter(is_ranked));
+        self.ranking.extend(graph, &nodes, budget)?;
+        self.due.grow(self.ranking.components.len());
+        Ok(())
+    }
+
     pub fn visits(&self, node: NodeId) -> f64 {
         self.visits.get(node as usize).copied().unwrap_or(0.0)
     }

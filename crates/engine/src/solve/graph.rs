@@ -8,6 +8,9 @@ use super::state::{Mark, Saved};
 
 pub type NodeId = u32;
 
+/// The node that a fight starts at.
+pub const START: NodeId = sink::COUNT as NodeId;
+
 /// Where probability ends up. These are the first nodes of every graph.
 pub mod sink {
     pub const FINISHED: u32 = 0;
@@ -161,13 +164,20 @@ impl Graph {
 
     /// Adds a state that has not been met.
     pub fn add(&mut self, fingerprint: u128, at: usize, kind: Kind, save: impl FnOnce(&mut Vec<u8>)) {
-        let (start, fingerprint) = (self.saved.len() as u32, halves(fingerprint));
-        save(&mut self.saved);
+        let fingerprint = halves(fingerprint);
         self.index.insert_unique(
             fingerprint[0],
             Entry { fingerprint, node: self.nodes.len() as NodeId, last_edge: 0 },
             |entry| entry.fingerprint[0],
         );
+        self.add_unlisted(at, kind, save);
+    }
+
+    /// Adds a state that its fingerprint will not find.
+    #[inline]
+    pub fn add_unlisted(&mut self, at: usize, kind: Kind, save: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.saved.len() as u32;
+        save(&mut self.saved);
         self.nodes.push(Node {
             at: at as u32,
             kind,

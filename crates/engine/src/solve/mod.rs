@@ -38,13 +38,14 @@ pub(crate) use standstill::Watcher;
 use crate::program::draft::ArrayKind;
 use crate::program::op::ArrayId;
 use crate::program::{Figures, Program};
+use graph::Graph;
 use machine::{Chooser, Machine};
 use plan::Plan;
 use rounds::Rounds;
 
 /// `program` is prepared for solving.
 pub fn solve(program: &Program, reductions: Reductions, budget: &mut Budget) -> Result<Solution, Abort> {
-    solve_with(program, Chooser::DEFAULTS, reductions, budget)
+    solve_with(program, Chooser::DEFAULTS, None, reductions, budget)
 }
 
 /// As [`solve`], where these sides play best. Also gives their strategy.
@@ -54,13 +55,14 @@ pub fn solve_best(
     reductions: Reductions,
     budget: &mut Budget,
 ) -> Result<(Solution, Strategy), Abort> {
-    let (strategy, memory) = (Strategy::find(program, sides[0], reductions, budget)?, budget.memory);
+    let ((strategy, graph), memory) = (Strategy::with_graph(program, sides[0], reductions, budget)?, budget.memory);
     budget.memory = memory.saturating_sub(strategy.bytes());
     let chooser =
         Chooser::Fixed { take: &|state| strategy.choice_at(state), sees_round: !strategy.reductions.rounds_apart };
     let solved = solve_with(
         program,
         chooser,
+        graph,
         Reductions { tallies_apart: reductions.tallies_apart, ..strategy.reductions },
         budget,
     );
@@ -75,9 +77,11 @@ pub fn solve_best(
     Ok((solution, strategy))
 }
 
+/// It grows the fight's graph as it goes, unless that is `known`.
 fn solve_with(
     program: &Program,
     chooser: Chooser,
+    mut known: Option<Graph>,
     reductions: Reductions,
     budget: &mut Budget,
 ) -> Result<Solution, Abort> {
@@ -89,9 +93,11 @@ fn solve_with(
     });
     let mut forgettable: Vec<ArrayId> = of_units.collect();
     loop {
-        match attempt(program, &plan, chooser, reductions, &forgettable, budget) {
+        match attempt(program, &plan, (chooser, known.take()), reductions, &forgettable, budget) {
             Err(Abort::Remember(read)) => forgettable.retain(|&array| array != read),
-            Ok(None) => return solve_with(program, chooser, Reductions { tallies_apart: false, ..reductions }, budget),
+            Ok(None) => {
+                return solve_with(program, chooser, None, Reductions { tallies_apart: false, ..reductions }, budget);
+            }
             Ok(Some(solution)) => return Ok(solution),
             Err(abort) => return Err(abort),
         }
@@ -102,14 +108,14 @@ fn solve_with(
 fn attempt(
     program: &Program,
     plan: &Plan,
-    chooser: Chooser,
+    (chooser, known): (Chooser, Option<Graph>),
     reductions: Reductions,
     forgettable: &[ArrayId],
     budget: &mut Budget,
 ) -> Result<Option<Solution>, Abort> {
     let mut machine = Machine::new(program, plan, reductions, forgettable, budget);
     machine.chooser = chooser;
-    let mut rounds = Rounds::new(&mut machine, false);
+    let mut rounds = Rounds::new(&mut machine, known, false)?;
     let (solved, has_tail, longest_fight) = (rounds.solve(), rounds.has_tail, rounds.longest_fight());
     drop(rounds);
     // An overflow on the way to an error would have stopped the fight before it.
@@ -117,13 +123,12 @@ fn attempt(
         return Ok(None);
     }
     let mut solution = solved?;
-    let has_tallies = program.frame.tallies.iter().any(|&array| !program.cells(array).is_empty());
-    if solution.finished > 0.0 && solution.endless + solution.unproved > 0.0 && (has_tallies || has_tail) {
+    if solution.finished > 0.0 && solution.endless + solution.unproved > 0.0 && (program.has_tallies() || has_tail) {
         // What was counted on the way includes the fights that never finish.
         let reductions = Reductions { rounds_apart: !program.limits_rounds(), ..reductions };
         let mut machine = Machine::new(program, plan, reductions, forgettable, budget);
         machine.chooser = chooser;
-        let sums = Rounds::new(&mut machine, true).sums_over_finished()?;
+        let sums = Rounds::new(&mut machine, None, true)?.sums_over_finished()?;
         let recounted = (solution.figures.tally(0, 0)..sums.len()).chain(has_tail.then_some(Figures::ROUNDS));
         for figure in recounted {
             solution.weights[figure].sum = sums[figure];

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::budget::{Abort, cost};
 use super::components::Ranking;
 use super::flow::{Expander, Flow, NEGLIGIBLE};
-use super::graph::{Graph, Kind, NodeId, sink, span};
+use super::graph::{Graph, Kind, NodeId, START, sink, span};
 use super::machine::Machine;
 use super::solution::{Solution, Weights};
 use super::sum::Sum;
@@ -40,12 +40,17 @@ pub struct Rounds<'m, 'a, 'b> {
 }
 
 impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
-    pub fn new(machine: &'m mut Machine<'a, 'b>, through_gates: bool) -> Self {
-        let (mut graph, mut flow) =
-            (Graph::new(machine.state.mark(), machine.program.listing.len() - 1), Flow::new(through_gates));
-        let (start, figures) = (machine.node_here(&mut graph, 0, None), Figures::of(machine.program));
-        flow.pour(&graph, start, 1.0);
-        Self {
+    /// A `known` graph has the start, and can grow from there.
+    pub fn new(machine: &'m mut Machine<'a, 'b>, known: Option<Graph>, through_gates: bool) -> Result<Self, Abort> {
+        let graph = known.unwrap_or_else(|| {
+            let mut graph = Graph::new(machine.state.mark(), machine.program.listing.len() - 1);
+            machine.node_here(&mut graph, 0, None);
+            graph
+        });
+        let (mut flow, figures) = (Flow::new(through_gates), Figures::of(machine.program));
+        flow.rank_known(&graph, machine.budget)?;
+        flow.pour(&graph, START, 1.0);
+        Ok(Self {
             machine,
             graph,
             flow,
@@ -60,7 +65,7 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
             recurs: false,
             has_tail: false,
             edges_so_far: 0.0,
-        }
+        })
     }
 
     pub fn solve(&mut self) -> Result<Solution, Abort> {

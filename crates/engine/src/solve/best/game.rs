@@ -10,8 +10,6 @@ use crate::solve::flow::Expander;
 use crate::solve::graph::{Graph, Kind, NodeId, sink, span};
 use crate::solve::machine::{Machine, Path};
 
-pub const START: NodeId = sink::COUNT as NodeId;
-
 /// What is known of a node that has been expanded.
 pub enum Spot {
     Ending(f64),

@@ -1,8 +1,9 @@
 //! Whether a limit on rounds is too far off to matter. The round can then stay out of the state, which has many times fewer.
 
-use super::game::{Game, START};
+use super::game::Game;
 use crate::solve::budget::{Abort, Budget, cost};
 use crate::solve::components::{Component, Ranking};
+use crate::solve::graph::START;
 use crate::solve::graph::{Kind, NodeId};
 
 /// A bound on the chance that any play lasts past `limit` rounds, in a game that has no limit. It stops at `enough`.

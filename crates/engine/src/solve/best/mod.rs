@@ -2,12 +2,13 @@
 //!
 //! `game` grows the graph of all that any choices can lead to. `scores` works back from its end, a component at a time, from the
 //! `worth` of each option. `cycles` solves those in which states lead to each other, by `sweeps` if it can. `horizon`
-//! tells whether the round matters, and `walk` follows the result through one run.
+//! tells whether the round matters, and `walk` follows the result through one run. All of its runs are the graph of `followed`.
 //!
 //! A score is that of one side, the hero: 1 for a win, and a half for a draw or a fight with no end. Any other side that
 //! chooses wants it low.
 
 mod cycles;
+mod followed;
 mod game;
 mod horizon;
 mod scores;
@@ -19,6 +20,7 @@ pub(super) use game::payoff;
 pub use walk::Walker;
 
 use super::budget::{Abort, Budget};
+use super::graph::Graph;
 use super::machine::{Chooser, Machine};
 use super::plan::Plan;
 use super::reductions::Reductions;
@@ -43,6 +45,26 @@ pub struct Strategy {
 
 impl Strategy {
     pub fn find(program: &Program, hero: usize, reductions: Reductions, budget: &mut Budget) -> Result<Self, Abort> {
+        let mut strategy = Self::with_states(program, hero, reductions, budget)?;
+        strategy.game.graph.saved = Vec::new();
+        Ok(strategy)
+    }
+
+    /// Also gives the graph of the fight under it, unless that lacks some states or the fight's tallies.
+    pub(super) fn with_graph(
+        program: &Program,
+        hero: usize,
+        reductions: Reductions,
+        budget: &mut Budget,
+    ) -> Result<(Self, Option<Graph>), Abort> {
+        let mut strategy = Self::with_states(program, hero, reductions, budget)?;
+        let is_whole = strategy.game.is_complete() && !program.has_tallies();
+        let graph = is_whole.then(|| followed::graph_of(&strategy.game, &strategy.scores));
+        strategy.game.graph.saved = Vec::new();
+        Ok((strategy, graph))
+    }
+
+    fn with_states(program: &Program, hero: usize, reductions: Reductions, budget: &mut Budget) -> Result<Self, Abort> {
         // A player sees every rolled stat. And a state must have one fingerprint however it was come to, so dead values and
         // tallies are left out of it, and nothing is forgotten of the dead.
         let reductions = Reductions {
@@ -83,7 +105,6 @@ impl Strategy {
             game.add_layer(&mut machine)?;
             layers += 1;
             if game.is_complete() {
-                game.graph.saved = Vec::new();
                 break (Scores::of(&game, None, 0.0, machine.budget)?, 0.0);
             }
             if layers >= FIRST_TEST && game.graph.nodes.len() >= 2 * tested {

@@ -1,11 +1,12 @@
 //! The score of every state and the option to take there, worked out from the end of the fight back.
 
 use super::cycles::Cycle;
-use super::game::{Game, START, Spot};
+use super::game::{Game, Spot};
 use super::worth::Worth;
 use crate::choices::Ban;
 use crate::solve::budget::{Abort, Budget, cost};
 use crate::solve::components::{Component, Ranking};
+use crate::solve::graph::START;
 
 pub struct Scores {
     pub of_nodes: Vec<f64>,
