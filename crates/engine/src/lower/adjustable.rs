@@ -46,7 +46,7 @@ impl Adjustable {
             let setups = members.clone().map(|(params, sides)| Setup { params, sides, ..*setup });
             let lowered = with_family(&setups, |setup, all| passes::lower_members(setup, all, Sizes::default()));
             let (draft, capacities) = lowered?.ok()?;
-            let draft = Draft { is_adjustable: true, ..draft };
+            let draft = Draft { is_family: true, is_adjustable: true, ..draft };
             let (catalog, measures, moves) = (setup.catalog.clone(), setup.measures.into(), setup.moves.into());
             Some(Self { members, catalog, measures, moves, capacities, program: draft.program(Purpose::Sample), draft })
         })

@@ -105,6 +105,7 @@ impl Lowering<'_> {
             frame,
             sizes: self.sizes,
             members: self.data.members,
+            is_family: false,
             is_adjustable: false,
             notes: notes.map(Arc::new),
         })

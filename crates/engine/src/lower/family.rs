@@ -20,7 +20,8 @@ pub fn lower_family(members: &[Setup]) -> Option<Draft> {
 }
 
 pub(crate) fn lower_family_in_sizes(members: &[Setup], sizes: Sizes) -> Option<Draft> {
-    Some(with_family(members, |setup, variations| passes::lower_members(setup, variations, sizes))?.ok()?.0)
+    let (draft, _) = with_family(members, |setup, variations| passes::lower_members(setup, variations, sizes))?.ok()?;
+    Some(Draft { is_family: true, ..draft })
 }
 
 /// Gives `work` the first member, and the others as changes to it. `None` if they differ in more than stats.

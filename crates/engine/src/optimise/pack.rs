@@ -70,7 +70,7 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
     }
     let dice_start = append(&mut data, &lay_out_dice(&draft.frame.dice)).start;
 
-    let family = (draft.members > 1).then(|| Family {
+    let family = draft.is_family.then(|| Family {
         members: draft.members,
         data: Varying::placed(draft.tables.iter().map(|table| &table.varying).zip(&tables)),
         memory: Varying::placed(

@@ -107,6 +107,8 @@ pub struct Draft {
     pub(crate) sizes: Sizes,
     /// How many fights it is for: 1, unless they are a family.
     pub(crate) members: usize,
+    /// Even a family of one keeps its compiled code.
+    pub(crate) is_family: bool,
     /// Whether more members may come, so that nothing can be worked out beforehand for each.
     pub(crate) is_adjustable: bool,
     pub(crate) notes: Option<Arc<Notes>>,

@@ -99,6 +99,11 @@ impl Family {
 }
 
 impl Program {
+    /// Whether it is that of a family, or of one of its members.
+    pub fn is_shared(&self) -> bool {
+        self.family.is_some()
+    }
+
     /// The program of one member of its family, which shares all compiled code with the others.
     #[must_use]
     pub fn bind(&self, member: usize) -> Self {

@@ -74,14 +74,19 @@ pub(crate) fn sample_aloud(
 ) -> Result<Odds> {
     let sampler = Sampler::new(program, fight.max_steps).with(player(best)).expecting(size.expected());
     let mut totals = Totals::new(Figures::of(program));
+    // A point that is better off with a program of its own has other figures than its family's.
+    let member = plan.member.as_ref().filter(|_| program.is_shared());
+    let checkpoints = member.and_then(|member| member.checkpoints.as_deref());
     let extend = |totals: &mut Totals, runs: u64, is_last: bool| {
         let (total, mut first) = (is_last.then_some(runs), totals.runs);
         if plan.cluster.is_none() {
             first = sampler.interpret_few(totals, plan.seed, first..runs, &|done| plan.report("runs", done, total));
         }
         let add = |totals: &mut Totals, wave: Range<u64>| {
-            let before = Progress { unit: "runs", done: totals.runs, total };
+            checkpoints.inspect(|kept| kept.advance(plan.seed, totals, wave.end));
+            let (wave, before) = (totals.runs..wave.end, Progress { unit: "runs", done: totals.runs, total });
             match plan.cluster.as_deref() {
+                _ if wave.is_empty() => Ok(()),
                 Some(cluster) => spread(cluster, fight.scenario, totals, wave, before, plan),
                 None => fights::add_up(&sampler, &Tasks::new(wave, before, plan), plan, totals)
                     .map_err(|failure| fight.scenario.failed_run(*failure, plan.seed)),
@@ -125,6 +130,7 @@ pub(crate) fn sample_aloud(
     if totals.runs == 0 {
         return Err(Error::interrupted());
     }
+    checkpoints.inspect(|kept| kept.keep(plan.seed, &totals));
     Ok(Odds { runs_wanted, ..report(fight, program, &totals, stop, best, plan) })
 }
 

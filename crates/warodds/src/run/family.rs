@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use warodds_engine::sample::Sampler;
 use warodds_engine::{Program, Purpose};
 
+use super::checkpoints::Checkpoints;
 use super::cluster::{decode, encode};
 use super::grouping;
 use super::plan::{Member, Plan, Request};
@@ -40,6 +41,8 @@ struct Prepared {
     measured: Arc<Measured>,
     /// The points that the program is for, in order.
     points: Arc<[usize]>,
+    /// For each of those, if the study may return to them.
+    checkpoints: Vec<Arc<Checkpoints>>,
 }
 
 /// A point's family, and its place in that.
@@ -80,9 +83,8 @@ impl Families {
         );
         let shapes =
             new.iter().enumerate().take_while(|(place, _)| place % 1024 != 1023 || plan.report("points", 0, None));
-        for members in
-            grouping::families(shapes.map(|(_, (_, point))| question.fight_at(scenario, point)?.shape()), runs)
-        {
+        let families = grouping::families(shapes.map(|(_, (_, it))| question.fight_at(scenario, it)?.shape()), runs);
+        for members in families.into_iter().filter(|members| members.len() > 1 || Q::RETURNS) {
             let points = Vec::from_iter(members.iter().map(|&member| new[member].0.clone()));
             let family =
                 Arc::new(Family { runs: runs.saturating_mul(points.len() as u64), points, prepared: Mutex::default() });
@@ -103,7 +105,7 @@ impl Families {
 
     /// Lowers and compiles the family if that has not been done.
     pub(super) fn member<Q: Question>(&self, (family, place): &Seat, asked: (&Scenario, &Q)) -> Option<Member> {
-        let Prepared { program, measured, points } =
+        let Prepared { program, measured, points, checkpoints } =
             locked(&family.prepared).get_or_insert_with(|| family.prepare(asked)).clone()?;
         let mut kept = locked(&self.kept);
         kept.retain(|other| !Arc::ptr_eq(other, family));
@@ -113,7 +115,8 @@ impl Families {
         if let Some(oldest) = oldest {
             *locked(&oldest.prepared) = None;
         }
-        Some(Member { program, measured, place: points.binary_search(place).ok()? })
+        let place = points.binary_search(place).ok()?;
+        Some(Member { program, measured, place, checkpoints: checkpoints.get(place).cloned() })
     }
 }
 
@@ -133,6 +136,7 @@ impl Family {
         if self.runs >= FEWEST_RUNS_COMPILED {
             Sampler::new(&program, 0).expecting(self.runs).compile();
         }
-        Some(Prepared { program: program.into(), measured: measured.into(), points: points.into() })
+        let checkpoints = points.iter().filter(|_| Q::RETURNS).map(|_| Arc::default()).collect();
+        Some(Prepared { program: program.into(), measured: measured.into(), points: points.into(), checkpoints })
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn families(shapes: impl Iterator<Item = Option<Shape>>, runs: u64) -
         let sets = shape.features.into_iter().zip(&mut alike.sets).map(|(own, all)| all.insert_full(own).0);
         alike.points.entry(sets.collect()).or_default().push(point);
     }
-    by_shape.values().flat_map(|alike| alike.families(runs as f64)).filter(|family| family.len() > 1).collect()
+    by_shape.values().flat_map(|alike| alike.families(runs as f64)).collect()
 }
 
 impl Alike {
@@ -163,7 +163,7 @@ mod tests {
     #[test]
     fn points_share_if_they_have_one_shape() {
         let points = [point(1, 0..5), point(2, 0..5), None, point(1, 0..5), point(2, 0..6), point(3, 0..5)];
-        assert_eq!(families(points.into_iter(), 1000), [vec![0, 3], vec![1, 4]]);
+        assert_eq!(families(points.into_iter(), 1000), [vec![0, 3], vec![1, 4], vec![5]]);
     }
 
     #[test]

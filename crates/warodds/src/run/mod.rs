@@ -8,6 +8,7 @@
 
 pub(crate) mod about;
 pub(crate) mod best;
+pub(crate) mod checkpoints;
 pub(crate) mod cluster;
 pub(crate) mod family;
 pub(crate) mod fights;

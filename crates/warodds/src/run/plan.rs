@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use warodds_engine::Program;
 
+use super::checkpoints::Checkpoints;
 use super::cluster::Cluster;
 use crate::common::error::Result;
 use crate::common::text::folded;
@@ -65,6 +66,8 @@ pub(crate) struct Member {
     pub(super) program: Arc<Program>,
     pub(super) measured: Arc<Measured>,
     pub(super) place: usize,
+    /// Only if its study may return to it.
+    pub checkpoints: Option<Arc<Checkpoints>>,
 }
 
 impl Plan {
@@ -74,7 +77,7 @@ impl Plan {
 
     /// The fight of the point in hand with its program for sampling, if it shares that with other points.
     pub fn shared_fight<'a>(&self, scenario: &'a Scenario) -> Option<(Matchup<'a>, Program)> {
-        let Member { program, measured, place } = self.member.as_ref()?;
+        let Member { program, measured, place, .. } = self.member.as_ref()?;
         Some((scenario.matchup(measured, self.max_steps).ok()?, program.bind(*place)))
     }
 

@@ -15,6 +15,8 @@ pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static 
     const SPREADS_RUNS: bool = false;
     /// Whether an error makes the answers at later points worthless.
     const STOPS_AT_ERROR: bool = false;
+    /// Whether a point may be asked again with more runs. It then keeps its program and its totals.
+    const RETURNS: bool = false;
     type Point: Serialize + DeserializeOwned + Sync;
     type Answer: Serialize + DeserializeOwned + Send;
 

@@ -1,15 +1,17 @@
 //! Goes through many candidates quickly: each gets a few runs, and more only while it could still be among the best.
 
 use indexmap::IndexMap;
+use warodds_lang::order::Order;
 
 use super::breeder::Place;
 use super::lines::Lines;
 use super::rank::Rank;
+use super::result::Trial;
 use super::search::Search;
 use crate::run::plan::Request;
 
-/// The runs of each heat before the final, which has the study's own method.
-const HEATS: [u64; 3] = [96, 500, 2000];
+/// The runs of each heat before the final, which has the study's own method. Each goes on from the one before.
+const HEATS: [u64; 4] = [96, 400, 1200, 3600];
 /// How many candidates move up at a time. It is fixed, so that threads change no result.
 const BATCH: usize = 12;
 
@@ -32,52 +34,50 @@ impl Search<'_> {
     pub fn heats(&mut self, candidates: Vec<Place>) -> Vec<Place> {
         let is_few = |runs: &u64| self.study.plan.request != Request::Exact && 2 * runs < self.study.runs();
         let runs = HEATS.into_iter().filter(is_few).map(Some).chain([None]).collect();
-        self.foresee(&candidates, HEATS[1] / 2);
         let (mut ladder, lines) = (Ladder { runs, levels: IndexMap::new() }, Lines::new(self, candidates));
         let mut entrants = lines.starters();
-        while !entrants.is_empty() && !self.study.is_partial() {
-            self.try_all(&entrants, ladder.runs[0]);
-            ladder.levels.extend(entrants.into_iter().map(|place| (place, 0)));
-            let bar = self.promote(&mut ladder);
-            entrants = lines.worth_trying(self, bar);
-        }
-        self.finalists(&ladder)
-    }
-
-    fn finalists(&self, ladder: &Ladder) -> Vec<Place> {
-        self.best(ladder.in_final(), self.top)
-    }
-
-    /// Moves the most hopeful up, until no other could displace a finalist. Gives the rank to beat, if there are enough.
-    fn promote(&mut self, ladder: &mut Ladder) -> Option<Rank> {
-        loop {
-            let bar =
-                self.finalists(ladder).get(self.top - 1).and_then(|place| self.trial(place)).map(|trial| trial.rank);
-            let mut hopeful = Vec::new();
-            for (place, &level) in ladder.levels.iter().filter(|&(_, &level)| level + 1 < ladder.runs.len()) {
-                let trial = self.trial(place).filter(|trial| bar.is_none_or(|bar| trial.hope < bar));
-                // Among those that could meet the goals, the ones that seem to come first, since they may settle the rest.
-                hopeful.extend(trial.map(|trial| (trial.rank, place.clone(), level)));
-            }
-            if hopeful.is_empty() || self.study.is_partial() {
-                return bar;
-            }
-            hopeful.sort();
-            hopeful.truncate(BATCH);
-            // The final takes most of the runs, and its first few entrants mostly rule the others out.
-            let mut places = FEWEST_FINALISTS.max(self.top).max(ladder.in_final().count() / 2);
-            hopeful.retain(|(.., level)| {
-                let is_final = level + 2 == ladder.runs.len();
-                !is_final || places.checked_sub(1).inspect(|&left| places = left).is_some()
-            });
-            for (next, &runs) in ladder.runs.iter().enumerate().skip(1) {
-                let moving = hopeful.iter().filter(|(.., level)| level + 1 == next);
-                let moving: Vec<Place> = moving.map(|(_, place, _)| place.clone()).collect();
-                self.try_all(&moving, runs);
-                if !self.study.is_partial() {
-                    ladder.levels.extend(moving.into_iter().map(|place| (place, next)));
+        while !self.study.is_partial() {
+            self.foresee(&entrants.alike, HEATS[1]);
+            self.try_all(&entrants.places, ladder.runs[0]);
+            ladder.levels.extend(entrants.places.into_iter().map(|place| (place, 0)));
+            // A new point costs less than more runs for an old one, and may rule that out. So those come first.
+            let seeming = self.rank_to_beat(ladder.levels.keys()).map(Rank::if_clear);
+            entrants = lines.worth_trying(self, seeming);
+            if entrants.places.is_empty() && !self.promote(&mut ladder, seeming) {
+                let proved = self.rank_to_beat(ladder.in_final());
+                entrants = lines.worth_trying(self, proved);
+                if entrants.places.is_empty() && !self.promote(&mut ladder, proved) {
+                    break;
                 }
             }
         }
+        self.best(ladder.in_final(), self.top)
+    }
+
+    /// That of the last of the best among some points, if there are enough of them.
+    fn rank_to_beat<'p>(&self, among: impl Iterator<Item = &'p Place>) -> Option<Rank> {
+        Some(self.trial(self.best(among, self.top).get(self.top - 1)?)?.rank)
+    }
+
+    /// Gives more runs to some of the points that could reach `bar`. Says whether there were any.
+    fn promote(&mut self, ladder: &mut Ladder, bar: Option<Rank>) -> bool {
+        let (leaders, mut hopeful) = (self.best(ladder.levels.keys(), self.top), Vec::new());
+        for (place, &level) in ladder.levels.iter().filter(|&(_, &level)| level + 1 < ladder.runs.len()) {
+            let is_hopeful = |trial: &&Trial| bar.is_none_or(|bar| trial.hope < bar) || leaders.contains(place);
+            hopeful.extend(self.trial(place).filter(is_hopeful).map(|trial| (level, trial.rank, place.clone())));
+        }
+        // Among those that could meet the goals, the ones that seem to come first, since they may settle the rest.
+        hopeful.order_by_key(|&(_, rank, _)| rank);
+        hopeful.truncate(BATCH);
+        // Cheap heats go before dear ones, which they may spare.
+        let Some(level) = hopeful.iter().map(|&(level, ..)| level).min() else { return false };
+        let most = if level + 2 < ladder.runs.len() { BATCH } else { FEWEST_FINALISTS.max(self.top) };
+        let moving = hopeful.into_iter().filter(|&(own, ..)| own == level).map(|(.., place)| place);
+        let moving = Vec::from_iter(moving.take(most.max(ladder.in_final().count() / 2)));
+        self.try_all(&moving, ladder.runs[level + 1]);
+        if !self.study.is_partial() {
+            ladder.levels.extend(moving.into_iter().map(|place| (place, level + 1)));
+        }
+        true
     }
 }

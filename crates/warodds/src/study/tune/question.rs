@@ -21,6 +21,7 @@ pub(super) struct GoalValues {
 impl Question for GoalValues {
     const NAME: &str = "tune";
     const SPREADS_RUNS: bool = true;
+    const RETURNS: bool = true;
     type Point = Vec<String>;
     type Answer = (Vec<Option<Mean>>, Option<u64>);
 

@@ -48,6 +48,11 @@ impl Rank {
         rank
     }
 
+    /// What it would be if more runs bore its figures out.
+    pub fn if_clear(self) -> Self {
+        Self { is_unclear: false, ..self }
+    }
+
     /// The best that a point could rank whose figures lie within these ranges.
     pub fn hope(goals: &[Goal], ranges: impl Iterator<Item = (f64, f64)>, change: f64) -> Self {
         let best = goals.iter().zip(ranges).map(|(goal, (low, high))| {
