@@ -29,6 +29,7 @@ mod sorting;
 pub use forecast::Forecast;
 pub use lower::{
     Adjustable, Catalog, PASS, Setup, Side, Unit, lower, lower_family, lower_in_place_of_battle, lower_with_notes,
+    lower_with_scenes,
 };
 pub use program::draft::Draft;
 pub use program::{Ending, KeyedTally, Program, Purpose};

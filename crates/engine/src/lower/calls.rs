@@ -20,7 +20,7 @@ use super::rows::{Store, row_type};
 use super::values::{Binding, Join, List, Value};
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Label, Scope, Statement};
-use crate::program::notes::CallId;
+use crate::program::notes::{CallId, HeldTrait};
 use crate::program::op::{FunctionId, Op, Reg, TableId};
 
 /// The function being filled in, or the battle.
@@ -33,11 +33,15 @@ pub struct Call {
     pub depth: usize,
     /// The innermost loop of the rules, for `break` and `continue`.
     pub innermost: Option<Exits>,
+    /// For the [scenes](super::scenes) of a handler.
+    pub held: Option<HeldTrait>,
+    pub is_handler: bool,
 }
 
 impl Call {
     pub fn new(exit: Label, returns: Type, locals: Vec<Binding>) -> Self {
-        Self { locals, exit, returns, result: Join::default(), depth: usize::MAX, innermost: None }
+        let (result, depth) = (Join::default(), usize::MAX);
+        Self { locals, exit, returns, result, depth, innermost: None, held: None, is_handler: false }
     }
 }
 
@@ -222,12 +226,14 @@ impl Lowering<'_> {
         let call = Call { depth: self.builder.depth + 1, ..Call::new(exit, function.returns.clone(), locals) };
         let caller = std::mem::replace(&mut self.call, call);
         let in_scope = std::mem::take(&mut self.builder.in_scope);
+        self.open_scene(function, &noted);
         let (mut body, ()) = self.capture(Block::new(), |this| this.block(&function.body))?;
-        self.builder.in_scope = in_scope;
-        let result = std::mem::replace(&mut self.call, caller).result;
         if matches!(body.last(), Some(Statement::Break(label)) if *label == exit) {
             body.pop();
         }
+        self.close_scene(function, &mut body);
+        self.builder.in_scope = in_scope;
+        let result = std::mem::replace(&mut self.call, caller).result;
         let value = self.joined(result, &function.returns);
         if self.is_needless(since, &body, &value) {
             return Ok(self.without_code(since, value));

@@ -34,6 +34,7 @@
 //! | The core of the language | `statements`, `expressions`, `builtins`, `calls`, `loops`, `queries`, `variables`, `places` |
 //! | Lists and bags | `lists`, `bags` and `changes`, which lie in `stores` and `rows` and get room from `capacities` |
 //! | One feature each | `traits`, `maps`, `summons`, `decisions`, `tallies`, `rolls`, `reals`, `messages`, `measures` |
+//! | A trace, a profile or a ledger | `notes` and `scenes` |
 //! | Speed for a given roster | `turns`, `filters`, `idle` and `inlining` |
 //! | Several fights at once | `family`, with its `members`, one that is `adjustable`, and `probes`. All are laid out by `alternatives` and `variations` |
 //!
@@ -83,6 +84,7 @@ mod records;
 mod requirements;
 mod rolls;
 mod rows;
+mod scenes;
 mod setup;
 mod sheet;
 mod situations;
@@ -121,7 +123,7 @@ use order::Order;
 #[cfg(test)]
 pub(crate) use passes::lower_in_sizes;
 pub(crate) use passes::lower_probe;
-pub use passes::{lower, lower_in_place_of_battle, lower_with_notes};
+pub use passes::{lower, lower_in_place_of_battle, lower_with_notes, lower_with_scenes};
 pub(crate) use probes::{Marks, Probe};
 use records::MadeStats;
 pub use setup::{Catalog, PASS, Setup, Side, Unit};

@@ -83,7 +83,7 @@ impl Lowering<'_> {
     }
 
     fn add_call(&mut self, call: Call) -> CallId {
-        let calls = &mut self.builder.notes.as_mut()?.calls;
+        let calls = &mut self.builder.notes.as_mut().filter(|notes| notes.scenes.is_none())?.calls;
         calls.push(call);
         Some(calls.len() as u32 - 1)
     }
@@ -93,7 +93,7 @@ impl Lowering<'_> {
     }
 
     /// Those of `fields` that can be read with no code.
-    fn fields(&mut self, id: RecordId, fields: impl Iterator<Item = usize>, value: &Value) -> Vec<Named> {
+    pub(super) fn fields(&mut self, id: RecordId, fields: impl Iterator<Item = usize>, value: &Value) -> Vec<Named> {
         let mut named = Vec::new();
         for index in fields {
             let field = &self.rules.record(id).fields[index];
@@ -107,7 +107,7 @@ impl Lowering<'_> {
     }
 
     /// It is empty for a value that cannot be shown in a word or two, such as a list.
-    fn named(&mut self, name: &str, ty: &Type, value: &Value) -> Vec<Named> {
+    pub(super) fn named(&mut self, name: &str, ty: &Type, value: &Value) -> Vec<Named> {
         let (is_there, words) = match (ty, value.words()) {
             (_, []) => return Vec::new(),
             (Type::Optional(_), [flag, words @ ..]) => (Some(*flag), words),
@@ -121,7 +121,8 @@ impl Lowering<'_> {
             },
             ref plain => self.phrase_for(plain),
         };
-        vec![Named { name: name.into(), phrase, is_there, words: [words[0], words[words.len().min(2) - 1]] }]
+        let words = [words[0], words[words.len().min(2) - 1]];
+        vec![Named { name: name.into(), ty: ty.present().clone(), phrase, is_there, words }]
     }
 
     fn names_of_rows(&self, id: RecordId) -> Option<Arc<[Arc<str>]>> {

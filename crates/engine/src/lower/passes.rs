@@ -28,13 +28,20 @@ pub fn lower(setup: &Setup) -> Result<Draft> {
 
 /// The same fight, for a [`Tracer`](crate::replay::Tracer) or a [`Profiler`](crate::replay::Profiler).
 pub fn lower_with_notes(setup: &Setup) -> Result<Draft> {
-    lower_code(setup, &setup.rules.battle, Variations::default(), Sizes::default(), true).map(|(draft, _)| draft)
+    lower_code(setup, &setup.rules.battle, Variations::default(), Sizes::default(), Some(Notes::default()))
+        .map(|(draft, _)| draft)
+}
+
+/// The same fight with no log, for a [`Ledger`](crate::replay::Ledger).
+pub fn lower_with_scenes(setup: &Setup) -> Result<Draft> {
+    let notes = Notes { scenes: Some(Vec::new()), ..Notes::default() };
+    lower_code(setup, &setup.rules.battle, Variations::default(), Sizes::default(), Some(notes)).map(|(draft, _)| draft)
 }
 
 /// Other code of the rules, which finds all as it is when the battle starts.
 pub fn lower_in_place_of_battle(setup: &Setup, code: &rules::Block) -> Result<Draft> {
     let sizes = Sizes { many_functions: usize::MAX, ..Sizes::default() };
-    lower_code(setup, code, Variations::default(), sizes, false).map(|(draft, _)| draft)
+    lower_code(setup, code, Variations::default(), sizes, None).map(|(draft, _)| draft)
 }
 
 pub(crate) fn lower_in_sizes(setup: &Setup, sizes: Sizes) -> Result<Draft> {
@@ -43,7 +50,7 @@ pub(crate) fn lower_in_sizes(setup: &Setup, sizes: Sizes) -> Result<Draft> {
 
 /// Also gives the room that it had.
 pub(super) fn lower_members(setup: &Setup, variations: Variations, sizes: Sizes) -> Result<(Draft, Capacities)> {
-    lower_code(setup, &setup.rules.battle, variations, sizes, false)
+    lower_code(setup, &setup.rules.battle, variations, sizes, None)
 }
 
 /// The tables and the arrays as the battle starts. `None` if there is an error, or `capacities` are not enough.
@@ -67,7 +74,7 @@ pub(crate) fn lower_probe(setup: &Setup, changes: &[Change]) -> Result<Probe> {
         idle,
         counts: None,
         variations,
-        has_notes: false,
+        notes: None,
         laid_out: &RefCell::default(),
     };
     job.lower_with_room(&mut Capacities::default())?.into_probe()
@@ -78,7 +85,7 @@ fn lower_code(
     battle: &rules::Block,
     variations: Variations,
     sizes: Sizes,
-    has_notes: bool,
+    notes: Option<Notes>,
 ) -> Result<(Draft, Capacities)> {
     let job = Job {
         setup,
@@ -87,7 +94,7 @@ fn lower_code(
         idle: &Idle::default(),
         counts: None,
         variations,
-        has_notes,
+        notes: notes.as_ref(),
         laid_out: &RefCell::default(),
     };
     if setup.rules.functions.iter().filter(|function| !function.is_handler).count() < sizes.many_functions {
@@ -110,7 +117,8 @@ struct Job<'a, 'j> {
     idle: &'j Idle,
     counts: Option<Rc<CallCounts>>,
     variations: Variations<'j>,
-    has_notes: bool,
+    /// If it is to take any, the notes that it starts with.
+    notes: Option<&'j Notes>,
     /// With how many dice the code had made.
     laid_out: &'j RefCell<Option<(usize, Builder, Data)>>,
 }
@@ -118,7 +126,7 @@ struct Job<'a, 'j> {
 impl<'a> Job<'a, '_> {
     /// Lowers with every call shared, to find the idle variables and, in a large program, how often each call is made.
     fn study_roughly(&self, capacities: &mut Capacities) -> Result<(Idle, Option<Rc<CallCounts>>)> {
-        let rough = Job { sizes: self.sizes.all_shared(), counts: None, has_notes: false, ..*self };
+        let rough = Job { sizes: self.sizes.all_shared(), counts: None, notes: None, ..*self };
         let mut lowering = rough.lower_with_room(capacities)?;
         let lasting = lowering.lasting(capacities.version());
         let (sites, sizes) = (std::mem::take(&mut lowering.calls.sites), lowering.sizes_of_functions());
@@ -145,7 +153,7 @@ impl<'a> Job<'a, '_> {
         let mut effort = Effort::default();
         loop {
             let (mut builder, data) = self.lay_out(capacities.dice())?;
-            builder.notes = self.has_notes.then(|| Notes { notations: data.notations.clone(), ..Notes::default() });
+            builder.notes = self.notes.map(|notes| Notes { notations: data.notations.clone(), ..notes.clone() });
             let (version, stats_given) = (capacities.version(), capacities.stats_given());
             let mut lowering = Lowering {
                 sizes: self.sizes,

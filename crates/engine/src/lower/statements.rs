@@ -10,6 +10,7 @@ use super::loops::Exits;
 use super::values::{Binding, Join, Value};
 use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Statement};
+use crate::program::notes::SceneKind;
 use crate::program::op::{Ask, Op, Operator, Reg};
 
 impl Lowering<'_> {
@@ -19,7 +20,12 @@ impl Lowering<'_> {
                 if this.builder.has_left() {
                     break;
                 }
+                let start = this.builder.block.len();
                 this.descend(this.rules.battle_span, |this| this.statement(statement))?;
+                // A name that is being declared has no value yet, so a scene may only be of what follows it.
+                if !matches!(statement, rules::Statement::Let { .. }) {
+                    this.note_scene(start, SceneKind::Statement);
+                }
             }
             Ok(())
         })
@@ -29,7 +35,8 @@ impl Lowering<'_> {
         use rules::Statement::*;
         match statement {
             Let { local, name, mutable, value: expr, room } => {
-                let value = self.expression(expr)?;
+                let (start, value) = (self.builder.block.len(), self.expression(expr)?);
+                self.note_scene(start, SceneKind::Statement);
                 let binding = if *mutable {
                     self.new_local(&value, expr, room)?
                 } else {
@@ -67,6 +74,7 @@ impl Lowering<'_> {
                 let broken = self.builder.not(holds);
                 self.when(broken, |this| this.print_pieces(message).map(|()| this.fail(condition.span, "")))?;
             }
+            Log(..) if self.has_scenes() => {}
             Log(unit, message) => self.log(unit.as_ref(), message)?,
             Evaluate(call) => drop(self.expression(call)?),
         }

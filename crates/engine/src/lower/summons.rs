@@ -11,6 +11,7 @@ use super::rows::{Column, Store};
 use super::values::{List, Value};
 use crate::program::bounds::Bounds;
 use crate::program::code::Statement;
+use crate::program::notes::SceneKind;
 use crate::program::op::{Op, Operator, Reg};
 
 impl Lowering<'_> {
@@ -111,7 +112,9 @@ impl Lowering<'_> {
         let (one, health) =
             (self.builder.constant(1), self.stat(&unit.into(), RecordId::UNIT, unit_field::START_HEALTH));
         self.builder.store(order.has_entered, unit, one);
+        let start = self.builder.block.len();
         self.builder.store(self.builder.frame.health, unit, health.word());
+        self.note_scene(start, SceneKind::Entrance);
         self.builder.op(Op::SetActive { unit, active: true });
         self.tally_entry(unit, span);
         self.restart_traits(unit)?;

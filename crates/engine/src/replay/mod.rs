@@ -1,11 +1,13 @@
 //! A plain interpreter that reports what happens. It is the reference for the other two engines.
 //!
-//! With a `stack` of the rules' calls beside it, it gives a `trace` or a `profile`.
+//! With a `stack` of the rules' calls beside it, it gives a `trace`, a `profile` or a `ledger` of who did what.
 
+mod ledger;
 mod profile;
 mod stack;
 mod trace;
 
+pub use ledger::{Deed, DeedKind, Fought, Ledger};
 pub use profile::{Part, Profiler};
 pub use trace::{Fault, Step, Tracer};
 
