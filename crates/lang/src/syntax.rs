@@ -50,6 +50,7 @@ pub enum Item {
     Measure(Name, Expr, Option<(Expr, Span)>),
     MeasureOfEach(Box<MeasureOfEach>),
     Table(Box<Table>),
+    Rating(Rating),
     /// `standings "standing", "down", "dead"`.
     Standings([String; 3]),
     Param(Declaration),
@@ -148,6 +149,13 @@ pub struct Handler {
     pub body: Block,
     /// All but its body.
     pub span: Span,
+}
+
+/// `rating "challenge" keeping "wave", "rank"`.
+#[derive(Debug)]
+pub struct Rating {
+    pub column: Name,
+    pub kept: Vec<Name>,
 }
 
 /// `test "Name" { … }`.

@@ -10,7 +10,7 @@ import { outline } from "../fight/current";
 
 const KEYWORDS =
   `all and any battle break by choose const continue count first last list sum descending draw else enum extend extends fn for format given if in log
-  mark match measure mod not of open or param part record replace require return rounds sealed sides standings summons table tally then
+  mark match measure mod not of open or param part rating record replace require return rounds sealed sides standings summons table tally then
   unit use var where while win as ask assume cancel event events expect knobs lasts on order question raise rolls setup stacks test trait verdict`.split(
     /\s+/,
   );

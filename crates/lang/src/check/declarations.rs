@@ -378,6 +378,10 @@ impl<'a> Checker<'a> {
                     self.rules.knobs.push(knobs);
                     found
                 }
+                Item::Rating(syntax) => {
+                    self.rules.rating = Some(body.rating(syntax)?);
+                    continue;
+                }
                 Item::Standings(words) => {
                     self.rules.standings = Some(words.clone());
                     continue;

@@ -1,9 +1,9 @@
-//! Checks what rules say about judging and changing a fight: their verdict, and their knobs.
+//! Checks what rules say about judging and changing a fight: their verdict, their knobs and their rating.
 
 use super::effects::Restriction;
 use super::{Body, builtin};
 use crate::diagnostic::Result;
-use crate::rules::guidance::{Knobs, Sign, Verdict};
+use crate::rules::guidance::{Knobs, Rating, Sign, Verdict};
 use crate::rules::tables::OUTLINE;
 use crate::rules::{Block, Builtin, FieldKind, Piece, Statement};
 use crate::syntax::{self, Name};
@@ -57,17 +57,32 @@ impl Body<'_> {
         Ok(Sign { name: syntax.name.text.clone(), formula, thresholds })
     }
 
+    /// What a scenario calls the stats of a record.
+    fn keys_of(&self, record: RecordId) -> impl Iterator<Item = &str> + Clone {
+        let stats = self.rules.record(record).fields.iter().filter(|field| matches!(field.kind, FieldKind::Stat(_)));
+        stats.map(|field| field.key.as_str()).map(|key| key.strip_prefix("start_").unwrap_or(key))
+    }
+
+    pub(super) fn rating(&self, syntax: &syntax::Rating) -> Result<Rating> {
+        let keys = self.keys_of(RecordId::UNIT);
+        if let Some(Name { text, span }) = syntax.kept.iter().find(|kept| keys.clone().all(|key| key != kept.text)) {
+            return Err(span.error(format!("`{text}` is no stat of a unit")).suggest(text, keys));
+        }
+        Ok(Rating {
+            column: syntax.column.text.clone(),
+            kept: syntax.kept.iter().map(|key| key.text.clone()).collect(),
+        })
+    }
+
     pub(super) fn knobs(&mut self, syntax: &syntax::Knobs) -> Result<Knobs> {
         let (of, own) = if syntax.units.is_some() { (RecordId::UNIT, "count") } else { (RecordId::PARAMS, "") };
-        let stats = self.rules.record(of).fields.iter().filter(|field| matches!(field.kind, FieldKind::Stat(_)));
-        let keys = stats.map(|field| field.key.as_str()).map(|key| key.strip_prefix("start_").unwrap_or(key));
-        let keys = keys.chain([own]).filter(|key| !key.is_empty());
+        let keys = Vec::from_iter(self.keys_of(of).chain([own]).filter(|key| !key.is_empty()));
         for Name { text, span } in &syntax.varied {
             let Some((path, _)) = text.split_once('=') else {
                 return Err(span.error("a knob is a path and its values, as in \"health=-50%..+50%:10%\""));
             };
             let key = path.split(['.', '[', '+', '-']).next().unwrap_or_default().trim();
-            if keys.clone().all(|known| known != key) {
+            if !keys.contains(&key) {
                 let what = if of == RecordId::UNIT { "stat of a unit" } else { "param" };
                 return Err(span.error(format!("`{key}` is no {what}")).suggest(key, keys));
             }

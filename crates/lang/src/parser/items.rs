@@ -6,7 +6,7 @@ use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 32] = [
+const KEYWORDS: [&str; 33] = [
     "extends",
     "use",
     "sides",
@@ -39,6 +39,7 @@ const KEYWORDS: [&str; 32] = [
     "assume",
     "verdict",
     "knobs",
+    "rating",
 ];
 
 impl Parser<'_> {
@@ -140,6 +141,7 @@ impl Parser<'_> {
             "assume" => self.assumption()?,
             "verdict" => Item::Verdict(Box::new(self.verdict()?)),
             "knobs" => Item::Knobs(Box::new(self.knobs()?)),
+            "rating" => Item::Rating(self.rating()?),
             "setup" => Item::Setup(self.block()?),
             "replace" if self.eat("param") => {
                 let name = self.name()?;

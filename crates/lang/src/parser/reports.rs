@@ -1,9 +1,9 @@
-//! What rules add to a report: tables, assumptions, a verdict, knobs, and words for how units end.
+//! What rules add to a report: tables, assumptions, a verdict, knobs, a rating, and words for how units end.
 
 use super::Parser;
 use crate::diagnostic::Result;
 use crate::lexer::Kind;
-use crate::syntax::{Cell, Column, Item, Knobs, MeasureOfEach, Name, Sign, Table, Verdict};
+use crate::syntax::{Cell, Column, Expr, Item, Knobs, MeasureOfEach, Name, Rating, Sign, Table, Verdict};
 
 impl Parser<'_> {
     pub(super) fn quoted_name(&mut self) -> Result<Name> {
@@ -31,12 +31,16 @@ impl Parser<'_> {
     pub(super) fn assumption(&mut self) -> Result<Item> {
         let param = self.name()?;
         self.expect("{")?;
-        let alternative = |this: &mut Self| {
-            let label = this.quoted_name()?;
-            this.expect("=").map_err(|error| error.help("write each alternative as `\"it rains\" = true`"))?;
-            Ok((label, this.expression()?))
-        };
-        Ok(Item::Assumption(param, self.entries("}", alternative)?))
+        Ok(Item::Assumption(param, self.named_values("write each alternative as `\"it rains\" = true`")?))
+    }
+
+    /// The rest of `{ "hard" = 5%, … }`. `how` is the help for an entry with no `=`.
+    fn named_values(&mut self, how: &str) -> Result<Vec<(Name, Expr)>> {
+        self.entries("}", |this| {
+            let name = this.quoted_name()?;
+            this.expect("=").map_err(|error| error.help(how))?;
+            Ok((name, this.expression()?))
+        })
     }
 
     fn quoted_names(&mut self) -> Result<Vec<Name>> {
@@ -59,16 +63,15 @@ impl Parser<'_> {
         self.expect("=").map_err(|error| error.help(HOW))?;
         let (formula, given) = self.measure()?;
         self.expect("from").and_then(|_| self.expect("{")).map_err(|error| error.help(HOW))?;
-        let threshold = |this: &mut Self| {
-            let word = this.quoted_name()?;
-            this.expect("=").map_err(|error| error.help(HOW))?;
-            Ok((word, this.expression()?))
-        };
-        Ok(Sign { name, formula, given, thresholds: self.entries("}", threshold)? })
+        Ok(Sign { name, formula, given, thresholds: self.named_values(HOW)? })
     }
 
     pub(super) fn knobs(&mut self) -> Result<Knobs> {
         Ok(Knobs { varied: self.quoted_names()?, units: self.after("for", Self::query)? })
+    }
+
+    pub(super) fn rating(&mut self) -> Result<Rating> {
+        Ok(Rating { column: self.quoted_name()?, kept: self.after("keeping", Self::quoted_names)?.unwrap_or_default() })
     }
 
     pub(super) fn table(&mut self) -> Result<Table> {
@@ -93,10 +96,7 @@ impl Parser<'_> {
 
     pub(super) fn standings(&mut self) -> Result<[String; 3]> {
         let span = self.peek().span;
-        let mut words = vec![self.plain_text()?];
-        while self.eat(",") {
-            words.push(self.plain_text()?);
-        }
+        let words = Vec::from_iter(self.quoted_names()?.into_iter().map(|word| word.text));
         match <[String; 3]>::try_from(words) {
             Ok(words) if words[0] != words[1] && words[1] != words[2] && words[0] != words[2] => Ok(words),
             _ => Err(self

@@ -30,3 +30,12 @@ pub struct Knobs {
     /// It logs a [`Cell`](super::tables::Cell) for each unit that has them, whose row is the unit. Params have none.
     pub outline: Option<Block>,
 }
+
+/// How a unit is rated against those of a library, which take its place in turn.
+#[derive(Clone, Debug)]
+pub struct Rating {
+    /// The column of the library that rates a unit, unless another is asked for.
+    pub column: String,
+    /// The stats that belong to its place in the fight, and so go to whoever takes that.
+    pub kept: Vec<String>,
+}

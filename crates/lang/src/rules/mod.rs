@@ -67,6 +67,7 @@ pub struct Rules {
     pub assumptions: Vec<Assumption>,
     pub verdict: Option<guidance::Verdict>,
     pub knobs: Vec<guidance::Knobs>,
+    pub rating: Option<guidance::Rating>,
     /// What reports call a unit that ends alive, out with no health, and dead.
     pub standings: Option<[String; 3]>,
     pub constants: Vec<(Type, Datum)>,

@@ -47,6 +47,22 @@ impl Query {
 }
 
 impl Rules {
+    /// The stat of a unit that asks for a trait: the first that the trait's `where` reads, as `smite` is in
+    /// `where bearer.smite and any(bearer.slots)`.
+    pub fn switch_of(&self, declared: &Trait) -> Option<usize> {
+        let condition = &self.functions[declared.innate.filter(|_| declared.bearer == RecordId::UNIT)?.condition];
+        let [Statement::Return(Some(value))] = &condition.body[..] else { return None };
+        let fields = &self.record(RecordId::UNIT).fields;
+        let mut leftmost = std::iter::successors(Some(value), |expr| expr.parts().first().copied());
+        leftmost.find_map(|expr| match expr.kind {
+            ExprKind::Stat(_, RecordId::UNIT, stat) => Some(stat),
+            ExprKind::Read(Place { variable: Variable::Field(_, RecordId::UNIT, twin), .. }) => {
+                fields.iter().position(|field| field.twin == Some(twin))
+            }
+            _ => None,
+        })
+    }
+
     /// Whether working it out can change any variable.
     pub fn may_change(&self, expr: &Expr) -> bool {
         match expr.kind {
