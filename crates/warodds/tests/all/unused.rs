@@ -121,7 +121,7 @@ fn the_built_in_games_say_why() {
     for (name, setting, reason) in [
         ("party", "Ogre.attacks_in_action=9", "no rule or formula"),
         ("party", "rests=short", "`wave > 1`"),
-        ("party", "Fighter.sneak=true", "`u.extra_damage.max > 0`"),
+        ("party", "Fighter.sneak=true", "`extra_damage`, if it has any"),
         ("party", "Rogue.smite=true", "`any(bearer.slots)`"),
         ("skirmish", "Fighter.smite=true", "come to the same"),
         ("party", "Wizard.spells+=Meteor Swarm", "`has_slots_for(u, a)`"),
