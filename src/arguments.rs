@@ -109,7 +109,7 @@ pub enum Command {
         #[command(flatten)]
         method: Method,
     },
-    /// Find the values, the monster or the army that meets some goals
+    /// Find the values, the monsters or the army that meets some goals
     #[command(mut_arg("paths", |paths| paths.required(false).help("A path and its values, as for sweep [default: the knobs that the rules mark]")))]
     Tune {
         #[command(flatten)]
@@ -122,9 +122,15 @@ pub enum Command {
         /// Keep what a side's units come to within this: attacker.cost=29
         #[arg(long = "budget", value_name = "SIDE.cost=N")]
         budgets: Vec<String>,
-        /// List this many of the best
-        #[arg(long, value_name = "N", default_value = "1")]
-        top: usize,
+        /// Propose mixed lineups for a side, from the units that pass a filter: "monsters=* where creature=undead"
+        #[arg(long, value_name = "SIDE=FILTER", conflicts_with = "paths")]
+        fill: Option<String>,
+        /// Fill it with a group of units for each value of a stat, as for a day of encounters: wave=1..3
+        #[arg(long, value_name = "STAT=VALUES", requires = "fill")]
+        each: Option<String>,
+        /// List this many of the best [default: 1, or 3 with --fill]
+        #[arg(long, value_name = "N")]
+        top: Option<usize>,
         #[command(flatten)]
         forms: TableForms,
         #[command(flatten)]
@@ -145,6 +151,40 @@ pub enum Command {
         all: bool,
         #[command(flatten)]
         forms: Forms,
+        #[command(flatten)]
+        method: Method,
+    },
+    /// Who and what does a side's work, and the odds without each
+    Credit {
+        #[command(flatten)]
+        fight: Fight,
+        /// The side
+        #[arg(long = "for", value_name = "SIDE")]
+        side: String,
+        #[command(flatten)]
+        forms: TableForms,
+        #[command(flatten)]
+        method: Method,
+    },
+    /// What a unit is worth: the rating or the cost of the known units that do as well
+    #[command(mut_arg("paths", |paths| paths.required(false).help("Try it with each of these values, and rate it in the most even fight: \"party.*.level=1..5\"")))]
+    Rate {
+        /// A scenario. For d20, also a library, a file of stat blocks, or d20 itself
+        source: PathBuf,
+        /// The unit's name, unless the file has only one
+        unit: Option<String>,
+        /// The library's column to rate it by, such as cost [default: the one that the rules name]
+        #[arg(long, value_name = "COLUMN")]
+        by: Option<String>,
+        /// Rate it against only the units that pass this filter: creature=undead
+        #[arg(long, value_name = "FILTER")]
+        among: Option<String>,
+        #[command(flatten)]
+        varied: Varied,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        forms: TableForms,
         #[command(flatten)]
         method: Method,
     },
@@ -388,8 +428,8 @@ pub struct Running {
     think: Option<u64>,
 }
 
-pub fn with<T>(options: Options, value: Option<T>, set: fn(Options, T) -> Options) -> Options {
-    value.into_iter().fold(options, set)
+pub fn with<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B {
+    value.into_iter().fold(builder, set)
 }
 
 impl Method {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, stderr, stdin};
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use warodds::{Odds, Options, Report, Scenario, Shipped, Tournament, War};
+use warodds::{Appraisal, Odds, Options, Report, Scenario, Shipped, Tournament, War};
 
 use crate::arguments::{Arguments, Command, Fight, Forms, Import, Roster, Settings, TableForms, with};
 use crate::output::{self, Failure};
@@ -84,9 +84,12 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let sweep = watched(method.options(), |options| scenario.sweep(&varied.paths, options))?;
             show_table(&sweep, || sweep.to_csv(), &forms).and(unless_partial(sweep.partial))
         }
-        Command::Tune { fight, varied, goals, budgets, top, forms, method } => {
+        Command::Tune { fight, varied, goals, budgets, fill, each, top, forms, method } => {
             let scenario = load(&fight)?;
-            let search = |options: &_| scenario.shortlist(&varied.paths, &goals, &budgets, top, options);
+            let search = |options: &_| match &fill {
+                Some(fill) => scenario.propose((fill, each.as_deref()), &goals, &budgets, top.unwrap_or(3), options),
+                None => scenario.shortlist(&varied.paths, &goals, &budgets, top.unwrap_or(1), options),
+            };
             let tuning = watched(method.options(), search)?;
             show_table(&tuning, || tuning.to_csv(), &forms).and(unless_partial(tuning.partial))
         }
@@ -95,6 +98,20 @@ pub fn run(command: Command) -> Result<(), Failure> {
             let advise = if all { Scenario::advise_on_all } else { Scenario::advise };
             let advice = watched(method.options(), |options| advise(&scenario, &name, step.as_deref(), options))?;
             show(&advice, &forms).and(unless_partial(advice.partial))
+        }
+        Command::Credit { fight, side, forms, method } => {
+            let scenario = load(&fight)?;
+            let credit = watched(method.options(), |options| scenario.credit(&side, options))?;
+            show_table(&credit, || credit.to_csv(), &forms).and(unless_partial(credit.partial))
+        }
+        Command::Rate { source, unit, by, among, varied, settings, forms, method } => {
+            let mut appraisal = Appraisal::load(source, unit.as_deref())?;
+            settings.values.iter().try_for_each(|setting| appraisal.set(setting))?;
+            output::refuse_to_overwrite(appraisal.files(), &outputs)?;
+            let appraisal = with(with(appraisal, by.as_deref(), Appraisal::by), among.as_deref(), Appraisal::among);
+            let appraisal = varied.paths.iter().map(String::as_str).fold(appraisal, Appraisal::vary);
+            let rating = watched(method.options(), |options| appraisal.rate(options))?;
+            show_table(&rating, || rating.to_csv(), &forms).and(unless_partial(rating.partial))
         }
         Command::Plan { fight, forms, method } => {
             let scenario = load(&fight)?;
@@ -170,6 +187,8 @@ fn outputs(command: &Command) -> Vec<PathBuf> {
         | Command::Test { forms, .. }
         | Command::Tune { forms, .. }
         | Command::Sweep { forms, .. }
+        | Command::Credit { forms, .. }
+        | Command::Rate { forms, .. }
         | Command::Balance { forms, .. }
         | Command::Matrix { forms, .. } => (&forms.csv, &forms.forms),
         _ => return Vec::new(),

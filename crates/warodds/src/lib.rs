@@ -28,6 +28,7 @@ mod study;
 pub use common::error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use common::text::visible;
+pub use front::appraisal::Appraisal;
 pub use front::characters::{ImportedCharacters, read_characters};
 pub use front::check::{Checked, check, check_with_columns};
 #[doc(hidden)]
@@ -61,10 +62,12 @@ pub use study::advise::result::{Advice, Change};
 pub use study::balance::result::{Adjustment, Balance, BalanceGoal, BalancedMatch, BalancedUnit};
 pub use study::base::vary::Settings;
 pub use study::compare::result::{Compared, Comparison, Difference, Trend};
+pub use study::credit::result::{Absence, Credit, PartCredit, RoundCredit, UnitCredit, Work};
 pub use study::expect::result::{Expectation, RulesTest, TestRun, TestedFile, Verdict};
 pub use study::matrix::result::{Match, Matrix, Standing};
 pub use study::plan::result::{Decision, GamePlan, Mistake, OptionUse, SideScore};
 pub use study::profile::result::{Profile, ProfilePart, ProfileTrait};
+pub use study::rate::result::{Beyond, KnownUnit, Performance, Rating, RatingTrial};
 pub use study::sweep::result::{Point, Sweep};
 pub use study::teams::result::{TeamPair, TeamUnit, Teams};
 pub use study::tune::goal::{Goal, GoalKind};

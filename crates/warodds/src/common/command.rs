@@ -57,6 +57,12 @@ pub(crate) const FIGHTS_ARE_SAMPLED: &str = "exact odds have no single fights: g
 pub(crate) const ONLY_KNOBS: &str = "These are the knobs that the rules mark. --all tries every value.";
 pub(crate) const VARY_UNITS: &str = "vary a stat of every unit or of one, as in --vary \"*.health=-50%..+50%\"";
 pub(crate) const FEWER_TO_BALANCE: &str = "pick some with --units, by name or as in --units \"cost<=100\"";
+pub(crate) const COUNT_ALIKE: &str = "give units that are alike one name and a `count`";
+pub(crate) const NAME_THE_COLUMN: &str = "say which column of the library to rate it by, as in --by cost";
+pub(crate) const PICK_KNOWN_UNITS: &str =
+    "--among picks the units to rate it against, as in --among \"library=units.csv\"";
+pub(crate) const HOW_TO_FILL: &str = "name a side and a filter, as in --fill \"monsters=* where creature=undead\"";
+pub(crate) const HOW_TO_GROUP: &str = "name a stat of a unit and up to 20 values, as in --each wave=1..3";
 pub(crate) const GIVE_A_GOAL: &str = "`tune` needs a goal, as in --goal heroes=75%";
 
 pub(crate) fn how_to_replay(seed: u64, run: u64) -> String {

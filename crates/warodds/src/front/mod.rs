@@ -1,10 +1,11 @@
 //! The public face of the layers, and their one edge with the system.
 //!
 //! [`host`] has the disk, the entropy and the number of cores. [`load`] reads scenarios through it, and [`options`] are
-//! completed by it. [`questions`], [`testing`], [`tournament`], [`war`], [`check`], [`show`] and [`starter`] hand those to the
+//! completed by it. [`questions`], [`testing`], [`tournament`], [`appraisal`], [`war`], [`check`], [`show`] and [`starter`] hand those to the
 //! layers beneath, and [`reports`] joins each result to its forms. [`cluster`] is for the Python package, and [`workbench`] for
 //! the browser, whose files lie on a [`desk`].
 
+pub(crate) mod appraisal;
 pub(crate) mod characters;
 pub(crate) mod check;
 pub mod cluster;

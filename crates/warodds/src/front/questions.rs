@@ -13,6 +13,7 @@ use crate::scenario::Scenario;
 use crate::study::advise::{self, result::Advice};
 use crate::study::assumptions;
 use crate::study::compare::{self, result::Comparison};
+use crate::study::credit::{self, result::Credit};
 use crate::study::plan::{self, result::GamePlan};
 use crate::study::profile::{self, result::Profile};
 use crate::study::sweep::{self, result::Sweep};
@@ -154,8 +155,58 @@ impl Scenario {
         top: usize,
         options: &Options,
     ) -> Result<Tuning> {
-        let asked = tune::Asked { varied: texts(varied), goals: texts(goals), budgets: texts(budgets), top };
+        let asked = tune::Asked {
+            varied: texts(varied),
+            goals: texts(goals),
+            budgets: texts(budgets),
+            fill: None,
+            each: None,
+            top,
+        };
         tune::tune(&self.ready_to_vary(varied)?, &asked, &options.plan([self])?)
+    }
+
+    /// Proposes `top` unlike lineups for a side that meet `goals` within `budgets`. `fill` is the side and a filter on
+    /// the libraries' units, as in `monsters=* where creature=undead`. With `each`, such as `wave=1..3`, a lineup has a
+    /// group of units for each value of that stat.
+    ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let (fill, none) = ("monsters=* where creature=undead and challenge<=1", [""; 0]);
+    /// let found = Scenario::load("party")?.propose((fill, None), &["hard"], &none, 1, &Options::new().runs(30))?;
+    /// assert!(found.best.lineup.is_some());
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`shortlist`](Self::shortlist), or if the side, the filter or the stat is wrong.
+    pub fn propose(
+        &self,
+        (fill, each): (&str, Option<&str>),
+        goals: &[impl AsRef<str>],
+        budgets: &[impl AsRef<str>],
+        top: usize,
+        options: &Options,
+    ) -> Result<Tuning> {
+        let (goals, budgets) = (texts(goals), texts(budgets));
+        let asked = tune::Asked { varied: Vec::new(), goals, budgets, fill: Some(fill), each, top };
+        tune::tune(self, &asked, &options.plan([self])?)
+    }
+
+    /// Finds what each unit of a `side` does, with what and when, and how the side fares without each unit and each of
+    /// its spells, cards and traits.
+    ///
+    /// ```
+    /// # use warodds::{Options, Scenario};
+    /// let credit = Scenario::load("dragon-rescue")?.credit("heroes", &Options::new().runs(500))?;
+    /// assert!(credit.units.iter().all(|hero| hero.work.damage.mean > 0.0));
+    /// # Ok::<(), warodds::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`odds`](Self::odds), or if there is no such side.
+    pub fn credit(&self, side: &str, options: &Options) -> Result<Credit> {
+        credit::credit(self, side, &options.plan([self])?)
     }
 
     /// Ranks every change of one `step` (by default 1), up and down, by what it does for the side or measure `name`.

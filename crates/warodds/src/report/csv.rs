@@ -11,9 +11,11 @@ use crate::study::balance::result::{Adjustment, Balance};
 use crate::study::base::target::Target;
 use crate::study::base::vary::{Settings, to_text};
 use crate::study::compare::result::{Comparison, Difference};
+use crate::study::credit::result::{Absence, Credit, Work};
 use crate::study::expect::result::TestRun;
 use crate::study::fights::result::{End, Heading, Row};
 use crate::study::matrix::result::{Matrix, Standing};
+use crate::study::rate::result::{Performance, Rating};
 use crate::study::sweep::result::Sweep;
 use crate::study::teams::result::Teams;
 use crate::study::tune::result::Tuning;
@@ -285,6 +287,52 @@ impl Teams {
         let pairs = self.pairs.iter().map(|pair| row([&pair.units[0], &pair.units[1]], pair.synergy, pair.score));
         let titles = ["unit", "with", "effect", "low", "high", "score"].map(String::from).to_vec();
         write([titles].into_iter().chain(units).chain(pairs))
+    }
+}
+
+impl Credit {
+    /// A row for each figure: `unit, part, round, figure, value, low, high`. The whole side's figures have no unit, and
+    /// those of no unit have the side's name.
+    pub fn to_csv(&self) -> String {
+        let mut rows = vec![["unit", "part", "round", "figure", "value", "low", "high"].map(String::from).to_vec()];
+        let mut add = |place: [&str; 3], work: &Work, absence: &Absence, uses: Option<Mean>| {
+            let [without, worth] = [absence.without, absence.worth].map(|chance| chance.map(Probability::estimate));
+            let others = [("uses", uses), ("without", without), ("worth", worth)];
+            for (name, figure) in work.figures().chain(others.into_iter().filter_map(|(name, it)| Some((name, it?)))) {
+                rows.push([&place.map(as_text)[..], &[as_text(name)], &estimate(Some(figure))].concat());
+            }
+        };
+        for unit in self.units.iter().chain([&self.rest]) {
+            add([&unit.name, "", ""], &unit.work, &unit.absence, None);
+            for part in &unit.parts {
+                add([&unit.name, &part.name, ""], &part.work, &part.absence, Some(part.uses));
+            }
+            for (round, work) in self.rounds.iter().zip(&unit.rounds) {
+                add([&unit.name, "", &round.round.to_string()], work, &Absence::default(), None);
+            }
+        }
+        for round in &self.rounds {
+            add(["", "", &round.round.to_string()], &round.work, &Absence::default(), None);
+        }
+        write(rows.into_iter())
+    }
+}
+
+impl Rating {
+    /// A row for the unit and then for each known one, nearest first: `unit, value, low, high, score, health_left,
+    /// foes_health_left, prowess`. Only the unit's own value has an interval.
+    pub fn to_csv(&self) -> String {
+        let row = |name: &str, value: [String; 3], it: Performance| {
+            let figures = [it.score.mean, it.health_left.mean, it.foes_health_left.mean, it.prowess];
+            [&[as_text(name)][..], &value, &figures.map(|figure| figure.to_string())].concat()
+        };
+        let known = self
+            .nearest
+            .iter()
+            .map(|it| row(&it.name, [it.value.to_string(), String::new(), String::new()], it.showing));
+        let titles = ["unit", "value", "low", "high", "score", "health_left", "foes_health_left", "prowess"];
+        let own = row(&self.unit, estimate(Some(self.rating)), self.showing);
+        write([titles.map(String::from).to_vec(), own].into_iter().chain(known))
     }
 }
 

@@ -3,13 +3,14 @@
 //! Each form has a module: [`terminal`], [`html`], [`json`], [`csv`], and the course's [`war`] lines. The first two have
 //! a file for each result, and share their [`selection`] of figures, the rules' [`tables`], their [`wording`], what they say of
 //! [`unfinished`] fights, a [`verdict`], [`assumptions`] and [`conditions`], and the look of their [`names`], [`numbers`], [`bins`] and [`board`].
-//! They share the words of a [`plan`], and those for [`compare`], [`expect`], [`matrix`], [`rosters`] and [`tune`].
+//! They share the words of a [`plan`], and those for [`compare`], [`credit`], [`expect`], [`matrix`], [`rate`], [`rosters`] and [`tune`].
 
 mod assumptions;
 mod bins;
 pub(crate) mod board;
 mod compare;
 mod conditions;
+mod credit;
 pub(crate) mod csv;
 mod expect;
 pub(crate) mod html;
@@ -19,6 +20,7 @@ mod names;
 mod numbers;
 mod plan;
 mod profile;
+mod rate;
 mod rosters;
 mod selection;
 mod tables;

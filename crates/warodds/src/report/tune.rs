@@ -15,6 +15,9 @@ impl Tuning {
             runs => format!("{}, seed {}", counted(runs, "run"), self.seed),
         };
         let space = match self.affordable {
+            _ if self.best.lineup.is_some() => {
+                return format!("{}{}, {runs}", partial(self.partial), counted(self.tried.len(), "lineup"));
+            }
             Some(affordable) => format!("{} within the budget", counted(affordable, "point")),
             None => format!("{} points", significant(self.space, 15)),
         };
@@ -25,6 +28,11 @@ impl Tuning {
         let has_objective = self.goals.iter().any(Goal::is_objective);
         let is_unclear = self.goals.iter().any(|goal| goal.value.is_some_and(|value| goal.is_unclear(value)));
         match (self.reached, self.goals.len(), self.is_thorough) {
+            (true, ..) if self.best.lineup.is_some() && is_unclear => {
+                "This lineup does best, but is too near a bound to be sure of"
+            }
+            (true, ..) if self.best.lineup.is_some() => "This lineup does best",
+            (false, ..) if self.best.lineup.is_some() => "None of the lineups tried is near enough. This comes nearest",
             (true, ..) if is_unclear => "These values do best, but are too near a bound to be sure of",
             (true, 1, _) if has_objective => "These values do best",
             (true, ..) if has_objective => "These values do best, of those that reach the other goals",
@@ -74,8 +82,13 @@ impl Tuning {
 }
 
 impl Best {
+    pub(super) fn flags(&self) -> String {
+        command::flags(&Vec::from_iter(assignments(&self.set).into_iter().map(|setting| ("set", Some(setting)))))
+    }
+
     pub(super) fn labels(&self) -> impl Iterator<Item = String> {
-        self.set.values().map(to_text).chain(self.spent.values().map(|&spent| significant(spent, 9)))
+        let values = self.set.values().map(|value| self.lineup.clone().unwrap_or_else(|| to_text(value)));
+        values.chain(self.spent.values().map(|&spent| significant(spent, 9)))
     }
 
     /// A goal's figure here, and its margin.

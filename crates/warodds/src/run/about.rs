@@ -13,8 +13,8 @@ pub(crate) struct About {
     pub settings: Vec<String>,
     /// What was asked for, such as `sweep`.
     pub verb: &'static str,
-    /// What the caller called the scenario.
-    name: String,
+    /// What the caller called the scenario, and then any unit that it asked about.
+    arguments: Vec<String>,
     /// All else that it takes to ask again.
     inputs: Vec<Input>,
     pub sources: Sources,
@@ -41,7 +41,7 @@ impl About {
             title: scenario.title().into(),
             settings: scenario.settings_in_force(),
             verb,
-            name: scenario.name.clone(),
+            arguments: vec![scenario.name.clone()],
             inputs,
             sources: scenario.sources.clone(),
             file: scenario.origin.file,
@@ -53,6 +53,10 @@ impl About {
 
     pub fn with(self, play: Option<Play>) -> Self {
         Self { play, ..self }
+    }
+
+    pub fn of_unit(self, source: &str, name: &str) -> Self {
+        Self { arguments: vec![source.into(), name.into()], ..self }
     }
 
     /// With one more input, which takes no value.
@@ -85,7 +89,7 @@ impl About {
 
     /// The command that repeats it.
     pub fn command(&self) -> String {
-        command::line(self.verb, &[&self.name], &self.inputs)
+        command::line(self.verb, &Vec::from_iter(self.arguments.iter().map(String::as_str)), &self.inputs)
     }
 }
 

@@ -1,5 +1,7 @@
 //! A question that is asked of a scenario at many points, and how it travels.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +37,24 @@ pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static 
     /// What a point counts for in the progress.
     fn weight(_: &Self::Point) -> u64 {
         1
+    }
+}
+
+/// What a question makes ready once in each process, for all its points. It does not travel.
+pub(crate) struct Once<T>(Mutex<Option<Arc<T>>>);
+
+impl<T> Default for Once<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Once<T> {
+    pub fn get_or_make(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        Ok(match &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(made) => made.clone(),
+            unset => unset.insert(make()?.into()).clone(),
+        })
     }
 }
 

@@ -61,12 +61,18 @@ impl<'a, Q: Question> Survey<'a, Q> {
 
     /// Gives each thread a point at a time.
     pub fn side_by_side(&self) -> Answers<Q> {
-        self.here(self.plan.threads, 1)
+        self.here(&self.steps(self.plan.threads), self.plan.threads, 1)
     }
 
     /// Gives each point in turn all the threads, or the whole cluster.
     pub fn in_turn(&self) -> Answers<Q> {
-        self.here(1, self.plan.threads)
+        // One program takes one thread to compile, so those come first and side by side.
+        let programs = self.groups().into_iter().map(|points| points[0]).filter(|&point| self.seat(point).is_some());
+        let programs = Vec::from_iter(programs.map(Step::Prepare));
+        if programs.len() > 1 && self.plan.cluster.is_none() {
+            self.here(&programs, self.plan.threads, 1);
+        }
+        if self.is_cancelled() { self.unanswered() } else { self.here(&self.steps(1), 1, self.plan.threads) }
     }
 
     pub fn on(&self, cluster: &dyn Cluster) -> Answers<Q> {
@@ -88,13 +94,12 @@ impl<'a, Q: Question> Survey<'a, Q> {
         done
     }
 
-    fn here(&self, hands: usize, threads: usize) -> Answers<Q> {
-        let steps = self.steps(hands);
+    fn here(&self, steps: &[Step], hands: usize, threads: usize) -> Answers<Q> {
         let parts = self.with_tasks(steps.len(), |tasks| {
             // A point's own progress is not shown, but it is the moment to hear of cancelling.
             let own = tasks.clone();
             let plan = Plan { threads, monitor: Some(Arc::new(move |_| own.report(0))), ..self.plan.clone() };
-            tasks.run(hands, || Local { survey: self, steps: &steps, plan: &plan, answers: Vec::new() })
+            tasks.run(hands, || Local { survey: self, steps, plan: &plan, answers: Vec::new() })
         });
         let mut answers = self.unanswered();
         for (point, answer) in parts.into_iter().flatten() {

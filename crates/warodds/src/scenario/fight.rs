@@ -161,6 +161,11 @@ impl Scenario {
         self.check(self.lower(warodds_engine::lower, max_steps, has_tables, self.sides_called(best)?))
     }
 
+    /// For a ledger of who does what.
+    pub(crate) fn fight_with_scenes(&self, max_steps: Option<u64>, best: &[String]) -> Result<Fight<'_>> {
+        self.check(self.lower(warodds_engine::lower_with_scenes, max_steps, false, self.sides_called(best)?))
+    }
+
     /// The places of the sides that are to play best, in order.
     fn sides_called(&self, names: &[String]) -> Result<Vec<usize>> {
         let known = || self.sides.iter().map(|side| side.name.as_str());

@@ -6,7 +6,7 @@
 //! | Make a [`Scenario`] of a file | [`read`], with an [`entry`] for each [`unit`], and its [`side_stats`], [`moves`] and [`expectations`]. [`of_test`] is for a test of the rules |
 //! | Work out a unit's stats | [`unit_stats`], with each [`formula`]. The [`assembly`] of its parts has their [`gifts`], by each one's [`lineage`] |
 //! | Find what a file names | [`library`] has all that can be named, [`catalog`] what is, and [`selection`] picks by columns |
-//! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value. A new [`variant`] has all names looked up again |
+//! | Apply a setting | [`set`] parses its [`path`] and its [`edit`]. [`update`] finds the holders, [`alter`] changes an entry and [`parts`] a value. A new [`variant`] has all names looked up again, and [`recasting`] brings on other units |
 //! | Lower it for the engines | [`fight`], with the cells of its [`tables`]. [`faults`] explains an error in one, and its [`shape`] says which others it can share a program with |
 //! | Warn of values that do nothing | [`unused`] |
 //! | Make the duels of a matrix | [`armies`], from a [`lineup`] |
@@ -38,6 +38,7 @@ mod parts;
 pub(crate) mod path;
 pub(crate) mod read;
 pub(crate) mod reader;
+mod recasting;
 pub(crate) mod rewriting;
 pub(crate) mod selection;
 pub(crate) mod set;
@@ -232,6 +233,11 @@ impl Scenario {
         let is_plain = |name: &String| self.items_measured.as_ref().is_none_or(|items| !items.contains_key(name));
         let measures = self.measures.iter().enumerate().filter(|(_, (name, _))| is_plain(name));
         measures.map(|(place, (name, own))| (name.clone(), text(own.unwrap_or_else(|| of_rules(place))))).collect()
+    }
+
+    /// The same fight, where only the outcome is asked about. A measure might name a unit that a study takes away.
+    pub(crate) fn without_measures(&self) -> Self {
+        Self { measures: Vec::new(), items_measured: None, ..self.clone() }
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {

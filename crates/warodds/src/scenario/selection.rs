@@ -113,6 +113,20 @@ impl Selection {
     }
 }
 
+/// The number that an item gives in a column, as it is written and as its value. `None` if it has none, or is or builds
+/// on an item called `except`.
+pub(crate) fn number_in(
+    (libraries, sources): (&Libraries, &Sources),
+    item: &LibraryItem,
+    column: &str,
+    except: &str,
+) -> Option<(String, f64)> {
+    let row = Row::new(libraries, sources, &[item]);
+    let cell = row.cells(&folded(column)).into_iter().next();
+    let cell = cell.filter(|_| row.chain.iter().all(|model| folded(&model.name) != folded(except)))?;
+    Some((cell.text().ok()?.to_owned(), number::to_float(exact_number(&cell).ok()?)))
+}
+
 /// An item, and then those that it is like.
 struct Row<'a> {
     chain: Vec<&'a LibraryItem>,

@@ -108,7 +108,10 @@ impl Scenario {
                 format!("`{setting}` replaces the value: to add to it, write `{}+={amount}`", setting[..at].trim());
             self.file_warnings.push(visible(&warning).into_owned());
         }
-        self.edit(&path, &edit)?;
+        match self.whole_side_at(&path) {
+            Some(side) => self.recast_side(side, &edit)?,
+            None => self.edit(&path, &edit)?,
+        }
         self.follow_variant(edit.span())?;
         self.look_up_names(edit.span())
     }

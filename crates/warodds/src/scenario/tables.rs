@@ -7,6 +7,7 @@ use warodds_lang::rules::tables::{Cell, Table};
 use warodds_lang::rules::{Block, Formula, Rules};
 
 use super::MOST_UNITS;
+use crate::common::text::counted;
 
 const MOST_CELLS: usize = 1000;
 const MOST_STEPS: u64 = 1_000_000;
@@ -74,7 +75,8 @@ fn run(outlines: &[(&Block, Span)], setup: &Setup, most_cells: usize) -> Result<
     })?;
     let too_long = found.iter().position(|cells| cells.len() > most_cells);
     if let Some(place) = too_long.or(ending.is_none().then(|| found.len().saturating_sub(1))) {
-        return Err(outlines[place].1.error("this may have at most 1,000 cells, found in at most a million steps"));
+        let most = counted(most_cells as u64, "cell");
+        return Err(outlines[place].1.error(format!("this may have at most {most}, found in at most a million steps")));
     }
     found.resize_with(outlines.len(), Vec::new);
     Ok(found)

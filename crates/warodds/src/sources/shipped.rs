@@ -42,6 +42,9 @@ pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml":
     "dragon-rescue", "middle-earth", "white-dragon", "sunken-temple", "party", "skirmish", "risk", "salvo", "axis-allies", "twilight-imperium", "gamebook",
     "wesnoth", "autobattler", "deckbuilder", "wargame", "wargame-volley", "tactics", "hex-ford");
 
+/// For some games, the scenario that rates a unit which comes with none. The unit is its last side.
+pub(crate) const TRIALS: &[Shipped] = shipped!("trials", ".toml": "d20");
+
 /// The built-in libraries. Those named `RULES` or `RULES/PART` are always at hand for those rules, and are searched in
 /// this order.
 pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml":
@@ -99,6 +102,11 @@ impl Shipped {
     pub(crate) fn variant(&self) -> Option<(&'static str, &'static str)> {
         let mut heading = self.text.lines().take_while(|line| !line.is_empty());
         heading.find_map(|line| line.strip_prefix("variant = { ")?.strip_suffix(" }")?.split_once(" = "))
+    }
+
+    /// What a trial goes through to find a fair test, from its line `# Tried with PATH=VALUES`.
+    pub(crate) fn varied(&self) -> Option<&'static str> {
+        self.text.lines().find_map(|line| line.strip_prefix("# Tried with "))
     }
 
     /// What it is, in a line: its first `##` comment or its title.

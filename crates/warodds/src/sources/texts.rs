@@ -87,6 +87,11 @@ impl Sources {
         span
     }
 
+    /// A changed copy of a scenario has the same texts, and more.
+    pub fn has(&self, file: FileId) -> bool {
+        (file.0 as usize) < self.0.len()
+    }
+
     pub fn text(&self, file: FileId) -> &str {
         &self.0[file.0 as usize].text
     }

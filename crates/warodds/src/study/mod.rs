@@ -10,11 +10,13 @@ pub(crate) mod assumptions;
 pub(crate) mod balance;
 pub(crate) mod base;
 pub(crate) mod compare;
+pub(crate) mod credit;
 pub(crate) mod expect;
 pub(crate) mod fights;
 pub(crate) mod matrix;
 pub(crate) mod plan;
 pub(crate) mod profile;
+pub(crate) mod rate;
 pub(crate) mod sweep;
 pub(crate) mod teams;
 pub(crate) mod tune;
@@ -23,11 +25,13 @@ use crate::run::worker::Known;
 
 /// What each study can ask of a cluster.
 pub(crate) const QUESTIONS: &[&[Known]] = &[
-    advise::QUESTIONS,
     base::QUESTIONS,
+    base::effects::QUESTIONS,
     compare::QUESTIONS,
+    credit::QUESTIONS,
     fights::QUESTIONS,
     matrix::QUESTIONS,
+    rate::QUESTIONS,
     sweep::QUESTIONS,
     tune::QUESTIONS,
 ];

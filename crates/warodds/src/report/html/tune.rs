@@ -43,6 +43,7 @@ pub fn page(tuning: &Tuning) -> Page {
     });
     let answer = html! {
         p.verdict { b #headline { (tuning.verdict()) } ":" }
+        @if let Some(lineup) = &tuning.best.lineup { p #lineup { b { (lineup) } } }
         // In the workbench, buttons take the place of what a slot holds.
         slot { pre #flags { (tuning.flags()) } }
         @if let Some(spending) = tuning.spending() { p.quiet #spent { (spending) } }
@@ -85,11 +86,12 @@ fn shortlist(tuning: &Tuning) -> Markup {
             } }
             tbody { @for (place, best) in (1..).zip(&tuning.top) { tr {
                 td { (place) }
-                @for label in best.labels() { td { (short(&label)) } }
+                @for label in best.labels() { td { @if best.lineup.is_some() { (label) } @else { (short(&label)) } } }
                 @for [value, margin] in goals.iter().map(|goal| best.figure(goal)) { td { b { (value) } " " span.quiet { (margin) } } }
                 td { @match tuning.remark(best) { "" => "reached", remark => (remark) } }
             } } }
         } }
+        @if tuning.best.lineup.is_some() { @for best in &tuning.top[1..] { pre { (best.flags()) } } }
     } }
 }
 

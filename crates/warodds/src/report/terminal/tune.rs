@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::report::numbers::method;
-use crate::study::tune::result::Tuning;
+use crate::study::tune::goal::Goal;
+use crate::study::tune::result::{Best, Tuning};
 
 pub fn render(tuning: &Tuning) -> String {
     let mut goals = vec![vec![left("Goals", BOLD), right("wanted", DIM), right("found", DIM)]];
@@ -17,7 +18,11 @@ pub fn render(tuning: &Tuning) -> String {
         Some(_) => format!("With {these}, on fresh runs ({}):", method(&tuning.best.odds)),
     };
     let spending = tuning.spending().map(|spending| styled(&format!("  {spending}"), DIM) + "\n").unwrap_or_default();
-    let answer = format!("\n{}:\n  {}\n{spending}\n", styled(tuning.verdict(), BOLD), styled(&tuning.flags(), PLAIN));
+    let flags = match &tuning.best.lineup {
+        Some(lineup) => format!("{}\n  {}", styled(lineup, PLAIN), styled(&tuning.flags(), DIM)),
+        None => styled(&tuning.flags(), PLAIN),
+    };
+    let answer = format!("\n{}:\n  {flags}\n{spending}\n", styled(tuning.verdict(), BOLD));
     heading(&tuning.about, &tuning.method())
         + &answer
         + &table(&goals)
@@ -36,9 +41,23 @@ fn outcome_style(outcome: &str) -> Style {
     }
 }
 
+/// A lineup is too long for a cell of a table.
+fn other_lineup(tuning: &Tuning, best: &Best) -> String {
+    let figure = |goal: &Goal| format!("{} {}", goal.name, best.figure(goal).join(" ").trim_end());
+    let spent = best.spent.keys().zip(best.labels().skip(1)).map(|(name, spent)| format!("{name} {spent}"));
+    let figures = Vec::from_iter(tuning.shortlist_goals().into_iter().map(figure).chain(spent)).join(", ");
+    let remark = styled(tuning.remark(best), outcome_style(tuning.remark(best)));
+    let lineup = styled(best.lineup.as_deref().unwrap_or_default(), PLAIN);
+    let figures = format!("{}  {remark}", styled(&figures, PLAIN));
+    format!("\n{} {lineup}\n  {}\n  {}\n", styled("Or:", BOLD), figures.trim_end(), styled(&best.flags(), DIM))
+}
+
 fn shortlist(tuning: &Tuning) -> String {
     if tuning.top.len() == 1 {
         return String::new();
+    }
+    if tuning.best.lineup.is_some() {
+        return tuning.top[1..].iter().map(|best| other_lineup(tuning, best)).collect();
     }
     let (goals, mut titles) = (tuning.shortlist_goals(), vec![left("Best", BOLD)]);
     let is_number: Vec<bool> = tuning.best.set.values().map(|value| value.is_number()).collect();

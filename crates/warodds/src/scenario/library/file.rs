@@ -105,6 +105,12 @@ impl LibraryFile {
         }
     }
 
+    /// The rules that the file names, as it writes them.
+    pub fn rules_named(&self) -> Option<&str> {
+        let (Contents::Tables(tables) | Contents::Imported(tables, _)) = &self.contents else { return None };
+        tables.rules.as_ref()?.text().ok()
+    }
+
     /// The rules that a caller names, or else those that the file does.
     pub fn rulebook(&self, loader: &mut Loader, opened: &Opened, named: Option<&Path>) -> Result<Option<Rulebook>> {
         match (named, &self.contents) {

@@ -35,15 +35,15 @@ pub(crate) struct Search<'a> {
     best: &'a [String],
     /// The stats that a budget reads, which is use enough.
     prices: &'a [String],
-    /// The settings past this many are a study's own.
-    settings: usize,
+    /// Any settings and texts that it lacks are a study's own.
+    base: &'a Scenario,
     unused: IndexMap<String, Unused>,
     used: FxHashSet<String>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(base: &Scenario, best: &'a [String], prices: &'a [String]) -> Self {
-        Self { best, prices, settings: base.settings.len(), unused: IndexMap::new(), used: FxHashSet::default() }
+    pub fn new(base: &'a Scenario, best: &'a [String], prices: &'a [String]) -> Self {
+        Self { best, prices, base, unused: IndexMap::new(), used: FxHashSet::default() }
     }
 
     /// Whether all that it has met so far has a use.
@@ -52,7 +52,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn look_at(&mut self, scenario: &Scenario) {
-        let mut inputs = inputs::all(scenario, &scenario.settings[..self.settings], MOST_INPUTS);
+        let mut inputs = inputs::all(scenario, &self.base.settings, MOST_INPUTS);
+        inputs.retain(|input| self.base.sources.has(input.span.file));
         inputs.retain(|input| !self.used.contains(&input.key()) && !self.prices.contains(&input.stat));
         let changes: Vec<_> = inputs.iter().map(|input| input.without(scenario)).collect();
         let mut parents = FxHashSet::default();

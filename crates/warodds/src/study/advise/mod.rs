@@ -1,39 +1,28 @@
 //! Ranks every one-step change by its effect.
 //!
-//! Each of the [`changes`] is a point of a [`question`]: all are solved if all can be, and sampled otherwise.
-//! Where that would take long, they [`race`]. The [`result`] has the largest gain first.
+//! It finds the [`changes`], and then their [effects]. The [`result`] has the largest gain first.
 
 mod changes;
-mod question;
-mod race;
 pub(crate) mod result;
 
-use warodds_engine::Purpose;
 use warodds_lang::number;
 use warodds_lang::order::Order;
 
-use crate::common::error::{Error, ErrorKind, Result};
-use crate::odds::effort::{ALLOWED, affordable_runs, fights_in};
+use crate::common::command;
+use crate::common::error::{Error, Result};
 use crate::odds::figures::{Mean, Method, Probability};
 use crate::run::about::About;
-use crate::run::best::{self, Best};
-use crate::run::plan::{Plan, Request};
-use crate::run::question::Question;
-use crate::run::worker::{Known, known};
+use crate::run::plan::Plan;
 use crate::scenario::Scenario;
 use crate::scenario::edit::Shift;
+use crate::study::base::effects::question::Effect;
 use crate::study::base::target::Target;
 use crate::study::base::vary::to_json;
-use crate::study::base::{Study, knobs};
+use crate::study::base::{Study, effects, knobs};
 use changes::Candidate;
-use question::{Effect, Effects, Paired, Solved};
 use result::{Advice, Change};
 
-pub(super) const QUESTIONS: &[Known] = &[known::<Solved>(), known::<Paired>()];
-
 const MOST_CHANGES: u128 = 20_000;
-/// The value of each unchanged run is kept, to pair with the changed ones.
-const MOST_RUNS: u64 = 50_000_000;
 
 fn parse_step(text: &str) -> Result<Shift> {
     let amount = number::parse(text).map_err(|why| Error::input(why.describe(text)))?;
@@ -56,20 +45,10 @@ pub(crate) fn advise(
     let (shift, knobs) = (step.map(parse_step).transpose()?, if is_of_all { Vec::new() } else { knobs::of(scenario)? });
     let mut candidates =
         if knobs.is_empty() { changes::all(scenario, shift) } else { changes::of_knobs(scenario, &knobs, shift) };
-    study.refuse_if_too_large(
-        candidates.len() as u128,
-        MOST_CHANGES,
-        "changes",
-        "give units that are alike one name and a `count`",
-    )?;
+    study.refuse_if_too_large(candidates.len() as u128, MOST_CHANGES, "changes", command::COUNT_ALIKE)?;
     let unused = changes::take_unused(scenario, &mut candidates, plan);
     let settings: Vec<_> = candidates.iter().map(Candidate::settings).collect();
-    let solved = match solved_effects(scenario, &settings, &target, &study) {
-        Err(error) if error.kind() == ErrorKind::TooLarge && plan.request != Request::Exact => None,
-        solved => solved?,
-    };
-    let method = if solved.is_some() { Method::Exact } else { Method::Sampled };
-    let (base, effects) = solved.map_or_else(|| sampled_effects(scenario, &settings, &target, &mut study), Ok)?;
+    let (method, (base, effects)) = effects::of(scenario, &settings, &target, &mut study)?;
     let (mut changes, mut failures, mut cut_off) = (Vec::new(), Vec::new(), usize::from(base.any_cut_off));
     let mut most_unfinished = base.unfinished;
     let is_sound = |settings: &[String]| {
@@ -121,61 +100,4 @@ fn change(candidate: Candidate, delta: Probability, runs: Option<u64>, is_nil: b
         runs,
         is_nil,
     }
-}
-
-/// `None` if the options ask for sampling.
-fn solved_effects(
-    scenario: &Scenario,
-    changed: &[Vec<String>],
-    target: &Target,
-    study: &Study,
-) -> Result<Option<Effects>> {
-    let share = match study.plan.request {
-        Request::Exact => None,
-        Request::Auto if study.plan.think.is_some() => return Ok(None),
-        Request::Auto if !study.plan.best_in(scenario).is_empty() => Some(best::ATTEMPT),
-        Request::Auto => Some(2 * ALLOWED / changed.len().max(8) as u64),
-        Request::Runs(_) | Request::Within(_) => return Ok(None),
-    };
-    let base = Solved { target: target.clone(), work: share }.answer(scenario, &Vec::new(), &study.plan)?;
-    let effect = |changed: Effect| {
-        let (new, old) = (changed.size, base.size);
-        let (low, high) = (new.low - old.high, new.high - old.low);
-        // Within the error bound, it does nothing.
-        let mean = if low <= 0.0 && high >= 0.0 { 0.0 } else { new.mean - old.mean };
-        Effect::exact(Mean { mean, low, high }, changed.unfinished)
-    };
-    let solved = study.ask(scenario, &Solved { target: target.clone(), work: share.map(|share| 8 * share) }, changed);
-    let effects: Vec<_> = solved.into_iter().map(|new| Some(new?.map(effect))).collect();
-    let too_large =
-        effects.iter().flatten().any(|effect| effect.as_ref().is_err_and(|error| error.kind() == ErrorKind::TooLarge));
-    Ok((share.is_none() || !too_large).then_some((base, effects)))
-}
-
-fn sampled_effects(
-    scenario: &Scenario,
-    changed: &[Vec<String>],
-    target: &Target,
-    study: &mut Study,
-) -> Result<Effects> {
-    if study.runs() > MOST_RUNS {
-        return Err(Error::input("`advise` takes at most 50 million runs for each change"));
-    }
-    let (mut runs, best) = (study.runs(), Best::find(scenario, &study.plan)?);
-    let program = |plan: &Plan| plan.fight(scenario).map(|fight| fight.draft.program(Purpose::Sample));
-    if let Some(best) = &best {
-        // If the fight as it stands must be searched, so are all that are compared with it.
-        study.plan.think = best.play.think;
-        if study.plan.request == Request::Auto {
-            runs = affordable_runs(&program(&study.plan)?, best, changed.len() + 1);
-        }
-    } else if study.plan.request == Request::Auto {
-        let affordable = fights_in(race::SHARES, &program(&study.plan)?);
-        if changed.len() as u64 * runs > affordable {
-            return race::effects(scenario, changed, target, affordable, study);
-        }
-    }
-    let paired = Paired::new(target.clone(), runs);
-    let base = paired.answer(scenario, &Vec::new(), &study.plan)?;
-    Ok((base, study.ask(scenario, &paired, changed)))
 }

@@ -2,12 +2,15 @@
 //!
 //! A [`Study`] shares the points out, and words the warnings about them. [`vary`] makes a grid of points, and a
 //! [`target`] picks one figure from the odds at each [`point`]. [`futility`] finds the values that do nothing at any, and
-//! [`knobs`] those that the rules would have a person change. [`bouts`] score the units of a library.
+//! [`knobs`] those that the rules would have a person change. [`bouts`] score the units of a library, [`prowess`] says
+//! how well a side does in a fight that it always wins or loses, and [`effects`] what some changes do to one figure.
 
 pub(super) mod bouts;
+pub(super) mod effects;
 pub(super) mod futility;
 pub(super) mod knobs;
 pub(super) mod point;
+pub(super) mod prowess;
 pub(crate) mod target;
 pub(crate) mod vary;
 
@@ -31,7 +34,7 @@ pub(super) const QUESTIONS: &[Known] = &[known::<bouts::Bouts>()];
 const MOST_RUNS: u128 = 10_000_000_000_000;
 
 /// What the points of one study share. They use one seed, and so the same random streams.
-pub(super) struct Study {
+pub(crate) struct Study {
     pub plan: Plan,
     families: Rc<Families>,
     stopped: Cell<bool>,

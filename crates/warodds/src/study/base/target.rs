@@ -11,6 +11,7 @@ use crate::run::plan::Request;
 use crate::scenario::Scenario;
 use crate::scenario::document::position;
 use crate::scenario::fight::Matchup;
+use crate::scenario::set::unquoted;
 use crate::scenario::wanted::Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,12 +30,14 @@ pub(crate) struct Target {
     pub name: String,
     pub is_chance: bool,
     kind: Kind,
+    /// Whether its fights go without the scenario's measures.
+    is_alone: bool,
 }
 
 impl Target {
     /// Every side, every measure, then `draw` and `rounds`. `yes_no` tells the measures apart.
     pub fn all(scenario: &Scenario, yes_no: &[bool]) -> Vec<Self> {
-        let target = |name: &str, is_chance, kind| Self { name: name.into(), is_chance, kind };
+        let target = |name: &str, is_chance, kind| Self { name: name.into(), is_chance, kind, is_alone: false };
         let sides = scenario.sides.iter().enumerate().map(|(side, named)| target(&named.name, true, Kind::Side(side)));
         let measures = scenario
             .measures
@@ -44,13 +47,26 @@ impl Target {
         sides.chain(measures).chain([target("draw", true, Kind::Draw), target("rounds", false, Kind::Rounds)]).collect()
     }
 
+    /// The chance of the side called `name`, in fights that may lack a unit which some measure names.
+    pub fn side_alone(scenario: &Scenario, name: &str) -> Result<(usize, Self)> {
+        let names = Vec::from_iter(scenario.sides.iter().map(|side| side.name.as_str()));
+        let side = position(&names, unquoted(name.trim()))
+            .ok_or_else(|| Error::input(format!("no side is called `{name}`")).suggest(name, names.iter().copied()))?;
+        Ok((side, Self { name: names[side].into(), is_chance: true, kind: Kind::Side(side), is_alone: true }))
+    }
+
+    /// The fight that it is a figure of, with some settings.
+    pub fn fight(&self, scenario: &Scenario, settings: &[String]) -> Result<Scenario> {
+        if self.is_alone { scenario.without_measures().with(settings) } else { scenario.with(settings) }
+    }
+
     /// A sweep shows this beside the others, but `advise` does not take it.
     pub fn unfinished() -> Self {
-        Self { name: "unfinished".into(), is_chance: true, kind: Kind::Unfinished }
+        Self { name: "unfinished".into(), is_chance: true, kind: Kind::Unfinished, is_alone: false }
     }
 
     pub fn verdict() -> Self {
-        Self { name: "verdict".into(), is_chance: false, kind: Kind::Verdict }
+        Self { name: "verdict".into(), is_chance: false, kind: Kind::Verdict, is_alone: false }
     }
 
     /// A name of several words also goes by its initials, unless another has the same.

@@ -153,6 +153,14 @@ impl Axis {
             .strip_prefix('=')
             .ok_or_else(|| span.error("expected PATH=VALUES, as in `Hero.health=20..40`"))?;
         let (list_span, is_rules) = (Span::new(span.file, at + 1..text.len()), scenario.rules_named(text).is_some());
+        if scenario.whole_side_at(&steps).is_some() {
+            let lineups = set::split(list).map(|item| match is_selection(item) {
+                true => choices(item, list_span, scenario, Some(&Type::UNIT)),
+                false => Ok(vec![item.into()]),
+            });
+            let values = diagnostic::collect_all(lineups)?.concat();
+            return Ok(Self { path: text[..at].trim().into(), steps, values, is_choice: true });
+        }
         let ty = if is_rules { None } else { type_at(&steps, span, scenario, earlier)? };
         let mut values = Vec::new();
         for item in set::split(list) {
@@ -272,7 +280,7 @@ fn written(name: &str) -> String {
 }
 
 /// `5..15` and `10..100:10` stand for many values. Anything else is one.
-fn expand(item: &str, most: i64) -> std::result::Result<Vec<String>, String> {
+pub(crate) fn expand(item: &str, most: i64) -> std::result::Result<Vec<String>, String> {
     let Some((first, rest)) =
         item.split_once("..").filter(|_| !item.starts_with(['"', '[', '{']) && !item.contains('('))
     else {

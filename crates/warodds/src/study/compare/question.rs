@@ -1,7 +1,7 @@
 //! A range of runs, fought in every scenario in turn.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use warodds_engine::sample::{Sampler, Totals};
@@ -12,7 +12,7 @@ use crate::common::error::{Error, Result};
 use crate::run::best::{Best, player};
 use crate::run::parcel::Companion;
 use crate::run::plan::Plan;
-use crate::run::question::Question;
+use crate::run::question::{Once, Question};
 use crate::scenario::Scenario;
 use crate::study::base::target::Target;
 
@@ -26,7 +26,7 @@ pub(super) struct SameLuck {
     pub shared: Vec<Shared>,
     /// Each process prepares them once.
     #[serde(skip)]
-    pub ready: Mutex<Option<Arc<Vec<Ready>>>>,
+    pub ready: Once<Vec<Ready>>,
 }
 
 /// A figure of one scenario that the first has too, by its places among their targets.
@@ -60,10 +60,7 @@ impl SameLuck {
             let (fight, best) = (plan.fight(scenario)?, Best::find(scenario, plan)?);
             Ok(Ready { program: fight.draft.program(Purpose::Sample), best, max_steps: fight.max_steps })
         };
-        Ok(match &mut *self.ready.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(ready) => ready.clone(),
-            unset => unset.insert(Arc::new(self.scenarios(first).map(prepare).collect::<Result<_>>()?)).clone(),
-        })
+        self.ready.get_or_make(|| self.scenarios(first).map(prepare).collect())
     }
 }
 

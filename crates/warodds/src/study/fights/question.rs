@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use warodds_engine::sample::Sampler;
@@ -12,14 +11,14 @@ use super::result::{End, Row};
 use crate::common::error::{Error, Result};
 use crate::run::best::{Best, player};
 use crate::run::plan::Plan;
-use crate::run::question::Question;
+use crate::run::question::{Once, Question};
 use crate::scenario::Scenario;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Rows {
     /// Each process prepares the fight once.
     #[serde(skip)]
-    ready: Mutex<Option<Arc<Ready>>>,
+    ready: Once<Ready>,
 }
 
 struct Ready {
@@ -36,16 +35,11 @@ impl Question for Rows {
     type Answer = Vec<Row>;
 
     fn answer(&self, scenario: &Scenario, runs: &Range<u64>, plan: &Plan) -> Result<Vec<Row>> {
-        let ready = match &mut *self.ready.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(ready) => ready.clone(),
-            unset => {
-                let (fight, best) = (plan.fight(scenario)?, Best::find(scenario, plan)?);
-                let program = fight.draft.program(Purpose::Sample);
-                unset
-                    .insert(Ready { program, best, max_steps: fight.max_steps, units: fight.units.len() }.into())
-                    .clone()
-            }
-        };
+        let ready = self.ready.get_or_make(|| {
+            let (fight, best) = (plan.fight(scenario)?, Best::find(scenario, plan)?);
+            let program = fight.draft.program(Purpose::Sample);
+            Ok(Ready { program, best, max_steps: fight.max_steps, units: fight.units.len() })
+        })?;
         let sampler = Sampler::new(&ready.program, ready.max_steps).with(player(ready.best.as_ref()));
         let sampler = sampler.expecting(runs.end - runs.start);
         sampler.compile();

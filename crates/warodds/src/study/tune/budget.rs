@@ -38,6 +38,10 @@ impl Budget {
         Ok(Self { name: format!("{}.{key}", sides[side]), side, key: key.into(), amount: number::to_float(amount) })
     }
 
+    fn allows(&self, spent: f64) -> bool {
+        Band { low: f64::NEG_INFINITY, high: self.amount, is_strict: false }.holds(spent)
+    }
+
     fn spent(&self, scenario: &Scenario) -> Result<f64> {
         let mut total = 0.0;
         for entry in &scenario.sides[self.side].entries {
@@ -52,6 +56,14 @@ impl Budget {
         }
         Ok(total)
     }
+}
+
+/// Whether a scenario keeps within all of some budgets, as a caller writes them.
+pub(super) fn are_kept(texts: &[&str], scenario: &Scenario) -> Result<bool> {
+    texts.iter().try_fold(true, |so_far, text| {
+        let budget = Budget::new(text, scenario)?;
+        Ok(so_far && budget.allows(budget.spent(scenario)?))
+    })
 }
 
 pub(super) struct Budgets<'a> {
@@ -108,9 +120,8 @@ impl<'a> Budgets<'a> {
             let settings: Vec<_> = self.axes.iter().map(|&axis| all[axis].clone()).collect();
             let Ok(changed) = self.base.with(&settings) else { return true };
             self.all.iter().all(|budget| {
-                let affordable = Band { low: f64::NEG_INFINITY, high: budget.amount, is_strict: false };
                 changed.sides[budget.side].entries.iter().any(|entry| entry.count > 0)
-                    && budget.spent(&changed).ok().is_none_or(|spent| affordable.holds(spent))
+                    && budget.spent(&changed).ok().is_none_or(|spent| budget.allows(spent))
             })
         })
     }

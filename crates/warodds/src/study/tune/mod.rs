@@ -2,13 +2,15 @@
 //!
 //! A [`search`] asks the [`question`] at the points that a [`budget`] allows: at all of a small grid, in [`heats`] for
 //! [`lines`] of candidates, and otherwise in a [`race`] among those that the [`breeder`] picks. Each [`goal`] goes into a point's
-//! [`rank`], and the best points are the [`result`].
+//! [`rank`], and the best points are the [`result`]. To [`fill`] a side, it first finds some [`lineups`] to choose from.
 
 mod breeder;
 mod budget;
+mod fill;
 pub(crate) mod goal;
 mod heats;
 mod lines;
+mod lineups;
 mod question;
 mod race;
 mod rank;
@@ -37,13 +39,14 @@ use crate::study::base::vary::Grid;
 use crate::study::base::{Study, futility, unless_all_failed};
 use breeder::Place;
 use budget::Budgets;
+use fill::{Filling, Proposals, Tryouts};
 use goal::Goal;
 use question::GoalValues;
 use rank::Rank;
 use result::{Best, Tuning};
 use search::Search;
 
-pub(super) const QUESTIONS: &[Known] = &[known::<GoalValues>()];
+pub(super) const QUESTIONS: &[Known] = &[known::<GoalValues>(), known::<Tryouts>()];
 
 /// A space of at most this many points is searched in full.
 const LARGEST_SMALL: usize = 512;
@@ -59,15 +62,58 @@ pub(crate) struct Asked<'a> {
     pub varied: Vec<&'a str>,
     pub goals: Vec<&'a str>,
     pub budgets: Vec<&'a str>,
+    /// A side and the units to fill it from, and a stat with a value for each group of those.
+    pub fill: Option<&'a str>,
+    pub each: Option<&'a str>,
     pub top: usize,
 }
 
+/// What a search goes through.
+struct Space {
+    /// The caller's, with a verdict if the fight has one.
+    scenario: Scenario,
+    grid: Grid,
+    targets: Vec<Target>,
+    /// Those that the grid is made of, if any.
+    knobs: Vec<Knob>,
+    proposals: Option<Proposals>,
+}
+
+impl Space {
+    fn of_values(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Self> {
+        let scenario = scenario.judged();
+        let knobs = if asked.varied.is_empty() { useful_knobs(&scenario, plan)? } else { Vec::new() };
+        let varied = asked.varied.iter().map(|&text| text.to_owned()).chain(knobs.iter().map(Knob::varied));
+        let grid = Grid::new(&scenario, &Vec::from_iter(varied))?;
+        let targets = [Target::all(&scenario, &yes_no(&scenario, &grid, plan)?), vec![Target::unfinished()]].concat();
+        Ok(Self { scenario, grid, targets, knobs, proposals: None })
+    }
+
+    fn of_lineups(scenario: &Scenario, (asked, fill): (&Asked, &str), study: &Study) -> Result<Self> {
+        /// Some themes miss the goals at any strength, so there are this many more than are wanted.
+        const SPARE_THEMES: usize = 4;
+        const MOST_LINEUPS: usize = 20;
+        if asked.top > MOST_LINEUPS {
+            return Err(Error::input(format!("a side is filled in at most {MOST_LINEUPS} ways")));
+        }
+        let (plan, filling) = (&study.plan, Filling::new(scenario, fill, asked.each, study.plan.seed)?);
+        let example = filling.example(scenario, plan)?.judged();
+        let scenario = Scenario { is_judged: example.is_judged, ..scenario.clone() };
+        let targets = [Target::all(&example, &plan.fight(&example)?.yes_no), vec![Target::unfinished()]].concat();
+        let (goals, path) = (asked.goals(&targets, &scenario, plan)?, filling.path.clone());
+        let proposals = filling.propose((&scenario, study), (&goals, &asked.budgets), asked.top + SPARE_THEMES)?;
+        let values = Vec::from_iter(proposals.lineups.keys().map(String::as_str)).join(",");
+        let grid = Grid::new(&scenario, &[format!("{path}={values}")])?;
+        Ok(Self { scenario, grid, targets, knobs: Vec::new(), proposals: Some(proposals) })
+    }
+}
+
 pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tuning> {
-    let (scenario, study) = (&scenario.judged(), Study::new(plan));
-    let knobs = if asked.varied.is_empty() { useful_knobs(scenario, plan)? } else { Vec::new() };
-    let varied = asked.varied.iter().map(|&text| text.to_owned()).chain(knobs.iter().map(Knob::varied));
-    let grid = Grid::new(scenario, &Vec::from_iter(varied))?;
-    let targets = [Target::all(scenario, &yes_no(scenario, &grid, plan)?), vec![Target::unfinished()]].concat();
+    let study = Study::new(plan);
+    let Space { ref scenario, grid, targets, knobs, proposals } = match asked.fill {
+        Some(fill) => Space::of_lineups(scenario, (asked, fill), &study)?,
+        None => Space::of_values(scenario, asked, plan)?,
+    };
     let (mut goals, budgets) = (asked.goals(&targets, scenario, plan)?, Budgets::new(&asked.budgets, scenario, &grid)?);
     let unused = futility::check(scenario, &grid, &budgets.keys(), plan.best_in(scenario))?;
     let mut search = Search {
@@ -80,7 +126,7 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
         top: asked.top,
         tried: IndexMap::new(),
         failures: Vec::new(),
-        total_runs: 0,
+        total_runs: proposals.as_ref().map_or(0, |proposals| proposals.runs),
         points: 0,
     };
     let listed = listed(&grid, &budgets, plan)?;
@@ -93,7 +139,10 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
     let mut places = IndexSet::<Place>::from_iter(search.best(&finalists, asked.top));
     places.extend(search.best(search.tried.keys(), asked.top));
     places.truncate(asked.top);
-    let top = afresh(&search, &Vec::from_iter(places))?;
+    let mut top = afresh(&search, &Vec::from_iter(places))?;
+    for best in &mut top {
+        best.lineup = proposals.as_ref().and_then(|proposals| proposals.lineups.get(best.set[0].as_str()?).cloned());
+    }
     let is_partial = study.is_partial() || top.len() < asked.top.min(search.tried.values().flatten().count());
 
     let Search { tried, failures, total_runs, .. } = search;
@@ -124,10 +173,15 @@ pub(crate) fn tune(scenario: &Scenario, asked: &Asked, plan: &Plan) -> Result<Tu
         about: asked.about(scenario, plan).with(play).into(),
         best: top[0].clone(),
         top,
-        is_thorough: is_thorough && !is_partial,
+        is_thorough: is_thorough && !is_partial && proposals.is_none(),
         targets,
         unturned: knobs.iter().map(|knob| format!("{}={}", knob.path, knob.values[knob.own])).collect(),
-        axes: grid.axes.iter().map(|axis| (axis.path.clone(), axis.values.clone())).collect(),
+        axes: grid
+            .axes
+            .iter()
+            .filter(|_| proposals.is_none())
+            .map(|axis| (axis.path.clone(), axis.values.clone()))
+            .collect(),
     })
 }
 
@@ -156,7 +210,9 @@ impl Asked<'_> {
         for (name, texts) in [("vary", &self.varied), ("goal", &self.goals), ("budget", &self.budgets)] {
             inputs.extend(texts.iter().map(|&text| (name, text)));
         }
-        inputs.extend((self.top > 1).then_some(("top", top.as_str())));
+        inputs
+            .extend([("fill", self.fill), ("each", self.each)].into_iter().filter_map(|(name, it)| Some((name, it?))));
+        inputs.extend((self.top > 1 || self.fill.is_some()).then_some(("top", top.as_str())));
         About::new(scenario, "tune", &inputs, Some(plan.seed), plan)
     }
 }
@@ -240,7 +296,13 @@ fn afresh(search: &Search, places: &[Place]) -> Result<Vec<Best>> {
         let rank = Rank::new(search.goals, &values, search.grid.distance(search.base, &changed));
         top.push((
             rank,
-            Best { set: search.grid.settings(place), odds, reached, spent: search.budgets.spent(&changed)? },
+            Best {
+                set: search.grid.settings(place),
+                odds,
+                reached,
+                spent: search.budgets.spent(&changed)?,
+                lineup: None,
+            },
         ));
     }
     top.order_by_key(|(rank, best)| (!best.reached, *rank));

@@ -48,6 +48,11 @@ impl Rank {
         rank
     }
 
+    /// Whether it surely meets goals that are all bounds, so that no other point could do better.
+    pub fn leaves_nothing_to_gain(self, goals: &[Goal]) -> bool {
+        self.breach == 0 && !self.is_unclear && goals.iter().all(|goal| goal.kind == GoalKind::Within)
+    }
+
     /// What it would be if more runs bore its figures out.
     pub fn if_clear(self) -> Self {
         Self { is_unclear: false, ..self }

@@ -66,6 +66,9 @@ pub struct Best {
     pub reached: bool,
     /// What is spent of each budget, by names such as `attacker.cost`.
     pub spent: IndexMap<String, f64>,
+    /// If a side was filled, its units in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lineup: Option<String>,
 }
 
 /// A point that a search tried.

@@ -1,7 +1,5 @@
 //! The effect of one change: solved, or sampled in pairs.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use serde::{Deserialize, Serialize};
 use warodds_engine::sample::Sampler;
 use warodds_engine::{Program, Purpose};
@@ -14,7 +12,7 @@ use crate::odds::rare::{Events, HANDFUL};
 use crate::odds::{exact, statistics};
 use crate::run::best::{Best, player};
 use crate::run::plan::Plan;
-use crate::run::question::Question;
+use crate::run::question::{Once, Question};
 use crate::run::result::Play;
 use crate::scenario::Scenario;
 use crate::scenario::fight::Matchup;
@@ -22,7 +20,7 @@ use crate::study::base::target::Target;
 
 /// The target's exact value with a setting, if that takes no more than `work`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Solved {
+pub(crate) struct Solved {
     pub target: Target,
     pub work: Option<u64>,
 }
@@ -33,7 +31,7 @@ impl Question for Solved {
     type Answer = Effect;
 
     fn answer(&self, scenario: &Scenario, settings: &Vec<String>, plan: &Plan) -> Result<Effect> {
-        let odds = exact::solve(&plan.fight(&scenario.with(settings)?)?, self.work, plan)?;
+        let odds = exact::solve(&plan.fight(&self.target.fight(scenario, settings)?)?, self.work, plan)?;
         let condition = odds.conditions.get(&self.target.name).filter(|_| self.target.is_measure()).cloned();
         let size = self.target.of(&odds).ok_or_else(|| match &condition {
             Some(Condition { given, chance: Some(_), .. }) => {
@@ -49,17 +47,17 @@ impl Question for Solved {
 ///
 /// Run K of each change uses the random stream of run K unchanged, so luck cancels out of their difference.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Paired {
+pub(crate) struct Paired {
     target: Target,
     runs: u64,
     /// The unchanged runs, which each process fights once.
     #[serde(skip)]
-    base: Mutex<Option<Arc<Values>>>,
+    base: Once<Values>,
 }
 
 impl Paired {
     pub fn new(target: Target, runs: u64) -> Self {
-        Self { target, runs, base: Mutex::default() }
+        Self { target, runs, base: Once::default() }
     }
 }
 
@@ -69,7 +67,7 @@ impl Question for Paired {
     type Answer = Effect;
 
     fn fight_at(&self, scenario: &Scenario, settings: &Vec<String>) -> Option<Scenario> {
-        scenario.with(settings).ok()
+        self.target.fight(scenario, settings).ok()
     }
 
     fn runs(&self) -> Option<u64> {
@@ -77,16 +75,14 @@ impl Question for Paired {
     }
 
     fn answer(&self, scenario: &Scenario, settings: &Vec<String>, plan: &Plan) -> Result<Effect> {
-        let base = match &mut *self.base.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(base) => base.clone(),
-            unset => unset.insert(values(scenario, &self.target, self.runs, None, plan)?.into()).clone(),
-        };
+        let unchanged = || values(&self.target.fight(scenario, &[])?, &self.target, self.runs, None, plan);
+        let base = self.base.get_or_make(unchanged)?;
         if settings.is_empty() {
             return base.effect(base.by_run.iter().copied());
         }
         // A change that makes a fight last this much longer than any did before has most likely made it endless.
         let patience = plan.max_steps.is_none().then(|| base.longest.saturating_mul(100).max(100_000));
-        let (changed, runs) = (scenario.with(settings)?, base.by_run.len() as u64);
+        let (changed, runs) = (self.target.fight(scenario, settings)?, base.by_run.len() as u64);
         let shared = plan.shared_fight(&changed).filter(|(_, program)| is_worth_sharing(program, runs));
         let new = match shared
             .map(|(fight, program)| values_in((&fight, &program, None), &self.target, runs, patience, plan))
@@ -100,11 +96,13 @@ impl Question for Paired {
 }
 
 /// The figure as it stands, and what each change adds to it.
-pub(super) type Effects = (Effect, Vec<Option<Result<Effect>>>);
+pub(crate) type Effects = (Effect, Vec<Option<Result<Effect>>>);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Effect {
+pub(crate) struct Effect {
     pub size: Mean,
+    /// The figure itself, in the changed fight.
+    pub figure: Mean,
     pub runs: Option<u64>,
     pub any_cut_off: bool,
     /// The share of its fights that do not finish.
@@ -117,7 +115,8 @@ pub(super) struct Effect {
 
 impl Effect {
     pub fn exact(size: Mean, unfinished: f64) -> Self {
-        Self { size, runs: None, any_cut_off: false, unfinished, is_nil: size.mean == 0.0, condition: None, play: None }
+        let is_nil = size.mean == 0.0;
+        Self { size, figure: size, runs: None, any_cut_off: false, unfinished, is_nil, condition: None, play: None }
     }
 }
 
@@ -220,6 +219,7 @@ impl Values {
         let (any_cut_off, condition) = (self.cut_off > 0, self.condition.clone());
         Ok(Effect {
             size: mean(sizes)?,
+            figure: mean(self.by_run.iter().copied())?,
             runs: Some(runs),
             any_cut_off,
             unfinished,
