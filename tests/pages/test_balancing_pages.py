@@ -46,3 +46,19 @@ def test_a_matrix_shows_each_fair_cost(visit):
     page, matrix = visit("matrix d20 --units Goblin,Orc,Ogre --budget cost=500 --runs 300 --seed 1")
     shown = [float(text) for text in page.locator("#worth td:nth-child(4)").all_inner_texts()]
     assert shown == pytest.approx([unit["fair_cost"] for unit in matrix["ranking"]], rel=5e-3)
+
+
+def test_credit_has_a_row_for_each_unit_and_each_part(visit):
+    page, credit = visit("credit autobattler --for player --runs 300 --seed 1")
+    shown = page.locator("#parts td:first-child, #parts tbody th").all_inner_texts()
+    assert shown == [part["name"] for unit in credit["units"] for part in unit["parts"]] != []
+    damages = [float(text) for text in page.locator(".sheet").first.locator("tbody tr > :nth-child(2)").all_inner_texts()]
+    assert damages == pytest.approx([unit["damage"]["mean"] for unit in credit["units"]], abs=0.051)
+    assert_fits(page)
+
+
+def test_a_rating_draws_a_dot_for_each_known_unit(visit):
+    page, rating = visit("rate d20 Ogre --among creature=giant --vary party.*.level=1,3 --runs 100 --seed 1")
+    assert page.locator("circle.dot").count() == len(rating["nearest"]) > 5
+    assert page.locator("#trials tbody tr").count() == 2
+    assert_fits(page)
