@@ -59,3 +59,30 @@ def test_a_matrix_takes_two_lists(house, command):
     assert matrix.to_dict() == command("matrix", library, "--rules", rules, *words.split(), *FLAGS)
     assert [unit.group for unit in matrix.ranking] == [0, 0, 1]
     assert matrix.to_pandas("units").set_index("name").spent.to_dict() == {"Wolf": 3, "Bear": 2, "Knight": 3}
+
+
+def test_credit_is_the_commands_and_its_rounds_add_up(command):
+    credit = warodds.load("autobattler").credit("player", runs=300, seed=5)
+    assert credit.to_dict() == command("credit", "autobattler", "--for", "player", "--runs", 300, "--seed", 5)
+    units, by_round = credit.to_pandas().set_index("unit"), credit.to_pandas("rounds").groupby("unit").damage.sum()
+    assert by_round[units.index].tolist() == pytest.approx(units.damage.tolist())
+    assert (units.without + units.worth).dropna().tolist() == pytest.approx([credit.wins.p] * sum(units["count"] > 0))
+    assert len(credit.to_pandas("parts")) == sum(len(unit.parts) for unit in credit.units) > 0
+    assert len(survives(credit)) > len(units)
+
+
+def test_a_unit_is_rated_in_a_scenario_or_from_its_file(house, command):
+    rating = warodds.rate(warodds.load(house), "Wolf", by="cost", set={"Wolf.count": 3}, **SAMPLED)
+    assert rating.to_dict() == command("rate", house, "Wolf", "--by", "cost", "--set", "Wolf.count=3", *FLAGS)
+    assert rating == warodds.rate(house, "Wolf", by="cost", set={"Wolf.count": 3}, **SAMPLED)
+    assert rating.to_pandas().name.tolist() == [unit.name for unit in rating.nearest] and len(survives(rating)) > 1
+    with pytest.raises(warodds.InputError, match="name the unit"):
+        warodds.rate(warodds.load(house), by="cost")
+
+
+def test_a_side_is_filled_with_lineups(house, command):
+    found = warodds.load(house).tune(goals={"town": (0.2, 0.8)}, fill={"wild": "*"}, seed=5)
+    assert found.to_dict() == command("tune", house, "--fill", "wild=*", "--goal", "town=20%..80%", "--seed", 5)
+    assert found.best.lineup
+    with pytest.raises(TypeError, match="in place of `vary`"):
+        warodds.load(house).tune("Wolf.count=1..3", "town=50%", fill="wild=*")

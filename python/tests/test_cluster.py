@@ -51,6 +51,9 @@ QUESTIONS = {
         ["Wolf.like=*", "Wolf.count=1..12"], "town>50%", budget="wild.cost=20", top=3, runs=2500, seed=1, **on
     ),
     "a comparison": lambda fight, **on: warodds.compare(fight, changes="Wolf.like=Bear", runs=90_001, seed=1, **on),
+    "lineups": lambda fight, **on: fight.tune(goals="town=20%..80%", fill="wild=*", runs=900, seed=1, **on),
+    "credit": lambda fight, **on: fight.credit("town", runs=700, seed=1, **on),
+    "a rating": lambda fight, **on: warodds.rate(fight, "Wolf", by="cost", runs=700, seed=1, **on),
     "exact advice": lambda fight, **on: fight.advise("town", **on),
     "sampled advice": lambda fight, **on: fight.advise("Left", runs=5000, seed=1, **on),
 }

@@ -1,17 +1,14 @@
 """The questions that can be asked of a whole library."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
 from typing import Unpack
 
 from . import _native
-from ._options import Assignments, Options, whole
+from ._options import Assignments, Options, Path, whole
 from ._rosters import Balance, Teams
 from ._running import run_job
 from ._studies import Matrix
 from ._writing import assignments, goal, names, value, values
-
-Path = str | PathLike[str]
 
 
 class Roster:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Real
+from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, SupportsInt, TypedDict, cast
 
 from ._errors import InputError
@@ -11,6 +12,7 @@ from ._errors import InputError
 if TYPE_CHECKING:
     from distributed import Client
 
+Path = str | PathLike[str]
 Assignments = str | Iterable[str] | Mapping[str, object]
 """`"PATH=VALUE"` as the command takes it, several of those, or `{PATH: VALUE}`."""
 

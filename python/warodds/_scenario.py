@@ -1,26 +1,24 @@
 """Scenarios, and the questions that can be asked of them."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
 from typing import TYPE_CHECKING, Self, Unpack, cast
 
 from . import _native
 from ._comparison import Comparison
 from ._expectations import TestRun
 from ._figures import Odds
-from ._options import Assignments, Options, ReplayOptions, refuse_unknown, whole
+from ._options import Assignments, Options, Path, ReplayOptions, refuse_unknown, whole
 from ._plan import GamePlan
 from ._profile import Profile
 from ._replay import Replay
 from ._result import read_csv
 from ._running import run_job
 from ._studies import Advice, Sweep, Tuning
-from ._writing import assignments, document, goal, value, values
+from ._worth import Credit, Rating
+from ._writing import assignments, document, goal, names, value, values
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-Path = str | PathLike[str]
 
 
 class Scenario:
@@ -87,16 +85,27 @@ class Scenario:
         goals: Assignments | None = None,
         *,
         budget: Assignments | None = None,
-        top: int = 1,
+        fill: Assignments | None = None,
+        each: Assignments | None = None,
+        top: int | None = None,
         **options: Unpack[Options],
     ) -> Tuning:
         """The `top` values among `vary` for `goals`: `{"heroes": 0.75}`, `{"party": (0.6, 0.8)}` or `"TPK<3%"`.
 
         A word of the rules' verdict is a goal too, such as `"hard"`. With nothing to `vary`, their knobs are turned.
         A `budget` such as `{"attacker.cost": 29}` limits what a side's units come to.
+
+        In place of `vary`, `fill` proposes three mixed lineups for a side: `{"monsters": "* where creature=undead"}`.
+        With `each`, such as `{"wave": range(1, 4)}`, a lineup has a group for each value of that stat.
         """
         scenario, varied, aims = self._with(options.get("set")), assignments(vary, values), assignments(goals, goal)
-        limits, count = assignments(budget, value), whole("top", top)
+        sides, stats = assignments(fill, str), assignments(each, values)
+        limits, count = assignments(budget, value), whole("top", (3 if sides else 1) if top is None else top)
+        if len(sides) > 1 or len(stats) > len(sides) or sides and varied:
+            raise TypeError("`fill` takes one side, in place of `vary`, and `each` takes one stat to go with it")
+        if sides:
+            lineup = (sides[0], stats[0] if stats else None)
+            return run_job(Tuning, lambda method: scenario.propose(lineup, aims, limits, count, method), options)
         return run_job(Tuning, lambda method: scenario.tune(varied, aims, limits, count, method), options)
 
     def test(self, **options: Unpack[Options]) -> TestRun:
@@ -112,6 +121,11 @@ class Scenario:
         """
         scenario, written = self._with(options.get("set")), None if step is None else value(step)
         return run_job(Advice, lambda method: scenario.advise(name, written, all, method), options)
+
+    def credit(self, side: str, **options: Unpack[Options]) -> Credit:
+        """What each unit of a side does, with what and when, and the odds without each unit, spell, card and trait."""
+        scenario = self._with(options.get("set"))
+        return run_job(Credit, lambda method: scenario.credit(side, method), options)
 
     def plan(self, **options: Unpack[Options]) -> GamePlan:
         """What the play of the `best` side gains, which options are real, and where the default goes wrong."""
@@ -155,6 +169,26 @@ def compare(
     others = loaded if settings and len(loaded) == 1 else loaded[1:]
     natives = [scenario._native for scenario in loaded[:1]] + [other._with(settings, "with") for other in others]
     return run_job(Comparison, lambda method: _native.compare(natives, method), options)
+
+
+def rate(
+    source: Scenario | Path | Mapping[str, object],
+    unit: str | None = None,
+    *,
+    by: str | None = None,
+    among: str | Iterable[str] | None = None,
+    vary: Assignments | None = None,
+    **options: Unpack[Options],
+) -> Rating:
+    """The value of the libraries' column `by` whose units do as well as `unit` does, in its place.
+
+    `source` is a scenario. For `d20` it may be a library, a file of stat blocks or `"d20"`, and standard parties are
+    then the foes. `among` picks the known units. With `vary`, it is rated in the most even of those fights.
+    """
+    scenario = Scenario(source) if isinstance(source, Mapping) else source
+    native = scenario._native if isinstance(scenario, Scenario) else scenario
+    asked = (by, names(among), assignments(vary, values), assignments(options.get("set"), value))
+    return run_job(Rating, lambda method: _native.rate(native, unit, asked, method), options)
 
 
 def run_tests(*paths: Path, **options: Unpack[Options]) -> TestRun:

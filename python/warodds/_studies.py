@@ -57,6 +57,8 @@ class Best:
     reached: bool = field(default=False, kw_only=True)
     spent: dict[str, float] = field(default_factory=dict, kw_only=True)
     """Of each budget, by names such as `attacker.cost`."""
+    lineup: str | None = field(default=None, kw_only=True)
+    """What `fill` proposes, in words."""
 
 
 @dataclass(frozen=True)

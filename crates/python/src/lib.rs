@@ -27,7 +27,7 @@ mod _native {
     #[pymodule_export]
     use crate::report::{Report, roll};
     #[pymodule_export]
-    use crate::scenario::{Scenario, balance, compare, matrix, teams, test};
+    use crate::scenario::{Scenario, balance, compare, matrix, rate, teams, test};
     #[pymodule_export]
     use crate::worker::Worker;
 

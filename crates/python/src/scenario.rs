@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use warodds::{Comparison, Matrix, Odds, Options, Sweep, Teams, TestRun, Tournament, Tuning, cluster};
+use warodds::{
+    Appraisal, Comparison, Credit, Matrix, Odds, Options, Rating, Sweep, Teams, TestRun, Tournament, Tuning, cluster,
+};
 
 use crate::job::{Job, Method};
 use crate::report::Report;
@@ -107,6 +109,26 @@ impl Scenario {
         })
     }
 
+    fn propose(
+        &self,
+        lineup: (String, Option<String>),
+        goals: Vec<String>,
+        budgets: Vec<String>,
+        top: usize,
+        method: Method,
+    ) -> PyResult<Job> {
+        self.start(&method, move |scenario, options| {
+            let found = scenario.propose((&lineup.0, lineup.1.as_deref()), &goals, &budgets, top, options)?;
+            Ok(Report::with_csv(found, Tuning::to_csv))
+        })
+    }
+
+    fn credit(&self, side: String, method: Method) -> PyResult<Job> {
+        self.start(&method, move |scenario, options| {
+            Ok(Report::with_csv(scenario.credit(&side, options)?, Credit::to_csv))
+        })
+    }
+
     fn test(&self, method: Method) -> PyResult<Job> {
         self.start(&method, |scenario, options| Ok(Report::with_csv(scenario.test(options)?, TestRun::to_csv)))
     }
@@ -137,6 +159,32 @@ pub fn compare(scenarios: Vec<PyRef<Scenario>>, method: Method) -> PyResult<Job>
 pub fn test(paths: Vec<PathBuf>, settings: Vec<String>, method: Method) -> PyResult<Job> {
     Job::start(&method, move |options| {
         Ok(Report::with_csv(warodds::test(&paths, &settings, options)?, TestRun::to_csv).into())
+    })
+}
+
+/// Where the unit to rate is.
+#[derive(FromPyObject)]
+pub enum Source {
+    Scenario(Py<Scenario>),
+    File(PathBuf),
+}
+
+/// The column, the filter on the known units, what to vary, and the settings.
+type Asked = (Option<String>, Option<String>, Vec<String>, Vec<String>);
+
+#[pyfunction]
+pub fn rate(source: Source, unit: Option<String>, asked: Asked, method: Method) -> PyResult<Job> {
+    let (by, among, varied, settings) = asked;
+    Job::start(&method, move |options| {
+        let mut appraisal = match source {
+            Source::Scenario(scenario) => Appraisal::of((*scenario.get().0).clone(), unit.as_deref().unwrap_or("")),
+            Source::File(path) => Appraisal::load(path, unit.as_deref())?,
+        };
+        settings.iter().try_for_each(|setting| appraisal.set(setting))?;
+        appraisal = by.as_deref().into_iter().fold(appraisal, Appraisal::by);
+        appraisal = among.as_deref().into_iter().fold(appraisal, Appraisal::among);
+        appraisal = varied.iter().map(String::as_str).fold(appraisal, Appraisal::vary);
+        Ok(Report::with_csv(appraisal.rate(options)?, Rating::to_csv).into())
     })
 }
 
