@@ -6,6 +6,7 @@ process. A peer's is its own timer, which leaves out its start-up.
 """
 
 import argparse
+import bisect
 import functools
 import itertools
 import json
@@ -264,6 +265,27 @@ def deciding(bench: Bench) -> Iterator[str]:
         yield f"| {name}: the most that a loss gains | {most - usual:.1f} | | `{loss}` |"
 
 
+def rating(bench: Bench) -> Iterator[str]:
+    """Every seventh of the SRD's monsters, rated without its own challenge. A step is one place in the list of ratings."""
+    steps = [0, 1 / 8, 1 / 4, 1 / 2, *range(1, 31)]
+
+    def step(challenge: float) -> float:
+        above = min(bisect.bisect_right(steps, challenge), len(steps) - 1)
+        return above - (steps[above] - challenge) / (steps[above] - steps[above - 1])
+
+    monsters = json.loads((bench.peers.parent / "data/5e-SRD-Monsters.json").read_bytes())[::7]
+    misses: list[tuple[float, float, str]] = []
+    for monster in monsters:
+        output = measure([bench.binary, "rate", "d20", monster["name"], "--seed=1", "--json"])[2]
+        own, found = monster["challenge_rating"], json.loads(output)["rating"]["mean"]
+        misses.append((own, step(found) - step(own), f"{monster['name']} {own:g} as {found:.2g}"))
+    for low, high in [(0, 0.5), (1, 4), (5, 10), (11, 30), (0, 30)]:
+        some = sorted((abs(miss), words) for own, miss, words in misses if low <= own <= high)
+        near = " / ".join(str(sum(miss <= most for miss, _ in some)) for most in (1, 2))
+        name = f"Challenge {low} to {high}, {len(some)} monsters: the median miss in steps, those within 1 / 2, the worst"
+        yield f"| {name} | {statistics.median(miss for miss, _ in some):.1f} | {near} | {some[-1][1]} |"
+
+
 def studying(bench: Bench) -> Iterator[str]:
     grid = ["dragon-rescue", "--json", "--vary=Pirate.health=11..30", "--vary=Timmy.health=21..40"]
     sweep, single = bench.ours("sweep", *grid, "--runs=100k"), bench.ours("odds", "dragon-rescue", "--runs=40M")
@@ -337,7 +359,7 @@ def browsing(bench: Bench) -> Iterator[str]:
 
 
 def main() -> None:
-    of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching, deciding)
+    of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching, deciding, rating)
     parts = {part.__name__: part for part in (*of_fights, studying, balancing, spreading, browsing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
