@@ -254,6 +254,7 @@ pub enum Role {
 #[derive(Debug)]
 pub struct Declaration {
     pub role: Role,
+    pub is_secret: bool,
     pub name: Name,
     pub ty: Option<TypeName>,
     pub least: Option<Expr>,
@@ -314,6 +315,7 @@ pub enum StatementKind {
     },
     If(Expr, Block, Block),
     While(Expr, Block),
+    Together(Block),
     For(Box<Query>, Block),
     /// The limit, the body, and the `else` for when the limit is reached.
     Rounds(Option<Expr>, Block, Option<Block>),

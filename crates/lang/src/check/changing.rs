@@ -54,7 +54,7 @@ fn may_change(block: &Block, stats: &FxHashSet<String>) -> bool {
             gives_stats(value)
         }
         StatementKind::If(condition, yes, no) => gives_stats(condition) || inside(yes) || inside(no),
-        StatementKind::While(_, body) | StatementKind::For(_, body) => inside(body),
+        StatementKind::While(_, body) | StatementKind::For(_, body) | StatementKind::Together(body) => inside(body),
         StatementKind::Rounds(_, body, otherwise) => inside(body) || otherwise.iter().any(inside),
         StatementKind::Match(_, arms) => arms.iter().any(|arm| inside(&arm.body)),
         _ => false,

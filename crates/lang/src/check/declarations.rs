@@ -36,7 +36,8 @@ fn check_with(modules: &[Module], test: Option<(ModuleId, &Test)>) -> Result<Rul
         if checker.changing.len() == twins {
             checker.place_carried_stats()?;
             let doc = modules.iter().rev().map(|module| module.doc.clone()).find(|doc| !doc.is_empty());
-            return Ok(Rules { doc: doc.unwrap_or_default(), ..checker.rules });
+            let has_together = checker.rules.find_together();
+            return Ok(Rules { doc: doc.unwrap_or_default(), has_together, ..checker.rules });
         }
         changing = checker.changing;
     }
@@ -250,7 +251,8 @@ impl<'a> Checker<'a> {
                     let (ty, initial) = self.first_value(declaration, None)?;
                     self.declare_value(&declaration.name, Symbol::Global(self.rules.globals.len()))?;
                     let room = self.body().room(declaration.ty.as_ref())?;
-                    self.rules.globals.push(Global { name: declaration.name.text.clone(), ty, initial, room });
+                    let (name, is_secret) = (declaration.name.text.clone(), declaration.is_secret);
+                    self.rules.globals.push(Global { name, ty, initial, room, is_secret });
                 }
                 (Item::Type(syntax), Some(record)) => self.variable_fields(record, &syntax.members)?,
                 _ => {}

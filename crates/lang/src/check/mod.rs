@@ -126,6 +126,7 @@ struct Body<'a> {
     base: Option<usize>,
     returns: Type,
     in_loop: bool,
+    in_together: bool,
     restriction: Option<Restriction>,
 }
 
@@ -145,6 +146,7 @@ impl<'a> Body<'a> {
             base: None,
             returns: Type::Nothing,
             in_loop: false,
+            in_together: false,
             restriction: None,
         }
     }
@@ -187,10 +189,10 @@ impl<'a> Body<'a> {
     }
 
     fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = (self.locals.len(), self.in_loop, self.restriction);
+        let outer = (self.locals.len(), self.in_loop, self.in_together, self.restriction);
         let result = inside(self);
         self.locals.truncate(outer.0);
-        (self.in_loop, self.restriction) = (outer.1, outer.2);
+        (self.in_loop, self.in_together, self.restriction) = (outer.1, outer.2, outer.3);
         result
     }
 

@@ -48,6 +48,15 @@ impl Body<'_> {
         })
     }
 
+    fn together(&mut self, syntax: &syntax::Block, span: Span) -> Result<Statement> {
+        let body = self.scoped(|body| {
+            (body.in_loop, body.in_together) = (false, true);
+            body.block(syntax)
+        })?;
+        self.warn_of_unseen_roll(&body);
+        Ok(Statement::Together(body, span))
+    }
+
     /// The first value of a `var`.
     pub(super) fn variable(&mut self, declared: Option<&TypeName>, syntax: &syntax::Expr) -> Result<Expr> {
         let value = self.initial(declared, syntax)?;
@@ -77,8 +86,16 @@ impl Body<'_> {
 
     fn statement(&mut self, syntax: &syntax::Statement) -> Result<Statement> {
         let span = syntax.span;
-        if matches!(syntax.kind, Written::Rounds(..) | Written::Win(_) | Written::Draw) {
+        if matches!(syntax.kind, Written::Rounds(..) | Written::Together(_) | Written::Win(_) | Written::Draw) {
             self.note_effect(Effect::Change, span);
+        }
+        let leaves = match syntax.kind {
+            Written::Break | Written::Continue => !self.in_loop,
+            _ => matches!(syntax.kind, Written::Return(_) | Written::Cancel | Written::Rounds(..)),
+        };
+        if leaves && self.in_together {
+            let error = span.error("this cannot stand inside `together`, which must come to its end");
+            return Err(error.help("keep each choice in a variable there, and act on it after the block"));
         }
         Ok(match &syntax.kind {
             Written::Let { mutable, name, ty, value } => {
@@ -102,6 +119,7 @@ impl Body<'_> {
                 }
             }
             Written::While(condition, body) => Statement::While(self.condition(condition)?, self.loop_body(body)?),
+            Written::Together(body) => self.together(body, span)?,
             Written::For(query, body) => match (&query.value, &query.weight) {
                 (Some(value), _) => return Err(value.span.error("`for` takes no `of`")),
                 (_, Some(weight)) => return Err(weight.span.error("only `random` takes `weighted`")),
@@ -264,6 +282,7 @@ fn always_leaves(block: &Block) -> bool {
         Statement::If(Expr { kind: ExprKind::Word(1), .. }, yes, _) => always_leaves(yes),
         Statement::If(_, yes, no) => always_leaves(yes) && always_leaves(no),
         Statement::While(Expr { kind: ExprKind::Word(1), .. }, body) => !breaks(body),
+        Statement::Together(body, _) => always_leaves(body),
         _ => false,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::diagnostic::Diagnostic;
-use crate::rules::{Builtin, Expr, ExprKind};
+use crate::rules::{Block, Builtin, Expr, ExprKind, statements_in};
 use crate::syntax::{self, StatementKind};
 use crate::types::Type;
 
@@ -21,6 +21,21 @@ impl Body<'_> {
             let warning =
                 statement.span.error("this is not reached if the `rounds` above come to their limit, which is a draw");
             self.warn(warning.help("say what happens at the limit with `rounds … { … } else { … }`"));
+        }
+    }
+
+    /// A player might be meant to know a roll before choosing.
+    pub(super) fn warn_of_unseen_roll(&mut self, together: &Block) {
+        fn first_roll(expr: &Expr) -> Option<&Expr> {
+            match expr.kind {
+                ExprKind::Choose { .. } => None,
+                _ if expr.is_roll() => Some(expr),
+                _ => expr.parts().into_iter().find_map(first_roll),
+            }
+        }
+        if let Some(roll) = statements_in(together).into_iter().flat_map(|it| it.expressions()).find_map(first_roll) {
+            let warning = roll.span.error("no player sees this roll until `together` ends, not even its own side");
+            self.warn(warning.help("roll before the block what players should know, and the rest after it"));
         }
     }
 

@@ -129,6 +129,9 @@ impl Checker<'_> {
             RecordId::SIDE => &SIDE_WORDS,
             _ => &[],
         };
+        if declaration.is_secret && ![RecordId::UNIT, RecordId::SIDE].contains(&id) {
+            return Err(span.error("only a unit, a side or the whole fight can have a secret"));
+        }
         // Scenarios write keys in any letter case.
         let lower = text.to_lowercase();
         let clashes = |field: &Field| {
@@ -140,6 +143,7 @@ impl Checker<'_> {
         if record.fields.len() == MOST_FIELDS {
             return Err(span.error(format!("`{}` may have at most {MOST_FIELDS} fields", record.name)));
         }
-        Ok(record.fields.push_mut(Field { doc: declaration.doc.clone(), room, origin, ..Field::new(text, ty, kind) }))
+        let (doc, is_secret) = (declaration.doc.clone(), declaration.is_secret);
+        Ok(record.fields.push_mut(Field { doc, is_secret, room, origin, ..Field::new(text, ty, kind) }))
     }
 }

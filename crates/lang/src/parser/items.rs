@@ -6,7 +6,7 @@ use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 33] = [
+const KEYWORDS: [&str; 34] = [
     "extends",
     "use",
     "sides",
@@ -20,6 +20,7 @@ const KEYWORDS: [&str; 33] = [
     "param",
     "const",
     "var",
+    "secret",
     "fn",
     "open",
     "replace",
@@ -89,7 +90,7 @@ impl Parser<'_> {
     fn skip_to_declaration(&mut self, start: usize) {
         (self.position, self.depth, self.bracketed) = (self.position.max(start + 1), 0, false);
         let starts_declaration = |token: Token| {
-            token.text != "var"
+            !matches!(token.text, "var" | "secret")
                 && KEYWORDS.contains(&token.text)
                 && self.source[..token.span.start as usize].ends_with('\n')
         };
@@ -151,6 +152,7 @@ impl Parser<'_> {
             "param" => Item::Param(self.declaration(Role::Stat, start)?),
             "const" => Item::Const(self.declaration(Role::Stat, start)?),
             "var" => Item::Var(self.declaration(Role::Var, start)?),
+            "secret" => self.expect("var").and_then(|()| self.secret(start)).map(Item::Var)?,
             "battle" => Item::Battle(start, self.block()?),
             _ => Item::Function(self.function(keyword.text, start)?),
         })
@@ -173,6 +175,7 @@ impl Parser<'_> {
         let span = part.name.span;
         let text_stat = |name: &str, doc: &str| Declaration {
             role: Role::Stat,
+            is_secret: false,
             name: Name { text: name.into(), span },
             ty: None,
             least: None,
@@ -204,6 +207,9 @@ impl Parser<'_> {
 
     pub(super) fn field(&mut self) -> Result<Declaration> {
         let (start, next) = (self.peek().span, self.ahead(1));
+        if self.eat_both("secret", "var") {
+            return self.secret(start);
+        }
         let marked = next.kind == Kind::Word && !next.starts_line;
         let role = match () {
             () if marked && self.eat("var") => Role::Var,
@@ -211,6 +217,10 @@ impl Parser<'_> {
             () => Role::Stat,
         };
         self.declaration(role, start)
+    }
+
+    fn secret(&mut self, start: Span) -> Result<Declaration> {
+        Ok(Declaration { is_secret: true, ..self.declaration(Role::Var, start)? })
     }
 
     /// `name: type in least..most = value`, where all but the name may be left out.
@@ -227,7 +237,7 @@ impl Parser<'_> {
         }
         let value = self.after("=", Self::expression)?;
         let key = if role == Role::Tally && !self.at_line_end() { self.after("by", Self::type_name)? } else { None };
-        Ok(Declaration { role, name, ty, least, most, value, key, doc: self.doc(self.since(start)) })
+        Ok(Declaration { role, is_secret: false, name, ty, least, most, value, key, doc: self.doc(self.since(start)) })
     }
 
     fn function(&mut self, keyword: &str, start: Span) -> Result<Function> {

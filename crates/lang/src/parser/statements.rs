@@ -46,6 +46,9 @@ impl Parser<'_> {
         } else if first.text == "cancel" && (next.starts_line || matches!(next.text, "}" | ";")) {
             self.advance();
             StatementKind::Cancel
+        } else if (first.text, next.text) == ("together", "{") {
+            self.advance();
+            StatementKind::Together(self.block()?)
         } else if self.in_test && self.eat_before_more("expect") {
             StatementKind::Expect(self.expression()?)
         } else if KEYWORDS.contains(&first.text) && !used_as_name {
@@ -107,7 +110,7 @@ impl Parser<'_> {
             ExprKind::Name(word) => Err(target
                 .span
                 .error(format!("`{word}` is not a statement"))
-                .suggest(word, KEYWORDS.into_iter().chain(["raise", "cancel"]))),
+                .suggest(word, KEYWORDS.into_iter().chain(["raise", "cancel", "together"]))),
             ExprKind::Record(..) => Err(target.span.error("this value is not used").help("an event needs `raise`")),
             _ => Err(target
                 .span

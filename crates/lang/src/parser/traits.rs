@@ -100,6 +100,7 @@ impl Parser<'_> {
         let span = self.since(start);
         let int = Box::new(TypeName { kind: TypeKind::Named("int".into()), span });
         let duration = Declaration {
+            is_secret: false,
             role: Role::Stat,
             name: Name { text: "duration".into(), span },
             ty: Some(TypeName { kind: TypeKind::Optional(int), span }),

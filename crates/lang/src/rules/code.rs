@@ -33,6 +33,8 @@ pub enum Statement {
     If(Expr, Block, Block),
     While(Expr, Block),
     For(Box<Query>, Block),
+    /// Until it ends, a player sees nothing but its own choices.
+    Together(Block, Span),
     Rounds {
         limit: Option<Expr>,
         body: Block,

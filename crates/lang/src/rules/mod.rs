@@ -1,18 +1,20 @@
 //! Checked rules: every name is resolved, every expression has a type and every conversion is explicit.
 //!
-//! This file has what the rules declare. `code` has the bodies of their functions, `walk` goes through those, `traits` has events and traits, `map` a map, `tables`
+//! This file has what the rules declare. `code` has the bodies of their functions, `walk` goes through those, `sight` finds what players see of them, `traits` has events and traits, `map` a map, `tables`
 //! and `guidance` have what they add to a report, and `names` what each file of them means by a name, which measures need again.
 
 mod code;
 pub mod guidance;
 pub mod map;
 pub(crate) mod names;
+pub mod sight;
 pub mod tables;
 mod traits;
 mod walk;
 
 pub use code::*;
 pub use traits::*;
+pub use walk::statements_in;
 
 pub use crate::operators::{Arithmetic, Comparison, Piece, Reduction};
 
@@ -58,6 +60,8 @@ pub struct Rules {
     pub battle: Block,
     pub battle_span: Span,
     pub decisions: Vec<Decision>,
+    /// Whether they have a `together`.
+    pub has_together: bool,
     /// For a scenario that has none of its own.
     pub measures: Vec<(String, Formula)>,
     pub measures_of_each: Vec<tables::MeasureOfEach>,
@@ -138,6 +142,8 @@ pub struct Field {
     pub twin: Option<usize>,
     /// What a tally goes by, beside its total.
     pub tally_key: Option<Type>,
+    /// Whether only its own side sees it.
+    pub is_secret: bool,
     pub(crate) origin: Origin,
 }
 
@@ -216,6 +222,7 @@ impl Field {
             is_made: false,
             twin: None,
             tally_key: None,
+            is_secret: false,
             origin: Origin::default(),
         }
     }
@@ -244,6 +251,8 @@ pub struct Global {
     pub ty: Type,
     pub initial: Expr,
     pub room: Room,
+    /// Whether nobody sees it.
+    pub is_secret: bool,
 }
 
 /// What lasts the whole fight: a global, or a field of every row of a record.

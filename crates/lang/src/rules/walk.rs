@@ -1,10 +1,62 @@
-//! Goes through the parts of an expression.
+//! Goes through the parts of a block or an expression.
 
 use super::*;
 
+/// At any depth, each before those inside it.
+pub fn statements_in(block: &Block) -> Vec<&Statement> {
+    block.iter().flat_map(|it| [it].into_iter().chain(it.blocks().into_iter().flat_map(statements_in))).collect()
+}
+
+impl Statement {
+    fn blocks(&self) -> Vec<&Block> {
+        match self {
+            Self::If(_, yes, no) => vec![yes, no],
+            Self::While(_, body) | Self::For(_, body) | Self::Together(body, _) => vec![body],
+            Self::Rounds { body, at_limit, .. } => [body].into_iter().chain(at_limit).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its own, and not those of its blocks or its messages.
+    pub(crate) fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Let { value, .. } | Self::Evaluate(value) => vec![value],
+            Self::Assign { place, value, .. } => place.parts().chain([value]).collect(),
+            Self::Tally { unit, key, amount, .. } => [unit].into_iter().chain(key).chain([amount]).collect(),
+            Self::If(condition, ..) | Self::While(condition, _) | Self::Require(condition, _) => vec![condition],
+            Self::For(query, _) => [&query.source].into_iter().chain(query.clauses()).collect(),
+            Self::Rounds { limit: value, .. } | Self::Return(value) | Self::End(value) => Vec::from_iter(value),
+            Self::Together(..) | Self::Break | Self::Continue | Self::Log(..) => Vec::new(),
+        }
+    }
+}
+
 impl Expr {
+    /// Whether it takes any luck of its own, apart from its parts and its calls.
+    pub(crate) fn is_roll(&self) -> bool {
+        use Builtin::*;
+        match &self.kind {
+            ExprKind::Builtin(builtin, _) => matches!(
+                builtin,
+                RollFace
+                    | RollFaces
+                    | Roll
+                    | RollMany
+                    | RollKeep(_)
+                    | RollCount(_)
+                    | RollDoubled
+                    | Pool
+                    | Chance
+                    | Successes
+            ),
+            ExprKind::Change(change, ..) => matches!(change, Change::Draw | Change::DrawMany),
+            ExprKind::Query(reduction, query) => *reduction == Reduction::Random || query.draws_lots,
+            _ => false,
+        }
+    }
+
     /// The expressions directly inside it.
-    fn parts(&self) -> Vec<&Expr> {
+    pub(crate) fn parts(&self) -> Vec<&Expr> {
         match &self.kind {
             ExprKind::Word(_) | ExprKind::Constant(_) | ExprKind::Local(_) => Vec::new(),
             ExprKind::Read(place) => place.parts().collect(),
@@ -47,6 +99,11 @@ impl Query {
 }
 
 impl Rules {
+    pub(crate) fn find_together(&self) -> bool {
+        let bodies = self.functions.iter().map(|function| &function.body).chain([&self.battle]);
+        bodies.flat_map(statements_in).any(|statement| matches!(statement, Statement::Together(..)))
+    }
+
     /// The stat of a unit that asks for a trait: the first that the trait's `where` reads, as `smite` is in
     /// `where bearer.smite and any(bearer.slots)`.
     pub fn switch_of(&self, declared: &Trait) -> Option<usize> {
