@@ -16,6 +16,7 @@ mod fuel;
 pub mod influence;
 mod lower;
 pub mod map;
+mod matrix;
 mod optimise;
 pub mod play;
 mod position;
@@ -32,5 +33,5 @@ pub use lower::{
     lower_with_scenes,
 };
 pub use program::draft::Draft;
-pub use program::{Ending, KeyedTally, Program, Purpose};
+pub use program::{Aim, Ending, KeyedTally, Program, Purpose, Secrecy};
 pub use random::mix;

@@ -11,12 +11,13 @@ pub const SCRAMBLE: u64 = 0x8bb8_4b93_962e_acc9;
 #[derive(Clone, Copy, Debug)]
 pub struct Stream(pub u64);
 
+/// The shift and the factor of each step of [`mix`].
+pub const MIXING: [(u32, u64); 3] = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
+
 /// The finaliser of SplitMix64, a bijection.
 #[inline]
 pub fn mix(word: u64) -> u64 {
-    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ word >> 31
+    MIXING.into_iter().fold(word, |word, (shift, factor)| (word ^ word >> shift).wrapping_mul(factor))
 }
 
 #[inline]
@@ -42,6 +43,18 @@ impl Stream {
     #[inline]
     pub fn below(&mut self, count: i64) -> i64 {
         wide_product(self.word(), count.max(1) as u64).0 as i64
+    }
+
+    /// The place of one of some chances, which add up to 1. It is never that of a 0.
+    pub fn pick(&mut self, chances: impl Iterator<Item = f64>) -> usize {
+        let (mut left, mut picked) = ((self.word() >> 11) as f64 / (1u64 << 53) as f64, 0);
+        for (place, chance) in chances.enumerate().filter(|&(_, chance)| chance > 0.0) {
+            (left, picked) = (left - chance, place);
+            if left < 0.0 {
+                break;
+            }
+        }
+        picked
     }
 
     /// `tables` is what [`lay_out_dice`] made.

@@ -208,7 +208,7 @@ fn arithmetic(operator: Operator, [a, b]: Interval, [c, d]: Interval) -> Interva
         Operator::Min => [a.min(c), b.min(d)],
         Operator::Max => [a.max(c), b.max(d)],
         Operator::Equal | Operator::Unequal | Operator::Less | Operator::AtMost => [0, 1],
-        Operator::Ratio | Operator::Root | Operator::Real(_) => ANY,
+        Operator::Ratio | Operator::Root | Operator::Real(_) | Operator::Hash => ANY,
     }
 }
 
@@ -283,6 +283,7 @@ mod tests {
             measures: &[],
             moves: &[],
             best: &[],
+            aim: None,
         })
         .unwrap()
         .program(Purpose::Sample)

@@ -24,6 +24,8 @@ pub struct Battle {
     pub scripted_round: Reg,
     /// The side that won, or for a draw the number of sides.
     pub outcome: Reg,
+    /// Whether the fight is inside a `together`. It is followed only if a side plays best.
+    pub is_together: Reg,
     /// How many statements come before those of the measures.
     len: usize,
 }
@@ -35,6 +37,10 @@ impl Battle {
             round: builder.variable_from(Bounds::new(0, i64::MAX / 2), 0),
             scripted_round: builder.variable_from(Bounds::new(0, scripted + 1), 0),
             outcome: builder.register(Bounds::new(0, setup.sides.len() as i64)),
+            is_together: match setup.rules.has_together && !setup.best.is_empty() {
+                true => builder.variable_from(Bounds::BOOL, 0),
+                false => builder.constant(0),
+            },
             len: 0,
         }
     }
@@ -55,6 +61,7 @@ impl Lowering<'_> {
 
     pub(super) fn fight(&mut self, battle: &rules::Block, idle: &Idle) -> Result<()> {
         let version = self.capacities.version();
+        self.create_views()?;
         self.set_up()?;
         self.fix_idle(idle, version);
         self.calls.may_share = true;
@@ -69,6 +76,7 @@ impl Lowering<'_> {
             this.builder.assign(this.battle.outcome, outcome);
             Ok(())
         })?;
+        self.show_changes()?;
         self.battle.len = self.builder.block.len();
         let mut results = vec![self.battle.outcome];
         results.extend(self.measures()?);

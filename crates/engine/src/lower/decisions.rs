@@ -57,14 +57,27 @@ impl Lowering<'_> {
                 this.fail(span, ", which is not one of the options");
                 Ok(())
             })?;
-            Ok(if default.ty == *ty { chosen } else { Value::optional(this.builder.constant(1), &chosen) })
+            let chosen = if default.ty == *ty { chosen } else { Value::optional(this.builder.constant(1), &chosen) };
+            this.scripted(choosing, chosen)
         };
         let otherwise = |this: &mut Self| {
             let may_pass = default.ty != *ty && moves.contains(&PASS);
             let passes = if may_pass { this.builder.binary_with(Operator::Equal, entry, PASS.into()) } else { zero };
-            this.either(passes, &default.ty, |this| Ok(this.placeholder(&default.ty)), |this| this.unscripted(choosing))
+            let pass = |this: &mut Self| {
+                let none = this.placeholder(&default.ty);
+                this.scripted(choosing, none)
+            };
+            this.either(passes, &default.ty, pass, |this| this.unscripted(choosing))
         };
         self.either(answered, &default.ty, scripted, otherwise)
+    }
+
+    fn scripted(&mut self, choosing: Choosing, taken: Value) -> Result<Value> {
+        if let Some(owner) = choosing.owner.filter(|_| self.views.is_some()) {
+            let owner = self.owner_and_side(owner)?;
+            self.show_choice(choosing, &taken, owner)?;
+        }
+        Ok(taken)
     }
 
     /// Options are numbered from 1.

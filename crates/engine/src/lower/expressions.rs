@@ -16,6 +16,9 @@ impl Lowering<'_> {
 
     pub(super) fn expression(&mut self, expr: &Expr) -> Result<Value> {
         let value = self.descend(expr.span, |this| this.unguarded_expression(expr))?;
+        if self.views.as_ref().is_some_and(|views| views.sight.shows(expr)) {
+            self.show_value(&value, &expr.ty)?;
+        }
         Ok(self.marked_condition(expr, value))
     }
 

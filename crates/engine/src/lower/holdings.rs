@@ -54,7 +54,7 @@ impl Lowering<'_> {
             match statement {
                 Assign { place, .. } => self.forget_place(place),
                 If(_, yes, no) => [yes, no].into_iter().for_each(|block| self.forget_those_set_in(block)),
-                While(_, body) | For(_, body) => self.forget_those_set_in(body),
+                While(_, body) | For(_, body) | Together(body, _) => self.forget_those_set_in(body),
                 Rounds { body, at_limit, .. } => {
                     [body].into_iter().chain(at_limit).for_each(|block| self.forget_those_set_in(block));
                 }

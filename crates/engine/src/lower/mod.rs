@@ -34,6 +34,7 @@
 //! | The core of the language | `statements`, `expressions`, `builtins`, `calls`, `loops`, `queries`, `variables`, `places` |
 //! | Lists and bags | `lists`, `bags` and `changes`, which lie in `stores` and `rows` and get room from `capacities` |
 //! | One feature each | `traits`, `maps`, `summons`, `decisions`, `tallies`, `rolls`, `reals`, `messages`, `measures` |
+//! | Best play | `options` and `situations`. What a player sees is in `together` and `views` |
 //! | A trace, a profile or a ledger | `notes` and `scenes` |
 //! | Speed for a given roster | `turns`, `filters`, `idle` and `inlining` |
 //! | Several fights at once | `family`, with its `members`, one that is `adjustable`, and `probes`. All are laid out by `alternatives` and `variations` |
@@ -93,6 +94,7 @@ mod stores;
 mod summons;
 mod tabulation;
 mod tallies;
+mod together;
 mod traits;
 mod trials;
 mod turns;
@@ -101,6 +103,7 @@ mod unit_rows;
 mod values;
 mod variables;
 mod variations;
+mod views;
 
 use warodds_lang::rules::Rules;
 use warodds_lang::types::Type;
@@ -129,6 +132,7 @@ use records::MadeStats;
 pub use setup::{Catalog, PASS, Setup, Side, Unit};
 use variables::State;
 pub use variations::{Change, Holder};
+use views::Views;
 
 /// One pass.
 struct Lowering<'a> {
@@ -145,6 +149,8 @@ struct Lowering<'a> {
     battle: Battle,
     /// There is none if nobody can be summoned, and groups then keep the scenario's order.
     order: Option<Order>,
+    /// There are none unless a side plays best among secrets.
+    views: Option<Views>,
 
     // Where in the rules the pass is.
     context: Context,
@@ -187,6 +193,7 @@ impl<'a> Lowering<'a> {
             state: State::default(),
             battle: Battle::new(setup, &mut builder),
             order: None,
+            views: None,
             context,
             call: Call::new(builder.label(), Type::Nothing, Vec::new()),
             holdings: Holdings::default(),

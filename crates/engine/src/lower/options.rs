@@ -9,6 +9,7 @@ use super::Lowering;
 use super::decisions::Choosing;
 use super::rows::Store;
 use super::values::Value;
+use crate::program::Secrecy;
 use crate::program::bounds::Bounds;
 use crate::program::op::{ArrayId, Choice, NONE_KEY, Op, Operator, Reg};
 
@@ -19,6 +20,8 @@ struct Menu<'t> {
     values: Vec<ArrayId>,
     keys: ArrayId,
     count: Reg,
+    /// Where the hashes start among the keys, if anything is hidden. See [`Choice`].
+    hashes: Option<i64>,
 }
 
 impl Lowering<'_> {
@@ -26,14 +29,23 @@ impl Lowering<'_> {
         let default = self.expression(choosing.default)?;
         let Some(owner) = choosing.owner.filter(|_| !self.setup.best.is_empty()) else { return Ok(default) };
         let default = self.snapshot(default);
-        let who = self.word(&owner.who)?;
-        let who = self.builder.snapshot(who);
-        let side = if owner.who.ty == Type::UNIT { self.builder.lookup(self.lookups.side_of, who) } else { who };
+        let [who, side] = self.owner_and_side(owner)?;
         let best = (0..self.setup.sides.len()).map(|side| self.setup.best.contains(&side).into());
         let best = self.builder.table(best.collect());
         let plays_best = self.builder.lookup(best, side);
         let pick = |this: &mut Self| this.pick_best(choosing, &default, (owner, who, side));
-        self.either(plays_best, &choosing.default.ty, pick, |_| Ok(default.clone()))
+        let taken = self.either(plays_best, &choosing.default.ty, pick, |_| Ok(default.clone()))?;
+        self.show_choice(choosing, &taken, [who, side]).map(|()| taken)
+    }
+
+    pub(super) fn owner_and_side(&mut self, owner: &Owner) -> Result<[Reg; 2]> {
+        let who = self.word(&owner.who)?;
+        let who = self.builder.snapshot(who);
+        Ok([who, if owner.who.ty == Type::UNIT { self.builder.lookup(self.lookups.side_of, who) } else { who }])
+    }
+
+    fn hides(&self) -> bool {
+        self.builder.frame.secrecy != Secrecy::Open
     }
 
     fn pick_best(
@@ -43,12 +55,12 @@ impl Lowering<'_> {
         (owner, who, side): (&Owner, Reg, Reg),
     ) -> Result<Value> {
         let choose = |this: &mut Self, keys, count| {
-            this.describe_situation(owner, who)?;
+            this.describe_situation(owner, [who, side])?;
             let choice = |to| Op::Choose(Choice { to, decision: choosing.decision as u32, side, keys, count });
-            Ok(this.builder.effect(Bounds::new(0, this.builder.bounds(count).high - 1), choice))
+            Ok(this.builder.effect(Bounds::new(0, this.builder.bounds(count).high.max(2) - 1), choice))
         };
         // A plain yes or no is the commonest choice, and the solver comes to it very often.
-        if choosing.default.ty == Type::Bool && self.has_both_bools(choosing.options) {
+        if choosing.default.ty == Type::Bool && self.has_both_bools(choosing.options) && !self.hides() {
             let (keys, other) = (self.scratch(&[Bounds::BOOL], 2)[0], self.builder.not(default.word()));
             let [first, second, count] = [0, 1, 2].map(|number| self.builder.constant(number));
             self.builder.store(keys, first, default.word());
@@ -56,9 +68,16 @@ impl Lowering<'_> {
             let place = choose(self, keys, count)?;
             return Ok(self.builder.load(keys, place).into());
         }
-        let Menu { values, keys, count, ty } = self.menu(choosing, default, owner.may_pass)?;
+        let Menu { values, keys, count, ty, hashes } = self.menu(choosing, default, owner.may_pass)?;
         let one = self.builder.constant(1);
-        let is_real = self.builder.binary(Operator::Less, one, count);
+        // To have one option here and two there would show a player something, so then it is asked all the same.
+        let is_real = if self.hides() { one } else { self.builder.binary(Operator::Less, one, count) };
+        if let Some(start) = hashes {
+            let (view, start) = (self.view_of(side), self.builder.constant(start));
+            let question = self.hash_of(choosing.decision as i64, &[who, view]);
+            self.builder.store(keys, start, question);
+            self.builder.frame.choice_spans.insert(keys, choosing.span);
+        }
         let picked = |this: &mut Self| {
             choose(this, keys, count).map(|place| this.read_row(&Store::of_arrays(&values), place, ty))
         };
@@ -85,9 +104,13 @@ impl Lowering<'_> {
         let most = if options.ty == Type::Range { self.bounded_len(most, options.span) } else { most };
         let room = self.builder.bounds(most).high + 1 + i64::from(may_pass);
         let values = self.scratch(&self.word_bounds(ty), room);
-        let is_own_key = item == ty && !item.can_be_named();
-        let keys = if is_own_key { values[0] } else { self.scratch(&[Bounds::ANY], room)[0] };
-        let menu = Menu { ty, values, keys, count: self.builder.variable_from(Bounds::new(0, room), 0) };
+        let (is_own_key, hashes) = (item == ty && !item.can_be_named(), self.hides().then_some(room));
+        let keys = match hashes {
+            Some(_) => self.scratch(&[Bounds::ANY], 2 * room + 1)[0],
+            None if is_own_key => values[0],
+            None => self.scratch(&[Bounds::ANY], room)[0],
+        };
+        let menu = Menu { ty, values, keys, count: self.builder.variable_from(Bounds::new(0, room), 0), hashes };
         self.add_option(&menu, default);
         if may_pass {
             self.when(default.word(), |this| {
@@ -136,6 +159,11 @@ impl Lowering<'_> {
         self.store_row(&menu.values, menu.count, value.words());
         if menu.keys != menu.values[0] {
             self.builder.store(menu.keys, menu.count, key);
+        }
+        if let Some(start) = menu.hashes {
+            let place = self.builder.binary_with(Operator::Add, menu.count, start + 1);
+            let hash = self.hash_of_value(value, menu.ty);
+            self.builder.store(menu.keys, place, hash);
         }
         self.builder.increment(menu.count);
     }

@@ -10,6 +10,8 @@ use warodds_lang::rules::map::{Drawing, Flaw};
 use warodds_lang::rules::{Formula, Rules};
 use warodds_lang::types::RecordId;
 
+use crate::program::{Aim, Secrecy};
+
 /// The move that answers `none`.
 pub const PASS: i32 = -2;
 
@@ -25,6 +27,7 @@ pub struct Setup<'a> {
     pub moves: &'a [Vec<i32>],
     /// The sides that play best.
     pub best: &'a [usize],
+    pub aim: Option<Aim>,
 }
 
 /// What the names in the data stand for. It has every [`Datum::Named`] in the setup and in the rules' constants.
@@ -67,6 +70,15 @@ impl Side {
 }
 
 impl Setup<'_> {
+    pub fn secrecy(&self) -> Secrecy {
+        match () {
+            () if self.best.is_empty() => Secrecy::Open,
+            () if self.rules.has_secrets() => Secrecy::Secrets,
+            () if self.rules.has_together => Secrecy::Together,
+            () => Secrecy::Open,
+        }
+    }
+
     /// It is empty if the rules have no map.
     pub fn drawing(&self) -> Result<Drawing, Flaw> {
         let Some(map) = self.rules.map else { return Ok(Drawing::default()) };

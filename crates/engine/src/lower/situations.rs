@@ -10,58 +10,104 @@ use crate::program::code::Scope;
 use crate::program::op::{Operator, Reg};
 
 impl Lowering<'_> {
-    /// Prints lines that the choice which follows takes: its owner, the variables in scope, and each active unit.
-    pub(super) fn describe_situation(&mut self, owner: &Owner, who: Reg) -> Result<()> {
-        let (label, span) = (self.builder.label(), owner.who.span);
+    /// Prints lines that the choice which follows takes: its owner, its side's secrets, the open variables in scope, each
+    /// side and each active unit.
+    pub(super) fn describe_situation(&mut self, owner: &Owner, [who, side]: [Reg; 2]) -> Result<()> {
+        let label = self.builder.label();
         self.scope(label, Scope::Log, |this| {
             this.print(&who.into(), &owner.who.ty)?;
             this.print_text("\n");
-            for (id, global) in this.rules.globals.iter().enumerate() {
-                this.describe_variable(&global.name, Variable::Global(id), &global.ty)?;
-            }
-            for (name, local) in &owner.locals {
-                this.describe(name, local)?;
-            }
-            let (local, everybody) =
-                (this.call.locals.len(), this.builder.constant(this.builder.frame.roster.everybody()));
-            this.each(&everybody.into(), &Type::Group, &Type::UNIT, &mut |this, unit, _| {
-                this.print_text("\n");
-                this.print(&unit, &Type::UNIT)?;
-                let health = this.builder.load(this.builder.frame.health, unit.word());
-                this.print_text(": health ");
-                this.print(&health.into(), &Type::Int)?;
-                this.bind(local, Binding::Fixed(unit));
-                for (index, field) in this.rules.record(RecordId::UNIT).fields.iter().enumerate() {
-                    let is_variable = matches!(field.kind, FieldKind::Var(_)) && !field.name.is_empty();
-                    if let Some(index) = field.twin.or(is_variable.then_some(index)) {
-                        let unit = Box::new(Expr { kind: ExprKind::Local(local), ty: Type::UNIT, span });
-                        this.describe_variable(&field.name, Variable::Field(unit, RecordId::UNIT, index), &field.ty)?;
-                    }
-                }
-                Ok(())
-            })
+            this.describe_secrets(side)?;
+            this.print_text("\n");
+            // A local name may hold a secret.
+            this.describe_open_state(if this.views.is_some() { &[] } else { &owner.locals })
         })
     }
 
-    fn describe_variable(&mut self, name: &str, variable: Variable, ty: &Type) -> Result<()> {
+    /// Prints how the fight stands as a `together` starts, which is all that its players see.
+    pub(super) fn describe_opening(&mut self) -> Result<()> {
+        let label = self.builder.label();
+        self.scope(label, Scope::Log, |this| this.describe_open_state(&[]))
+    }
+
+    fn describe_secrets(&mut self, side: Reg) -> Result<()> {
+        if self.views.is_none() {
+            return Ok(());
+        }
+        self.describe_fields(RecordId::SIDE, side.into(), true)?;
+        let has_company = self.setup.sides.iter().any(|side| side.units.len() > 1);
+        self.each(&side.into(), &Type::Group, &Type::UNIT, &mut |this, unit, _| {
+            if has_company {
+                this.print_text("\t");
+                this.print(&unit, &Type::UNIT)?;
+            }
+            this.describe_fields(RecordId::UNIT, unit, true)
+        })
+    }
+
+    fn describe_open_state(&mut self, locals: &[(String, Expr)]) -> Result<()> {
+        for (id, global) in self.rules.globals.iter().enumerate().filter(|(_, global)| !global.is_secret) {
+            self.describe_variable(&global.name, Variable::Global(id), &global.ty, false)?;
+        }
+        for (name, local) in locals {
+            self.describe(name, local, false)?;
+        }
+        let has_variables =
+            self.rules.record(RecordId::SIDE).fields.iter().any(|it| matches!(it.kind, FieldKind::Var(_)));
+        for side in (0..self.setup.sides.len()).filter(|_| has_variables) {
+            let side = Value::from(self.builder.constant(side as i64));
+            self.print_text("\n");
+            self.print(&side, &Type::SIDE)?;
+            self.print_text(":");
+            self.describe_fields(RecordId::SIDE, side, false)?;
+        }
+        let everybody = self.builder.constant(self.builder.frame.roster.everybody());
+        self.each(&everybody.into(), &Type::Group, &Type::UNIT, &mut |this, unit, _| {
+            this.print_text("\n");
+            this.print(&unit, &Type::UNIT)?;
+            let health = this.builder.load(this.builder.frame.health, unit.word());
+            this.print_text(": health ");
+            this.print(&health.into(), &Type::Int)?;
+            this.describe_fields(RecordId::UNIT, unit, false)
+        })
+    }
+
+    /// The variables of a unit or a side that are secret, or those that are not.
+    fn describe_fields(&mut self, record: RecordId, row: Value, are_secret: bool) -> Result<()> {
+        let (local, span) = (self.call.locals.len(), self.rules.battle_span);
+        self.bind(local, Binding::Fixed(row));
+        for (index, field) in self.rules.record(record).fields.iter().enumerate() {
+            let is_variable = matches!(field.kind, FieldKind::Var(_)) && !field.name.is_empty();
+            if let Some(index) = field.twin.or(is_variable.then_some(index)).filter(|_| field.is_secret == are_secret) {
+                let row = Box::new(Expr { kind: ExprKind::Local(local), ty: Type::Record(record), span });
+                let names_units = are_secret || record == RecordId::SIDE;
+                self.describe_variable(&field.name, Variable::Field(row, record, index), &field.ty, names_units)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn describe_variable(&mut self, name: &str, variable: Variable, ty: &Type, names_units: bool) -> Result<()> {
         let span = self.rules.battle_span;
         let read = |steps, part: &Type| {
             let place = Place { variable: variable.clone(), steps, ty: ty.clone(), room: Room::default() };
             Expr { kind: ExprKind::Read(place), ty: part.clone(), span }
         };
-        let Type::Table(key, entry) = ty else { return self.describe(name, &read(Vec::new(), ty)) };
-        for (number, variant) in
-            (0..).zip(self.rules.variants(*key)).filter(|_| self.is_worth_showing(entry)).collect::<Vec<_>>()
+        let Type::Table(key, entry) = ty else { return self.describe(name, &read(Vec::new(), ty), names_units) };
+        for (number, variant) in (0..)
+            .zip(self.rules.variants(*key))
+            .filter(|_| self.is_worth_showing(entry, names_units))
+            .collect::<Vec<_>>()
         {
             let key = Expr { kind: ExprKind::Word(number), ty: Type::Enum(*key), span };
-            self.describe(&format!("{name}.{variant}"), &read(vec![Step::Entry(key)], entry))?;
+            self.describe(&format!("{name}.{variant}"), &read(vec![Step::Entry(key)], entry), names_units)?;
         }
         Ok(())
     }
 
     /// Prints `, name value`, unless the value is 0, false, missing or empty.
-    fn describe(&mut self, name: &str, expr: &Expr) -> Result<()> {
-        if !self.is_worth_showing(&expr.ty) {
+    fn describe(&mut self, name: &str, expr: &Expr, names_units: bool) -> Result<()> {
+        if !self.is_worth_showing(&expr.ty, names_units) {
             return Ok(());
         }
         let value = self.expression(expr)?;
@@ -82,12 +128,13 @@ impl Lowering<'_> {
         })
     }
 
-    /// Units are left out, since each has a line of its own, and so are the lists that a function works with.
-    fn is_worth_showing(&self, ty: &Type) -> bool {
+    /// The lists that a function works with are left out. So are units, unless they are a side's own or a secret.
+    fn is_worth_showing(&self, ty: &Type, names_units: bool) -> bool {
         match ty {
+            Type::Record(RecordId::UNIT) => names_units,
             Type::Int | Type::Number | Type::Real | Type::Bool | Type::Enum(_) => true,
             Type::Record(id) => ty.can_be_named() && self.rules.record(*id).name_field().is_some(),
-            Type::Optional(inner) | Type::Bag(inner) => self.is_worth_showing(inner),
+            Type::Optional(inner) | Type::Bag(inner) => self.is_worth_showing(inner, names_units),
             Type::List(inner) => **inner == Type::Int,
             _ => false,
         }

@@ -55,6 +55,7 @@ impl Lowering<'_> {
                     |this: &mut Self, done| this.word(condition).map(|holds| this.builder.break_unless(holds, done));
                 self.repeat(i64::MAX, head, &mut |this, (), exits| this.loop_body(body, exits), |_| ())?;
             }
+            Together(body, _) => self.together(body)?,
             For(query, body) => self.for_each(query, body)?,
             Rounds { limit, body, at_limit, span } => {
                 self.forget_those_set_in(body);

@@ -35,6 +35,16 @@ struct Counter {
     readable: Option<ArrayId>,
 }
 
+impl Tallies {
+    /// The arrays that measures read.
+    pub fn readable(&self) -> impl Iterator<Item = ArrayId> {
+        self.totals
+            .values()
+            .chain(self.keyed.values().map(|(counter, _)| counter))
+            .filter_map(|counter| counter.readable)
+    }
+}
+
 impl Lowering<'_> {
     /// Reports have the totals first, then the entries, and then the keys.
     pub(super) fn create_tallies(&mut self) -> Result<()> {

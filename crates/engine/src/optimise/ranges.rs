@@ -208,7 +208,8 @@ impl<'a> Search<'a> {
             Op::Query { ask, group, .. } => draft.frame.roster.bounds(ask, self.bounds(group)),
             Op::Lead(lead) => draft.frame.roster.bounds(Ask::First(lead.otherwise), self.bounds(lead.group)),
             Op::Draw { draw, .. } => draft.frame.draw_bounds(draw, |reg| self.bounds(reg)),
-            Op::Choose(choice) => Bounds::new(0, self.bounds(choice.count).high.max(1) - 1),
+            // A fight pauses at a register, so even a choice of one option sets no constant.
+            Op::Choose(choice) => Bounds::new(0, self.bounds(choice.count).high.max(2) - 1),
             Op::NextRound { .. } => Bounds::BOOL,
             Op::Map(call) => {
                 // The map reads the request from memory, so no store to it may be taken for a constant.

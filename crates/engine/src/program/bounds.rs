@@ -94,6 +94,7 @@ impl Operator {
             Self::Real(operator) => return operator.bounds(a, b),
             Self::Modulo => Bounds::new(0, divisor.high - 1),
             Self::Root => Bounds::new(0, self.apply(a.high, divisor.low).unwrap_or(i64::MAX)),
+            Self::Hash => Bounds::new(0, i64::MAX),
             Self::Gcd => Bounds::new(1, divisor.high),
             Self::Min => Bounds::new(a.low.min(b.low), a.high.min(b.high)),
             Self::Max => Bounds::new(a.low.max(b.low), a.high.max(b.high)),

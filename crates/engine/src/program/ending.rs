@@ -20,6 +20,15 @@ impl Ending<'_> {
             .filter(|&side| side < self.program.frame.roster.sides.len())
     }
 
+    /// What it is worth to a side that plays best: the measure that is aimed for, or else 1 for a win and -1 for a loss.
+    pub fn payoff(&self, side: usize) -> f64 {
+        match self.program.frame.aim {
+            Some(aim) if aim.is_lowest == (side == aim.side) => 0.0 - self.value_of(aim.measure),
+            Some(aim) => self.value_of(aim.measure),
+            None => self.winner().map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 }),
+        }
+    }
+
     pub fn rounds(&self) -> i64 {
         self.memory[cell::ROUNDS]
     }

@@ -59,6 +59,11 @@ pub struct Frame {
     pub(crate) phrases: Vec<Phrase>,
     /// For each decision, how to read the keys of its options. It is empty unless a side plays best.
     pub(crate) option_names: Vec<Phrase>,
+    pub(crate) secrecy: Secrecy,
+    /// If anything is hidden: by its keys, where each choice is in the rules.
+    pub(crate) choice_spans: FxHashMap<ArrayId, Span>,
+    /// The measure that the best play is for, if it is not to win.
+    pub(crate) aim: Option<Aim>,
     pub board: Option<Arc<Board>>,
     pub(crate) health: ArrayId,
     pub(crate) out: ArrayId,
@@ -72,6 +77,25 @@ pub struct Frame {
     pub(crate) measure_scales: Vec<Scale>,
     /// For each of the scenario's measures, the one that holds its condition. Those come after all the others.
     pub(crate) conditions: Vec<Option<usize>>,
+}
+
+/// What the sides that play best cannot see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Secrecy {
+    /// Nothing, or nobody plays best.
+    Open,
+    /// What happens inside a `together`, until it ends.
+    Together,
+    /// That too, and the rules' secrets.
+    Secrets,
+}
+
+/// One side wants the mean of a measure high, or low. Any other wants the opposite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Aim {
+    pub side: usize,
+    pub measure: usize,
+    pub is_lowest: bool,
 }
 
 /// The tallies that split another by its key.
@@ -121,6 +145,16 @@ pub struct Site {
 }
 
 impl Frame {
+    /// The error for a choice that would show its side what it may not see.
+    pub(crate) fn leak(&self, choice: op::Choice) -> Diagnostic {
+        let error =
+            self.choice_spans[&choice.keys].error("the options of this choice depend on what its side cannot see");
+        error.help(match self.secrecy {
+            Secrecy::Secrets => "a side must be able to tell its options and its default from its own secrets and what is in the open. Inside `together`, it sees only its own choices",
+            _ => "inside `together` a side sees only its own choices. So its options, its default and whether it chooses at all cannot follow from another side's choice there, or from a roll",
+        })
+    }
+
     pub(crate) fn failure(&self, site: SiteId, printed: &str) -> Diagnostic {
         let Site { span, message, help } = self.sites[site.index()];
         Diagnostic { span, message: format!("{printed}{message}"), help: help.map(Into::into), others: Vec::new() }

@@ -4,6 +4,7 @@ use num_integer::Integer;
 use warodds_lang::rules::map::MapFunction;
 
 use super::real::Real;
+use crate::random::mix;
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
@@ -51,6 +52,16 @@ pub enum Operator {
     Less,
     AtMost,
     Real(Real),
+    /// A hash of both, which is never negative. It stands for a history of what a player has seen.
+    Hash,
+}
+
+/// The hash of `left` and `right` is that of (left + 1) × this + right.
+pub const HASH_FACTOR: i64 = 0x2545_f491_4f6c_dd1d;
+
+#[inline]
+pub fn hash(left: i64, right: i64) -> i64 {
+    (mix(left.wrapping_add(1).wrapping_mul(HASH_FACTOR).wrapping_add(right) as u64) >> 1) as i64
 }
 
 impl Operator {
@@ -79,6 +90,7 @@ impl Operator {
             Self::Less => (left < right).into(),
             Self::AtMost => (left <= right).into(),
             Self::Real(operator) => operator.apply(left, right)?,
+            Self::Hash => hash(left, right),
         })
     }
 }
@@ -161,6 +173,9 @@ pub struct MapCall {
 pub const NONE_KEY: i64 = i64::MIN + 2;
 
 /// A side that plays best picks one of the first `count` entries of `keys`, and `to` is its place. The first is the default.
+///
+/// In a fight that [hides](super::Secrecy) anything, the second half of `keys` has a hash of the question and then one of
+/// each option. An option's place will not do there, since the default may hang on what its side cannot see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Choice {
     pub to: Reg,
@@ -168,6 +183,23 @@ pub struct Choice {
     pub side: Reg,
     pub keys: ArrayId,
     pub count: Reg,
+}
+
+impl Choice {
+    /// The ends of a `together` are choices of one option, with these in place of a decision.
+    pub const OPENS: u32 = u32::MAX;
+    pub const CLOSES: u32 = u32::MAX - 1;
+
+    pub fn is_marker(self) -> bool {
+        self.decision >= Self::CLOSES
+    }
+
+    /// `keys` is all of that array. Gives the hash of the question, and those of the options.
+    #[inline]
+    pub fn hashes(keys: &[i64], count: usize) -> (i64, &[i64]) {
+        let half = keys.len() / 2;
+        (keys[half], &keys[half + 1..][..count])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

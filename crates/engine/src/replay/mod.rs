@@ -18,7 +18,7 @@ use crate::fuel::{self, Tank};
 use crate::position::Position;
 use crate::program::code::Scope;
 use crate::program::listing::Instruction;
-use crate::program::op::{Op, Reg, STEP, SiteId};
+use crate::program::op::{Choice, Op, Reg, STEP, SiteId};
 use crate::program::phrases::{Phrase, Sign};
 use crate::program::{Ending, Program, cell};
 use crate::random::Stream;
@@ -56,10 +56,13 @@ pub enum Event<'a> {
     },
     /// A cell that the next line of the log is about.
     Marked(usize),
-    /// The next of the answers is taken. `seen` has a line for the choice's owner, one for the variables, and one for each unit.
+    /// The next of the answers is taken. `seen` has a line for the choice's owner, one for its side's secrets with a tab
+    /// before each unit's name, one for the open variables, and one for each unit.
     Choice {
         seen: &'a str,
     },
+    /// A `together` starts, with the last two parts of `seen`, or it ends.
+    Together(Option<&'a str>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -288,6 +291,10 @@ impl<'a> Interpreter<'a> {
         match *op {
             Op::Draw { to, draw: how } => self.registers[to.index()] = draw(how, program, &self.registers, stream),
             Op::Choose(choice) if program.pauses.is_some() => return Err(Status::Paused(choice.to)),
+            Op::Choose(choice) if choice.is_marker() => {
+                observe(Event::Together((choice.decision == Choice::OPENS).then_some(&self.line)));
+                self.line.clear();
+            }
             Op::Choose(choice) => {
                 let answer = self.answers.get(self.answered).copied().unwrap_or(0);
                 self.registers[choice.to.index()] = i64::from(answer).min(self.get(choice.count) - 1);

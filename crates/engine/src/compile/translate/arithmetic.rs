@@ -3,7 +3,8 @@
 use super::Translator;
 use crate::compile::backend::{Backend, Binary, Helper, Overflowing};
 use crate::program::bounds::Bounds;
-use crate::program::op::{Operator, Reg, SiteId};
+use crate::program::op::{HASH_FACTOR, Operator, Reg, SiteId};
+use crate::random::MIXING;
 
 impl<B: Backend> Translator<'_, '_, B> {
     pub(super) fn at_least_one(&mut self, reg: Reg) -> B::Value {
@@ -42,6 +43,7 @@ impl<B: Backend> Translator<'_, '_, B> {
             Operator::Ratio => return self.backend.call_helper(Helper::Ratio, a, b),
             Operator::Root => return self.backend.call_helper(Helper::Root, a, b),
             Operator::Real(operator) => return self.backend.call_helper(Helper::Real(operator), a, b),
+            Operator::Hash => return self.hash(a, b),
             Operator::Min if bools => Binary::And,
             Operator::Max if bools => Binary::Or,
             Operator::Min => Binary::Min,
@@ -52,6 +54,18 @@ impl<B: Backend> Translator<'_, '_, B> {
             Operator::AtMost => Binary::AtMost,
         };
         self.binary(instruction, a, b)
+    }
+
+    fn hash(&mut self, left: B::Value, right: B::Value) -> B::Value {
+        let next = self.binary_with(Binary::Add, left, 1);
+        let scaled = self.binary_with(Binary::Multiply, next, HASH_FACTOR);
+        let mut word = self.binary(Binary::Add, scaled, right);
+        for (shift, factor) in MIXING {
+            let high = self.binary_with(Binary::ShiftRight, word, shift.into());
+            let folded = self.binary(Binary::Xor, word, high);
+            word = self.binary_with(Binary::Multiply, folded, factor as i64);
+        }
+        self.binary_with(Binary::ShiftRight, word, 1)
     }
 
     /// For a negative `a`, floor(a / b) is !(!a / b), so one unsigned division serves both signs and cannot trap.
