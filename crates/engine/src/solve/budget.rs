@@ -33,6 +33,8 @@ pub enum Abort {
     Interrupted,
     /// The rules go wrong in some fight.
     Failed(Diagnostic),
+    /// A choice would show its side what that may not see.
+    Leak(Diagnostic),
     /// A dead unit's entry in this array was read. The solver starts again, and never gives this.
     Remember(ArrayId),
 }

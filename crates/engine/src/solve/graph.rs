@@ -187,9 +187,9 @@ impl Graph {
         });
     }
 
-    pub fn lead_to_sink(&mut self, sink: NodeId, chance: f64) {
+    pub fn lead_to(&mut self, target: NodeId, chance: f64) {
         if chance > 0.0 {
-            self.targets.push(sink);
+            self.targets.push(target);
             self.chances.push(chance);
         }
     }

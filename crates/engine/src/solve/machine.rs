@@ -1,7 +1,7 @@
 //! Expands a state: runs the code from it, down every branch of the next chance, to the states that follow.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::budget::{Abort, Budget, cost};
 use super::flow::Expander;
@@ -16,8 +16,8 @@ use super::tallies::TallyWatch;
 use crate::execute::{self, Memory};
 use crate::program::bounds::Bounds;
 use crate::program::listing::Instruction;
-use crate::program::op::{ArrayId, Draw, Lead, Op, Reg, Sort, SortKey};
-use crate::program::{Program, Roll, cell};
+use crate::program::op::{ArrayId, Choice, Draw, Lead, Op, Reg, Sort, SortKey};
+use crate::program::{Program, Roll, Secrecy, cell};
 use crate::random::Stream;
 use crate::sorting;
 
@@ -50,12 +50,20 @@ pub struct Machine<'a, 'b> {
 pub enum Chooser<'a> {
     /// A path stops there, and nothing is tallied.
     Open,
-    /// It takes the option that `take` gives for the state's fingerprint, which has no tallies in it.
-    Fixed { take: &'a dyn Fn(u128) -> usize, sees_round: bool },
+    /// It takes the options that `take` gives for the state's fingerprint, which has no tallies in it.
+    Fixed { take: &'a dyn Fn(u128) -> Mix, sees_round: bool },
 }
 
+/// The places of some options, each with its chance.
+pub type Mix = SmallVec<[(usize, f64); 3]>;
+
 impl Chooser<'_> {
-    pub const DEFAULTS: Self = Self::Fixed { take: &|_| 0, sees_round: false };
+    pub const DEFAULTS: Self = Self::Fixed { take: &|_| smallvec![(0, 1.0)], sees_round: false };
+}
+
+/// Whether a choice has a state of its own in the graph of best play. Among secrets, the views do a marker's work.
+fn stops_at(program: &Program, choice: Choice) -> bool {
+    !choice.is_marker() || choice.decision == Choice::OPENS && program.frame.secrecy == Secrecy::Together
 }
 
 /// One way on from a state.
@@ -244,9 +252,19 @@ impl<'a, 'b> Machine<'a, 'b> {
             };
             match *op {
                 Op::NextRound { .. } => break,
+                Op::Choose(choice) if !stops_at(program, choice) => self.choose(at, choice, 0),
                 Op::Choose(choice) => {
-                    let Chooser::Fixed { take, sees_round } = self.chooser else { break };
-                    self.state.registers[choice.to.index()] = take(self.as_seen(at, sees_round)) as i64;
+                    let Chooser::Fixed { take, .. } = self.chooser else { break };
+                    match take(self.as_seen(at))[..] {
+                        [(place, _)] => self.choose(at, choice, place),
+                        _ if path.splits > 1 => break,
+                        ref mix => {
+                            return self.split(at, mix.len(), |this, way| {
+                                this.choose(at, choice, mix[way].0);
+                                this.follow(graph, at + 1, path.split(mix.len(), mix[way].1))
+                            });
+                        }
+                    }
                 }
                 // A state does not hold the start of a message.
                 Op::Step { .. } if steps >= LONGEST_PATH && line.is_empty() => break,
@@ -317,8 +335,14 @@ impl<'a, 'b> Machine<'a, 'b> {
         self.arrive(graph, at, path)
     }
 
+    pub fn choose(&mut self, at: usize, choice: Choice, place: usize) {
+        let fingerprint = if choice.decision == Choice::OPENS { self.as_seen(at) } else { 0 };
+        self.state.choose(self.program, choice, place, fingerprint);
+    }
+
     /// The fingerprint of the present state without its tallies, and perhaps without its round.
-    fn as_seen(&self, at: usize, sees_round: bool) -> u128 {
+    fn as_seen(&self, at: usize) -> u128 {
+        let sees_round = !matches!(self.chooser, Chooser::Fixed { sees_round: false, .. });
         let tallies = self.program.frame.tallies.iter().filter(|_| !self.reductions.tallies_apart);
         let mut fingerprint = self.state.fingerprint(at, &self.plan.live[at]);
         for cell in tallies.flat_map(|&array| self.program.cells(array)).chain((!sees_round).then_some(cell::ROUNDS)) {
@@ -355,7 +379,7 @@ impl<'a, 'b> Machine<'a, 'b> {
                 each(self, faces.probabilities().len(), &|number| {
                     (faces.lowest() + number as i64, faces.probabilities()[number])
                 })?;
-                graph.lead_to_sink(sink::LOST, path.chance * faces.lost);
+                graph.lead_to(sink::LOST, path.chance * faces.lost);
                 Ok(())
             }
         }
@@ -369,7 +393,7 @@ impl<'a, 'b> Machine<'a, 'b> {
 
         let faces = &self.program.frame.dice[roll.dice];
         let outcomes: Vec<_> = faces.outcomes().collect();
-        graph.lead_to_sink(sink::LOST, path.chance * faces.lost);
+        graph.lead_to(sink::LOST, path.chance * faces.lost);
         self.split(at, outcomes.len(), |this, number| {
             let (value, chance) = outcomes[number];
             for cell in roll.cells {
@@ -386,7 +410,7 @@ impl<'a, 'b> Machine<'a, 'b> {
         let items: Vec<_> = sorting::keyed_items(sort, len, program, self.state.cells.cells()).collect();
         let keys: Vec<_> =
             items.iter().map(|&([dice, modifier], _)| (&*program.frame.dice[dice as usize], modifier)).collect();
-        graph.lead_to_sink(sink::LOST, path.chance * keys.iter().map(|(faces, _)| faces.lost).sum::<f64>());
+        graph.lead_to(sink::LOST, path.chance * keys.iter().map(|(faces, _)| faces.lost).sum::<f64>());
         let orderings = rolled_sorts::orderings(&keys, sort.descending, self.budget)?;
         self.split(at, orderings.len(), |this, number| {
             let (places, chance) = &orderings[number];

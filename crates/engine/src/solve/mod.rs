@@ -58,7 +58,7 @@ pub fn solve_best(
     let ((strategy, graph), memory) = (Strategy::with_graph(program, sides[0], reductions, budget)?, budget.memory);
     budget.memory = memory.saturating_sub(strategy.bytes());
     let chooser =
-        Chooser::Fixed { take: &|state| strategy.choice_at(state), sees_round: !strategy.reductions.rounds_apart };
+        Chooser::Fixed { take: &|state| strategy.mix_at(state), sees_round: !strategy.reductions.rounds_apart };
     let solved = solve_with(
         program,
         chooser,
@@ -69,11 +69,11 @@ pub fn solve_best(
     budget.memory = memory;
     let mut solution = solved?;
     // Options that are all but equal count as equal, which may cost a trace of the score.
-    let outcomes = &solution.weights[Figures::OUTCOME].histogram;
-    let decided = outcomes.iter().map(|&(outcome, chance)| chance * (best::payoff(program, sides[0], outcome) - 0.5));
-    let shortfall = (strategy.score() - 0.5 - decided.sum::<f64>()).abs();
-    solution.rounding += 2.0 * shortfall / strategy.score().clamp(1e-3, 1.0);
+    let (score, gap) = (strategy.unit_score(), strategy.gap());
+    let shortfall = (score - strategy.unit_score_of(program, &solution)).abs() - gap;
+    solution.rounding += 2.0 * shortfall.max(0.0) / score.clamp(1e-3, 1.0);
     solution.lost += 2.0 * strategy.doubt();
+    solution.doubt = [gap, strategy.could_gain()];
     Ok((solution, strategy))
 }
 

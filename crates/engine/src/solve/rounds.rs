@@ -268,6 +268,7 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
             lost,
             endless,
             unproved,
+            doubt: [0.0; 2],
             rounding,
             weights: weights.collect(),
             survives,

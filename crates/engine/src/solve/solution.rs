@@ -21,6 +21,8 @@ pub struct Solution {
     pub unproved: f64,
     /// The probability that was not followed. Any figure could have it.
     pub lost: f64,
+    /// What a side that plays best could gain by other play, as a score and in the measure that it may aim for.
+    pub doubt: [f64; 2],
     /// The allowance for rounding, relative to each figure.
     pub rounding: f64,
     pub weights: Vec<Weights>,

@@ -6,14 +6,18 @@
 
 use super::packing;
 use crate::execute::Memory;
-use crate::program::op::{ArrayId, Reg};
-use crate::program::{Program, cell};
+use crate::program::op::{self, ArrayId, Choice, Reg};
+use crate::program::{Program, Secrecy, cell};
 use crate::random::Stream;
 
 /// A rolled stat that has not been read yet.
 pub const UNROLLED: i64 = i64::MIN;
 /// A field of a dead unit.
 pub const FORGOTTEN: i64 = i64::MIN + 1;
+
+/// The solver has no random stream, and keeps this in its place. It is 0 outside a `together`. Inside, it is a hash of the
+/// state that the block started in and of the choices since, so that each state there comes of just one history.
+pub const VEIL: usize = cell::STREAM;
 
 /// A state as it is kept, packed: the values of the live registers, then a cell and a value for each difference from a base.
 pub type Saved<'a> = &'a [u8];
@@ -176,6 +180,25 @@ impl State {
         let is_reached = !rounds_apart && self.cell(cell::ROUNDS) >= limit;
         self.registers[to.index()] = is_reached.into();
         self.cells.write(cell::ROUNDS, self.cell(cell::ROUNDS) + i64::from(!rounds_apart && !is_reached));
+    }
+
+    /// Takes the option at a `place`. Where a `together` starts, `fingerprint` is the state's as a strategy knows it.
+    #[inline]
+    pub fn choose(&mut self, program: &Program, choice: Choice, place: usize, fingerprint: u128) {
+        if program.frame.secrecy == Secrecy::Together {
+            let veil = match (choice.decision, self.cell(VEIL)) {
+                (Choice::OPENS, _) => op::hash(0, (fingerprint >> 64) as i64) | 1,
+                (Choice::CLOSES, _) | (_, 0) => 0,
+                (_, veil) => op::hash(veil, self.hashes(program, choice).1[place]) | 1,
+            };
+            self.cells.write(VEIL, veil);
+        }
+        self.registers[choice.to.index()] = place as i64;
+    }
+
+    /// Those of a choice's question and options, in a fight that hides anything.
+    pub fn hashes(&self, program: &Program, choice: Choice) -> (i64, &[i64]) {
+        Choice::hashes(&self.cells.values[program.cells(choice.keys)], self.get(choice.count) as usize)
     }
 
     /// How many writes it would take to go back to the base.

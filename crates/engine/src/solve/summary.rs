@@ -65,7 +65,7 @@ impl<'a> Machine<'a, '_> {
         };
         self.split(at, left.len(), |this, place| apply(this, graph, left[place]))?;
         for sink in [sink::LOST, sink::ENDLESS, sink::UNPROVED] {
-            graph.lead_to_sink(sink, path.chance * summary.sinks[sink as usize]);
+            graph.lead_to(sink, path.chance * summary.sinks[sink as usize]);
         }
         Ok(true)
     }

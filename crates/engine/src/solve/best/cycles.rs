@@ -6,16 +6,44 @@
 
 use std::ops::Range;
 
+use super::game::{Game, Spot};
 use super::sweeps::Sweeps;
 use super::worth::{Aim, Worth, is_equal};
 use crate::solve::budget::{Abort, Budget, cost};
+use crate::solve::components::{Component, Ranking};
 use crate::solve::elimination::Elimination;
-use crate::solve::graph::{NodeId, sink};
+use crate::solve::graph::{NodeId, START, sink};
 
 /// The score of a fight with no end.
 const ENDLESS: f64 = 0.5;
 
-pub struct Cycle<'c, 'a> {
+/// Solves a whole game whose choices are all open.
+pub fn solve_all<'a>(game: &'a Game, budget: &mut Budget) -> Result<Worth<'a>, Abort> {
+    let (mut worth, mut places) = (Worth::new(game, None, 0.0), vec![OUTSIDE; game.graph.nodes.len()]);
+    for component in Ranking::of_choices(&game.graph, &[START], true, budget)? {
+        solve(&mut worth, &component, &mut places, budget)?;
+    }
+    Ok(worth)
+}
+
+/// Solves one state, or some that lead to each other. `places` has [`OUTSIDE`] for each node, before and after.
+#[inline]
+pub fn solve(worth: &mut Worth, component: &Component, places: &mut [u32], budget: &mut Budget) -> Result<(), Abort> {
+    match *component {
+        Component::Single(node) if !matches!(worth.game.spots.get(node as usize), None | Some(Spot::Ending(_))) => {
+            let (score, place) = worth.best(node);
+            (worth.scores[node as usize], worth.taken[node as usize]) = (score, place as u16);
+            budget.work += cost::PASS * (2 + worth.game.graph.targets(node).len() as u64);
+            Ok(())
+        }
+        Component::Open(ref members) => Cycle::new(worth, members, places).solve(budget),
+        _ => Ok(()),
+    }
+}
+
+pub const OUTSIDE: u32 = u32::MAX;
+
+struct Cycle<'c, 'a> {
     worth: &'c mut Worth<'a>,
     members: &'c [NodeId],
     /// For each node of the graph, its place among the members.
@@ -24,9 +52,7 @@ pub struct Cycle<'c, 'a> {
 }
 
 impl<'c, 'a> Cycle<'c, 'a> {
-    pub const OUTSIDE: u32 = u32::MAX;
-
-    pub fn new(worth: &'c mut Worth<'a>, members: &'c [NodeId], places: &'c mut [u32]) -> Self {
+    fn new(worth: &'c mut Worth<'a>, members: &'c [NodeId], places: &'c mut [u32]) -> Self {
         for (&node, place) in members.iter().zip(0..) {
             places[node as usize] = place;
         }
@@ -34,7 +60,7 @@ impl<'c, 'a> Cycle<'c, 'a> {
         Self { worth, members, places, edges }
     }
 
-    pub fn solve(mut self, budget: &mut Budget) -> Result<(), Abort> {
+    fn solve(mut self, budget: &mut Budget) -> Result<(), Abort> {
         let sweeps = Sweeps::new(self.worth, self.members, |node| self.place(node));
         let through_one = sweeps.through_one_state();
         let may_stall = through_one.is_none();
@@ -54,13 +80,13 @@ impl<'c, 'a> Cycle<'c, 'a> {
             self.make_progress(budget)?;
         }
         for &node in self.members {
-            self.places[node as usize] = Self::OUTSIDE;
+            self.places[node as usize] = OUTSIDE;
         }
         Ok(())
     }
 
     fn place(&self, node: NodeId) -> Option<usize> {
-        Some(self.places[node as usize]).filter(|&place| place != Self::OUTSIDE).map(|place| place as usize)
+        Some(self.places[node as usize]).filter(|&place| place != OUTSIDE).map(|place| place as usize)
     }
 
     fn spend_a_pass(&self, budget: &mut Budget) -> Result<(), Abort> {

@@ -2,19 +2,36 @@
 
 use std::ops::Range;
 
-use crate::program::Program;
+use fixedbitset::FixedBitSet;
+
+use crate::execute::Memory;
 use crate::program::listing::Instruction;
 use crate::program::op::{Choice, Op};
+use crate::program::{Ending, Program, Secrecy};
 use crate::solve::budget::{Abort, cost};
 use crate::solve::flow::Expander;
 use crate::solve::graph::{Graph, Kind, NodeId, sink, span};
 use crate::solve::machine::{Machine, Path};
+use crate::solve::state::VEIL;
 
 /// What is known of a node that has been expanded.
+#[derive(Clone)]
 pub enum Spot {
+    /// The hero's [payoff](Ending::payoff).
     Ending(f64),
     Chance,
-    Choice { side: u32, decision: u32, ways: Range<u32> },
+    Choice {
+        side: u32,
+        decision: u32,
+        ways: Range<u32>,
+    },
+    /// A `together` starts, and has these edges. The node has none until what follows is known.
+    Opening(Range<u32>),
+    /// It is then a matrix game, by its number. Its ways are the cells, row by row, which lead past the block.
+    Together {
+        matrix: u32,
+        ways: Range<u32>,
+    },
 }
 
 /// An option, and where it leads.
@@ -23,46 +40,80 @@ pub struct Way {
     pub edges: Range<u32>,
 }
 
+/// An option as its side knows it. One step has a way in each of the states that the side cannot tell apart.
+pub struct Step {
+    pub side: u32,
+    pub decision: u32,
+    pub key: i64,
+    /// Whether its choice has an option with another key.
+    pub has_rival: bool,
+}
+
+/// What a way has in a fight that hides anything.
+#[derive(Clone, Copy, Default)]
+pub struct Guise {
+    pub question: i64,
+    pub option: i64,
+    /// There is none if the side sees all there.
+    pub step: Option<u32>,
+}
+
 pub struct Game {
     pub graph: Graph,
     pub hero: usize,
     /// Nodes are expanded in order, so those past the end of this are still to come.
     pub spots: Vec<Spot>,
-    ways: Vec<Way>,
+    pub ways: Vec<Way>,
     /// The sides that have a choice somewhere.
     pub choosers: Vec<usize>,
-}
-
-/// The hero's score for a winning side, or for the number of sides, which is a draw.
-pub fn payoff(program: &Program, hero: usize, outcome: i64) -> f64 {
-    match outcome as usize {
-        winner if winner == hero => 1.0,
-        winner if winner < program.frame.roster.sides.len() => 0.0,
-        _ => 0.5,
-    }
+    /// The greatest size of a payoff, which has the score 0 or 1.
+    pub stake: f64,
+    /// By way. It is empty if nothing is hidden.
+    pub guises: Vec<Guise>,
+    pub steps: Vec<Step>,
+    /// The nodes that are inside a `together`.
+    pub veiled: FixedBitSet,
 }
 
 impl Game {
+    /// It has only its sinks.
+    pub fn empty(graph: Graph, hero: usize, stake: f64) -> Self {
+        let (spots, veiled) = (vec![Spot::Ending(0.0); sink::COUNT], FixedBitSet::new());
+        Self { graph, hero, spots, ways: vec![], choosers: vec![], stake, guises: vec![], steps: vec![], veiled }
+    }
+
     pub fn new(machine: &mut Machine, hero: usize) -> Self {
         let mut graph = Graph::new(machine.state.mark(), machine.program.listing.len() - 1);
         machine.node_here(&mut graph, 0, None);
-        let spots = (0..sink::COUNT).map(|_| Spot::Ending(0.5)).collect();
-        Self { graph, hero, spots, ways: Vec::new(), choosers: Vec::new() }
+        Self::empty(graph, hero, if machine.program.frame.aim.is_some() { f64::MIN_POSITIVE } else { 1.0 })
     }
 
     pub fn is_complete(&self) -> bool {
         self.spots.len() == self.graph.nodes.len()
     }
 
+    pub fn score_of(&self, payoff: f64) -> f64 {
+        0.5 + 0.5 * payoff / self.stake
+    }
+
     /// Besides those of the graph, with room for the scores.
     pub fn bytes(&self) -> u64 {
-        (self.spots.len() * (size_of::<Spot>() + 8) + self.ways.len() * size_of::<Way>()) as u64
+        let hidden = self.guises.len() * size_of::<Guise>() + self.steps.len() * (size_of::<Step>() + 64);
+        (self.spots.len() * (size_of::<Spot>() + 8) + self.ways.len() * size_of::<Way>() + hidden) as u64
     }
 
     /// Empty for a node that is no choice.
     #[inline]
+    pub fn way_numbers(&self, node: NodeId) -> Range<usize> {
+        match &self.spots[node as usize] {
+            Spot::Choice { ways, .. } | Spot::Together { ways, .. } => span(ways),
+            _ => 0..0,
+        }
+    }
+
+    #[inline]
     pub fn ways(&self, node: NodeId) -> &[Way] {
-        if let Spot::Choice { ways, .. } = &self.spots[node as usize] { &self.ways[span(ways)] } else { &[] }
+        &self.ways[self.way_numbers(node)]
     }
 
     /// Those of one option, or of a node that is no choice.
@@ -70,14 +121,51 @@ impl Game {
         self.ways(node).get(usize::from(option)).map_or(&self.graph.node(node).edges, |way| &way.edges)
     }
 
+    /// Gives each option of a choice a new step, in the order of its ways.
+    pub fn add_steps(&mut self, node: NodeId) {
+        let Spot::Choice { side, decision, ref ways } = self.spots[node as usize] else { return };
+        let ways = &self.ways[span(ways)];
+        let has_rival = ways.iter().any(|way| way.key != ways[0].key);
+        self.steps.extend(ways.iter().map(|way| Step { side, decision, key: way.key, has_rival }));
+    }
+
+    /// Gives the ways of a choice the steps that those of `model` have, from `first` on.
+    ///
+    /// # Errors
+    /// If its side could tell the two apart by what it is asked.
+    pub fn match_steps(&mut self, program: &Program, [node, model]: [NodeId; 2], first: u32) -> Result<(), Abort> {
+        let [own, known] = [node, model].map(|node| self.way_numbers(node));
+        for way in own.clone() {
+            let Guise { question, option, .. } = self.guises[way];
+            let place = self.guises[known.clone()].iter().position(|it| (it.question, it.option) == (question, option));
+            let place = place.filter(|_| own.len() == known.len()).ok_or_else(|| self.leak(program, node))?;
+            self.guises[way].step = Some(first + place as u32);
+        }
+        Ok(())
+    }
+
+    pub fn leak(&self, program: &Program, node: NodeId) -> Abort {
+        let Instruction::Op(Op::Choose(choice)) = program.listing[self.graph.node(node).at as usize] else {
+            unreachable!("only a choice can leak")
+        };
+        Abort::Leak(program.frame.leak(choice))
+    }
+
     /// Expands the nodes that have been met so far.
     pub fn add_layer(&mut self, machine: &mut Machine) -> Result<(), Abort> {
         let program = machine.program;
         for node in self.spots.len() as NodeId..self.graph.nodes.len() as NodeId {
             let at = self.graph.node(node).at as usize;
+            if program.frame.secrecy == Secrecy::Together {
+                machine.load(&self.graph, node);
+                self.veiled.grow(self.graph.nodes.len());
+                self.veiled.set(node as usize, machine.state.cell(VEIL) != 0);
+            }
             let spot = if self.graph.node(node).kind == Kind::Terminal {
                 machine.load(&self.graph, node);
-                Spot::Ending(payoff(program, self.hero, machine.state.cell(program.cell(program.frame.results, 0))))
+                let payoff = Ending { program, memory: machine.state.cells.cells() }.payoff(self.hero);
+                self.stake = self.stake.max(payoff.abs());
+                Spot::Ending(payoff)
             } else if let Instruction::Op(Op::Choose(choice)) = program.listing[at] {
                 self.expand_choice(machine, node, choice)?
             } else {
@@ -91,23 +179,36 @@ impl Game {
     }
 
     fn expand_choice(&mut self, machine: &mut Machine, node: NodeId, choice: Choice) -> Result<Spot, Abort> {
-        let Self { graph, ways, .. } = self;
+        let Self { graph, ways, guises, .. } = self;
         machine.load(graph, node);
         machine.fallen.clear();
         let (at, first_way, first_edge) = (graph.node(node).at as usize, ways.len() as u32, graph.targets.len() as u32);
-        let [side, count] = [choice.side, choice.count].map(|reg| machine.state.get(reg) as usize);
+        let ([side, count], program) =
+            ([choice.side, choice.count].map(|reg| machine.state.get(reg) as usize), machine.program);
+        if program.frame.secrecy != Secrecy::Open && !choice.is_marker() {
+            let (question, options) = machine.state.hashes(program, choice);
+            guises.extend(options.iter().map(|&option| Guise { question, option, step: None }));
+        }
         machine.split(at, count, |machine, place| {
-            let (path, key) =
-                (Path::starting(graph), machine.state.cell(machine.program.cell(choice.keys, place as i64)));
-            machine.state.registers[choice.to.index()] = place as i64;
+            let (path, key) = (Path::starting(graph), machine.state.cell(program.cell(choice.keys, place as i64)));
+            machine.choose(at, choice, place);
             machine.follow(graph, at + 1, path)?;
-            ways.push(Way { key, edges: path.first_edge..graph.targets.len() as u32 });
+            ways.extend(
+                (!choice.is_marker()).then_some(Way { key, edges: path.first_edge..graph.targets.len() as u32 }),
+            );
             Ok(())
         })?;
-        graph.nodes[node as usize].edges = first_edge..graph.targets.len() as u32;
+        let edges = first_edge..graph.targets.len() as u32;
         machine.budget.states += 1;
         machine.budget.work += cost::NODE;
-        if !self.choosers.contains(&side) {
+        if choice.decision == Choice::OPENS && program.frame.secrecy == Secrecy::Together {
+            return Ok(Spot::Opening(edges));
+        }
+        graph.nodes[node as usize].edges = edges;
+        if choice.is_marker() {
+            return Ok(Spot::Chance);
+        }
+        if count > 1 && !self.choosers.contains(&side) {
             self.choosers.push(side);
         }
         Ok(Spot::Choice { side: side as u32, decision: choice.decision, ways: first_way..ways.len() as u32 })
