@@ -38,6 +38,8 @@ pub struct Forecast<'a> {
     wounds: FxHashMap<u64, Sightings>,
     rounds: u64,
     changes: u64,
+    /// Whether the sides that play best choose at random, and not by their defaults.
+    strays: bool,
 }
 
 #[derive(Default)]
@@ -49,6 +51,15 @@ struct Sightings {
 impl<'a> Forecast<'a> {
     /// `None` if a probe is long or endless. `program` is prepared for sampling.
     pub fn new(program: &'a Program) -> Option<Self> {
+        Self::with(program, false)
+    }
+
+    /// The same for solving the best play, which comes to every state that any choices lead to.
+    pub fn of_any_play(program: &'a Program) -> Option<Self> {
+        Self::with(program, true)
+    }
+
+    fn with(program: &'a Program, strays: bool) -> Option<Self> {
         let mut forecast = Self {
             program,
             interpreter: Interpreter::new(program),
@@ -57,6 +68,7 @@ impl<'a> Forecast<'a> {
             wounds: FxHashMap::default(),
             rounds: 0,
             changes: 0,
+            strays,
         };
         if !(0..FEWEST_PROBES).all(|_| forecast.probe()) {
             return None;
@@ -123,7 +135,13 @@ impl<'a> Forecast<'a> {
 
     /// Says whether the fight was short.
     fn probe(&mut self) -> bool {
+        const STRAY_CHOICES: u64 = 200;
         self.probes += 1;
+        if self.strays {
+            // Half of them are the default, so that most fights still come to an end.
+            let answer = |choice| (mix(self.probes * STRAY_CHOICES + choice) % 8).saturating_sub(3) as u32;
+            self.interpreter.answers = (0..STRAY_CHOICES).map(answer).collect();
+        }
         // The solver rolls a stat only as it is read, so units that are unhurt look alike whatever they rolled.
         let (mut units, mut fingerprint) = (Vec::<Health>::new(), 0u64);
         let mut observe = |event: Event| match event {

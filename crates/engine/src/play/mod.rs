@@ -3,25 +3,30 @@
 //! A [`Player`] has a strategy that was solved, or else a `search`. Either plays a run on a program of its own, and only tells
 //! which options it took. With those as its answers, the interpreter then fights the same run for its figures or its log.
 //!
-//! A search runs playouts in an `arena`. They go down a `tree` as far as that is known, and then follow `habits`, which come
-//! from `practice` and look at a few `cues`.
+//! A search runs `playouts` in an `arena`. They go down a `tree` as far as that is known, and then follow `habits`, which come
+//! from `practice` and look at a few `cues`. At a `together` it mixes whole `plans`, which needs the sides' `independence`.
 
 pub(crate) mod arena;
 mod cues;
 mod habits;
+mod independence;
+mod plans;
+mod playouts;
 mod practice;
 mod search;
+mod table;
 mod tree;
 
 use warodds_lang::diagnostic::Diagnostic;
 
 pub use crate::choices::{Ban, Choice};
 use crate::fuel::Tank;
-use crate::program::Purpose;
 use crate::program::draft::Draft;
-use crate::random::Stream;
+use crate::program::{Purpose, Secrecy};
 use crate::solve::{Abort, Budget, Reductions, Strategy, Walker};
-use search::{Search, Thinker};
+pub use independence::check_independence;
+use playouts::Search;
+use search::Thinker;
 
 pub struct Player(Kind);
 
@@ -38,8 +43,12 @@ impl Player {
         Ok(Self(Kind::Solved(Box::new((program, strategy)))))
     }
 
-    /// It takes `think` playouts for each choice. Its practice asks `go_on` now and then.
+    /// It takes `think` playouts for each choice. Its practice asks `go_on` now and then. A playout knows every secret, so
+    /// a game that has any is too large.
     pub fn searching(draft: &Draft, think: u32, ban: Option<Ban>, go_on: &dyn Fn() -> bool) -> Result<Self, Abort> {
+        if draft.frame.secrecy == Secrecy::Secrets {
+            return Err(Abort::TooLarge);
+        }
         Ok(Self(Kind::Searching(Box::new(Search::new(draft.program(Purpose::Search), think, ban, go_on)?))))
     }
 
@@ -92,7 +101,7 @@ impl Mind<'_> {
         match &mut self.0 {
             Method::Walker(walker) => {
                 let tank = Tank::new(fuel, go_on);
-                walker.walk(Stream::new(seed, run), &tank, tell);
+                walker.walk([seed, run], &tank, tell);
                 Ok(!tank.was_stopped())
             }
             Method::Thinker(thinker) => thinker.play([seed, run], fuel, go_on, tell),

@@ -115,7 +115,7 @@ impl Practice<'_> {
         self.is_stopped |= fight.is_multiple_of(16) && !(self.go_on)();
         self.position.start(Stream::new(SEED, fight), if self.is_stopped { 0 } else { self.fuel });
         loop {
-            let place = match self.runner.run(&mut self.position, &Tank::empty())? {
+            let place = match self.runner.run_to_choice(&mut self.position, &Tank::empty())? {
                 Stop::Choice(place) => place,
                 stop => return Ok(matches!(stop, Stop::Finished)),
             };
@@ -142,11 +142,14 @@ impl Practice<'_> {
             let is_finished = self.fight(fight, |habit, position, keys, banned, whim| {
                 // Each visit is as likely to be kept as any other.
                 let (visits, kept) = &mut samples[habit];
+                if keys.len() == 1 {
+                    return 0;
+                }
                 *visits += 1;
                 let place = if kept.len() < MOST_SAMPLES { kept.len() } else { whim.below(*visits) as usize };
                 if place < MOST_SAMPLES {
                     kept.resize(kept.len().max(place + 1), Vec::new());
-                    kept[place] = cells[habit / sides].iter().map(|&cell| position.memory()[cell]).collect();
+                    kept[place] = cells[habit / sides].iter().map(|&cell| position.seen()[cell]).collect();
                 }
                 let mut likings = habits::for_the_default(keys.len());
                 habits::forbid(&mut likings, keys, banned);
@@ -184,7 +187,7 @@ impl Practice<'_> {
             let fight = self.next_fight();
             let is_finished = self.fight(fight, |number, position, keys, banned, whim| {
                 let habit = habits.all[number].as_ref();
-                let slots = habit.map(|habit| habit.slots(position.memory())).unwrap_or_default();
+                let slots = habit.map(|habit| habit.slots(position.seen())).unwrap_or_default();
                 let mut likings =
                     habit.map_or_else(|| habits::for_the_default(keys.len()), |habit| habit.likings(&slots, keys));
                 habits::forbid(&mut likings, keys, banned);
@@ -240,7 +243,7 @@ impl Practice<'_> {
         for fight in TEST_FIGHTS..TEST_FIGHTS + fights {
             for is_used in [true, false] {
                 let is_finished = self.fight(fight, |number, position, keys, banned, _| {
-                    habits::by_habit(habits.all[number].as_ref().filter(|_| is_used), position.memory(), keys, banned)
+                    habits::by_habit(habits.all[number].as_ref().filter(|_| is_used), position.seen(), keys, banned)
                 })?;
                 let reward = self.runner.arena.reward(&self.position, is_finished, side).blended(MARGIN_SHARE);
                 gain += if is_used { reward } else { -reward };
