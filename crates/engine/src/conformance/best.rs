@@ -64,7 +64,7 @@ pub fn check(draft: &Draft, best: &[usize], paths: &[Path], seed: u64) {
 }
 
 /// A player's own fight must have the very choices that the replay of its answers has.
-fn check_player(draft: &Draft, player: &Player, odds: &Odds, seed: u64) {
+pub fn check_player(draft: &Draft, player: &Player, odds: &Odds, seed: u64) {
     let program = draft.program(Purpose::Replay);
     let (mut interpreter, mut mind) = (Interpreter::new(&program), player.mind());
     for run in 0..RUNS {
@@ -90,7 +90,7 @@ pub fn check_pauses(draft: &Draft, seed: u64) {
         position.start(Stream::new(seed, run), fuel::for_steps(MOST_STEPS));
         interpreter.answers.clear();
         let paused = loop {
-            match runner.run(&mut position, &Tank::empty()) {
+            match runner.run_to_choice(&mut position, &Tank::empty()) {
                 Ok(Stop::Choice(place)) => {
                     let pause = &arena.pauses()[place];
                     let answer = whim.below(position.keys(pause).len() as i64);

@@ -6,7 +6,7 @@ use warodds_lang::diagnostic::{FileId, Span};
 use warodds_lang::rules::map::MAP_MODULE;
 use warodds_lang::rules::{Formula, Rules};
 
-use crate::{Catalog, Setup, Side, Unit};
+use crate::{Aim, Catalog, Setup, Side, Unit};
 
 pub struct Case {
     pub seed: u64,
@@ -24,6 +24,7 @@ pub struct Case {
     pub catalog: Catalog,
     pub moves: Vec<Vec<i32>>,
     pub best: Vec<usize>,
+    pub aim: Option<Aim>,
 }
 
 impl Case {
@@ -57,6 +58,7 @@ impl Case {
             catalog: Catalog::default(),
             moves: Vec::new(),
             best: Vec::new(),
+            aim: None,
         }
     }
 
@@ -87,6 +89,7 @@ impl Case {
             measures: &self.measures,
             moves: &self.moves,
             best: &self.best,
+            aim: self.aim,
         }
     }
 }

@@ -30,7 +30,7 @@ kinds! { STATEMENTS, statement(Statement):
     Statement::Let { mutable: false, .. }, Statement::Let { mutable: true, .. },
     Statement::Assign { operator: None, .. }, Statement::Assign { operator: Some(_), .. },
     Statement::Tally { key: None, .. }, Statement::Tally { key: Some(_), .. },
-    Statement::If(..), Statement::While(..), Statement::For(..), Statement::Break, Statement::Continue,
+    Statement::If(..), Statement::While(..), Statement::For(..), Statement::Together(..), Statement::Break, Statement::Continue,
     Statement::Rounds { at_limit: Some(_), .. },
     Statement::Rounds { limit: None, .. }, Statement::Rounds { limit: Some(_), .. },
     Statement::Return(None), Statement::Return(Some(_)), Statement::End(None), Statement::End(Some(_)),

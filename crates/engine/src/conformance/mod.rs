@@ -3,6 +3,7 @@
 //! `generate` makes a `case` from a seed, and the `oracle` runs its checked rules down every path of chance. Those
 //! paths add up to the `odds`, which the solver must match in `solved`, and the other two engines in `sampled`.
 //! The code for `wasm` must fight the same runs, and so must a fight that is `traced`. Where a side plays `best`, the paths fork at its choices too.
+//! Where something is `hidden` from it, they make a linear program.
 //! `changes` that are said to do nothing must leave the odds as they are. `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
 //! `geometry` asks larger maps than a case has, and a `family` of changed cases must fight the runs that each does alone.
 //!
@@ -15,6 +16,7 @@ mod coverage;
 mod family;
 mod generate;
 mod geometry;
+mod hidden;
 mod large;
 mod odds;
 mod oracle;
@@ -28,6 +30,7 @@ use case::Case;
 use generate::Style;
 use odds::Odds;
 
+use crate::Secrecy;
 use crate::lower::lower_in_sizes;
 use crate::program::code;
 use crate::program::draft::Sizes;
@@ -173,6 +176,29 @@ fn fights_on_maps_go_as_the_oracle_says() {
 fn the_best_play_scores_as_the_oracle_says() {
     let seen = search(Style::Played);
     assert!(seen.has(seen.followed, 60) && seen.has(seen.gaining, 10), "{seen:?}");
+}
+
+#[test]
+fn hidden_play_scores_as_a_linear_program_says() {
+    let mut seen = Seen::default();
+    for case in seeds(150).map(generate::case_with_hiding) {
+        let setup = case.setup();
+        seen.cases += 1;
+        let Some(paths) = oracle::paths(&setup, &mut |_| ()).filter(|_| setup.secrecy() != Secrecy::Open) else {
+            continue;
+        };
+        let expected = hidden::value(&case, &paths);
+        seen.followed += 1;
+        // The paths alone give the score of players who see all.
+        let with_all_seen = best::score(&paths, 0, case.best[0], &case.best);
+        seen.gaining += u64::from(case.aim.is_none() && (expected - with_all_seen).abs() > 1e-3);
+        for sizes in [Sizes::default(), TINY] {
+            let draft = lower_in_sizes(&setup, sizes).unwrap();
+            best::check_pauses(&draft, case.seed);
+            hidden::check(&case, &draft, &paths, expected);
+        }
+    }
+    assert!(seen.has(seen.followed, 70) && seen.has(seen.gaining, 10), "{seen:?}");
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn fill(case: &mut Case, random: &mut Random) {
 }
 
 /// The defaults, but for the stats that are `given`.
-fn row(rules: &Rules, record: RecordId, given: &[(&str, Datum)]) -> Vec<Datum> {
+pub fn row(rules: &Rules, record: RecordId, given: &[(&str, Datum)]) -> Vec<Datum> {
     let stats = rules.record(record).fields.iter().map(|field| match &field.kind {
         FieldKind::Stat(_) if let Some((_, stat)) = given.iter().find(|(key, _)| *key == field.key) => stat.clone(),
         FieldKind::Stat(Stat { default, .. }) => default.clone().unwrap_or(Datum::Text("Kit".into())),

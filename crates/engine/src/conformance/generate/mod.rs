@@ -3,12 +3,16 @@
 //! `skeleton.txt` is a rules file with holes, to which half of the cases add `traits.txt`. `forms.txt` has what can stand in each kind of hole. `writer` fills
 //! the one from the other, and `scenario` then makes up units, params and moves for whatever the rules declare. So a
 //! new part of the language needs only new lines in those texts. A case on a map has a skeleton of its own, `map.txt`, and its scenario is from `mapped`.
+//! So has one with secrets or choices made at once, `hidden.txt`.
 
 mod mapped;
 mod scenario;
 mod writer;
 
+use warodds_lang::types::RecordId;
+
 use super::case::Case;
+use crate::Aim;
 use crate::influence::Change;
 use crate::random::Stream;
 use writer::Writer;
@@ -53,6 +57,21 @@ pub fn case_on_a_map(seed: u64) -> Case {
     let mut case = Case::new(seed, text, &["sum(u in units where u.at of u.at.column)".into()]);
     mapped::fill(&mut case, &mut random);
     case.best = Vec::from_iter(is_played.then(|| random.below(2)));
+    case
+}
+
+/// Two units, whose sides cannot see all. One or both play best, and sometimes for a measure.
+pub fn case_with_hiding(seed: u64) -> Case {
+    let mut random = Random(Stream::new(seed, u64::MAX - 2));
+    let secrets = if random.one_in(3) { "no_secrets" } else { "secrets" };
+    let text = Writer::with_tags(&mut random, &[secrets]).write(include_str!("hidden.txt"));
+    let mut case = Case::new(seed, text, &["worth(first(units.roster)) - worth(last(units.roster))".into()]);
+    let plain = |record| mapped::row(&case.rules, record, &[]).into_iter().collect();
+    (case.sides, case.side_stats, case.params) =
+        (vec![vec![plain(RecordId::UNIT)]; 2], vec![plain(RecordId::SIDE); 2], plain(RecordId::PARAMS));
+    case.moves = vec![Vec::new(); case.rules.decisions.len()];
+    case.best = random.pick(&[&[0, 1][..], &[1, 0], &[0, 1], &[0], &[1]]).to_vec();
+    case.aim = random.one_in(2).then(|| Aim { side: case.best[0], measure: 0, is_lowest: random.one_in(2) });
     case
 }
 

@@ -57,6 +57,11 @@ impl<'r> Writer<'r> {
         Self { random, style, tags, draws_left: 0 }
     }
 
+    /// It has just these tags.
+    pub fn with_tags(random: &'r mut Random, tags: &[&'static str]) -> Self {
+        Self { random, style: Style::Long, tags: tags.to_vec(), draws_left: 0 }
+    }
+
     pub fn rules(&mut self) -> String {
         let traits = if self.tags.contains(&"traits") { include_str!("traits.txt") } else { "" };
         self.write(include_str!("skeleton.txt")) + &self.write(traits)

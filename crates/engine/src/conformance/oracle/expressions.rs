@@ -72,7 +72,7 @@ impl Fight<'_> {
                 None => {
                     let default = self.value(default)?;
                     match owner.as_ref().filter(|_| !self.setup.best.is_empty()) {
-                        Some(owner) => self.owned_choice(owner, options, default)?,
+                        Some(owner) => self.owned_choice((*decision, owner), options, default)?,
                         None => default,
                     }
                 }
@@ -96,12 +96,16 @@ impl Fight<'_> {
         Ok(if let Flow::Return(value) = flow? { value } else { Value::Unset })
     }
 
-    fn owned_choice(&mut self, owner: &Owner, options: &Expr, default: Value) -> Run<Value> {
+    fn owned_choice(&mut self, (decision, owner): (usize, &Owner), options: &Expr, default: Value) -> Run<Value> {
         let who = self.value(&owner.who)?.row();
         let side = if owner.who.ty == Type::UNIT { self.world.side_of[who] } else { who };
-        if !self.setup.best.contains(&side) {
-            return Ok(default);
-        }
+        let taken =
+            if self.setup.best.contains(&side) { self.best_choice((side, owner), options, default)? } else { default };
+        self.note_choice(decision, [who, side], &taken);
+        Ok(taken)
+    }
+
+    fn best_choice(&mut self, (side, owner): (usize, &Owner), options: &Expr, default: Value) -> Run<Value> {
         let options = match self.value(options)? {
             Value::Group(group) => {
                 self.world.units().filter(|&unit| self.world.is_in(group, unit)).map(Value::Row).collect()

@@ -3,7 +3,7 @@
 //!
 //! `chance` steps through the paths. For each, one [`Fight`] makes a `world` of `value`s from the `data`, and walks the rules, with a
 //! file for each part of the language: `statements`, `expressions`, `places`, `builtins`, `arithmetic`, `queries`,
-//! `summons`, `traits`, `tallies`, `maps` and `messages`.
+//! `summons`, `traits`, `tallies`, `maps`, `messages` and the players' `views`.
 
 mod arithmetic;
 mod builtins;
@@ -21,6 +21,7 @@ mod summons;
 mod tallies;
 mod traits;
 mod value;
+mod views;
 mod world;
 
 use warodds_lang::diagnostic::Span;
@@ -30,6 +31,8 @@ use warodds_lang::rules::{Expr, Rules, Statement};
 use crate::Setup;
 use chance::{Chance, Turn};
 use value::Value;
+pub use views::Asked;
+use views::Views;
 use world::World;
 
 /// The statements and expressions that may be run, over all paths.
@@ -39,6 +42,8 @@ const MOST_STEPS: u64 = 1_000_000;
 pub struct Path {
     pub chance: f64,
     pub turns: Vec<Turn>,
+    /// It is empty unless something is hidden.
+    pub asked: Vec<Asked>,
     pub steps: u64,
     pub end: Result<Outcome, Failure>,
     pub log: Vec<Line>,
@@ -101,6 +106,7 @@ pub fn paths_within(setup: &Setup, mut steps_left: u64, watch: &mut dyn FnMut(No
             world: World::default(),
             locals: Vec::new(),
             log: Vec::new(),
+            views: Views::default(),
             chance: &mut chance,
             steps_left: &mut steps_left,
             watch,
@@ -113,6 +119,7 @@ pub fn paths_within(setup: &Setup, mut steps_left: u64, watch: &mut dyn FnMut(No
         };
         paths.push(Path {
             log: fight.log,
+            asked: fight.views.asked,
             turns: chance.turns(),
             chance: chance.of_this_path(),
             steps: steps_before - steps_left,
@@ -145,6 +152,7 @@ struct Fight<'a> {
     /// Those of the function that is running.
     locals: Vec<Value>,
     log: Vec<Line>,
+    views: Views,
     chance: &'a mut Chance,
     steps_left: &'a mut u64,
     watch: &'a mut dyn FnMut(Node),

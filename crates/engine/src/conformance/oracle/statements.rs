@@ -28,7 +28,13 @@ impl Fight<'_> {
     pub(super) fn block(&mut self, block: &Block) -> Run<Flow> {
         self.step()?;
         for statement in block {
-            match self.statement(statement)? {
+            self.look_around();
+            let flow = self.statement(statement)?;
+            if let Statement::Let { local, name, .. } = statement {
+                self.note_local(name, &self.locals[*local].clone());
+            }
+            self.look_around();
+            match flow {
                 Flow::Onward => {}
                 flow => return Ok(flow),
             }
@@ -56,6 +62,7 @@ impl Fight<'_> {
                     }
                 }
             }
+            Statement::Together(body, _) => return self.together(body),
             Statement::For(query, body) => return self.for_loop(query, body),
             Statement::Rounds { limit, body, at_limit, .. } => {
                 return self.rounds(limit.as_ref(), body, at_limit.as_ref());
