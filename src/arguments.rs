@@ -423,6 +423,12 @@ pub struct Running {
     /// Have this side make its decisions as well as it can. With two sides, both may [default: the scenario's]
     #[arg(long, value_name = "SIDE", help_heading = "Best play")]
     best: Vec<String>,
+    /// The first of those plays for the highest mean of this measure, and a second against it
+    #[arg(long, value_name = "MEASURE", alias = "maximize", help_heading = "Best play")]
+    maximise: Option<String>,
+    /// The same, for the lowest mean
+    #[arg(long, value_name = "MEASURE", alias = "minimize", conflicts_with = "maximise", help_heading = "Best play")]
+    minimise: Option<String>,
     /// Search with this many playouts for each decision [default: solve if that is quick, or else 200]
     #[arg(long, value_name = "N", value_parser = count, help_heading = "Best play")]
     think: Option<u64>,
@@ -446,6 +452,8 @@ impl Running {
 
     pub fn options(&self) -> Options {
         let options = self.best.iter().fold(Options::new(), Options::best);
+        let options =
+            with(with(options, self.maximise.clone(), Options::maximise), self.minimise.clone(), Options::minimise);
         let options = with(with(options, self.seed, Options::seed), self.threads, Options::threads);
         let options = with(with(options, self.max_steps, Options::max_steps), self.memory, Options::memory);
         with(options, self.think, Options::think)

@@ -38,6 +38,10 @@ pub(crate) const SEARCH_OR_ALLOW_MEMORY: &str =
     "search for the best play with `--think 1000`, or allow more with `--memory`";
 pub(crate) const THINK_NEEDS_BEST: &str = "--think is for a side that plays best: name one with --best";
 pub(crate) const THINK_IS_NOT_EXACT: &str = "a search is never exact: give --think or --exact, and not both";
+pub(crate) const AIM_NEEDS_BEST: &str =
+    "--maximise and --minimise are for a side that plays best: name one with --best";
+pub(crate) const SHRINK_SECRETS: &str = "a game with secrets is never searched, since a search would see them. Each of its \
+    histories is a state, so give it fewer rounds, cards or options, and a limit on any loop, or allow more with `--memory`";
 pub(crate) const PLAN_NEEDS_BEST: &str = "`plan` needs a side that plays best, as in --best heroes";
 pub(crate) const SOLVE_TO_TELL: &str = "as a measure, `odds --exact` tells whether it can happen at all";
 pub(crate) const RAISE_STEPS: &str = "raise --max-steps if it is only long";

@@ -81,3 +81,21 @@ pub(crate) fn shell_word(word: &str) -> String {
     let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=.,/%:".contains(c));
     if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
+
+/// The chances of a mix as a person would keep to them, such as `1 time in 3`. If no such fractions fit, they are percentages.
+pub(crate) fn how_often(chances: &[f64]) -> Vec<String> {
+    const NEAR: f64 = 0.005;
+    let times = |chance: f64, out_of: u32| (chance * f64::from(out_of)).round();
+    let fits = |&out_of: &u32| chances.iter().all(|&it| (it - times(it, out_of) / f64::from(out_of)).abs() <= NEAR);
+    let out_of = (1..=10).find(fits);
+    let words = |&chance: &f64| match out_of {
+        _ if chance <= 0.0 => "never".into(),
+        _ if chance >= 1.0 => "always".into(),
+        _ if chance <= NEAR => "almost never".into(),
+        Some(1) => "almost always".into(),
+        Some(2) => "half the time".into(),
+        Some(out_of) => format!("{} in {out_of}", counted(times(chance, out_of), "time")),
+        None => format!("{:.0}% of the time", 100.0 * chance),
+    };
+    chances.iter().map(words).collect()
+}

@@ -10,6 +10,7 @@ use crate::odds::sampled::Listener;
 use crate::run::cluster::Cluster;
 use crate::run::plan::{Monitor, Plan, Progress, Request};
 use crate::scenario::Scenario;
+use crate::scenario::players::Aim;
 
 const MOST_RUNS: u64 = 1_000_000_000_000;
 const MOST_PLAYOUTS: u64 = 1_000_000;
@@ -25,6 +26,7 @@ pub struct Options {
     max_steps: Option<u64>,
     memory: u64,
     best: Vec<String>,
+    aim: Option<Aim>,
     think: Option<u64>,
     has_trace: bool,
     pub(super) monitor: Option<Monitor>,
@@ -42,6 +44,7 @@ impl Default for Options {
             max_steps: None,
             memory: 2 << 30,
             best: Vec::new(),
+            aim: None,
             think: None,
             has_trace: false,
             monitor: None,
@@ -114,7 +117,20 @@ impl Options {
         self
     }
 
-    /// Searches for the [best](Self::best) play, with this many playouts for each decision.
+    /// Has the first side that plays [best](Self::best) play for the highest mean of a measure, and any second against that.
+    #[must_use]
+    pub fn maximise(self, measure: impl Into<String>) -> Self {
+        Self { aim: Some(Aim { measure: measure.into(), is_lowest: false }), ..self }
+    }
+
+    /// As [`maximise`](Self::maximise), for the lowest mean.
+    #[must_use]
+    pub fn minimise(self, measure: impl Into<String>) -> Self {
+        Self { aim: Some(Aim { measure: measure.into(), is_lowest: true }), ..self }
+    }
+
+    /// Searches for the [best](Self::best) play, with this many playouts for each decision. A game with secrets is
+    /// solved all the same, since a search would see those.
     #[must_use]
     pub fn think(self, playouts: u64) -> Self {
         Self { think: Some(playouts), ..self }
@@ -155,6 +171,7 @@ impl Options {
             max_steps,
             memory,
             best,
+            aim,
             think,
             has_trace,
             monitor,
@@ -173,6 +190,7 @@ impl Options {
             has_tables: false,
             has_trace,
             best,
+            aim,
             think,
             threads,
             monitor,
@@ -192,6 +210,7 @@ impl Options {
                 "the playouts for each decision must be from 1 to 1,000,000"
             }
             _ if self.think.is_some() && !has_best => command::THINK_NEEDS_BEST,
+            _ if self.aim.is_some() && !has_best => command::AIM_NEEDS_BEST,
             Request::Exact if self.think.is_some() => command::THINK_IS_NOT_EXACT,
             _ => return Ok(()),
         };

@@ -102,12 +102,14 @@ pub(crate) fn affordable_runs(program: &Program, best: &Best, points: usize) -> 
     /// With a wider margin than this, a single answer says little. It gets several times the work to come nearer to that.
     const TELLING_MARGIN: f64 = 0.03;
     const MOST_SHARES: u64 = 5;
+    // Where two sides search, their mistakes blur the answer more than luck does.
+    let shares = if best.play.best.len() > 1 { 2 } else { MOST_SHARES };
     let (choices, think) = (best.player.choices_in_fight(), f64::from(best.play.think.unwrap_or(0)));
     let run = Forecast::new(program).map_or(LONG_RUN, |forecast| forecast.run());
     // A playout is half of a fight.
     let playout = (run as f64 + choices * FOR_EACH_CHOICE) / 2.0;
     let runs = (SEARCHING / points as f64 / (choices * think * playout)) as u64;
-    let telling = if points == 1 { runs.saturating_mul(MOST_SHARES).min(runs_for(0.5, TELLING_MARGIN)) } else { 0 };
+    let telling = if points == 1 { runs.saturating_mul(shares).min(runs_for(0.5, TELLING_MARGIN)) } else { 0 };
     runs.max(telling).clamp(FEWEST, runs_for(0.5, WIDEST_MARGIN))
 }
 

@@ -27,7 +27,7 @@ impl Estimator {
             return None;
         }
         let adjust = |setup: &Setup| Ok(self.program(&scenario.rules, setup));
-        let (matchup, program) = scenario.with_matchup(adjust, plan.max_steps, true, &[]).ok()?;
+        let (matchup, program) = scenario.with_matchup(adjust, plan.max_steps, true, &Default::default()).ok()?;
         sampled::sample(&matchup, &program?, None, Size::Runs(runs), plan).ok()
     }
 

@@ -21,7 +21,7 @@ pub(crate) fn solve(fight: &Fight, most_work: Option<u64>, plan: &Plan) -> Resul
             return Ok((solve::solve(&program, Reductions::default(), budget)?, None));
         }
         let (solution, strategy) = solve::solve_best(&program, &fight.best, Reductions::default(), budget)?;
-        Ok((solution, Some(Play::new(fight, None, |side| strategy.has_choices(side)))))
+        Ok((solution, Some(Play::solved(fight, &strategy))))
     })?;
     let mut odds = assemble(fight, &program, &Solved { solution: &solution, program: &program }, None, play, plan);
     odds.warnings.extend(too_rare(&odds, &solution));
@@ -53,6 +53,8 @@ impl Solved<'_> {
     fn chance(&self, weight: f64, out_of: f64) -> Probability {
         let p = (weight / out_of).min(1.0);
         let [down, up] = [p, 1.0 - p].map(|exposed| p * self.solution.rounding + exposed * self.solution.lost / out_of);
+        // An outcome that never comes stays so, though a side might gain a little by other play.
+        let [down, up] = [down, up].map(|margin| margin + if weight > 0.0 { self.solution.doubt[0] } else { 0.0 });
         Probability { p, low: (p - down).max(0.0), high: (p + up).min(1.0) }
     }
 
@@ -124,7 +126,9 @@ impl Findings for Solved<'_> {
         let largest = weights.largest.max(100.0 * mean.abs());
         let size =
             if weights.histogram.first().is_some_and(|&(lowest, _)| lowest < 0) { weights.largest } else { mean.abs() };
-        let margin = size * rounding + 2.0 * largest * lost / counted;
+        let [doubt, doubt_in_aim] = self.solution.doubt;
+        let unsure = (2.0 * doubt * weights.largest).max(doubt_in_aim);
+        let margin = size * rounding + 2.0 * largest * lost / counted + unsure;
         Mean { mean, low: mean - margin, high: mean + margin }
     }
 

@@ -77,6 +77,9 @@ fn with_default_play(fight: &Fight, effort: Effort, plan: &Plan) -> Result<Odds>
 fn with_best_play(fight: &Fight, points: usize, plan: &Plan, listener: Option<&Listener>) -> Result<Odds> {
     /// A first estimate is of so many fights, with so many playouts for each choice.
     const HASTY: (u64, u32) = (30, 20);
+    if fight.has_secrets() {
+        return solve(fight, plan);
+    }
     let program = fight.draft.program(Purpose::Sample);
     if let Some(listener) = listener {
         let plan = &Plan { think: Some(HASTY.1), cluster: None, ..plan.clone() };
@@ -97,10 +100,11 @@ pub(crate) fn solve_unless_sampled(fight: &Fight, plan: &Plan) -> Result<Option<
     let attempt = match plan.request {
         Request::Exact => return solve(fight, plan).map(Some),
         Request::Runs(_) | Request::Within(_) => None,
+        Request::Auto if fight.has_secrets() => return solve(fight, plan).map(Some),
         Request::Auto if fight.best.is_empty() => {
             Effort::in_study(1).course(fight, &fight.draft.program(Purpose::Sample)).attempt
         }
-        Request::Auto => plan.think.is_none().then_some(best::ATTEMPT),
+        Request::Auto => plan.think.is_none().then(|| best::attempt(fight)).flatten(),
     };
     solve_within(fight, attempt, plan)
 }

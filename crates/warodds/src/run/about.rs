@@ -109,6 +109,8 @@ pub(crate) fn method_inputs(seed: Option<u64>, plan: &Plan) -> Vec<Input> {
         Request::Within(margin) => inputs.push(("within", Some(format!("{}%", (margin * 100.0) as f32)))),
     }
     inputs.extend(plan.best.iter().map(|side| ("best", Some(side.clone()))));
+    let flag = |is_lowest| if is_lowest { "minimise" } else { "maximise" };
+    inputs.extend(plan.aim.iter().map(|aim| (flag(aim.is_lowest), Some(aim.measure.clone()))));
     inputs.extend(plan.think.map(|think| ("think", Some(think.to_string()))));
     inputs.extend(plan.has_trace.then_some(("trace", None)));
     inputs.extend(seed.map(|seed| ("seed", Some(seed.to_string()))));

@@ -2,6 +2,7 @@
 
 use warodds_engine::play::{Ban, Player};
 use warodds_engine::solve::Abort;
+use warodds_engine::{Forecast, Purpose};
 
 use super::plan::{Plan, Request};
 use super::result::Play;
@@ -14,6 +15,13 @@ use crate::scenario::fight::Fight;
 pub(crate) const ATTEMPT: u64 = 4_000_000_000;
 /// The playouts for each choice, where a search was not asked for.
 pub(crate) const USUAL_THINK: u32 = 200;
+
+/// The work to try solving with, unless a census of its states shows that to be hopeless.
+pub(crate) fn attempt(fight: &Fight) -> Option<u64> {
+    let program = fight.draft.program(Purpose::Sample);
+    Some(ATTEMPT)
+        .filter(|&work| !Forecast::of_any_play(&program).is_some_and(|mut forecast| forecast.rules_out_solving(work)))
+}
 
 pub(crate) struct Best {
     pub player: Player,
@@ -31,8 +39,9 @@ impl Best {
         // With no measures, every command has the same player, and so fights the same runs.
         let plain = Scenario { measures: Vec::new(), is_judged: false, ..scenario.clone() };
         let fight = plain.fight_with(plan.max_steps, false, plan.best_in(scenario))?;
-        if plan.think.is_none() {
-            let most_work = (plan.request != Request::Exact).then_some(ATTEMPT);
+        let must_solve = plan.request == Request::Exact && plan.think.is_none() || fight.has_secrets();
+        let most_work = (!must_solve && plan.think.is_none()).then(|| attempt(&fight)).flatten();
+        if must_solve || most_work.is_some() {
             let solved = solving::within_budget(&fight, most_work, plan, |budget| {
                 Player::solved(&fight.draft, &fight.best, budget)
             });
@@ -52,7 +61,11 @@ impl Best {
     }
 
     fn new(player: Player, fight: &Fight, think: Option<u32>) -> Self {
-        Self { play: Play::new(fight, think, |side| player.has_choices(side)), player }
+        let play = player.strategy().map_or_else(
+            || Play::new(fight, think, |side| player.has_choices(side)),
+            |strategy| Play::solved(fight, strategy),
+        );
+        Self { play, player }
     }
 }
 

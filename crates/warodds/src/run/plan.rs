@@ -11,6 +11,7 @@ use crate::common::error::Result;
 use crate::common::text::folded;
 use crate::scenario::Scenario;
 use crate::scenario::fight::{Fight, Matchup, Measured};
+use crate::scenario::players::{Aim, Players};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Request {
@@ -47,6 +48,8 @@ pub(crate) struct Plan {
     pub has_trace: bool,
     /// The names of the sides that the caller has play best. See [`Plan::best_in`].
     pub best: Vec<String>,
+    /// What the first of those plays for, if that is not to win.
+    pub aim: Option<Aim>,
     /// The playouts for each choice, if they are to search.
     pub think: Option<u32>,
     #[serde(skip)]
@@ -82,13 +85,15 @@ impl Plan {
     }
 
     /// The sides that play best: the caller's, or else the scenario's own. The caller's `none` is nobody, unless a side is called so.
-    pub fn best_in<'a>(&'a self, scenario: &'a Scenario) -> &'a [String] {
+    pub fn best_in<'a>(&'a self, scenario: &'a Scenario) -> Players<'a> {
         let is_none = |name: &str| folded(name) == "none";
-        match &self.best[..] {
+        let sides: &[String] = match &self.best[..] {
             [] => &scenario.best,
             [only] if is_none(only) && !scenario.sides.iter().any(|side| is_none(&side.name)) => &[],
             named => named,
-        }
+        };
+        let for_first = |aim: &'a Option<Aim>| aim.as_ref().zip(sides.first().map(String::as_str));
+        Players { sides, aim: for_first(&self.aim).or(scenario.players().aim).or(for_first(&scenario.aim)) }
     }
 
     /// Tells the monitor how far the job has got, and says whether to go on.

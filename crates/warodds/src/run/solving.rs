@@ -31,12 +31,17 @@ pub(crate) fn within_budget<T>(
             let hint = if has_choices { UNDER_SOME_CHOICE } else { command::SAMPLE_FOR_A_RUN };
             fight.scenario.sources.error(diagnostic).hint(hint.to_owned())
         }
+        Abort::Leak(diagnostic) => fight.scenario.sources.error(diagnostic),
         Abort::Interrupted => Error::interrupted(),
         Abort::TooLarge | Abort::Remember(_) => {
             let (megabytes, states) = (plan.memory >> 20, counted(budget.states, "state"));
             let message =
                 format!("this fight is too large to solve exactly in {megabytes} MB: it stopped after {states}");
-            let hint = if has_choices { command::SEARCH_OR_ALLOW_MEMORY } else { command::SAMPLE_OR_ALLOW_MEMORY };
+            let hint = match () {
+                () if fight.has_secrets() => command::SHRINK_SECRETS,
+                () if has_choices => command::SEARCH_OR_ALLOW_MEMORY,
+                () => command::SAMPLE_OR_ALLOW_MEMORY,
+            };
             Error::new(ErrorKind::TooLarge, message).hint(hint.to_owned())
         }
     })

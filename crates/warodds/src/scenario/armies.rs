@@ -10,6 +10,7 @@ use super::catalog::Catalog;
 use super::document::{Node, Value};
 use super::library::{Libraries, LibraryFile, LibraryItem};
 use super::lineup::{Army, Lineup};
+use super::players;
 use super::selection::{Selection, is_selection, refuse_stray_condition};
 use super::wanted::split_column;
 use super::{Entry, MOST_UNITS, Scenario, Side, Source, read, set, unit};
@@ -77,11 +78,14 @@ pub(crate) fn open(mut loader: Loader, library: &Path, lineup: &Lineup) -> Resul
         );
     }
     loader.check(catalog.add_common(&params, start))?;
+    let aims = Vec::from_iter(catalog.libraries.rules.measures.iter().map(|(name, _)| name.as_str()));
+    let aim = loader.check(players::read_aim(&keys, &aims))?;
     // Every unit fights from both seats, so it is the seat that plays best.
-    let best = loader.check(read::read_best(&keys))?.into_iter().map(|(side, _)| SIDES[side.min(1)].into()).collect();
+    let best =
+        loader.check(players::read_best(&keys))?.into_iter().map(|(side, _)| SIDES[side.min(1)].into()).collect();
     let seed = loader.check(keys.get("seed").map(read::read_seed).transpose())?;
     let all = Scenario::bare(loader, opened.span, library.display().to_string(), catalog, params, sides);
-    Ok(Scenario { source: Source::Library { lineup: lineup.clone(), pair: None }, best, seed, ..all })
+    Ok(Scenario { source: Source::Library { lineup: lineup.clone(), pair: None }, best, aim, seed, ..all })
 }
 
 /// The libraries so far, the files to add to them, and the keys of a scenario.

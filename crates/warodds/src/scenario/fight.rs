@@ -15,10 +15,11 @@ use warodds_lang::rules::{Block, FieldKind, Formula};
 use warodds_lang::types::{RecordId, Type};
 
 use super::moves::Resolved;
+use super::players::{Aim, Players, Seats};
 use super::tables::{self, Outline};
 use super::{Entry, MOST_UNITS, Scenario, Side, name_of};
 use super::{labels, maps, writing};
-use crate::common::error::{Error, Result};
+use crate::common::error::Result;
 use crate::common::text::folded;
 
 /// Room for any real fight. Scripted moves and crowds add to it.
@@ -26,14 +27,12 @@ const DEFAULT_STEPS: u64 = 10_000_000;
 
 const TOO_MANY: &str = "a fight may have at most 10,000 units, with those that can be summoned";
 
-const NO_ONE_ANSWER: &str = "one side's loss is then not the other's gain. A side that cannot win may still pick the winner, so best \
-    play has no single value";
-
 pub(crate) struct Fight<'a> {
     pub matchup: Matchup<'a>,
     pub draft: Draft,
-    /// The sides that play best.
+    /// The sides that play best. With an aim, the first has that.
     pub best: Vec<usize>,
+    pub aim: Option<Aim>,
 }
 
 /// A fight without its code: all that a report of it needs.
@@ -100,10 +99,28 @@ impl Fight<'_> {
     pub fn with_notes(&self) -> Result<Draft> {
         let (scenario, has_tables) =
             (self.scenario, !self.tables.is_empty() || self.is_judged && !self.scenario.is_judged);
+        let seats = Seats { best: self.best.clone(), aim: self.aim.clone() };
         scenario
-            .check(scenario.lower(warodds_engine::lower_with_notes, None, has_tables, self.best.clone()))
+            .check(scenario.lower(warodds_engine::lower_with_notes, None, has_tables, seats))
             .map(|fight| fight.draft)
     }
+
+    /// Whether some side plays best among secrets.
+    pub fn has_secrets(&self) -> bool {
+        !self.best.is_empty() && self.scenario.rules.has_secrets()
+    }
+
+    /// What turns a side's payoff into the value of the measure that is played for: 1 or -1. It is 1 with no such measure.
+    pub fn sign_for(&self, side: usize) -> f64 {
+        if self.aim.as_ref().is_some_and(|aim| aim.is_lowest == (side == self.best[0])) { -1.0 } else { 1.0 }
+    }
+}
+
+/// The formula of any aim is the last of the `measures`.
+fn seated<'s>(setup: Setup<'s>, Seats { best, aim }: &'s Seats, measures: &'s [Formula]) -> Setup<'s> {
+    let of_engine =
+        |aim: &Aim| warodds_engine::Aim { side: best[0], measure: measures.len() - 1, is_lowest: aim.is_lowest };
+    Setup { measures, best, aim: aim.as_ref().map(of_engine), ..setup }
 }
 
 /// One draft for fights of one shape. `None` if they can have none, as when one of them has an error.
@@ -125,7 +142,7 @@ impl Scenario {
     /// Whether its stats meet what the rules require of them. That takes far less than to lower its fight.
     pub(crate) fn meets_requirements(&self) -> bool {
         let lower = |setup: &Setup| warodds_engine::lower_in_place_of_battle(setup, &Vec::new()).is_ok();
-        self.with_setup(&[], lower).unwrap_or(false)
+        self.with_setup(Players::default(), lower).unwrap_or(false)
     }
 
     pub(crate) fn matchup(&self, measured: &Measured, max_steps: Option<u64>) -> Result<Matchup<'_>> {
@@ -154,45 +171,36 @@ impl Scenario {
     }
 
     pub(crate) fn fight(&self, max_steps: Option<u64>) -> Result<Fight<'_>> {
-        self.fight_with(max_steps, false, &[])
+        self.fight_with(max_steps, false, Players::default())
     }
 
-    pub(crate) fn fight_with(&self, max_steps: Option<u64>, has_tables: bool, best: &[String]) -> Result<Fight<'_>> {
-        self.check(self.lower(warodds_engine::lower, max_steps, has_tables, self.sides_called(best)?))
+    pub(crate) fn fight_with(&self, max_steps: Option<u64>, has_tables: bool, best: Players) -> Result<Fight<'_>> {
+        self.check(self.lower(warodds_engine::lower, max_steps, has_tables, self.seats(best)?))
     }
 
     /// For a ledger of who does what.
-    pub(crate) fn fight_with_scenes(&self, max_steps: Option<u64>, best: &[String]) -> Result<Fight<'_>> {
-        self.check(self.lower(warodds_engine::lower_with_scenes, max_steps, false, self.sides_called(best)?))
+    pub(crate) fn fight_with_scenes(&self, max_steps: Option<u64>, best: Players) -> Result<Fight<'_>> {
+        self.check(self.lower(warodds_engine::lower_with_scenes, max_steps, false, self.seats(best)?))
     }
 
-    /// The places of the sides that are to play best, in order.
-    fn sides_called(&self, names: &[String]) -> Result<Vec<usize>> {
-        let known = || self.sides.iter().map(|side| side.name.as_str());
-        let place = |name: &String| {
-            let found =
-                known().position(|side| side == name).or_else(|| known().position(|side| folded(side) == folded(name)));
-            found.ok_or_else(|| {
-                Error::input(format!("there is no side called `{name}` to play best")).suggest(name, known())
-            })
-        };
-        let mut places = names.iter().map(place).collect::<Result<Vec<_>>>()?;
-        places.sort_unstable();
-        places.dedup();
-        if places.len() > 1 && self.sides.len() > 2 {
-            let error = Error::input(format!("with {} sides, only one can play best", self.sides.len()));
-            return Err(error.hint(NO_ONE_ANSWER.to_owned()));
-        }
-        Ok(places)
-    }
-
-    /// What `work` makes of the fight before it is lowered, where the sides called `best` play so.
-    pub(super) fn with_setup<T>(&self, best: &[String], work: impl FnOnce(&Setup) -> T) -> Result<T> {
-        let (best, Names { units, mut measures, moves }) = (self.sides_called(best)?, self.check(self.names())?);
+    /// What `work` makes of the fight before it is lowered.
+    pub(super) fn with_setup<T>(&self, players: Players, work: impl FnOnce(&Setup) -> T) -> Result<T> {
+        let (seats, Names { units, mut measures, moves }) = (self.seats(players)?, self.check(self.names())?);
+        measures.extend(self.check(self.formula_of_aim(&seats, &measures))?);
         let catalog = self.check(self.engine_catalog(&measures, &moves))?;
         let setup = self.check(self.setup(&units, &catalog, &moves))?;
         self.check(self.bind_items_measured(&setup, &mut measures))?;
-        Ok(work(&Setup { measures: &measures, best: &best, ..setup }))
+        Ok(work(&seated(setup, &seats, &measures)))
+    }
+
+    /// It is to come after all the `earlier` ones.
+    fn formula_of_aim(&self, seats: &Seats, earlier: &[Formula]) -> diagnostic::Result<Option<Formula>> {
+        let Some((name, span)) = seats.aim.as_ref().and_then(|aim| self.aims().find(|(name, _)| *name == aim.measure))
+        else {
+            return Ok(None);
+        };
+        let constants = earlier.iter().map(|formula| formula.constants.len()).sum();
+        self.formula((name, span), &self.cast()?.0, constants).map(Some)
     }
 
     /// Adds a measure for each item that the rules measure. If the fight cannot be lowered, that is reported when it is fought.
@@ -202,7 +210,7 @@ impl Scenario {
         };
         let earlier = std::mem::take(earlier);
         self.measures.retain(|(name, _)| !earlier.contains_key(name));
-        let Ok(Ok(found)) = self.with_setup(&[], tables::items_measured) else { return };
+        let Ok(Ok(found)) = self.with_setup(Players::default(), tables::items_measured) else { return };
         for (each, cell) in found {
             if self.measures.iter().all(|(name, _)| *name != cell.label) {
                 self.items_measured.get_or_insert_default().insert(cell.label.clone(), each);
@@ -271,7 +279,7 @@ impl Scenario {
             });
         }
         let (rules, params) = (&self.rules, labels::applied(&self.rules, RecordId::PARAMS, &self.params));
-        let setup = Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[] };
+        let setup = Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[], aim: None };
         setup.drawing().map_err(|flaw| self.fault_in_drawing(flaw))?;
         Ok(setup)
     }
@@ -301,10 +309,10 @@ impl Scenario {
         lower: fn(&Setup) -> diagnostic::Result<Draft>,
         max_steps: Option<u64>,
         has_tables: bool,
-        best: Vec<usize>,
+        seats: Seats,
     ) -> diagnostic::Result<Fight<'_>> {
-        let (matchup, draft) = self.with_matchup(lower, max_steps, has_tables, &best)?;
-        Ok(Fight { matchup, draft, best })
+        let (matchup, draft) = self.with_matchup(lower, max_steps, has_tables, &seats)?;
+        Ok(Fight { matchup, draft, best: seats.best, aim: seats.aim })
     }
 
     /// What `lower` makes of the whole fight, with its measures and perhaps its tables.
@@ -313,10 +321,11 @@ impl Scenario {
         lower: impl FnOnce(&Setup) -> diagnostic::Result<T>,
         max_steps: Option<u64>,
         has_tables: bool,
-        best: &[usize],
+        seats: &Seats,
     ) -> diagnostic::Result<(Matchup<'_>, T)> {
         let Names { units, mut measures, moves } = self.names()?;
-        let (rules, catalog) = (&self.rules, self.engine_catalog(&measures, &moves)?);
+        let (rules, aim) = (&self.rules, self.formula_of_aim(seats, &measures)?);
+        let catalog = self.engine_catalog(&[&measures, aim.as_slice()].concat(), &moves)?;
         let setup = self.setup(&units, &catalog, &moves)?;
         self.bind_items_measured(&setup, &mut measures)?;
         let (applies, mut tables) = if has_tables { tables::outlines(rules, &setup)? } else { (false, Vec::new()) };
@@ -324,7 +333,12 @@ impl Scenario {
             measures.extend(self.signs());
         }
         tables.iter_mut().for_each(|table| table.add_to(&mut measures));
-        let lowered = lower(&Setup { measures: &measures, best, ..setup })?;
+        measures.extend(aim);
+        let setup = seated(setup, seats, &measures);
+        let lowered = lower(&setup)?;
+        if rules.has_together {
+            warodds_engine::play::check_independence(&setup)?;
+        }
         let plain = self.matchup_of(units, &self.measured(&measures), max_steps);
         Ok((Matchup { tables, is_judged: applies || self.is_judged, ..plain }, lowered))
     }
@@ -386,7 +400,7 @@ impl Scenario {
     }
 
     fn rows_listed(&self, outline: &Block, span: Span) -> Result<Vec<i64>> {
-        self.check(self.with_setup(&[], |setup| tables::rows_of(outline, setup, span))?)
+        self.check(self.with_setup(Players::default(), |setup| tables::rows_of(outline, setup, span))?)
     }
 
     /// The names of the units that an outline lists.
@@ -398,18 +412,28 @@ impl Scenario {
     fn formulas(&self, cast: &Cast) -> diagnostic::Result<Vec<Formula>> {
         let mut constants = 0;
         collect_all(self.measures.iter().map(|(name, span)| {
-            let Some(span) = *span else {
-                if let Some(&each) = self.items_measured.as_ref().and_then(|items| items.get(name)) {
-                    return Ok(self.rules.measures_of_each[each].formula(None));
-                }
-                let own = self.rules.measures.iter().find(|(other, _)| other == name);
-                return Ok(own.expect("the name is from the rules").1.clone());
-            };
-            let formula =
-                warodds_lang::check_formula(&self.rules, cast, self.sources.text(span.file), span, constants)?;
+            if let Some(&each) =
+                self.items_measured.as_ref().and_then(|items| items.get(name)).filter(|_| span.is_none())
+            {
+                return Ok(self.rules.measures_of_each[each].formula(None));
+            }
+            let formula = self.formula((name, *span), cast, constants)?;
             constants += formula.constants.len();
             Ok(formula)
         }))
+    }
+
+    /// With no `span`, it is one of the rules'. The formulas before it have so many `constants`.
+    fn formula(
+        &self,
+        (name, span): (&str, Option<Span>),
+        cast: &Cast,
+        constants: usize,
+    ) -> diagnostic::Result<Formula> {
+        let Some(span) = span else {
+            return Ok(self.rules.measures.iter().find(|(own, _)| own == name).expect("it is the rules'").1.clone());
+        };
+        warodds_lang::check_formula(&self.rules, cast, self.sources.text(span.file), span, constants)
     }
 
     /// What each name stands for, and every unit in order. Units that share a name are numbered.

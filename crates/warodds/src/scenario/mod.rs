@@ -36,6 +36,7 @@ pub(crate) mod numbers;
 pub(crate) mod of_test;
 mod parts;
 pub(crate) mod path;
+pub(crate) mod players;
 pub(crate) mod read;
 pub(crate) mod reader;
 mod recasting;
@@ -77,6 +78,7 @@ pub(crate) use entry::{Entry, MOST_UNITS, name_of};
 use expectations::Expected;
 use lineup::{Army, Lineup};
 use moves::Moves;
+use players::{Aim, Players, Seats};
 
 /// A fight to ask about: its rules, its sides and what to measure.
 ///
@@ -106,14 +108,17 @@ pub struct Scenario {
     pub(crate) catalog: Catalog,
     /// Each name, and where its formula is, unless these are the rules' own measures.
     pub(crate) measures: Vec<(String, Option<Span>)>,
+    /// Those that its file gives. A study may drop them from `measures`, and they can still be played for.
+    pub(crate) own_measures: Arc<[(String, Span)]>,
     /// By name, those of the rules' measures that are of one item of a list, each with the place of its declaration.
     /// It is `None` if the scenario has measures of its own.
     pub(crate) items_measured: Option<BTreeMap<String, usize>>,
     /// Whether its fight measures the signs of the rules' verdict, even where it has no tables. See [`Scenario::judged`].
     pub(crate) is_judged: bool,
     pub(crate) moves: Arc<Moves>,
-    /// The sides that play best and the seed, unless a caller says otherwise.
+    /// The sides that play best, their aim and the seed, unless a caller says otherwise.
     pub(crate) best: Vec<String>,
+    pub(crate) aim: Option<Aim>,
     pub(crate) seed: Option<u64>,
     pub(crate) expectations: Arc<Vec<Expected>>,
     /// The changes made since it was read, as `--set` takes them.
@@ -156,6 +161,22 @@ impl Scenario {
         &self.best
     }
 
+    /// The players that it names itself.
+    pub(crate) fn players(&self) -> Players<'_> {
+        Players { sides: &self.best, aim: self.aim.as_ref().zip(self.best.first().map(String::as_str)) }
+    }
+
+    /// The measures that can be played for: its own as it was read, and those of the rules. Only the first have a place.
+    pub(crate) fn aims(&self) -> impl Iterator<Item = (&str, Option<Span>)> {
+        let own = self.own_measures.iter().map(|(name, span)| (name.as_str(), Some(*span)));
+        own.chain(self.rules.measures.iter().map(|(name, _)| (name.as_str(), None)))
+    }
+
+    fn seats(&self, players: Players) -> Result<Seats> {
+        let sides = Vec::from_iter(self.sides.iter().map(|side| side.name.as_str()));
+        players.seats(&sides, &Vec::from_iter(self.aims().map(|(name, _)| name)))
+    }
+
     /// The files that it was read from, with those of its rules and libraries.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.sources.paths()
@@ -164,11 +185,11 @@ impl Scenario {
     /// What is doubtful in its files, what its units can do that the rules do not model, and the values that are given
     /// and cannot affect the fight.
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings_for(&self.best)
+        self.warnings_for(self.players())
     }
 
-    /// As `warnings`, where the sides called `best` play so.
-    pub(crate) fn warnings_for(&self, best: &[String]) -> Vec<String> {
+    /// As `warnings`, where these sides play best.
+    pub(crate) fn warnings_for(&self, best: Players) -> Vec<String> {
         [self.unused_inputs(best), self.plain_warnings()].concat()
     }
 
@@ -215,6 +236,8 @@ impl Scenario {
             is_judged: false,
             moves: Arc::default(),
             best: Vec::new(),
+            aim: None,
+            own_measures: Arc::default(),
             seed: None,
             expectations: Arc::default(),
             settings: Vec::new(),

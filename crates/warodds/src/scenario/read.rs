@@ -10,9 +10,10 @@ use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
 use super::catalog::Catalog;
-use super::document::{Node, Pair, Value, position};
+use super::document::{Node, Pair, Value};
 use super::library::{self, Libraries, LibraryFile};
 use super::moves::Moves;
+use super::players;
 use super::reader::Reader;
 use super::{MOST_UNITS, Scenario, Side, Source, check_name, expectations, side_stats, unit, values};
 use crate::common::error::Result;
@@ -22,7 +23,7 @@ use crate::sources::loader::{Loader, Opened};
 use crate::sources::rulebook::Rulebook;
 use crate::sources::shipped::{self, Shipped};
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 15] = [
     "format",
     "title",
     "rules",
@@ -36,6 +37,8 @@ const KEYS: [&str; 13] = [
     "best",
     "seed",
     side_stats::KEY,
+    "maximise",
+    "minimise",
 ];
 /// Beside these, a list of tables is of records. The rules may have one that is called `expect` or `seed`.
 const KEYS_OF_NO_RECORD: &[&str] = KEYS.split_at(9).0;
@@ -114,7 +117,7 @@ pub(super) fn with_head(
     other_rules: Option<&str>,
 ) -> Result<Scenario> {
     let Head { rulebook, mut libraries, keys: document, rules_span } = head;
-    let [_, title, _, library, params, sides, measures, moves, _, expect, _, seed, stats] =
+    let [_, title, _, library, params, sides, measures, moves, _, expect, _, seed, stats, ..] =
         KEYS.map(|key| document.get(key));
     let files = LibraryFile::all_named(loader, library, &opened.folder, true)?;
     libraries.add(loader, files, None)?;
@@ -128,6 +131,10 @@ pub(super) fn with_head(
         Some(measures) => read_measures(loader, measures),
         None => Ok(rules.measures.iter().map(|(name, _)| (name.clone(), None)).collect()),
     });
+    let own_measures =
+        Vec::from_iter(measures.iter().flatten().filter_map(|(name, span)| Some((name.clone(), (*span)?))));
+    let aims = own_measures.iter().map(|(name, _)| name).chain(rules.measures.iter().map(|(name, _)| name));
+    let aim = errors.note(players::read_aim(&document, &Vec::from_iter(aims.map(String::as_str)))).flatten();
     let moves = errors.note(moves.map_or(Ok(Moves::default()), |moves| Moves::read(rules, moves)));
     let read_params = errors.note(settle_params(&mut libraries, params, document.span));
     let sides = read_sides(&libraries, sides, &mut errors);
@@ -144,7 +151,14 @@ pub(super) fn with_head(
         items_measured,
         is_judged: false,
         moves: Arc::new(moves.unwrap_or_default()),
-        best: errors.note(read_best(&document)).unwrap_or_default().into_iter().map(|(_, name)| name).collect(),
+        best: errors
+            .note(players::read_best(&document))
+            .unwrap_or_default()
+            .into_iter()
+            .map(|(_, name)| name)
+            .collect(),
+        aim,
+        own_measures: own_measures.into(),
         seed: errors.note(seed.map(read_seed).transpose()).flatten(),
         expectations: errors.note(expect.map(expectations::read).transpose()).flatten().unwrap_or_default().into(),
         catalog: Catalog::new(libraries),
@@ -236,18 +250,6 @@ pub(crate) fn read_params(libraries: &Libraries, given: Option<&Node>, span: Spa
     let params = errors.note(reader.record(RecordId::PARAMS, &[nodes], table.span, "[params]"));
     errors.finish().map_err(|error| explain_top_level_key(error, table))?;
     Ok(params.unwrap_or(Datum::None))
-}
-
-/// The place and the name of each side that plays best.
-pub(super) fn read_best(keys: &Node) -> diagnostic::Result<Vec<(usize, String)>> {
-    let (Some(best), Some(sides)) = (keys.get("best"), keys.get("sides")) else { return Ok(Vec::new()) };
-    let sides = Vec::from_iter(sides.pairs()?.iter().map(|side| side.key.as_str()));
-    collect_all(best.items().iter().map(|item| {
-        let name = item.text()?;
-        let unknown = || item.span.error(format!("there is no side called `{name}` to play best"));
-        let place = position(&sides, name).ok_or_else(|| unknown().suggest(name, sides.iter().copied()))?;
-        Ok((place, sides[place].to_owned()))
-    }))
 }
 
 pub(super) fn read_seed(seed: &Node) -> diagnostic::Result<u64> {

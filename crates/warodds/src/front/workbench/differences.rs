@@ -48,6 +48,15 @@ pub fn differences(old: &str, new: &str) -> Result<Vec<String>> {
         let sides = |it: &Scenario| if it.best.is_empty() { "nobody".into() } else { it.best.join(" and ") };
         list.changed("Best play", [&old, &new].map(sides));
     }
+    let aims = [&old, &new].map(|scenario| match scenario.players().aim {
+        Some((aim, side)) => {
+            format!("the {} {}, for {side}", if aim.is_lowest { "least" } else { "most" }, aim.measure)
+        }
+        None => "a win".into(),
+    });
+    if aims[0] != aims[1] {
+        list.changed("Playing for", aims);
+    }
     Ok(list.found)
 }
 

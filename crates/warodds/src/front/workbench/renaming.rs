@@ -42,6 +42,7 @@ pub fn edits_for_renaming(path: &str, renaming: &Renaming) -> Result<Vec<Edit>> 
     let name = Edit::set(&[&path[..], &["name".into()]].concat(), to.as_str());
     match &path[..] {
         [Step::Key(table), Step::Key(_)] if folded(table) == "measures" => {
+            edits.extend(renaming.in_texts(&root.key("maximise")).chain(renaming.in_texts(&root.key("minimise"))));
             edits.extend(renaming.in_keys(&root, "expect").chain([key]));
         }
         [_, Step::Key(_)] => {

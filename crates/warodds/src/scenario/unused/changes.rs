@@ -7,6 +7,7 @@ use warodds_lang::datum::Datum;
 use warodds_lang::types::RecordId;
 
 use crate::scenario::catalog::{Catalog, Mention};
+use crate::scenario::players::Players;
 use crate::scenario::{Entry, Scenario};
 
 /// Each unit that a change alters is laid out again, so a crowd is checked only up to this many.
@@ -116,7 +117,7 @@ impl<'a> Variant<'a> {
 }
 
 /// What each variant could do to the fight, where the sides called `best` play so. `None` stands for one that could do anything.
-pub(crate) fn findings(scenario: &Scenario, variants: Vec<Option<Variant>>, best: &[String]) -> Vec<Finding> {
+pub(crate) fn findings(scenario: &Scenario, variants: Vec<Option<Variant>>, best: Players) -> Vec<Finding> {
     let mut findings = vec![Finding::Of(Influence::Possible); variants.len()];
     if scenario.measures_records() {
         return findings;

@@ -13,6 +13,7 @@ use warodds_lang::diagnostic::Span;
 
 use super::Scenario;
 use crate::common::text::{clipped, visible};
+use crate::scenario::players::Players;
 use inputs::{Input, Role};
 
 /// A crowd of units that are written out is checked only up to this many inputs, and this many lines are given.
@@ -32,7 +33,7 @@ struct Unused {
 
 /// Gathers the inputs that do nothing in any of several fights, such as the points of a study.
 pub(crate) struct Search<'a> {
-    best: &'a [String],
+    best: Players<'a>,
     /// The stats that a budget reads, which is use enough.
     prices: &'a [String],
     /// Any settings and texts that it lacks are a study's own.
@@ -42,7 +43,7 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(base: &'a Scenario, best: &'a [String], prices: &'a [String]) -> Self {
+    pub fn new(base: &'a Scenario, best: Players<'a>, prices: &'a [String]) -> Self {
         Self { best, prices, base, unused: IndexMap::new(), used: FxHashSet::default() }
     }
 
@@ -134,7 +135,7 @@ fn line(scenario: &Scenario, alike: &[&Unused]) -> String {
 
 impl Scenario {
     /// Warnings of the inputs that do nothing, where the sides called `best` play so.
-    pub(crate) fn unused_inputs(&self, best: &[String]) -> Vec<String> {
+    pub(crate) fn unused_inputs(&self, best: Players) -> Vec<String> {
         let mut search = Search::new(self, best, &[]);
         search.look_at(self);
         search.warnings(self, true)
