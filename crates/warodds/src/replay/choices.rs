@@ -5,6 +5,7 @@ use warodds_lang::diagnostic::Diagnostic;
 use warodds_lang::order::Order;
 
 use super::story::{Choice, ChoiceOption};
+use crate::common::text::how_often;
 use crate::scenario::fight::Fight;
 
 const MOST_KEPT: usize = 10_000;
@@ -30,13 +31,14 @@ pub(super) fn play(fight: &Fight, player: &Player, run: [u64; 2], go_on: &dyn Fn
     Played { answers, choices, failure: played.err() }
 }
 
-fn in_words(fight: &Fight, play::Choice { decision, side, keys, scores, taken }: play::Choice) -> Choice {
+fn in_words(fight: &Fight, play::Choice { decision, side, keys, scores, chances, taken, .. }: play::Choice) -> Choice {
     let option = |(place, &key): (usize, &i64)| {
         let (name, namesakes) =
             (fight.draft.option_name(decision, key), keys[..place].iter().filter(|&&other| other == key).count());
         ChoiceOption {
             name: if namesakes == 0 { name } else { format!("{name}[{}]", namesakes + 1) },
-            score: scores.get(place).copied(),
+            score: scores.get(place).map(|score| fight.sign_for(side) * score + 0.0),
+            chance: chances.get(place).copied(),
         }
     };
     Choice {
@@ -47,28 +49,51 @@ fn in_words(fight: &Fight, play::Choice { decision, side, keys, scores, taken }:
         options: keys.iter().enumerate().map(option).collect(),
         taken,
         situation: Vec::new(),
+        secrets: Vec::new(),
+        is_for_measure: fight.aim.is_some(),
+        block: None,
     }
 }
 
 impl Choice {
-    /// `seen` is as the interpreter gives it.
-    pub(super) fn place(&mut self, round: u64, seen: &str) {
-        let mut lines = seen.lines().map(|line| line.trim_start_matches(", ").to_owned());
-        (self.round, self.owner) = (round, lines.next().unwrap_or_default());
-        self.situation = lines.filter(|line| !line.is_empty()).collect();
+    /// `seen` is as the interpreter gives it. Inside a `together`, the side has seen only how that started.
+    pub(super) fn place(&mut self, round: u64, seen: &str, block: Option<(usize, &str)>) {
+        let [owner, secrets, open] = {
+            let mut parts = seen.splitn(3, '\n');
+            [(); 3].map(|()| parts.next().unwrap_or_default())
+        };
+        let lines = block.map_or(open, |(_, opening)| opening).lines().map(|line| line.trim_start_matches(", "));
+        (self.round, self.owner, self.block) = (round, owner.into(), block.map(|(number, _)| number));
+        // A side's line is its name and a colon, and then any variables, each after a comma.
+        let lines = lines.filter(|line| !line.is_empty() && !line.ends_with(':'));
+        self.situation = lines.map(|line| line.replacen(":, ", ": ", 1)).collect();
+        let secrets = secrets.split('\t').filter_map(|own| own.split_once(", "));
+        let whose = |(unit, own): (&str, &str)| if unit.is_empty() { own.into() } else { format!("{unit}'s {own}") };
+        self.secrets = secrets.map(whose).collect();
     }
 
     /// The option that was taken, and then the others from best to worst.
     pub(crate) fn line(&self) -> String {
+        let is_mixed = self.options[self.taken].chance.is_some_and(|chance| chance < 1.0);
+        let often = how_often(&Vec::from_iter(self.options.iter().filter_map(|option| option.chance)));
         let option = |place: usize| {
-            let ChoiceOption { name, score } = &self.options[place];
-            let score = score.map(|score| format!(" {:.2}%", 100.0 * score)).unwrap_or_default();
-            format!("{name}{score}{}", if place == 0 { " (default)" } else { "" })
+            let ChoiceOption { name, score, .. } = &self.options[place];
+            let score =
+                score.map(|it| if self.is_for_measure { format!(" {it:.2}") } else { format!(" {:.2}%", 100.0 * it) });
+            let note = if is_mixed { often.get(place).cloned() } else { (place == 0).then(|| "default".into()) };
+            format!("{name}{}{}", score.unwrap_or_default(), note.map(|note| format!(" ({note})")).unwrap_or_default())
+        };
+        // The nearer a score is to that of the option taken, the better it is.
+        let loss = |place: usize| {
+            let [own, taken] = [place, self.taken].map(|it| self.options[it].score.unwrap_or(0.0));
+            if self.is_for_measure { (own - taken).abs() } else { -own }
         };
         let mut others: Vec<usize> = (0..self.options.len()).filter(|&place| place != self.taken).collect();
-        others.order_by(|&a, &b| self.options[b].score.unwrap_or(0.0).total_cmp(&self.options[a].score.unwrap_or(0.0)));
+        others.order_by(|&a, &b| loss(a).total_cmp(&loss(b)));
         let more = (others.len() > MOST_LISTED + 1).then(|| format!("and {} more", others.drain(MOST_LISTED..).len()));
         let others: Vec<String> = others.into_iter().map(option).chain(more).collect();
-        format!("{} chooses {}: {}, over {}", self.owner, self.decision, option(self.taken), others.join(", "))
+        let secrets =
+            if self.secrets.is_empty() { String::new() } else { format!(", with {},", self.secrets.join(", ")) };
+        format!("{}{secrets} chooses {}: {}, over {}", self.owner, self.decision, option(self.taken), others.join(", "))
     }
 }

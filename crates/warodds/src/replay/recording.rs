@@ -29,6 +29,9 @@ pub(super) struct Recording<'a> {
     room: usize,
     pub omitted: u64,
     pub choices: Vec<Choice>,
+    /// How the present `together` started, and a number that tells it from the others.
+    opening: Option<String>,
+    blocks: usize,
     choices_met: usize,
     pub map: Option<Map>,
     /// The cells that the next line is about.
@@ -48,6 +51,8 @@ impl<'a> Recording<'a> {
             omitted: 0,
             choices,
             choices_met: 0,
+            opening: None,
+            blocks: 0,
             map: board.filter(|board| with_log && board.columns > 0).map(Map::of),
             marked: Vec::new(),
         }
@@ -72,11 +77,13 @@ impl<'a> Recording<'a> {
             Event::Choice { seen } => {
                 self.choices_met += 1;
                 if let Some(choice) = self.choices.get_mut(self.choices_met - 1) {
-                    choice.place(self.round, seen);
-                    let line = choice.line();
-                    self.add_line(LineKind::Choice, None, &line);
+                    choice.place(self.round, seen, self.opening.as_deref().map(|opening| (self.blocks, opening)));
+                    if let Some(line) = (choice.options.len() > 1).then(|| choice.line()) {
+                        self.add_line(LineKind::Choice, None, &line);
+                    }
                 }
             }
+            Event::Together(seen) => (self.opening, self.blocks) = (seen.map(Into::into), self.blocks + 1),
             Event::Place { .. } | Event::Size { .. } | Event::Tile { .. } | Event::Marked(_) => self.follow_map(event),
         }
     }

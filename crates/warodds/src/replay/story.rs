@@ -112,8 +112,16 @@ pub struct Choice {
     pub options: Vec<ChoiceOption>,
     /// The one that was taken, as a place in `options` from 0.
     pub taken: usize,
-    /// How the fight stood: a line for the variables in scope, if any is set, and one for each active unit.
+    /// How the fight stood, as the side could see it: a line for the variables in scope, if any is set, and one for each active unit.
     pub situation: Vec<String>,
+    /// The secrets of its own side, which are not in that.
+    pub secrets: Vec<String>,
+    /// Whether its scores are means of a measure.
+    #[serde(skip)]
+    pub(crate) is_for_measure: bool,
+    /// A number for the `together` that it is in, if any.
+    #[serde(skip)]
+    pub(crate) block: Option<usize>,
 }
 
 /// One way that a choice could have gone.
@@ -122,8 +130,11 @@ pub struct Choice {
 pub struct ChoiceOption {
     /// What it is.
     pub name: String,
-    /// What the side could expect after it, from 0 to 1. It is `None` if the options were not weighed.
+    /// What the side could expect after it, from 0 to 1, or the mean of the measure that it plays for. It is `None` if the
+    /// options were not weighed.
     pub score: Option<f64>,
+    /// How likely it was to be taken. It is `None` where the side sees all, and so has no need to mix.
+    pub chance: Option<f64>,
 }
 
 /// A line of the log.

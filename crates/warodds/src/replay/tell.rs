@@ -147,7 +147,7 @@ fn tell_while(
         units: units.collect(),
         log: recording.log,
         map: recording.map,
-        choices: recording.choices,
+        choices: recording.choices.into_iter().filter(|choice| choice.options.len() > 1).collect(),
         play: about.play.clone(),
         omitted_lines: recording.omitted,
         about: about.into(),

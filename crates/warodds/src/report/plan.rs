@@ -1,9 +1,9 @@
 //! The words and figures of a plan, which the terminal and the page share.
 
 use super::numbers::Digits;
-use crate::common::text::{counted, listed};
+use crate::common::text::{counted, how_often, listed};
 use crate::odds::figures::Mean;
-use crate::study::plan::result::{Decision, GamePlan, Mistake, OptionUse, SideScore};
+use crate::study::plan::result::{Decision, GamePlan, Mistake, Mix, OptionUse, SideScore};
 
 pub(super) const OPTION_TITLES: [&str; 6] = ["option", "on offer", "best", "taken", "a ban costs", ""];
 /// A situation lists at most this many units.
@@ -15,12 +15,28 @@ impl GamePlan {
         format!("{partial}{} watched, seed {}", counted(self.runs, "fight"), self.seed)
     }
 
-    /// In points of score, with a margin unless it is exact.
-    pub(super) fn points(figure: Mean) -> String {
-        match 100.0 * figure.margin() {
-            margin if margin < 0.001 => format!("{:.2}", 100.0 * figure.mean + 0.0),
-            margin => format!("{:.1} ±{margin:.1}", 100.0 * figure.mean + 0.0),
+    /// In points of score, or as a value of the measure that is played for. It has a margin unless it is exact.
+    pub(super) fn points(&self, figure: Mean) -> String {
+        let (scale, places) = if self.play.aim.is_some() { (1.0, 3) } else { (100.0, 2) };
+        let (value, margin) = (scale * figure.mean + 0.0, scale * figure.margin());
+        match margin < libm::pow(0.1, places as f64 + 1.0) {
+            true => format!("{value:.places$}"),
+            false => format!("{value:.0$} ±{margin:.0$}", places - 1),
         }
+    }
+
+    /// What those are in.
+    pub(super) fn unit(&self) -> &str {
+        self.play.aim.as_ref().map_or("points", |aim| &aim.measure)
+    }
+
+    /// For each side that may mix: a title, and for each situation what it knows and what it does.
+    pub(super) fn mixing(&self) -> Vec<(String, Vec<[String; 2]>)> {
+        let of_side = |mixes: &[Mix]| {
+            let rows = mixes.iter().map(|mix| [mix.known(mixes), mix.advice(self)]);
+            (format!("How {} plays", mixes[0].side), rows.collect())
+        };
+        self.mixes.chunk_by(|a, b| a.side == b.side).map(of_side).collect()
     }
 
     /// The options that are no real choice.
@@ -52,7 +68,18 @@ impl GamePlan {
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = vec!["A score is 100 points for a win, and 50 for a draw or a fight with no end.".to_owned()];
+        let mut notes = vec![match &self.play.aim {
+            Some(aim) => {
+                format!("A score is the mean of {}, which is 0 in a fight that has no value for it.", aim.measure)
+            }
+            None => "A score is 100 points for a win, and 50 for a draw or a fight with no end.".into(),
+        }];
+        if !self.mixes.is_empty() {
+            notes.push(
+                "These are the situations that come up most, and those with a mix that do. Other mixes may do as well."
+                    .into(),
+            );
+        }
         if !self.decisions.is_empty() {
             notes.push("\"Best\" and \"taken\" are shares of an option's offers. Where all options are equal, no option counts as best.".into());
         }
@@ -72,14 +99,14 @@ impl GamePlan {
 
 impl SideScore {
     pub(super) fn verdict(&self, plan: &GamePlan) -> String {
-        let [default, best, gain] = [self.default, self.best, self.gain].map(GamePlan::points);
+        let [default, best, gain] = [self.default, self.best, self.gain].map(|it| plan.points(it));
         let sign = if self.gain.mean >= 0.0 { "+" } else { "" };
         let [how, usually] = if plan.sides.len() > 1 {
             ["when both play best", "when neither does"]
         } else {
             ["with the best play", "by default"]
         };
-        format!("{} scores {best} {how}, and {default} {usually}: {sign}{gain} points", self.side)
+        format!("{} scores {best} {how}, and {default} {usually}: {sign}{gain} {}", self.side, plan.unit())
     }
 }
 
@@ -95,7 +122,7 @@ impl Decision {
 }
 
 impl OptionUse {
-    pub(super) fn cells(&self) -> Vec<String> {
+    pub(super) fn cells(&self, plan: &GamePlan) -> Vec<String> {
         let [offered, best, taken] = [self.offered, self.best, self.taken].map(|share| Digits::ROUGH.percent(share));
         let verdict = if self.is_always_best {
             "always best"
@@ -109,9 +136,55 @@ impl OptionUse {
             offered,
             best,
             taken,
-            self.ban_costs.map_or("–".into(), GamePlan::points),
+            self.ban_costs.map_or("–".into(), |cost| plan.points(cost)),
             verdict.into(),
         ]
+    }
+}
+
+impl Mix {
+    /// What sets it apart from the side's other situations, which are among `all`.
+    fn known(&self, all: &[Mix]) -> String {
+        let has_secrets = all.iter().any(|other| !other.secrets.is_empty());
+        let is_alike = |other: &&Mix| (&other.secrets, &other.after) == (&self.secrets, &self.after);
+        // Secrets and choices mostly say all. The open variables have the first line, and no colon.
+        let rivals = |line: &str| match has_secrets && line.contains(": ") {
+            true => Vec::from_iter(all.iter().filter(is_alike)),
+            false => Vec::from_iter(all),
+        };
+        let is_telling = |line: &&String| rivals(line).iter().any(|other| !other.situation.contains(line));
+        // A unit that was left out among others would seem to have fallen.
+        let lists_all = !has_secrets
+            && self.situation.len() <= MOST_LINES
+            && self.situation.iter().filter(is_telling).any(|line| line.contains(": "));
+        let open = self.situation.iter().filter(|line| lists_all || is_telling(line));
+        let facts = Vec::from_iter(self.secrets.iter().chain(open).map(String::as_str));
+        let after = Vec::from_iter(self.after.iter().map(|[owner, option]| format!("{owner}'s {option}")));
+        let parts = [
+            (!has_secrets && self.round > 0).then(|| format!("in round {}", self.round)),
+            (!facts.is_empty()).then(|| format!("with {}", facts.join("; "))),
+            (!after.is_empty()).then(|| format!("after {}", after.join(", "))),
+        ];
+        let known = Vec::from_iter(parts.into_iter().flatten()).join(", ");
+        if known.is_empty() { "at the start".into() } else { known }
+    }
+
+    fn advice(&self, plan: &GamePlan) -> String {
+        const UNTELLING: [&str; 5] = ["none", "yes", "no", "true", "false"];
+        let own = || plan.mixes.iter().filter(|other| other.side == self.side);
+        let often = how_often(&Vec::from_iter(self.chances.values().copied()));
+        let options = self.chances.keys().zip(&often).enumerate().map(|(place, (name, often))| {
+            format!("{name} {}", if place == 0 { often } else { often.trim_end_matches(" of the time") })
+        });
+        // An option such as `fold` says what it answers, and one such as `2` does not.
+        let is_clear = |mix: &Mix| {
+            let is_word = |name: &String| name.starts_with(char::is_alphabetic) && !UNTELLING.contains(&name.as_str());
+            let is_its_own =
+                |name| own().all(|other| other.decision == mix.decision || !other.chances.contains_key(name));
+            mix.owner == self.owner && mix.chances.keys().all(|name| is_word(name) && is_its_own(name))
+        };
+        let asked = if own().all(is_clear) { String::new() } else { format!("{}'s {}: ", self.owner, self.decision) };
+        asked + &Vec::from_iter(options).join(", ")
     }
 }
 
@@ -121,8 +194,10 @@ impl Mistake {
         format!("{}{side}: {}, where {} is better", self.decision, self.default, self.better)
     }
 
-    pub(super) fn summary(&self) -> String {
-        format!("{:.2} times a fight, for {:.1} points each", self.per_fight, 100.0 * self.loss)
+    pub(super) fn summary(&self, plan: &GamePlan) -> String {
+        let loss =
+            if plan.play.aim.is_some() { format!("{:.2}", self.loss) } else { format!("{:.1}", 100.0 * self.loss) };
+        format!("{:.2} times a fight, for {loss} {} each", self.per_fight, plan.unit())
     }
 
     pub(super) fn example(&self) -> String {

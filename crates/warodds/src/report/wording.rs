@@ -59,15 +59,33 @@ pub(super) fn exact_chance(p: f64) -> [String; 2] {
 
 impl Play {
     pub(super) fn sentence(&self) -> String {
-        let who = format!("Best play by {}", self.best.join(" and "));
+        format!("{} {}", self.method(), self.sees)
+    }
+
+    pub(super) fn method(&self) -> String {
+        let mut who = format!("Best play by {}", self.best.join(" and "));
+        if let Some(aim) = &self.aim {
+            let side = if self.best.len() > 1 { format!(", with {} playing", self.best[0]) } else { String::new() };
+            who += &format!("{side} for the {} {}", if aim.is_lowest { "least" } else { "most" }, aim.measure);
+        }
         match self.think {
-            None => format!("{who}, solved."),
+            None => format!("{who}, solved{}.", self.bound().unwrap_or_default()),
             Some(think) => format!(
                 "{who}, searched with {} for each decision. These figures are what {}, and no more.",
                 counted(think, "playout"),
                 if self.best.len() > 1 { "these players achieve against each other" } else { "this player achieves" }
             ),
         }
+    }
+
+    /// It is left out where only rounding is in it.
+    fn bound(&self) -> Option<String> {
+        let gain = self.could_gain.filter(|&gain| gain > 1e-9)?;
+        let (gain, unit) = self.aim.as_ref().map_or((100.0 * gain, "points"), |aim| (gain, &aim.measure));
+        // It is rounded up, to its first digit.
+        let places = (-libm::floor(libm::log10(gain))).max(0.0) as usize;
+        let step = libm::pow(10.0, -(places as f64));
+        Some(format!(" until no side could gain over {:.places$} {unit}", libm::ceil(gain / step) * step))
     }
 }
 

@@ -16,21 +16,25 @@ pub fn page(plan: &GamePlan) -> Page {
     let scale = Scale::chances(1.0);
     let answer = html! {
         p.verdict #headline { @for side in &plan.sides { b { (side.verdict(plan)) } ". " } }
-        @for side in &plan.sides {
+        @for side in plan.sides.iter().filter(|_| plan.play.aim.is_none()) {
             @for (play, score, class) in [("by default", side.default, "none"), ("best play", side.best, "s0")] {
-                (row(&format!("{}, {play}", side.side), &GamePlan::points(score), bars::bar(&scale, 0.0, score, class, &GamePlan::points(score))))
+                (row(&format!("{}, {play}", side.side), &plan.points(score), bars::bar(&scale, 0.0, score, class, &plan.points(score))))
             }
         }
-        div.wide { (bars::axis(&scale, "Score")) }
+        @if plan.play.aim.is_none() { div.wide { (bars::axis(&scale, "Score")) } }
         ul { @for finding in plan.findings() { li { (finding) } } }
         @for note in plan.notes() { p.quiet { (note) } }
     };
     let details = html! {
+        @for (title, rows) in plan.mixing() { section.mixes {
+            h2 { (short(&title)) }
+            ul { @for [known, advice] in rows { li { (known) ": " b { (advice) } } } }
+        } }
         @for decision in &plan.decisions { (options(plan, decision, &scale)) }
         @if !plan.mistakes.is_empty() { section #mistakes {
             h2 { "Where the default loses most" }
             @for mistake in &plan.mistakes {
-                p { b { (mistake.title(plan)) } ". " (mistake.summary()) "." }
+                p { b { (mistake.title(plan)) } ". " (mistake.summary(plan)) "." }
                 details {
                     summary { (mistake.example()) }
                     ul { @for line in mistake.situation() { li { (line) } } }
@@ -51,11 +55,11 @@ fn options(plan: &GamePlan, decision: &Decision, scale: &Scale) -> Markup {
         p.quiet { (decision.summary()) "." }
         @for option in decision.options.iter().take(MOST_BARS) {
             @let (best, share) = (Digits::ROUGH.percent(option.best), Mean { mean: option.best, low: option.best, high: option.best });
-            @let name = option.ban_costs.map_or(option.name.clone(), |cost| format!("{} (a ban costs {})", option.name, GamePlan::points(cost)));
+            @let name = option.ban_costs.map_or(option.name.clone(), |cost| format!("{} (a ban costs {})", option.name, plan.points(cost)));
             (row(&name, &best, bars::bar(scale, 0.0, share, "s0", &format!("{} is best in {best} of its offers", option.name))))
         }
         div.wide { (bars::axis(scale, "How often it is best, when on offer")) }
         @if decision.options.len() > MOST_BARS { (summarised("the options that are least taken are only in the table.")) }
-        (table_view(&OPTION_TITLES, decision.options.iter().map(|option| option.cells())))
+        (table_view(&OPTION_TITLES, decision.options.iter().map(|option| option.cells(plan))))
     } }
 }

@@ -130,7 +130,8 @@ fn heading(about: &About, method: &str) -> String {
     } else {
         format!("with {}\n", styled(&about.settings.join(", "), PLAIN))
     };
-    let play = about.play.as_ref().map(|play| styled(&play.sentence(), PLAIN) + "\n").unwrap_or_default();
+    let lines = about.play.iter().flat_map(|play| [play.method(), play.sees.clone()]);
+    let play: String = lines.map(|line| styled(&line, PLAIN) + "\n").collect();
     format!("{}  {}\n{settings}{play}", styled(&about.title, BOLD), styled(&format!("({method})"), DIM))
 }
 

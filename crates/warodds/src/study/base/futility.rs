@@ -9,6 +9,7 @@ use crate::common::text::{counted, visible};
 use crate::scenario::Scenario;
 use crate::scenario::armies::{self, Budget};
 use crate::scenario::lineup::Army;
+use crate::scenario::players::Players;
 use crate::scenario::unused::Search;
 use crate::scenario::unused::changes::{Finding, Variant, findings};
 
@@ -18,7 +19,7 @@ const MOST_VALUES: usize = 200;
 const MOST_WARNINGS: usize = 20;
 
 /// Gives the warnings. `prices` are the keys that a budget reads, and `best` the sides that play so.
-pub(crate) fn check(base: &Scenario, grid: &Grid, prices: &[String], best: &[String]) -> Result<Vec<String>> {
+pub(crate) fn check(base: &Scenario, grid: &Grid, prices: &[String], best: Players) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for (place, axis) in grid.axes.iter().enumerate() {
         if axis.values.len() == 1 || prices.iter().any(|price| axis.ends_with(price)) {
@@ -51,7 +52,7 @@ pub(crate) fn check(base: &Scenario, grid: &Grid, prices: &[String], best: &[Str
 }
 
 /// Warnings of the settings of a matrix that do nothing in any of its duels.
-pub(crate) fn of_duels(all: &Scenario, duels: &[[Army; 2]], best: &[String]) -> Vec<String> {
+pub(crate) fn of_duels(all: &Scenario, duels: &[[Army; 2]], best: Players) -> Vec<String> {
     if all.settings.is_empty() {
         return Vec::new();
     }
@@ -81,12 +82,7 @@ pub(crate) fn plain_warnings<'s>(points: impl Iterator<Item = &'s Scenario>) -> 
 }
 
 /// Why the values of one axis are all the same to the fight, with the other axes as at `point`. `None` if they may not be.
-fn finding(
-    base: &Scenario,
-    grid: &Grid,
-    (point, axis): (&[usize], usize),
-    best: &[String],
-) -> Option<(Finding, String)> {
+fn finding(base: &Scenario, grid: &Grid, (point, axis): (&[usize], usize), best: Players) -> Option<(Finding, String)> {
     let at = |value: usize| {
         let mut point = point.to_vec();
         point[axis] = value;

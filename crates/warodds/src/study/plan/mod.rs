@@ -1,8 +1,9 @@
 //! Explains the best play: what it gains, which options are real, and where the default goes wrong.
 //!
-//! [`watch`] counts what the player does in many fights. A ban is then solved again, or played again on the same luck, for
+//! [`watch`] counts what the player does in many fights, and [`mixes`] puts that in a player's terms. A ban is then solved again, or played again on the same luck, for
 //! its cost in the [`result`]. All of this is on the caller's own threads.
 
+mod mixes;
 pub(crate) mod result;
 mod watch;
 
@@ -16,7 +17,7 @@ use crate::common::command;
 use crate::common::error::{Error, ErrorKind, Result};
 use crate::common::text::counted;
 use crate::odds::effort::affordable_runs;
-use crate::odds::figures::Mean;
+use crate::odds::figures::{Mean, Odds};
 use crate::odds::statistics;
 use crate::replay::tell;
 use crate::run::about::About;
@@ -25,6 +26,7 @@ use crate::run::plan::{Plan, Request};
 use crate::run::solving;
 use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
+use crate::scenario::players::Aim;
 use result::{Decision, GamePlan, Mistake, OptionUse, SideScore};
 use watch::{PARTS, Watched, watch};
 
@@ -55,6 +57,7 @@ pub(crate) fn plan(scenario: &Scenario, plan: &Plan) -> Result<GamePlan> {
     let plan = &Plan { think: best.play.think, ..plan.clone() };
     let analysis = Analysis { watched: watch(&fight, &best, runs, plan)?, fight: &fight, best: &best, plan };
     let (sides, mistakes) = (analysis.sides()?, analysis.mistakes()?);
+    let mixes = mixes::of(&analysis.watched, (&fight, &best), plan)?;
     let (bans, partial) = analysis.bans()?;
     let mut warnings: Vec<String> =
         scenario.warnings_for(plan.best_in(scenario)).into_iter().chain(best.play.warnings()).collect();
@@ -68,6 +71,7 @@ pub(crate) fn plan(scenario: &Scenario, plan: &Plan) -> Result<GamePlan> {
         seed: plan.seed,
         sides,
         decisions: analysis.decisions(&bans),
+        mixes,
         mistakes,
         partial,
         warnings,
@@ -82,8 +86,9 @@ struct Analysis<'a> {
     plan: &'a Plan,
 }
 
-fn exact(score: f64) -> Mean {
-    Mean { mean: score, low: score - ROUNDING, high: score + ROUNDING }
+/// `doubt` is what a side could gain by other play.
+fn exact(score: f64, doubt: f64) -> Mean {
+    Mean { mean: score, low: score - ROUNDING - doubt, high: score + ROUNDING + doubt }
 }
 
 fn sampled(values: impl Iterator<Item = f64> + Clone) -> Mean {
@@ -106,24 +111,46 @@ impl Analysis<'_> {
         side == self.fight.best[0]
     }
 
-    fn sides(&self) -> Result<Vec<SideScore>> {
+    /// The odds when every side keeps to its defaults, with only the measure that is played for.
+    fn usual_odds(&self) -> Result<Odds> {
+        let (scenario, aim) = (self.fight.scenario, self.fight.aim.as_ref());
+        let measure = aim.and_then(|aim| scenario.aims().find(|(name, _)| *name == aim.measure));
+        let measures = Vec::from_iter(measure.map(|(name, span)| (name.to_owned(), span)));
         let usual = Plan { request: Request::Auto, best: Vec::new(), think: None, ..self.plan.clone() };
-        let odds = crate::odds::odds(self.fight.scenario, &usual, None)?;
-        if odds.partial {
-            return Err(Error::interrupted());
-        }
-        let scores = self.watched.scores.values().copied();
-        let score = self.best.player.strategy().map_or_else(|| sampled(scores), |strategy| exact(strategy.score()));
-        let sides = self.fight.best.iter().map(|&side| {
+        let odds = crate::odds::odds(&Scenario { measures, best: Vec::new(), ..scenario.clone() }, &usual, None)?;
+        if odds.partial { Err(Error::interrupted()) } else { Ok(odds) }
+    }
+
+    /// A side's score in some odds, and its margin. A measure counts as 0 in a fight that has no value for it.
+    fn score_in(&self, odds: &Odds, side: usize) -> [f64; 2] {
+        let Some(Aim { measure, .. }) = &self.fight.aim else {
             let (wins, halves) = (odds.wins[side], (odds.draw.p + odds.unfinished.p) / 2.0);
-            let margin = wins.estimate().margin().max(odds.draw.estimate().margin());
-            let around =
-                |mean: f64, margin: f64| Mean { mean, low: (mean - margin).max(0.0), high: (mean + margin).min(1.0) };
-            let best = if self.is_hero(side) { score.mean } else { 1.0 - score.mean };
-            let (gain, doubt) = (best - wins.p - halves, libm::hypot(margin, score.margin()));
+            return [wins.p + halves, wins.estimate().margin().max(odds.draw.estimate().margin())];
+        };
+        let Some(mean) = odds.measures[measure].as_ref().map(|it| it.estimate()) else { return [0.0; 2] };
+        let met = odds.conditions.get(measure).and_then(|condition| condition.chance).map(|it| it.estimate());
+        let (share, doubt) = met.map_or((1.0, 0.0), |met| (met.mean, met.margin()));
+        [mean.mean * share * (1.0 - odds.unfinished.p), libm::hypot(mean.margin() * share, mean.mean * doubt)]
+    }
+
+    fn sides(&self) -> Result<Vec<SideScore>> {
+        let (odds, scores) = (self.usual_odds()?, self.watched.scores.values().copied());
+        let score =
+            self.best.player.strategy().map_or_else(|| sampled(scores), |it| exact(it.score(), it.could_gain()));
+        let [least, most] = if self.fight.aim.is_some() { [f64::MIN, f64::MAX] } else { [0.0, 1.0] };
+        let around =
+            |mean: f64, margin: f64| Mean { mean, low: (mean - margin).max(least), high: (mean + margin).min(most) };
+        let sides = self.fight.best.iter().map(|&side| {
+            let [default, margin] = self.score_in(&odds, side);
+            let best = match self.fight.aim {
+                Some(_) => self.fight.sign_for(self.fight.best[0]) * score.mean,
+                None if self.is_hero(side) => score.mean,
+                None => 1.0 - score.mean,
+            };
+            let (gain, doubt) = (self.fight.sign_for(side) * (best - default), libm::hypot(margin, score.margin()));
             SideScore {
                 side: self.side_name(side),
-                default: around(wins.p + halves, margin),
+                default: around(default, margin),
                 best: around(best, score.margin()),
                 gain: Mean { mean: gain, low: gain - doubt, high: gain + doubt },
             }
@@ -152,10 +179,10 @@ impl Analysis<'_> {
     fn cost_of(&self, ban: Ban) -> Result<Mean> {
         let sign = if self.is_hero(ban.side) { 1.0 } else { -1.0 };
         if let Some(strategy) = self.best.player.strategy() {
-            let without =
+            let [without, doubt] =
                 solving::within_budget(self.fight, None, self.plan, |budget| strategy.score_without(ban, budget))?;
-            let cost = sign * (strategy.score() - without);
-            return Ok(exact(if cost > ROUNDING { cost } else { 0.0 }));
+            let (cost, doubt) = (sign * (strategy.score() - without), doubt + strategy.could_gain());
+            return Ok(exact(if cost > ROUNDING + doubt { cost } else { 0.0 }, doubt));
         }
         let without =
             watch(self.fight, &Best::with_ban(self.fight.scenario, Some(ban), self.plan)?, self.runs(), self.plan)?;
@@ -173,7 +200,7 @@ impl Analysis<'_> {
                 offered: uses.offered as f64 / met as f64,
                 best: uses.best as f64 / uses.offered as f64,
                 taken: uses.taken as f64 / uses.offered as f64,
-                is_always_best: uses.worse == 0 && uses.best > 0,
+                is_always_best: uses.worse + uses.mixed == 0 && uses.best > 0,
                 is_never_best: uses.best == 0 && uses.worse > 0,
                 ban_costs: bans.get(ban).copied(),
             });

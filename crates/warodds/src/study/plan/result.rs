@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::odds::figures::Mean;
@@ -10,6 +11,7 @@ use crate::run::about::About;
 use crate::run::result::Play;
 
 /// What the best play gains, and where. A score is 1 for a win, and a half for a draw or a fight with no end.
+/// Where the play is for a measure, it is that measure's mean, and a gain or a cost is in its units.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct GamePlan {
@@ -23,6 +25,8 @@ pub struct GamePlan {
     pub sides: Vec<SideScore>,
     /// Each decision that came up, for each of those sides.
     pub decisions: Vec<Decision>,
+    /// Where a side cannot see all: what it does in the situations that it meets most.
+    pub mixes: Vec<Mix>,
     /// The ways in which the default goes wrong, the costliest over a fight first.
     pub mistakes: Vec<Mistake>,
     /// Whether it was interrupted, and so lacks the costs of some bans.
@@ -43,7 +47,7 @@ pub struct SideScore {
     pub default: Mean,
     /// With the best play.
     pub best: Mean,
-    /// The difference.
+    /// How much better that is for the side.
     pub gain: Mean,
 }
 
@@ -81,6 +85,30 @@ pub struct OptionUse {
     pub is_never_best: bool,
     /// The score that the side loses if it may take this only when it has no other. It is `None` if it was not worked out.
     pub ban_costs: Option<Mean>,
+}
+
+/// How often a side takes each option, in states that it cannot tell apart.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Mix {
+    /// The side.
+    pub side: String,
+    /// The unit or the side that owns the decision.
+    pub owner: String,
+    /// What the rules call it.
+    pub decision: String,
+    /// How many times in a fight it comes to this.
+    pub per_fight: f64,
+    /// The round in which it was first seen.
+    pub round: u64,
+    /// The side's own secrets.
+    pub secrets: Vec<String>,
+    /// The choices that it has seen and still goes by, each as its owner and the option taken.
+    pub after: Vec<[String; 2]>,
+    /// How the fight stands, as the side sees it.
+    pub situation: Vec<String>,
+    /// By name, the chance of each option that is ever taken there, the likeliest first.
+    pub chances: IndexMap<String, f64>,
 }
 
 /// One option that the default takes where another is better.
