@@ -22,7 +22,7 @@ macro_rules! shipped {
 
 /// The built-in rules.
 pub const RULES: &[Shipped] = shipped!("rules", ".rules": 
-    "d20", "gamebook", "gauntlet", "middle-earth", "risk", "salvo", "wesnoth", "autobattler", "deckbuilder", "wargame", "tactics");
+    "d20", "gamebook", "gauntlet", "middle-earth", "risk", "salvo", "wesnoth", "autobattler", "deckbuilder", "wargame", "tactics", "creatures");
 
 /// The parts of the built-in rules, which other rules can `use` too. Each comes after those that it uses.
 pub const MODULES: &[Shipped] = shipped!("rules", ".rules":
@@ -40,7 +40,7 @@ pub(crate) const MIGRATIONS: &[Shipped] = shipped!("rules", ".rules": "d20-migra
 /// The built-in scenarios.
 pub const EXAMPLES: &[Shipped] = shipped!("examples", ".toml":
     "dragon-rescue", "middle-earth", "white-dragon", "sunken-temple", "party", "skirmish", "risk", "salvo", "axis-allies", "twilight-imperium", "gamebook",
-    "wesnoth", "autobattler", "deckbuilder", "wargame", "wargame-volley", "tactics", "hex-ford");
+    "wesnoth", "autobattler", "deckbuilder", "wargame", "wargame-volley", "tactics", "hex-ford", "creatures");
 
 /// For some games, the scenario that rates a unit which comes with none. The unit is its last side.
 pub(crate) const TRIALS: &[Shipped] = shipped!("trials", ".toml": "d20");
@@ -51,7 +51,7 @@ pub const LIBRARIES: &[Shipped] = shipped!("libraries", ".toml":
     "d20", "d20/2024/classes", "d20/classes", "d20/2024/subclasses", "d20/subclasses", "d20/2024/species", "d20/species",
     "d20/2024/feats", "d20/feats", "d20/2024/items", "d20/items", "d20/magic-items", "d20/2024/monsters", "d20/monsters",
     "d20/2024/spells", "d20/spells", "d20/2024/extras", "d20/extras", "d20/extras/spells",
-    "autobattler", "deckbuilder", "wargame", "tactics");
+    "autobattler", "deckbuilder", "wargame", "tactics", "creatures");
 
 /// What stands in for a built-in library of parts, under a saved copy of its game's rules that has no parts.
 pub(crate) const CLASSES_WITHOUT_PARTS: (&str, Shipped) =
