@@ -10,6 +10,7 @@ from ._comparison import Compared, Comparison, Difference
 from ._errors import Error, InputError, Interrupted, NotFoundError, ResultWarning, TooLargeError
 from ._expectations import Expectation, RulesTest, TestedFile, TestRun
 from ._figures import (
+    Aim,
     Alternative,
     Condition,
     Distribution,
@@ -29,7 +30,7 @@ from ._imports import import_characters, import_monsters
 from ._libraries import balance, matrix, teams
 from ._maps import Map, Move, Tile, TileChange
 from ._options import Options, Progress, ReplayOptions
-from ._plan import Decision, GamePlan, Mistake, OptionUse, SideScore
+from ._plan import Decision, GamePlan, Mistake, Mix, OptionUse, SideScore
 from ._profile import Profile, ProfilePart, ProfileTrait
 from ._replay import Choice, ChoiceOption, Line, Replay, UnitStory
 from ._result import Result
@@ -44,6 +45,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "Adjustment",
     "Advice",
+    "Aim",
     "Alternative",
     "Balance",
     "BalanceGoal",
@@ -75,6 +77,7 @@ __all__ = [
     "Matrix",
     "Mean",
     "Mistake",
+    "Mix",
     "Move",
     "NotFoundError",
     "Odds",

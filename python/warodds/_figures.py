@@ -126,6 +126,14 @@ class SummonOdds:
 
 
 @dataclass(frozen=True)
+class Aim:
+    """A measure whose mean the first side that plays best wants high, or low."""
+
+    measure: str
+    is_lowest: bool
+
+
+@dataclass(frozen=True)
 class Play:
     """Who played best, and how. Searched figures are what that player achieves, and no more."""
 
@@ -134,6 +142,11 @@ class Play:
     think: int | None
     idle: list[str]
     """Those of the sides that never had a choice to make."""
+    aim: Aim | None = field(default=None, kw_only=True)
+    sees: str = field(default="", kw_only=True)
+    """What they could see, in a sentence."""
+    could_gain: float | None = field(default=None, kw_only=True)
+    """Where play that mixes was solved: the most that either side could gain by playing otherwise."""
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,9 @@ class ReplayOptions(TypedDict, total=False):
     max_steps: float | None
     best: str | Iterable[str] | None
     """The side that makes its decisions as well as it can, or both of two."""
+    maximise: str | None
+    """The first of those plays for the highest mean of this measure, and a second against it."""
+    minimise: str | None
     think: float | None
     """Searches for that play, with this many playouts for each decision."""
     progress: Callable[[Progress], object] | None
@@ -67,6 +70,8 @@ class Method:
     max_steps: int | None
     memory: int | None
     best: list[str]
+    maximise: str | None
+    minimise: str | None
     think: int | None
     slots: int | None
 
@@ -91,7 +96,10 @@ def method(options: Options, margin: float, slots: int | None) -> Method:
     best = options.get("best")
     sides = [best] if isinstance(best, str) else list(best or ())
     within = None if within is None else _margin(within)
-    return Method(exact=bool(exact), within=within, best=sides, slots=slots, **counts)
+    most, least = options.get("maximise"), options.get("minimise")
+    if most is not None and least is not None:
+        raise InputError("give only one of `maximise` and `minimise`")
+    return Method(exact=bool(exact), within=within, best=sides, maximise=most, minimise=least, slots=slots, **counts)
 
 
 def whole(name: str, value: object) -> int:

@@ -1,7 +1,7 @@
 """The best play, explained."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
 
 from ._figures import Mean, Play
 from ._replay import Choice
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SideScore:
-    """What one side scores: 1 for a win, and a half for a draw or a fight with no end."""
+    """What one side scores: 1 for a win, and a half for a draw or a fight with no end. Or else its measure's mean."""
 
     side: str
     default: Mean
@@ -46,6 +46,21 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Mix:
+    """How often a side takes each option, with these `secrets`, `after` these choices, and in this `situation`."""
+
+    side: str
+    owner: str
+    decision: str
+    per_fight: float
+    round: int
+    secrets: list[str]
+    after: list[tuple[str, str]]
+    situation: list[str]
+    chances: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Mistake:
     """One option that the default takes where another is better. `worst` is a choice of run `run`."""
 
@@ -71,9 +86,17 @@ class GamePlan(Result):
     mistakes: list[Mistake]
     partial: bool
     warnings: list[str]
+    mixes: list[Mix] = field(default_factory=list, kw_only=True)
 
-    def to_pandas(self) -> "DataFrame":
-        """A row for each option of each decision."""
+    def to_pandas(self, table: Literal["options", "mixes"] = "options") -> "DataFrame":
+        """A row for each option of each decision, or of each mix."""
+        if table == "mixes":
+            mixes = (
+                (it.side, it.decision, it.round, ", ".join(it.secrets), ", ".join(seen for _, seen in it.after), *taken)
+                for it in self.mixes
+                for taken in it.chances.items()
+            )
+            return frame(mixes, ("side", "decision", "round", "secrets", "after", "option", "chance"))
         options = (
             (
                 decision.side,

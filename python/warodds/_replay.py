@@ -49,6 +49,8 @@ class ChoiceOption:
 
     name: str
     score: float | None
+    chance: float | None = field(default=None, kw_only=True)
+    """How likely it was to be taken, where its side could not see all."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Choice:
     options: list[ChoiceOption]
     taken: int
     situation: list[str]
+    secrets: list[str] = field(default_factory=list, kw_only=True)
 
 
 @dataclass(frozen=True, repr=False)

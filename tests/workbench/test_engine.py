@@ -95,3 +95,15 @@ def test_the_first_load_is_under_two_megabytes():
     files = [path for path in files if not path.name.startswith(("importers_bg", "Manual-"))]
     assert any(path.name.startswith("engine_bg") for path in files)
     assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) < 2_000_000
+
+
+def test_a_game_with_secrets_is_played_for_the_measure_that_is_picked(visit, program):
+    tutorial = Path(__file__).parents[2] / "docs/tutorial"
+    text = "best = ['opener', 'dealer']\n" + (tutorial / "bluff.toml").read_text()
+    page = visit(link(text, {"bluff.rules": (tutorial / "bluff.rules").read_text()}))
+    settled(page)
+    page.get_by_label("What to play for").select_option(label="opener plays for the most Chips")
+    expect(page.locator("#play")).to_contain_text("the most Chips")
+    settled(page)
+    flags = ["--best=opener", "--best=dealer", "--maximise=Chips", "--json"]
+    assert downloaded(page, "JSON") == command(program, tutorial, "odds", "bluff.toml", *flags)

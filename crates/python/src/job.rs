@@ -25,6 +25,8 @@ pub struct Method {
     max_steps: Option<u64>,
     memory: Option<u64>,
     best: Vec<String>,
+    maximise: Option<String>,
+    minimise: Option<String>,
     think: Option<u64>,
     slots: Option<usize>,
 }
@@ -38,6 +40,8 @@ impl Method {
         options = self.threads.into_iter().fold(options, Options::threads);
         options = self.max_steps.into_iter().fold(options, Options::max_steps);
         options = self.best.iter().fold(options, Options::best);
+        options = self.maximise.iter().fold(options, Options::maximise);
+        options = self.minimise.iter().fold(options, Options::minimise);
         options = self.think.into_iter().fold(options, Options::think);
         self.memory.into_iter().fold(options, Options::memory)
     }

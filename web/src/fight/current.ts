@@ -52,10 +52,10 @@ export const sides = computed(() => {
   return (parsed.value?.sides ?? []).map((name) => ({ name, units: items(get(table, name)) }));
 });
 
-/** The sides that play best. */
+/** The sides that play best, as the scenario lists them. Any measure to play for is the first one's. */
 export const best = computed(() => {
-  const named = items(get(parsed.value?.document, "best")).map((name) => folded(textOf(name)));
-  return (parsed.value?.sides ?? []).filter((side) => named.includes(folded(side)));
+  const named = new Set(items(get(parsed.value?.document, "best")).map((name) => folded(textOf(name))));
+  return [...named].flatMap((name) => (parsed.value?.sides ?? []).filter((side) => folded(side) === name));
 });
 
 /** The rules and the sides that the outline's fight was read from. It outlasts a fault, so that a typo empties no form. */
