@@ -248,6 +248,24 @@ def searching(bench: Bench) -> Iterator[str]:
         yield f"| Wins by search in {name} | {chances} | {duration(seconds)} |"
 
 
+def hiding(bench: Bench) -> Iterator[str]:
+    """Games in which sides cannot see all. `PYTHON` needs open_spiel."""
+    cases = bench.peers.parent / "cases/secrets"
+
+    def case(name: str) -> list[str]:
+        return ["odds", str(cases / f"{name}.toml"), *json.loads((cases / f"{name}.json").read_bytes())["flags"]]
+
+    peer = bench.python_peer("leduc_openspiel.py", "0.001")
+    yield bench.ratio("Leduc's poker: OpenSpiel / exact", peer, bench.ours(*case("poker-leduc"), "--exact"), 3)
+    for name, think in itertools.product(["duel-even", "duel-uneven", "auction", "duel-against-chance"], [200, 1000]):
+        seconds, _, output = measure([bench.binary, *case(name), f"--think={think}", "--runs=10k", "--seed=1", "--json"])
+        solved, wins = json.loads((cases / f"{name}.json").read_bytes())["/wins/red/p"], json.loads(output)["wins"]["red"]
+        yield f"| Red in {name}, searched with {think} / solved | {wins['p']:.1%} | {solved:.1%} | {duration(seconds)} |"
+    both = bench.ours("odds", "creatures", "--best=home", "--best=away", "--threads=2")
+    party = bench.party()
+    yield bench.ratio("`creatures`, both best / a million party fights in C", both, lambda: 1e6 * party(), 1)
+
+
 def deciding(bench: Bench) -> Iterator[str]:
     """The default tactics of `d20`, against a search and against a character that lacks something."""
 
@@ -359,7 +377,7 @@ def browsing(bench: Bench) -> Iterator[str]:
 
 
 def main() -> None:
-    of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching, deciding, rating)
+    of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching, hiding, deciding, rating)
     parts = {part.__name__: part for part in (*of_fights, studying, balancing, spreading, browsing)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
