@@ -123,7 +123,7 @@ impl Moment<'_> {
         scene.units.iter().filter_map(move |unit| unit.row(self.registers))
     }
 
-    fn record<'a>(self, scene: &'a Scene) -> Option<&'a Arc<str>> {
+    fn record(self, scene: &Scene) -> Option<&Arc<str>> {
         scene.records.iter().find_map(|record| record.title(self.registers))
     }
 
@@ -137,7 +137,7 @@ impl Moment<'_> {
         source.into_iter().chain(held.bearer.map(|bearer| self.registers[bearer.index()])).map(|unit| unit as usize)
     }
 
-    fn name<'a>(self, held: &'a HeldTrait) -> &'a Arc<str> {
+    fn name(self, held: &HeldTrait) -> &Arc<str> {
         held.copy.as_ref().and_then(|copy| copy.title(self.registers)).unwrap_or(&held.declared_name)
     }
 }
