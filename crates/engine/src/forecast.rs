@@ -23,7 +23,8 @@ const PLANNING: u64 = 2000;
 const LOWERING: u64 = 2 * COMPILING;
 /// A member's own program takes about one part in this many off the time of a fight.
 const SAVED_BY_SPECIALISING: u64 = 4;
-/// The least that the solver spends on a state that starts a round, for each health that changes in a round.
+/// The least that the solver spends on a state that starts a round, for each health that changes in a round and
+/// for each option besides a default.
 const FOR_EACH_CHANGE: u64 = 1000;
 /// The share of an attempt's work that may go on showing it to be hopeless.
 const CENSUS_SHARE: u64 = 16;
@@ -153,6 +154,7 @@ impl<'a> Forecast<'a> {
                 // A summary may stand for many blows to one unit.
                 self.changes += u64::from(std::mem::replace(&mut state.last_round, self.rounds) != self.rounds);
             }
+            Event::Choice { options, .. } if self.strays => self.changes += options - 1,
             Event::Round(_) => {
                 self.rounds += 1;
                 let seen = self.wounds.entry(fingerprint).or_default();

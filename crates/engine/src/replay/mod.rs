@@ -60,6 +60,7 @@ pub enum Event<'a> {
     /// before each unit's name, one for the open variables, and one for each unit.
     Choice {
         seen: &'a str,
+        options: u64,
     },
     /// A `together` starts, with the last two parts of `seen`, or it ends.
     Together(Option<&'a str>),
@@ -299,7 +300,7 @@ impl<'a> Interpreter<'a> {
                 let answer = self.answers.get(self.answered).copied().unwrap_or(0);
                 self.registers[choice.to.index()] = i64::from(answer).min(self.get(choice.count) - 1);
                 self.answered += 1;
-                observe(Event::Choice { seen: &self.line });
+                observe(Event::Choice { seen: &self.line, options: self.get(choice.count) as u64 });
                 self.line.clear();
             }
             Op::Lead(lead) => {

@@ -74,7 +74,7 @@ impl<'a> Recording<'a> {
             Event::Log { text, unit } => {
                 self.add_line(if unit.is_some() { LineKind::Mark } else { LineKind::Log }, unit, text)
             }
-            Event::Choice { seen } => {
+            Event::Choice { seen, .. } => {
                 self.choices_met += 1;
                 if let Some(choice) = self.choices.get_mut(self.choices_met - 1) {
                     choice.place(self.round, seen, self.opening.as_deref().map(|opening| (self.blocks, opening)));
