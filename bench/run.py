@@ -258,9 +258,11 @@ def hiding(bench: Bench) -> Iterator[str]:
     peer = bench.python_peer("leduc_openspiel.py", "0.001")
     yield bench.ratio("Leduc's poker: OpenSpiel / exact", peer, bench.ours(*case("poker-leduc"), "--exact"), 3)
     for name, think in itertools.product(["duel-even", "duel-uneven", "auction", "duel-against-chance"], [200, 1000]):
-        seconds, _, output = measure([bench.binary, *case(name), f"--think={think}", "--runs=10k", "--seed=1", "--json"])
-        solved, wins = json.loads((cases / f"{name}.json").read_bytes())["/wins/red/p"], json.loads(output)["wins"]["red"]
-        yield f"| Red in {name}, searched with {think} / solved | {wins['p']:.1%} | {solved:.1%} | {duration(seconds)} |"
+        flags = [f"--think={think}", "--runs=10k", "--seed=1", "--json"]
+        seconds, _, output = measure([bench.binary, *case(name), *flags])
+        solved = json.loads((cases / f"{name}.json").read_bytes())["/wins/red/p"]
+        searched = json.loads(output)["wins"]["red"]["p"]
+        yield f"| Red in {name}, searched with {think} / solved | {searched:.1%} | {solved:.1%} | {duration(seconds)} |"
     both = bench.ours("odds", "creatures", "--best=home", "--best=away", "--threads=2")
     party = bench.party()
     yield bench.ratio("`creatures`, both best / a million party fights in C", both, lambda: 1e6 * party(), 1)
@@ -284,7 +286,7 @@ def deciding(bench: Bench) -> Iterator[str]:
 
 
 def rating(bench: Bench) -> Iterator[str]:
-    """Every seventh of the SRD's monsters, rated without its own challenge. A step is one place in the list of ratings."""
+    """Every seventh of the SRD's monsters, rated without its own challenge. A step is one rating to the next."""
     steps = [0, 1 / 8, 1 / 4, 1 / 2, *range(1, 31)]
 
     def step(challenge: float) -> float:
@@ -300,7 +302,9 @@ def rating(bench: Bench) -> Iterator[str]:
     for low, high in [(0, 0.5), (1, 4), (5, 10), (11, 30), (0, 30)]:
         some = sorted((abs(miss), words) for own, miss, words in misses if low <= own <= high)
         near = " / ".join(str(sum(miss <= most for miss, _ in some)) for most in (1, 2))
-        name = f"Challenge {low} to {high}, {len(some)} monsters: the median miss in steps, those within 1 / 2, the worst"
+        name = (
+            f"Challenge {low} to {high}, {len(some)} monsters: the median miss in steps, those within 1 / 2, the worst"
+        )
         yield f"| {name} | {statistics.median(miss for miss, _ in some):.1f} | {near} | {some[-1][1]} |"
 
 

@@ -24,7 +24,7 @@ class Work:
 
 @dataclass(frozen=True)
 class Share(Work):
-    """Something of a side. It wins `without` it so often, and loses `worth` by that. The settings `set` take it away."""
+    """A part of a side, which wins so often `without` it, and loses `worth` by that. `set` takes it away."""
 
     name: str
     without: Probability | None

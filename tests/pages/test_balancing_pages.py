@@ -52,7 +52,9 @@ def test_credit_has_a_row_for_each_unit_and_each_part(visit):
     page, credit = visit("credit autobattler --for player --runs 300 --seed 1")
     shown = page.locator("#parts td:first-child, #parts tbody th").all_inner_texts()
     assert shown == [part["name"] for unit in credit["units"] for part in unit["parts"]] != []
-    damages = [float(text) for text in page.locator(".sheet").first.locator("tbody tr > :nth-child(2)").all_inner_texts()]
+    damages = [
+        float(text) for text in page.locator(".sheet").first.locator("tbody tr > :nth-child(2)").all_inner_texts()
+    ]
     assert damages == pytest.approx([unit["damage"]["mean"] for unit in credit["units"]], abs=0.051)
     assert_fits(page)
 
