@@ -21,7 +21,7 @@ impl Performance {
 impl Rating {
     pub(super) const KEY: [&str; 2] = [
         "The figures are those of the unit's side. A score counts a win as 100% and a draw as 50%.",
-        "The range is a 95% interval for the typical unit that does as well. It holds for this fight, and may not for another.",
+        "The range is a 95% interval for the typical unit that does as well, by a curve through all the known ones. It holds for this fight, and may not for another.",
     ];
 
     pub(super) fn method(&self) -> String {

@@ -32,7 +32,9 @@ impl Tuning {
                 "This lineup does best, but is too near a bound to be sure of"
             }
             (true, ..) if self.best.lineup.is_some() => "This lineup does best",
-            (false, ..) if self.best.lineup.is_some() => "None of the lineups tried is near enough. This comes nearest",
+            (false, ..) if self.best.lineup.is_some() => {
+                "No lineup that was tried, of up to 8 of a kind and 12 units, is near enough. This comes nearest"
+            }
             (true, ..) if is_unclear => "These values do best, but are too near a bound to be sure of",
             (true, 1, _) if has_objective => "These values do best",
             (true, ..) if has_objective => "These values do best, of those that reach the other goals",

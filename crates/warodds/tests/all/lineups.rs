@@ -53,3 +53,16 @@ fn a_wrong_side_filter_or_stat_is_named() {
     assert!(said("them=*", Some("day=1..2")).contains("`day` is no stat"));
     assert!(said("them=*", Some("wave=1..999")).contains("999 values"));
 }
+
+#[test]
+fn a_goal_that_only_a_swarm_of_a_few_like_kinds_can_meet_is_met() {
+    let party = "{ like = 'Barbarian' }, { like = 'Monk' }, { like = 'Bard' }, { like = 'Warlock' }";
+    for (level, filter) in [(3, "name=Skeleton|Zombie"), (4, "name=Goblin|Wolf")] {
+        let party = party.replace(" }", &format!(", level = {level} }}"));
+        let fight =
+            Scenario::from_toml(&format!("rules = 'd20'\n[sides]\nparty = [{party}]\nmonsters = []"), "").unwrap();
+        let (fill, options) = (format!("monsters=* where {filter}"), Options::new().runs(2000).seed(1));
+        let found = fight.propose((&fill, None), &["hard"], &[""; 0], 3, &options).unwrap();
+        assert!(found.reached, "{}", found.to_text());
+    }
+}

@@ -27,6 +27,7 @@ use crate::study::base::{Study, unless_all_failed, vary};
 /// Units are weighed so many at a time, until there are enough to choose from.
 const WEIGHED_AT_ONCE: usize = 40;
 const MOST_WEIGHED: usize = 160;
+const PACKS: usize = 3;
 const RUNS_ALONE: u64 = 100;
 const RUNS_TOGETHER: u64 = 400;
 /// The most times that one theme is fought, and the factor by which its strength moves until it has passed the goals.
@@ -111,7 +112,11 @@ impl Filling {
     }
 
     fn alone(&self, kind: usize) -> String {
-        format!("{}={}", self.path, lineups::to_toml(&self.kinds, &[vec![(kind, 1)]], self.grouping.as_ref()))
+        self.of_one_kind(kind, 1)
+    }
+
+    fn of_one_kind(&self, kind: usize, count: usize) -> String {
+        format!("{}={}", self.path, lineups::to_toml(&self.kinds, &[vec![(kind, count)]], self.grouping.as_ref()))
     }
 
     /// The scenario with one of the units, since its own side may have none.
@@ -186,6 +191,9 @@ impl Filling {
             let failures = scout.try_all(some.iter().map(|&kind| self.alone(kind)).collect(), RUNS_ALONE);
             if kinds.is_empty() {
                 unless_all_failed(&failures)?;
+                // Units that are alike cannot show which way a figure moves with strength, but a pack of them does.
+                let pack = |&kind: &usize| self.of_one_kind(kind, lineups::MOST_OF_A_KIND);
+                scout.try_all(some.iter().take(PACKS).map(pack).collect(), RUNS_ALONE);
             }
             let weighed = (0..=some[some.len() - 1]).filter_map(|kind| {
                 let tryout = scout.tried.get(&self.alone(kind))?.as_ref()?;

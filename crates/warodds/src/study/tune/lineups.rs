@@ -8,8 +8,9 @@ use warodds_lang::order::Order;
 
 use crate::common::text::toml_string;
 
-const MOST_OF_A_KIND: usize = 8;
+pub(super) const MOST_OF_A_KIND: usize = 8;
 const MOST_IN_GROUP: usize = 12;
+const MOST_LEADERS: f64 = 4.5;
 /// What a mix pays, as a share of its strength, for going without its leader and without each other kind.
 const FOR_LACKING: [f64; 2] = [0.6, 0.15];
 /// It pays for each leader and each other unit too, so that a few lead and the rest follow.
@@ -41,7 +42,7 @@ pub(super) fn shuffled(count: usize, seed: u64) -> Vec<usize> {
 
 /// Whether a kind is of a size to lead a group of this strength.
 pub(super) fn can_lead(kind: &Kind, strength: f64) -> bool {
-    (strength / 4.5..strength * 0.9).contains(&kind.weight)
+    (strength / MOST_LEADERS..strength * 0.9).contains(&kind.weight)
 }
 
 /// Each takes the kinds that have been taken least, so that they are as unlike as the kinds allow.
@@ -54,8 +55,9 @@ pub(super) fn themes(kinds: &[Kind], strength: f64, count: usize) -> Vec<Theme> 
     };
     let theme = |_| {
         let leader = (0..kinds.len()).min_by_key(|&kind| (misfit(kind) / 4 + leads[kind], misfit(kind), uses[kind]))?;
-        let can_follow =
-            |&kind: &usize| kind != leader && (strength / 25.0..=kinds[leader].weight).contains(&kinds[kind].weight);
+        // A kind that is too light to lead needs whatever company there is, even of a heavier one.
+        let heaviest = kinds[leader].weight.max(strength / MOST_LEADERS);
+        let can_follow = |&kind: &usize| kind != leader && (strength / 25.0..=heaviest).contains(&kinds[kind].weight);
         let mut followers = Vec::from_iter((0..kinds.len()).filter(can_follow));
         followers.order_by_key(|&kind| uses[kind]);
         let theme = Vec::from_iter([leader].into_iter().chain(followers.into_iter().take(2)));
