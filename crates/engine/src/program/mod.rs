@@ -147,8 +147,8 @@ pub struct Site {
 impl Frame {
     /// The error for a choice that would show its side what it may not see.
     pub(crate) fn leak(&self, choice: op::Choice) -> Diagnostic {
-        let error =
-            self.choice_spans[&choice.keys].error("the options of this choice depend on what its side cannot see");
+        let error = self.choice_spans[&choice.keys]
+            .error("this choice, its options or its default depend on what its side cannot see");
         error.help(match self.secrecy {
             Secrecy::Secrets => "a side must be able to tell its options and its default from its own secrets and what is in the open. Inside `together`, it sees only its own choices",
             _ => "inside `together` a side sees only its own choices. So its options, its default and whether it chooses at all cannot follow from another side's choice there, or from a roll",

@@ -211,6 +211,9 @@ impl Parser<'_> {
             return self.secret(start);
         }
         let marked = next.kind == Kind::Word && !next.starts_line;
+        if marked && self.at("secret") {
+            return Err(start.error("only a variable can be secret").help(format!("write `secret var {}`", next.text)));
+        }
         let role = match () {
             () if marked && self.eat("var") => Role::Var,
             () if marked && self.eat("tally") => Role::Tally,

@@ -107,6 +107,10 @@ impl Parser<'_> {
         match &target.kind {
             ExprKind::Call(..) | ExprKind::Raise(..) => Ok(StatementKind::Evaluate(target)),
             ExprKind::Name(word) if word == "expect" => Err(target.span.error("`expect` belongs in a `test`")),
+            ExprKind::Name(word) if word == "secret" => Err(target
+                .span
+                .error("a local name cannot be `secret`")
+                .help("declare a `secret var` in `unit`, in `side` or at the top of the file, and assign to that")),
             ExprKind::Name(word) => Err(target
                 .span
                 .error(format!("`{word}` is not a statement"))
