@@ -9,6 +9,14 @@ use super::values::{Binding, Value};
 use crate::program::code::Scope;
 use crate::program::op::{Operator, Reg};
 
+/// Whose variable is described, which says how much of it is worth the words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Keeper {
+    Other,
+    Side,
+    Secret,
+}
+
 impl Lowering<'_> {
     /// Prints lines that the choice which follows takes: its owner, its side's secrets, the open variables in scope, each
     /// side and each active unit.
@@ -47,10 +55,10 @@ impl Lowering<'_> {
 
     fn describe_open_state(&mut self, locals: &[(String, Expr)]) -> Result<()> {
         for (id, global) in self.rules.globals.iter().enumerate().filter(|(_, global)| !global.is_secret) {
-            self.describe_variable(&global.name, Variable::Global(id), &global.ty, false)?;
+            self.describe_variable(&global.name, Variable::Global(id), &global.ty, Keeper::Other)?;
         }
         for (name, local) in locals {
-            self.describe(name, local, false)?;
+            self.describe(name, local, Keeper::Other)?;
         }
         let has_variables =
             self.rules.record(RecordId::SIDE).fields.iter().any(|it| matches!(it.kind, FieldKind::Var(_)));
@@ -80,38 +88,46 @@ impl Lowering<'_> {
             let is_variable = matches!(field.kind, FieldKind::Var(_)) && !field.name.is_empty();
             if let Some(index) = field.twin.or(is_variable.then_some(index)).filter(|_| field.is_secret == are_secret) {
                 let row = Box::new(Expr { kind: ExprKind::Local(local), ty: Type::Record(record), span });
-                let names_units = are_secret || record == RecordId::SIDE;
-                self.describe_variable(&field.name, Variable::Field(row, record, index), &field.ty, names_units)?;
+                let keeper = match record {
+                    _ if are_secret => Keeper::Secret,
+                    RecordId::SIDE => Keeper::Side,
+                    _ => Keeper::Other,
+                };
+                self.describe_variable(&field.name, Variable::Field(row, record, index), &field.ty, keeper)?;
             }
         }
         Ok(())
     }
 
-    fn describe_variable(&mut self, name: &str, variable: Variable, ty: &Type, names_units: bool) -> Result<()> {
+    fn describe_variable(&mut self, name: &str, variable: Variable, ty: &Type, keeper: Keeper) -> Result<()> {
         let span = self.rules.battle_span;
         let read = |steps, part: &Type| {
             let place = Place { variable: variable.clone(), steps, ty: ty.clone(), room: Room::default() };
             Expr { kind: ExprKind::Read(place), ty: part.clone(), span }
         };
-        let Type::Table(key, entry) = ty else { return self.describe(name, &read(Vec::new(), ty), names_units) };
-        for (number, variant) in (0..)
-            .zip(self.rules.variants(*key))
-            .filter(|_| self.is_worth_showing(entry, names_units))
-            .collect::<Vec<_>>()
+        let Type::Table(key, entry) = ty else { return self.describe(name, &read(Vec::new(), ty), keeper) };
+        for (number, variant) in
+            (0..).zip(self.rules.variants(*key)).filter(|_| self.is_worth_showing(entry, keeper)).collect::<Vec<_>>()
         {
             let key = Expr { kind: ExprKind::Word(number), ty: Type::Enum(*key), span };
-            self.describe(&format!("{name}.{variant}"), &read(vec![Step::Entry(key)], entry), names_units)?;
+            self.describe(&format!("{name}.{variant}"), &read(vec![Step::Entry(key)], entry), keeper)?;
         }
         Ok(())
     }
 
-    /// Prints `, name value`, unless the value is 0, false, missing or empty.
-    fn describe(&mut self, name: &str, expr: &Expr, names_units: bool) -> Result<()> {
-        if !self.is_worth_showing(&expr.ty, names_units) {
+    /// Prints `, name value`, unless the value is 0, false, missing or empty and is no secret.
+    fn describe(&mut self, name: &str, expr: &Expr, keeper: Keeper) -> Result<()> {
+        if !self.is_worth_showing(&expr.ty, keeper) {
             return Ok(());
         }
         let value = self.expression(expr)?;
         let word = match (&expr.ty, &value) {
+            (Type::Bool, _) if keeper == Keeper::Secret => {
+                let is_false = self.builder.not(value.word());
+                self.print_if(is_false, &format!(", not {name}"))?;
+                value.word()
+            }
+            _ if keeper == Keeper::Secret => self.builder.constant(1),
             (Type::Enum(_) | Type::Record(_), _) => self.builder.constant(1),
             (_, Value::List(_)) => self.len(&value, &expr.ty)?,
             _ => value.word(),
@@ -129,12 +145,12 @@ impl Lowering<'_> {
     }
 
     /// The lists that a function works with are left out. So are units, unless they are a side's own or a secret.
-    fn is_worth_showing(&self, ty: &Type, names_units: bool) -> bool {
+    fn is_worth_showing(&self, ty: &Type, keeper: Keeper) -> bool {
         match ty {
-            Type::Record(RecordId::UNIT) => names_units,
+            Type::Record(RecordId::UNIT) => keeper != Keeper::Other,
             Type::Int | Type::Number | Type::Real | Type::Bool | Type::Enum(_) => true,
             Type::Record(id) => ty.can_be_named() && self.rules.record(*id).name_field().is_some(),
-            Type::Optional(inner) | Type::Bag(inner) => self.is_worth_showing(inner, names_units),
+            Type::Optional(inner) | Type::Bag(inner) => self.is_worth_showing(inner, keeper),
             Type::List(inner) => **inner == Type::Int,
             _ => false,
         }

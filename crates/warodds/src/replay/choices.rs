@@ -26,12 +26,13 @@ pub(super) fn play(fight: &Fight, player: &Player, run: [u64; 2], go_on: &dyn Fn
     let (mut answers, mut choices) = (Vec::new(), Vec::new());
     let played = player.mind().play(run, fight.max_steps, go_on, &mut |choice| {
         answers.push(choice.taken as u32);
-        choices.extend((choices.len() < MOST_KEPT).then(|| in_words(fight, choice)));
+        choices.extend((choices.len() < MOST_KEPT).then(|| in_words(fight, player, choice)));
     });
     Played { answers, choices, failure: played.err() }
 }
 
-fn in_words(fight: &Fight, play::Choice { decision, side, keys, scores, chances, taken, .. }: play::Choice) -> Choice {
+fn in_words(fight: &Fight, player: &Player, choice: play::Choice) -> Choice {
+    let play::Choice { decision, side, keys, scores, chances, taken, .. } = choice;
     let option = |(place, &key): (usize, &i64)| {
         let (name, namesakes) =
             (fight.draft.option_name(decision, key), keys[..place].iter().filter(|&&other| other == key).count());
@@ -51,6 +52,7 @@ fn in_words(fight: &Fight, play::Choice { decision, side, keys, scores, chances,
         situation: Vec::new(),
         secrets: Vec::new(),
         is_for_measure: fight.aim.is_some(),
+        is_rough: player.strategy().is_none() && !chances.is_empty(),
         block: None,
     }
 }
@@ -74,12 +76,16 @@ impl Choice {
 
     /// The option that was taken, and then the others from best to worst.
     pub(crate) fn line(&self) -> String {
-        let is_mixed = self.options[self.taken].chance.is_some_and(|chance| chance < 1.0);
+        let is_mixed = self.options[self.taken].chance.is_some_and(|chance| chance < 1.0 || self.is_rough);
         let often = how_often(&Vec::from_iter(self.options.iter().filter_map(|option| option.chance)));
         let option = |place: usize| {
             let ChoiceOption { name, score, .. } = &self.options[place];
-            let score =
-                score.map(|it| if self.is_for_measure { format!(" {it:.2}") } else { format!(" {:.2}%", 100.0 * it) });
+            let score = score.map(|it| match (self.is_for_measure, self.is_rough) {
+                (true, false) => format!(" {it:.2}"),
+                (true, true) => format!(" about {it:.1}"),
+                (false, false) => format!(" {:.2}%", 100.0 * it),
+                (false, true) => format!(" about {:.0}%", 100.0 * it),
+            });
             let note = if is_mixed { often.get(place).cloned() } else { (place == 0).then(|| "default".into()) };
             format!("{name}{}{}", score.unwrap_or_default(), note.map(|note| format!(" ({note})")).unwrap_or_default())
         };

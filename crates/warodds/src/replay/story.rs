@@ -119,6 +119,9 @@ pub struct Choice {
     /// Whether its scores are means of a measure.
     #[serde(skip)]
     pub(crate) is_for_measure: bool,
+    /// Whether its scores rest on a search's few playouts for each pair of plans.
+    #[serde(skip)]
+    pub(crate) is_rough: bool,
     /// A number for the `together` that it is in, if any.
     #[serde(skip)]
     pub(crate) block: Option<usize>,

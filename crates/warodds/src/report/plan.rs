@@ -1,6 +1,8 @@
 //! The words and figures of a plan, which the terminal and the page share.
 
 use super::numbers::Digits;
+use std::collections::BTreeSet;
+
 use crate::common::text::{counted, how_often, listed};
 use crate::odds::figures::Mean;
 use crate::study::plan::result::{Decision, GamePlan, Mistake, Mix, OptionUse, SideScore};
@@ -76,9 +78,12 @@ impl GamePlan {
         }];
         if !self.mixes.is_empty() {
             notes.push(
-                "These are the situations that come up most, and those with a mix that do. Other mixes may do as well."
+                "These are the situations that come up most, and the commonest with a mix. Other mixes may do as well."
                     .into(),
             );
+        }
+        if !self.mixes.is_empty() && !self.decisions.is_empty() {
+            notes.push("Each option in a mix counts as best. Options are judged against the other side's mix, and may rank otherwise against another that is as good.".into());
         }
         if !self.decisions.is_empty() {
             notes.push("\"Best\" and \"taken\" are shares of an option's offers. Where all options are equal, no option counts as best.".into());
@@ -106,7 +111,13 @@ impl SideScore {
         } else {
             ["with the best play", "by default"]
         };
-        format!("{} scores {best} {how}, and {default} {usually}: {sign}{gain} {}", self.side, plan.unit())
+        if plan.play.aim.is_none() {
+            return format!("{} scores {best} {how}, and {default} {usually}: {sign}{gain} points", self.side);
+        }
+        // A side may want its measure low, so a sign alone would not say who gains.
+        let (way, gain) =
+            if self.gain.mean >= 0.0 { ("better", &*gain) } else { ("worse", gain.trim_start_matches('-')) };
+        format!("{} averages {best} {how}, and {default} {usually}: {gain} {way} for {}", plan.unit(), self.side)
     }
 }
 
@@ -158,7 +169,8 @@ impl Mix {
             && self.situation.len() <= MOST_LINES
             && self.situation.iter().filter(is_telling).any(|line| line.contains(": "));
         let open = self.situation.iter().filter(|line| lists_all || is_telling(line));
-        let facts = Vec::from_iter(self.secrets.iter().chain(open).map(String::as_str));
+        let secrets = self.secrets.iter().filter(|&secret| all.iter().any(|other| !other.secrets.contains(secret)));
+        let facts = Vec::from_iter(secrets.chain(open).cloned().chain(self.unset(all)));
         let after = Vec::from_iter(self.after.iter().map(|[owner, option]| format!("{owner}'s {option}")));
         let parts = [
             (!has_secrets && self.round > 0).then(|| format!("in round {}", self.round)),
@@ -166,7 +178,21 @@ impl Mix {
             (!after.is_empty()).then(|| format!("after {}", after.join(", "))),
         ];
         let known = Vec::from_iter(parts.into_iter().flatten()).join(", ");
-        if known.is_empty() { "at the start".into() } else { known }
+        if known.is_empty() { "every time".into() } else { known }
+    }
+
+    /// The open variables that are 0 or false here, and not in another situation of the same decision.
+    fn unset(&self, all: &[Mix]) -> impl Iterator<Item = String> {
+        let others = all.iter().filter(|other| other.decision == self.decision).flat_map(Mix::open_variables);
+        let unset = others.filter(|name| self.open_variables().all(|own| own != *name));
+        BTreeSet::from_iter(unset).into_iter().map(|name| format!("no {name}"))
+    }
+
+    /// Their line is as in `creak, pot 2, hand (ace, two)`.
+    fn open_variables(&self) -> impl Iterator<Item = &str> {
+        let line = self.situation.first().filter(|line| !line.contains(": "));
+        let outside_lists = line.into_iter().flat_map(|line| line.split(['(', ')']).step_by(2));
+        outside_lists.flat_map(|text| text.split(", ")).filter_map(|variable| variable.split_whitespace().next())
     }
 
     fn advice(&self, plan: &GamePlan) -> String {
@@ -174,7 +200,12 @@ impl Mix {
         let own = || plan.mixes.iter().filter(|other| other.side == self.side);
         let often = how_often(&Vec::from_iter(self.chances.values().copied()));
         let options = self.chances.keys().zip(&often).enumerate().map(|(place, (name, often))| {
-            format!("{name} {}", if place == 0 { often } else { often.trim_end_matches(" of the time") })
+            let often = if place == 0 { often } else { often.trim_end_matches(" of the time") };
+            if name.ends_with(|it: char| it.is_ascii_digit()) {
+                format!("{name} ({often})")
+            } else {
+                format!("{name} {often}")
+            }
         });
         // An option such as `fold` says what it answers, and one such as `2` does not.
         let is_clear = |mix: &Mix| {

@@ -92,7 +92,8 @@ fn what_players_see(rules: &Rules) -> String {
         .filter(|(_, names)| !names.is_empty())
         .map(|(whose, names)| format!("{whose}{}", listed(names, 8)));
     let at_once = rules.has_together.then(|| "what another side chooses at the same time".to_owned());
-    let unseen = Vec::from_iter(secrets.chain(at_once));
+    let locals = rules.has_secrets().then(|| "any local name that follows from a secret".to_owned());
+    let unseen = Vec::from_iter(secrets.chain(locals).chain(at_once));
     match unseen.is_empty() {
         true => "Players see everything but the luck to come.".into(),
         false => format!("Players see everything but {}, and the luck to come.", unseen.join(", ")),

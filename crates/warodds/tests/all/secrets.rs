@@ -128,3 +128,17 @@ fn options_that_would_show_a_secret_and_games_that_are_too_large_are_refused() {
             .contains("only a unit, a side or the whole fight")
     );
 }
+
+#[test]
+fn a_plan_names_a_secret_and_a_clue_that_are_false() {
+    let rules =
+        "unit { secret var left = false }\nvar creak = false\nbattle { let a = first(units); a.left = chance(50%)
+        let stay = choose stay in bool for a else true
+        creak = if chance(75%) then a.left else not a.left
+        let go = choose go in bool for sides[2] else true
+        win sides[if go == a.left then 2 else 1] }";
+    let plan = custom(rules, PAIR).unwrap().plan(&Options::new().best("us").best("them").runs(500).seed(1)).unwrap();
+    let text = plan.to_text();
+    assert!(["with not left", "with left", "with creak", "with no creak"].iter().all(|it| text.contains(it)), "{text}");
+    assert!((plan.sides[1].best.mean - 0.75).abs() < 1e-3, "{text}");
+}

@@ -116,7 +116,7 @@ fn a_side_can_play_for_a_measure_or_against_it() {
 #[test]
 fn a_plan_gives_the_mix_and_a_ban_is_paid_for_in_the_same_game() {
     let plan = custom(&PENNIES.replace("DEFAULT", "1"), PAIR).unwrap().plan(&both().maximise("Pay").runs(200)).unwrap();
-    assert!(plan.to_text().contains("A's pick: 1 3 times in 4, 2 1 time in 4"), "{}", plan.to_text());
+    assert!(plan.to_text().contains("A's pick: 1 (3 times in 4), 2 (1 time in 4)"), "{}", plan.to_text());
     // With either pick banned the first side gets nothing, and the second pays the most of the pick that it has left.
     let costs = |side: usize| Vec::from_iter(plan.decisions[side].options.iter().map(|it| it.ban_costs.unwrap().mean));
     costs(0)

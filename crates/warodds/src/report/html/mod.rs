@@ -61,8 +61,9 @@ fn page(
     let below_title = html! {
         (method)
         @if !about.settings.is_empty() { " · with " (about.settings.join(", ")) }
-        @if let Some(play) = &about.play { br; span #play { (play.sentence()) } }
     };
+    // The workbench shows an answer without its title, and must still say who played best and what they saw.
+    let answer = html! { (answer) @if let Some(play) = &about.play { p.quiet #play { (play.sentence()) } } };
     let file = html! { details {
         summary { (about.sources.name(about.file)) @if source.len() > LONGEST_SOURCE { " (its start)" } }
         pre { (clipped(source, LONGEST_SOURCE)) }
