@@ -14,8 +14,10 @@ const MOST_BARS: usize = 40;
 
 pub fn page(plan: &GamePlan) -> Page {
     let scale = Scale::chances(1.0);
+    // Two sides that play for one measure have the same figures.
+    let told = if plan.play.aim.is_some() { 1 } else { plan.sides.len() };
     let answer = html! {
-        p.verdict #headline { @for side in &plan.sides { b { (side.verdict(plan)) } ". " } }
+        p.verdict #headline { @for side in plan.sides.iter().take(told) { b { (side.verdict(plan)) } ". " } }
         @for side in plan.sides.iter().filter(|_| plan.play.aim.is_none()) {
             @for (play, score, class) in [("by default", side.default, "none"), ("best play", side.best, "s0")] {
                 (row(&format!("{}, {play}", side.side), &plan.points(score), bars::bar(&scale, 0.0, score, class, &plan.points(score))))
