@@ -212,3 +212,19 @@ fn the_last_foe_is_not_banished() {
     assert_near(lost(&fight(1, &[&mage], &[foe]), 0), 10.0);
     assert_near(lost(&fight(1, &[&mage], &[foe, foe]), 0), 15.0);
 }
+
+#[test]
+fn faerie_fire_is_kept_for_foes_that_are_hard_to_hit() {
+    let gain = |party: [&str; 4], level: u32, monsters: &str| {
+        let wins = |spells: &str| {
+            let heroes = party.map(|class| format!("{{ like = '{class}', level = {level} }}")).join(", ");
+            let toml = format!("rules = 'd20'\n{spells}\n[sides]\nparty = [{heroes}]\nmonsters = [{monsters}]");
+            Scenario::from_toml(&toml, "").unwrap().odds(&Options::new().runs(4000).seed(1)).unwrap().wins["party"].p
+        };
+        wins("")
+            - wins("spells = [{ like = 'Faerie Fire', name = 'Faerie Fire', effect = { foe_edge = 1, worth = 0 } }]")
+    };
+    let soft = "{ like = 'Owlbear' }, { like = 'Giant Spider', count = 3 }, { like = 'Priest', rank = 'back' }";
+    assert!(gain(["Barbarian", "Monk", "Bard", "Warlock"], 4, soft) > -0.02);
+    assert!(gain(["Druid", "Fighter", "Rogue", "Ranger"], 2, "{ like = 'Knight', count = 2 }") > 0.04);
+}
