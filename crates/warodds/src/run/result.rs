@@ -80,11 +80,9 @@ impl Play {
 }
 
 fn what_players_see(rules: &Rules) -> String {
-    let sight = rules.has_secrets().then(|| rules.sight().ok()).flatten().unwrap_or_default();
-    let choices = sight.hidden_decisions().map(|decision| rules.decisions[decision].name.as_str());
     let kinds = [
         ("another side's ", Vec::from_iter(rules.own_secrets())),
-        ("another side's choice of ", Vec::from_iter(IndexSet::<_>::from_iter(choices))),
+        ("another side's choice of ", Vec::from_iter(IndexSet::<_>::from_iter(rules.hidden_decisions()))),
         ("the fight's ", Vec::from_iter(rules.global_secrets())),
     ];
     let secrets = kinds

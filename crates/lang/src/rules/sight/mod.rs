@@ -42,11 +42,6 @@ impl Sight {
     pub fn hides_choice(&self, span: Span) -> bool {
         self.hidden_choices.iter().any(|&(hidden, _)| hidden == span)
     }
-
-    /// The decisions that have any such choice.
-    pub fn hidden_decisions(&self) -> impl Iterator<Item = usize> {
-        self.hidden_choices.iter().map(|&(_, decision)| decision)
-    }
 }
 
 impl Rules {
@@ -54,6 +49,12 @@ impl Rules {
     pub fn own_secrets(&self) -> impl Iterator<Item = &str> {
         let fields = [RecordId::UNIT, RecordId::SIDE].into_iter().flat_map(|record| &self.record(record).fields);
         fields.filter(|field| field.is_secret).map(|field| field.name.as_str())
+    }
+
+    /// The name of the decision of each choice that other sides do not see. A name may come more than once.
+    pub fn hidden_decisions(&self) -> Vec<&str> {
+        let sight = self.has_secrets().then(|| self.sight().ok()).flatten().unwrap_or_default();
+        sight.hidden_choices.iter().map(|&(_, decision)| self.decisions[decision].name.as_str()).collect()
     }
 
     /// The names of the secrets that nobody sees.

@@ -18,8 +18,7 @@ const MOST_FOR_A_SIDE: usize = 12;
 
 pub(super) fn of(watched: &Watched, (fight, best): (&Fight, &Best), plan: &Plan) -> Result<Vec<Mix>> {
     let rules = &fight.scenario.rules;
-    let sight = rules.has_secrets().then(|| rules.sight().ok()).flatten().unwrap_or_default();
-    let hidden = Vec::from_iter(sight.hidden_decisions().map(|decision| &rules.decisions[decision].name));
+    let hidden = rules.hidden_decisions();
     let (mut mixes, mut runs) = (Vec::new(), BTreeMap::new());
     for &side in &fight.best {
         let mut met = Vec::from_iter(watched.mixes.range((side, 0)..=(side, u64::MAX)).map(|(_, visits)| visits));
@@ -40,7 +39,7 @@ pub(super) fn of(watched: &Watched, (fight, best): (&Fight, &Best), plan: &Plan)
                 |other: &&Choice| match (other.block.is_some() && other.block == choice.block, rules.has_secrets()) {
                     (true, _) => other.side == choice.side,
                     (false, has_secrets) => {
-                        has_secrets && (other.side == choice.side || !hidden.contains(&&other.decision))
+                        has_secrets && (other.side == choice.side || !hidden.contains(&other.decision.as_str()))
                     }
                 };
             let after = earlier.iter().filter(is_seen).map(|it| [it.owner.clone(), it.options[it.taken].name.clone()]);
