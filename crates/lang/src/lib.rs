@@ -12,6 +12,7 @@ pub mod number;
 mod operators;
 pub mod order;
 mod parser;
+pub mod presentation;
 mod renaming;
 pub mod rules;
 mod syntax;

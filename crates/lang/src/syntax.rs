@@ -3,12 +3,7 @@
 use crate::datum::Datum;
 use crate::diagnostic::Span;
 use crate::operators::{Arithmetic, Comparison, Piece};
-
-#[derive(Clone, Debug)]
-pub struct Name {
-    pub text: String,
-    pub span: Span,
-}
+pub use crate::presentation::{Form, Name, Narrowing, Phrase, Stages};
 
 /// One parsed file. Whoever loads it says what it is called, and which files its imports are.
 #[derive(Debug, Default)]
@@ -51,6 +46,11 @@ pub enum Item {
     MeasureOfEach(Box<MeasureOfEach>),
     Table(Box<Table>),
     Rating(Rating),
+    /// `labels { health = "hit points" }`.
+    Labels(Vec<(Name, String)>),
+    Form(Box<Form>),
+    Phrase(Phrase),
+    Stages(Stages),
     /// `standings "standing", "down", "dead"`.
     Standings([String; 3]),
     Param(Declaration),

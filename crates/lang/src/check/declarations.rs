@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::checker::{Checker, Items};
 use super::parts::{self, Parts};
-use super::{Body, Cast, Findings, dependencies, effects, hidden, records, word};
+use super::{Body, Cast, Findings, dependencies, effects, hidden, presentation, records, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
 use crate::order::Order;
@@ -348,6 +348,7 @@ impl<'a> Checker<'a> {
                 self.module = module;
                 self.assume(name, alternatives)?;
             }
+            presentation::add(&mut self.rules, item)?;
             let mut body = Body { cast: Some(&nobody), ..Body::new(&self.rules, module) };
             let found = match item {
                 Item::Measure(name, syntax, given) => {

@@ -37,6 +37,7 @@ mod maps;
 mod matches;
 mod parts;
 mod places;
+mod presentation;
 mod queries;
 mod real_constants;
 mod reals;

@@ -6,7 +6,7 @@ use crate::diagnostic::{Errors, Result, Span};
 use crate::lexer::{Kind, Token};
 use crate::syntax::*;
 
-const KEYWORDS: [&str; 34] = [
+const KEYWORDS: [&str; 38] = [
     "extends",
     "use",
     "sides",
@@ -41,6 +41,10 @@ const KEYWORDS: [&str; 34] = [
     "verdict",
     "knobs",
     "rating",
+    "labels",
+    "form",
+    "phrase",
+    "stages",
 ];
 
 impl Parser<'_> {
@@ -143,6 +147,10 @@ impl Parser<'_> {
             "verdict" => Item::Verdict(Box::new(self.verdict()?)),
             "knobs" => Item::Knobs(Box::new(self.knobs()?)),
             "rating" => Item::Rating(self.rating()?),
+            "labels" => Item::Labels(self.labels()?),
+            "form" => Item::Form(Box::new(self.form()?)),
+            "phrase" => Item::Phrase(self.phrase()?),
+            "stages" => Item::Stages(self.stages()?),
             "setup" => Item::Setup(self.block()?),
             "replace" if self.eat("param") => {
                 let name = self.name()?;

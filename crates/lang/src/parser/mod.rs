@@ -5,6 +5,7 @@
 
 mod expressions;
 mod items;
+mod presentation;
 mod reports;
 mod statements;
 mod tests_of_rules;

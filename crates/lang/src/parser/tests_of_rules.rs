@@ -69,7 +69,7 @@ impl Parser<'_> {
     }
 
     /// `=` and a value as a scenario writes it. It ends with its line, once its brackets are closed.
-    fn scenario_value(&mut self) -> Result<Span> {
+    pub(super) fn scenario_value(&mut self) -> Result<Span> {
         self.expect("=")?;
         let (start, mut open) = (self.peek().span, 0);
         loop {

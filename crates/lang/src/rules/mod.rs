@@ -21,6 +21,7 @@ pub use crate::operators::{Arithmetic, Comparison, Piece, Reduction};
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::number::{self, Fraction};
+use crate::presentation::Presentation;
 use crate::types::{EnumId, RecordId, Type};
 use names::{Names, Origin};
 
@@ -74,6 +75,7 @@ pub struct Rules {
     pub rating: Option<guidance::Rating>,
     /// What reports call a unit that ends alive, out with no health, and dead.
     pub standings: Option<[String; 3]>,
+    pub presentation: Presentation,
     pub constants: Vec<(Type, Datum)>,
     /// What is allowed, but likely a mistake.
     pub warnings: Vec<Diagnostic>,

@@ -86,6 +86,12 @@ impl Modules {
         let known = last().as_ref().filter(|(others, _)| *others == files).map(|(_, rules)| rules.clone());
         let rules = known.map_or_else(|| loader.check(warodds_lang::check(&self.modules)).map(Arc::new), Ok)?;
         *last() = Some((files, rules.clone()));
+        for blank in rules.presentation.forms.iter().filter_map(|form| form.blank.as_ref()) {
+            if !blank.text.parse::<toml::Value>().is_ok_and(|value| value.is_table()) {
+                let error = blank.span.error("these are no stats of a unit");
+                return loader.check(Err(error.help("write them as a scenario does, as in `{ health = 10 }`")));
+            }
+        }
         for warning in &rules.warnings {
             loader.warn(warning.clone());
         }

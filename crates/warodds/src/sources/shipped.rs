@@ -32,7 +32,7 @@ pub const MODULES: &[Shipped] = shipped!("rules", ".rules":
     "d20/effects", "d20/reactions", "d20/features", "d20/stealth", "d20/blows", "d20/openings", "d20/afflictions",
     "d20/hunters", "d20/bodies", "d20/presences", "d20/defences", "d20/powers", "d20/holds", "d20/routines", "d20/retorts",
     "d20/weapons", "d20/imbuing", "d20/hexes", "d20/boons", "d20/spirits", "d20/waves", "d20/sheet", "d20/offence",
-    "d20/guards", "d20/fortune", "d20/whole", "d20/report"; Shipped { name: "map", text: MAP_MODULE });
+    "d20/guards", "d20/fortune", "d20/whole", "d20/report", "d20/forms"; Shipped { name: "map", text: MAP_MODULE });
 
 /// What keeps saved house rules working where a game has lost a function. Each is named `GAME-migration`.
 pub(crate) const MIGRATIONS: &[Shipped] = shipped!("rules", ".rules": "d20-migration");
