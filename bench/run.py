@@ -323,8 +323,8 @@ def studying(bench: Bench) -> Iterator[str]:
 
 
 def balancing(bench: Bench) -> Iterator[str]:
-    """Rosters of the tutorial's arena, whose stats are spread by arithmetic."""
-    rules = ["--rules", str(ROOT / "docs/tutorial/arena.rules"), "--seed=1", "--threads=2"]
+    """Rosters of the tutorial's brawl, whose stats are spread by arithmetic."""
+    rules = ["--rules", str(ROOT / "docs/tutorial/brawl.rules"), "--seed=1", "--threads=2"]
     for units in (12, 100):
         rows = (f"Unit {n},{30 + 7 * n % 23},{6 + 3 * n % 5}\n" for n in range(units))
         library = bench.file("roster.csv", "name,health,strength\n" + "".join(rows))
