@@ -104,9 +104,22 @@ impl<'a> Forecast<'a> {
 
     /// Whether solving must take more than `work`. It probes on while that is cheap and could still show so.
     pub fn rules_out_solving(&mut self, work: u64) -> bool {
-        while self.least_solving() <= work {
+        self.solving_exceeds(work, FOR_EACH_CHANGE, work / CENSUS_SHARE)
+    }
+
+    /// Whether solving is likely to take more than `work`, going by probes that take at most `census`.
+    ///
+    /// A health that changes has several outcomes, and the solver goes through the rest of the round for each.
+    pub fn makes_solving_unlikely(&mut self, work: u64, census: u64) -> bool {
+        const OUTCOMES: u64 = 30;
+        let round = self.interpreter.work * INTERPRETING / self.rounds.max(1);
+        self.solving_exceeds(work, FOR_EACH_CHANGE.max(OUTCOMES * round), census)
+    }
+
+    fn solving_exceeds(&mut self, work: u64, for_each_change: u64, census: u64) -> bool {
+        while self.solving(for_each_change) <= work {
             let has_seen_most = 4 * self.wounds_seen_by(1) < self.wounds.len() as u64;
-            if has_seen_most || 2 * self.interpreter.work * INTERPRETING > work / CENSUS_SHARE {
+            if has_seen_most || 2 * self.interpreter.work * INTERPRETING > census {
                 return false;
             }
             if !(0..self.probes).all(|_| self.probe()) {
@@ -117,10 +130,10 @@ impl<'a> Forecast<'a> {
     }
 
     /// The sets of wounds number at least S + f1 (f1 - 1) / 2 (f2 + 1), where S were seen, f1 once and f2 twice (Chao 1987).
-    fn least_solving(&self) -> u64 {
+    fn solving(&self, for_each_change: u64) -> u64 {
         let (once, twice) = (self.wounds_seen_by(1), self.wounds_seen_by(2));
         let states = self.wounds.len() as u64 + once * once.saturating_sub(1) / (2 * twice + 2);
-        let expanding = states.saturating_mul(FOR_EACH_CHANGE * self.changes / self.rounds.max(1));
+        let expanding = states.saturating_mul(for_each_change.saturating_mul(self.changes) / self.rounds.max(1));
         // The solver fills in every call, and then finds which registers are live at each instruction.
         let for_each = PLANNING + self.program.registers.len() as u64 / 2;
         expanding.saturating_add(self.program.size_filled_in.saturating_mul(for_each))

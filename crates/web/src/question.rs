@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde::Deserialize;
 use tsify::Tsify;
 use warodds::workbench::{self, Estimator, Forms};
-use warodds::{Options, Scenario, Tournament};
+use warodds::{Appraisal, Options, Scenario, Tournament};
 
 use crate::refusal::Refusal;
 use crate::relay::{self, Relay};
@@ -56,17 +56,62 @@ pub enum Question {
         name: String,
         step: Option<String>,
     },
-    Matrix {
+    /// Lineups for a side, as `tune --fill` gives them.
+    Propose {
         path: String,
-        scenario: String,
-        budget: Option<String>,
-        columns: Vec<String>,
-        units: Option<String>,
-        against: Option<String>,
+        fill: String,
+        each: Option<String>,
+        goals: Vec<String>,
+        top: usize,
+    },
+    Credit {
+        path: String,
+        side: String,
+    },
+    Rate {
+        path: String,
+        unit: String,
+        by: String,
+        among: Option<String>,
+    },
+    Plan {
+        path: String,
+    },
+    Test {
+        paths: Vec<String>,
+    },
+    Matrix {
+        roster: Roster,
+    },
+    Teams {
+        roster: Roster,
+        size: usize,
+    },
+    Balance {
+        roster: Roster,
+        varied: Vec<String>,
+        goal: String,
     },
     Roll {
         dice: Vec<String>,
     },
+}
+
+/// The units of a library, under the rules of a scenario.
+#[derive(Deserialize, Tsify)]
+pub struct Roster {
+    path: String,
+    scenario: String,
+    budget: Option<String>,
+    units: Option<String>,
+    against: Option<String>,
+}
+
+impl Roster {
+    fn load(self) -> Result<Tournament, warodds::Error> {
+        let [budget, units, against] = [&self.budget, &self.units, &self.against].map(Option::as_deref);
+        Tournament::load_within(&self.path, &self.scenario, budget, &[], units, against)
+    }
 }
 
 #[derive(Default, Deserialize, Tsify)]
@@ -80,7 +125,7 @@ pub struct Method {
 }
 
 impl Method {
-    fn options(self) -> Options {
+    pub fn options(self) -> Options {
         let mut options = Options::new().usual_seed(USUAL_SEED).threads(1).memory(MEMORY);
         options = self.runs.into_iter().fold(options, Options::runs);
         options = self.think.into_iter().fold(options, Options::think);
@@ -117,10 +162,19 @@ pub fn answer(question: Question, method: Method) -> Result<Forms, Refusal> {
             Scenario::load(path)?.shortlist(&varied, &goals, &budgets, top, &options)?.into()
         }
         Question::Advise { path, name, step } => Scenario::load(path)?.advise(&name, step.as_deref(), &options)?.into(),
-        Question::Matrix { path, scenario, budget, columns, units, against } => {
-            let [budget, units, against] = [&budget, &units, &against].map(Option::as_deref);
-            Tournament::load_within(path, scenario, budget, &columns, units, against)?.matrix(&options)?.into()
+        Question::Propose { path, fill, each, goals, top } => {
+            Scenario::load(path)?.propose((&fill, each.as_deref()), &goals, &[""; 0], top, &options)?.into()
         }
+        Question::Credit { path, side } => Scenario::load(path)?.credit(&side, &options)?.into(),
+        Question::Rate { path, unit, by, among } => {
+            let appraisal = Appraisal::of(Scenario::load(path)?, &unit).by(&by);
+            among.iter().fold(appraisal, |appraisal, filter| appraisal.among(filter)).rate(&options)?.into()
+        }
+        Question::Plan { path } => Scenario::load(path)?.plan(&options)?.into(),
+        Question::Test { paths } => warodds::test(&paths, &[], &options)?.into(),
+        Question::Matrix { roster } => roster.load()?.matrix(&options)?.into(),
+        Question::Teams { roster, size } => roster.load()?.teams(size, &options)?.into(),
+        Question::Balance { roster, varied, goal } => roster.load()?.balance(&varied, &goal, &options)?.into(),
         Question::Roll { dice } => warodds::roll(&dice)?.into(),
     })
 }

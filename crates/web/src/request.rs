@@ -72,6 +72,19 @@ pub enum Asked {
         rules: Option<String>,
         columns: Vec<String>,
     },
+    Columns {
+        path: String,
+        rules: String,
+        columns: Vec<String>,
+    },
+    Shares {
+        path: String,
+        side: String,
+        method: Method,
+    },
+    MayBeSolved {
+        path: String,
+    },
     Monsters {
         path: String,
     },
@@ -101,6 +114,9 @@ pub enum Answer {
     Outline(Box<Outline>),
     Differences(Vec<String>),
     Check(Vec<String>),
+    Columns(Vec<(String, Option<String>)>),
+    Shares(Vec<(String, f64, f64)>),
+    MayBeSolved(bool),
     Monsters(Parsed),
     Characters(Parsed),
     Study(Box<Forms>),
@@ -115,9 +131,12 @@ pub struct Catalogue {
 }
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 struct Listed {
     name: String,
     summary: String,
+    /// Whether it is a library with units, and not only records or parts.
+    has_units: bool,
 }
 
 #[derive(Serialize, Tsify)]
@@ -153,6 +172,11 @@ pub fn answer(asked: Asked, files: &Files) -> Result<Answer, Refusal> {
         Asked::Check { path, rules, columns } => {
             Answer::Check(warodds::check_with_columns(path, rules.as_deref().map(AsRef::as_ref), &columns)?.warnings)
         }
+        Asked::Columns { path, rules, columns } => Answer::Columns(workbench::columns(&path, &rules, &columns)?),
+        Asked::Shares { path, side, method } => {
+            Answer::Shares(workbench::shares(&Scenario::load(path)?, &side, &method.options())?)
+        }
+        Asked::MayBeSolved { path } => Answer::MayBeSolved(workbench::may_be_solved(&Scenario::load(path)?)?),
         Asked::Monsters { path } => {
             Answer::Monsters(document::edit(&warodds::import_monsters(path)?, &[]).map_err(Refusal::Plain)?)
         }
@@ -164,8 +188,9 @@ pub fn answer(asked: Asked, files: &Files) -> Result<Answer, Refusal> {
 }
 
 fn catalogue() -> Catalogue {
-    let listed =
-        |all: &[Shipped]| all.iter().map(|it| Listed { name: it.name.into(), summary: it.summary().into() }).collect();
+    let has_units = |it: &Shipped| it.text.contains("\n[[units]]") || it.text.contains("\nunits = ");
+    let entry = |it: &Shipped| Listed { name: it.name.into(), summary: it.summary().into(), has_units: has_units(it) };
+    let listed = |all: &[Shipped]| all.iter().map(entry).collect();
     let examples = warodds::EXAMPLES.iter().map(|example| {
         let rules =
             document::edit(example.text, &[]).ok().and_then(|read| read.document["rules"].as_str().map(Into::into));

@@ -1,12 +1,12 @@
 //! How much work a fight gets when the options name no method. A unit of work is about a nanosecond of one thread.
 
-use warodds_engine::{Forecast, Program};
+use warodds_engine::{Forecast, Program, Purpose};
 
 use super::sampled::{Size, WIDEST_MARGIN};
 use super::statistics::runs_for;
 use crate::run::best::Best;
 use crate::run::plan::Request;
-use crate::scenario::fight::Matchup;
+use crate::scenario::fight::{Fight, Matchup};
 
 /// The work that a whole job may take, unless even the widest margin needs more.
 pub(crate) const ALLOWED: u64 = 1_000_000_000;
@@ -111,6 +111,13 @@ pub(crate) fn affordable_runs(program: &Program, best: &Best, points: usize) -> 
     let runs = (SEARCHING / points as f64 / (choices * think * playout)) as u64;
     let telling = if points == 1 { runs.saturating_mul(shares).min(runs_for(0.5, TELLING_MARGIN)) } else { 0 };
     runs.max(telling).clamp(FEWEST, runs_for(0.5, WIDEST_MARGIN))
+}
+
+/// Whether a patient user might see the fight solved.
+pub(crate) fn may_be_solved(fight: &Fight) -> bool {
+    const PATIENCE: u64 = 60 * ALLOWED;
+    let program = fight.draft.program(Purpose::Sample);
+    Forecast::new(&program).is_none_or(|mut forecast| !forecast.makes_solving_unlikely(PATIENCE, ALLOWED / 5))
 }
 
 /// The fights that so many times the usual work buys.

@@ -4,9 +4,10 @@ use warodds_engine::Ending;
 
 use super::story::Replay;
 use super::{search, tell};
-use crate::odds::figures::Odds;
+use crate::odds::figures::{Measure, Odds};
 use crate::run::best::Best;
 use crate::run::plan::{Plan, Request};
+use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
 
 /// The fight behind some odds, ready to be fought again.
@@ -26,7 +27,20 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// A fight with the likeliest outcome and the median length, and one that another side wins.
+/// Whether each measure that is a yes or a no has its likelier value. If `with_amounts`, each other is within its quartiles too.
+fn has_usual_measures(odds: &Odds, scenario: &Scenario, ending: &Ending, with_amounts: bool) -> bool {
+    let mut counted = scenario.measures.iter().enumerate().filter(|&(number, _)| ending.counts_for(number));
+    counted.all(|(number, (name, _))| match odds.measures.get(name) {
+        Some(Some(Measure::Chance(chance))) => (ending.measure(number) != 0) == (chance.p >= 0.5),
+        Some(Some(Measure::Amount(spread))) if with_amounts => {
+            let [low, high] = [0.25, 0.75].map(|share| spread.quantile(share));
+            (low.unwrap_or(f64::MIN)..=high.unwrap_or(f64::MAX)).contains(&ending.value_of(number))
+        }
+        _ => true,
+    })
+}
+
+/// A fight with the likeliest outcome, the median length and usual measures, and one that another side wins.
 pub(crate) fn of(odds: &Odds, Stage { fight, best, plan }: &Stage) -> Vec<(&'static str, Replay)> {
     let Some(rounds) = &odds.rounds else { return Vec::new() };
     let outcomes = odds.wins.values().enumerate().map(|(side, wins)| (Some(side), wins.p)).chain([(None, odds.draw.p)]);
@@ -39,7 +53,12 @@ pub(crate) fn of(odds: &Odds, Stage { fight, best, plan }: &Stage) -> Vec<(&'sta
     let find = |runs: f64, wanted: &(dyn Fn(&Ending) -> bool + Sync)| {
         search::first_run(fight, best.as_ref(), 1..1 + runs.min(affordable) as u64, plan, wanted).ok()?.ok()
     };
-    let typical = find(200.0, &|ending| ending.winner() == favourite && ending.rounds() == median)
+    let is_usual = |ending: &Ending, with_amounts| {
+        ending.winner() == favourite && has_usual_measures(odds, fight.scenario, ending, with_amounts)
+    };
+    // The usual values of several figures may never come together, so each search asks for less.
+    let typical = find(500.0, &|ending| ending.rounds() == median && is_usual(ending, true))
+        .or_else(|| find(200.0, &|ending| is_usual(ending, false)))
         .or_else(|| find(200.0, &|ending| ending.winner() == favourite));
     let upset = (upset_chance * affordable > 0.1)
         .then(|| find(20.0 / upset_chance, &|ending| ending.winner().is_some() && ending.winner() != favourite))

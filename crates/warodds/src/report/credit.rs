@@ -37,7 +37,7 @@ impl UnitCredit {
 
 impl Credit {
     pub(super) const KEY: [&str; 2] = [
-        "Figures are means for one fight. Damage and healing are the health that is really lost and gained.",
+        "Figures are means for one fight. Damage and healing count only what is really lost and gained.",
         "Worth is the points of its chance that the side loses without it, on the same luck. Of several alike, one is left out.",
     ];
 
@@ -107,8 +107,11 @@ impl Credit {
         let row = |(title, unit): (String, &UnitCredit)| {
             [&[title][..], &cells(&unit.work, &columns), &self.absence(&unit.absence)].concat()
         };
-        let titles =
-            [vec!["Unit".into()], self.titles(&columns), ["wins without", "worth", ""].map(String::from).into()];
+        let titles = [
+            vec![self.about.heading("unit")],
+            self.titles(&columns),
+            ["wins without", "worth", ""].map(String::from).into(),
+        ];
         Sheet { titles: titles.concat(), rows: self.doers().map(row).collect() }
     }
 

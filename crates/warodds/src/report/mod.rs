@@ -4,6 +4,7 @@
 //! a file for each result, and share their [`selection`] of figures, the rules' [`tables`], their [`wording`], what they say of
 //! [`unfinished`] fights, a [`verdict`], [`assumptions`] and [`conditions`], and the look of their [`names`], [`numbers`], [`bins`] and [`board`].
 //! They share the words of a [`plan`], and those for [`compare`], [`credit`], [`expect`], [`matrix`], [`rate`], [`rosters`] and [`tune`].
+//! The workbench leads with the odds at a [`glance`].
 
 mod assumptions;
 mod bins;
@@ -13,6 +14,7 @@ mod conditions;
 mod credit;
 pub(crate) mod csv;
 mod expect;
+pub(crate) mod glance;
 pub(crate) mod html;
 pub(crate) mod json;
 mod matrix;

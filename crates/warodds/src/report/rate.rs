@@ -44,7 +44,7 @@ impl Rating {
             None if low == high => ("does as well as", ".".into()),
             None => ("does as well as", format!(" ({low} to {high}).")),
         };
-        [format!("{} {verb} {} ", self.unit, self.by), rest]
+        [format!("{} {verb} {} ", self.unit, self.about.label(&self.by)), rest]
     }
 
     pub(super) fn setting(&self) -> Option<String> {

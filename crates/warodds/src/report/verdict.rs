@@ -24,7 +24,7 @@ impl FightVerdict {
     }
 
     /// The signs that reach its word. The mildest word has none.
-    fn reasons(&self) -> Option<String> {
+    pub(super) fn reasons(&self) -> Option<String> {
         let shown = |VerdictSign { value, is_chance, .. }: &VerdictSign| match is_chance {
             true => roughly(value.mean),
             false => significant(value.mean, 2),
@@ -44,13 +44,20 @@ impl Odds {
     /// The word of its verdict, and the rest of the sentence and any that follow.
     pub(super) fn verdict_in_words(&self) -> Option<[String; 2]> {
         let verdict = self.verdict.as_ref()?;
-        let mut rest = verdict.reasons().map_or(".".into(), |reasons| format!(" ({reasons})."));
+        let reasons = verdict.reasons().map_or(".".into(), |reasons| format!(" ({reasons})."));
+        Some([
+            verdict.short_word(),
+            self.doubt_of_verdict().map_or(reasons.clone(), |doubt| format!("{reasons} {doubt}")),
+        ])
+    }
+
+    /// A sentence on the other words that its verdict may be, if there are any.
+    pub(super) fn doubt_of_verdict(&self) -> Option<String> {
+        let verdict = self.verdict.as_ref()?;
         let others = self.assumptions.iter().filter_map(|other| other.odds.verdict.as_ref());
-        if let Some(span) = verdict.span(extent(others.chain([verdict]).map(|it| it.level.mean))) {
-            rest += &format!(" On other assumptions it is {span}.");
-        } else if let Some(doubt) = verdict.doubt() {
-            rest += &format!(" With more runs it may be {doubt}.");
+        match verdict.span(extent(others.chain([verdict]).map(|it| it.level.mean))) {
+            Some(span) => Some(format!("On other assumptions it is {span}.")),
+            None => verdict.doubt().map(|doubt| format!("With more runs it may be {doubt}.")),
         }
-        Some([verdict.short_word(), rest])
     }
 }

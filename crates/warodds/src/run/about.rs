@@ -1,6 +1,9 @@
 //! Where a result came from, kept with it so that it can report itself.
 
+use std::sync::Arc;
+
 use warodds_lang::diagnostic::FileId;
+use warodds_lang::rules::Rules;
 
 use super::plan::{Plan, Request};
 use super::result::Play;
@@ -23,6 +26,7 @@ pub(crate) struct About {
     pub scenario: Option<Scenario>,
     pub plan: Plan,
     pub play: Option<Play>,
+    rules: Arc<Rules>,
 }
 
 impl About {
@@ -48,7 +52,19 @@ impl About {
             scenario: None,
             plan: Plan { monitor: None, cluster: None, ..plan.clone() },
             play: None,
+            rules: scenario.rules.clone(),
         }
+    }
+
+    /// What the rules call a stat, or `unit`.
+    pub fn label<'a>(&'a self, key: &'a str) -> &'a str {
+        self.rules.presentation.label(key)
+    }
+
+    /// The same, to start a title or a sentence.
+    pub fn heading(&self, key: &str) -> String {
+        let mut letters = self.label(key).chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 
     pub fn with(self, play: Option<Play>) -> Self {

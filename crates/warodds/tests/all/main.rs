@@ -53,6 +53,7 @@ mod own_json;
 mod own_options;
 mod parts;
 mod picks;
+mod presentation;
 mod pricing;
 mod rating;
 mod reals;

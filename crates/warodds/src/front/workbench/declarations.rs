@@ -8,6 +8,7 @@ use warodds_lang::rules::{RecordKind, Rules};
 use warodds_lang::types::{RecordId, Type};
 
 use super::edits::Toml;
+use super::presentation::{Presentation, presentation};
 use crate::scenario::values::{self, StatField};
 use crate::scenario::writing::to_toml;
 
@@ -24,7 +25,13 @@ pub(super) struct Declarations {
     records: IndexMap<String, Vec<Field>>,
     /// The stats of each of the rules' traits. The record `trait` has only their names.
     traits: IndexMap<String, Vec<Field>>,
+    /// The records that a unit is built from.
+    parts: Vec<String>,
+    presentation: Presentation,
     has_decisions: bool,
+    has_knobs: bool,
+    /// The column that a unit is rated by.
+    rating: Option<String>,
     words: Vec<Word>,
 }
 
@@ -79,7 +86,11 @@ pub(super) fn declarations(rules: &Rules) -> Declarations {
         side: fields(RecordId::SIDE).split_off(1),
         records: rules.describable_records().map(|id| (rules.record(id).name.clone(), fields(id))).collect(),
         traits: rules.traits.iter().map(|own| (own.name.clone(), fields(own.stats))).collect(),
+        parts: rules.records.iter().filter(|record| record.is_part).map(|record| record.name.clone()).collect(),
+        presentation: presentation(&rules.presentation),
         has_decisions: !rules.decisions.is_empty(),
+        has_knobs: !rules.knobs.is_empty(),
+        rating: rules.rating.as_ref().map(|rating| rating.column.clone()),
         words: words(rules),
     }
 }

@@ -3,19 +3,28 @@
 use serde::Serialize;
 
 use super::edits::Toml;
+use crate::common::text::visible;
 use crate::front::reports::{Report, odds_page};
 use crate::odds::figures::{Measure, Odds};
+use crate::odds::rare::FEW_EVENTS;
 use crate::replay::board::Falls;
 use crate::replay::examples::Stage;
 use crate::replay::falls;
 use crate::replay::story::Replay;
+use crate::report::glance::Glance;
 use crate::report::html::{self, Page, printable};
 use crate::roll::result::Rolls;
 use crate::study::advise::result::Advice;
-use crate::study::base::vary::{Settings, assignments};
+use crate::study::balance::result::Balance;
+use crate::study::base::vary::{Settings, assignments, to_text};
 use crate::study::compare::result::Comparison;
+use crate::study::credit::result::Credit;
+use crate::study::expect::result::TestRun;
 use crate::study::matrix::result::Matrix;
+use crate::study::plan::result::GamePlan;
+use crate::study::rate::result::Rating;
 use crate::study::sweep::result::Sweep;
+use crate::study::teams::result::Teams;
 use crate::study::tune::result::Tuning;
 
 /// The most sets of values that are offered.
@@ -32,14 +41,21 @@ pub struct Forms {
     parts: Parts,
     /// Whether it was stopped early.
     is_partial: bool,
+    /// What to know before trusting it. That some figures rest on few fights is said apart, beside their intervals.
+    warnings: Vec<String>,
+    has_rare_figures: bool,
     /// Of odds: the likeliest outcome in HTML, the fights that were sampled, and the measures that are a yes or a no.
     headline: String,
+    glance: Glance,
     runs: Option<u64>,
     events: Vec<String>,
     /// Of a replay.
     run: Option<u64>,
     /// Of a study, with the best first.
     suggestions: Vec<Suggestion>,
+    /// Of a balance: the library's file with its changes, or why it cannot be written.
+    library: Option<String>,
+    unwritten: Option<String>,
 }
 
 /// The parts of `html`. All users' text in them is escaped.
@@ -47,22 +63,28 @@ pub struct Forms {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 struct Parts {
     style: String,
-    /// What the first section holds. The other two are whole sections.
+    /// What the first section holds. The details are whole sections.
     answer: String,
-    warnings: String,
     details: String,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 struct Suggestion {
     /// Each path with its value, and the same as `--set` takes them.
     values: Vec<(String, Toml)>,
     settings: Vec<String>,
+    /// Of a search: whether it meets the goals, and the word of its verdict. If it filled a side, those units in words.
+    reached: bool,
+    word: Option<String>,
+    lineup: Option<String>,
+}
+
+fn suggestion(set: &Settings) -> Suggestion {
+    Suggestion { values: Vec::from_iter(set.clone()), settings: assignments(set), ..Suggestion::default() }
 }
 
 fn suggestions<'a>(all: impl Iterator<Item = &'a Settings>) -> Vec<Suggestion> {
-    let suggestion = |set: &Settings| Suggestion { values: Vec::from_iter(set.clone()), settings: assignments(set) };
     all.take(MOST_SUGGESTED).map(suggestion).collect()
 }
 
@@ -75,9 +97,17 @@ fn quick_falls(odds: &Odds) -> Option<Falls> {
 
 impl Forms {
     fn new(result: &impl Report, page: &Page, csv: Option<String>) -> Self {
-        let [answer, warnings, details] = [&page.answer, &page.warnings, &page.details].map(printable);
-        let parts = Parts { style: page.style(), answer, warnings, details };
-        Self { json: result.to_json(), html: page.whole(), csv, parts, ..Self::default() }
+        let [answer, details] = [&page.answer, &page.details].map(printable);
+        let (rare, others): (Vec<_>, Vec<_>) = page.warnings.iter().partition(|warning| warning.contains(FEW_EVENTS));
+        Self {
+            json: result.to_json(),
+            html: page.whole(),
+            csv,
+            parts: Parts { style: page.style(), answer, details },
+            warnings: others.into_iter().map(|warning| visible(warning).into()).collect(),
+            has_rare_figures: !rare.is_empty(),
+            ..Self::default()
+        }
     }
 
     /// Example fights take a while to find, so the page has them only `with_fights`.
@@ -86,6 +116,7 @@ impl Forms {
         let events = odds.measures.iter().filter(|(_, measure)| matches!(measure, Some(Measure::Chance(_))));
         Self {
             headline: printable(&html::odds::headline(odds)),
+            glance: odds.glance(),
             runs: odds.runs,
             events: events.map(|(name, _)| name.clone()).collect(),
             ..Self::new(odds, &page, Some(odds.to_csv()))
@@ -131,9 +162,15 @@ impl From<Sweep> for Forms {
 impl From<Tuning> for Forms {
     fn from(tuning: Tuning) -> Self {
         let offered = tuning.top.iter().enumerate().filter(|&(place, best)| best.reached || place == 0);
+        let offered = offered.take(MOST_SUGGESTED).map(|(_, best)| {
+            let mut turned = best.set.clone();
+            turned.retain(|path, value| !tuning.unturned.contains(&format!("{path}={}", to_text(value))));
+            let word = best.odds.verdict.as_ref().map(|verdict| verdict.word.clone());
+            Suggestion { reached: best.reached, word, lineup: best.lineup.clone(), ..suggestion(&turned) }
+        });
         Self {
             is_partial: tuning.partial,
-            suggestions: suggestions(offered.map(|(_, best)| &best.set)),
+            suggestions: offered.collect(),
             ..Self::new(&tuning, &html::tune::page(&tuning), Some(tuning.to_csv()))
         }
     }
@@ -146,5 +183,46 @@ impl From<Advice> for Forms {
             suggestions: suggestions(advice.changes.iter().map(|change| &change.set)),
             ..Self::new(&advice, &html::advise::page(&advice), None)
         }
+    }
+}
+
+impl From<Credit> for Forms {
+    fn from(credit: Credit) -> Self {
+        Self { is_partial: credit.partial, ..Self::new(&credit, &html::credit::page(&credit), Some(credit.to_csv())) }
+    }
+}
+
+impl From<Rating> for Forms {
+    fn from(rating: Rating) -> Self {
+        Self { is_partial: rating.partial, ..Self::new(&rating, &html::rate::page(&rating), Some(rating.to_csv())) }
+    }
+}
+
+impl From<Teams> for Forms {
+    fn from(teams: Teams) -> Self {
+        Self { is_partial: teams.partial, ..Self::new(&teams, &html::teams::page(&teams), Some(teams.to_csv())) }
+    }
+}
+
+impl From<Balance> for Forms {
+    fn from(balance: Balance) -> Self {
+        let written = (!balance.changes.is_empty()).then(|| balance.library());
+        Self {
+            library: written.clone().and_then(|text| Some(text.ok()?.into())),
+            unwritten: written.and_then(|text| Some(text.err()?.message().into())),
+            ..Self::new(&balance, &html::balance::page(&balance), Some(balance.to_csv()))
+        }
+    }
+}
+
+impl From<GamePlan> for Forms {
+    fn from(plan: GamePlan) -> Self {
+        Self::new(&plan, &html::plan::page(&plan), None)
+    }
+}
+
+impl From<TestRun> for Forms {
+    fn from(run: TestRun) -> Self {
+        Self::new(&run, &html::expect::page(&run), None)
     }
 }

@@ -1,5 +1,6 @@
 //! What the forms of one scenario are made from.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
@@ -35,8 +36,7 @@ pub struct Outline {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 struct Library {
-    /// Each with its plain columns.
-    units: Vec<IndexMap<String, String>>,
+    units: Vec<LibraryUnit>,
     /// These are by record, and the last two then by name.
     names: IndexMap<String, Vec<String>>,
     stats: IndexMap<String, Table>,
@@ -44,6 +44,21 @@ struct Library {
     models: IndexMap<String, Table>,
     /// For each trait that has a name, which of the rules' traits it is.
     traits: IndexMap<String, String>,
+    /// For each record, the names that go with another, as `+1` does.
+    qualifiers: IndexMap<String, Vec<String>>,
+    /// The param that says which edition a name means, and its values.
+    variants: Option<(String, Vec<String>)>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+struct LibraryUnit {
+    name: String,
+    /// Those that are plain values.
+    columns: IndexMap<String, String>,
+    /// Whether its health follows from a formula or from its parts, as that of a class does from its level.
+    is_built: bool,
 }
 
 #[derive(Serialize)]
@@ -123,14 +138,11 @@ fn library(libraries: &Libraries) -> Library {
     let mut units = Vec::new();
     let mut seen = IndexSet::new();
     for item in libraries.choices(RecordId::UNIT, true).chain(libraries.with_a_stat()) {
-        let mut columns = columns(item);
-        // Its health follows from its parts, as it might from a formula.
-        if item.whole.get("like").is_none() {
-            columns.entry("health".into()).or_insert_with(|| "=".into());
-        }
-        // A unit that follows a formula is no namesake of one that does not.
-        if seen.insert((&item.name, columns.get("health").is_some_and(|health| health.starts_with('=')))) {
-            units.push(columns);
+        let columns = columns(item);
+        let is_built = columns.get("health").map_or(item.whole.get("like").is_none(), |health| health.starts_with('='));
+        // A unit that is built is no namesake of one that is not.
+        if seen.insert((&item.name, is_built)) {
+            units.push(LibraryUnit { name: item.name.clone(), columns, is_built });
         }
     }
     let (mut names, mut stats, mut models) = (IndexMap::new(), IndexMap::new(), IndexMap::new());
@@ -147,7 +159,12 @@ fn library(libraries: &Libraries) -> Library {
             own.filter_map(|item| Some((item.name.clone(), model(libraries, item)?))).collect(),
         );
     }
-    Library { units, names, stats, models, traits: traits(libraries) }
+    let values = || BTreeSet::from_iter(libraries.variants()).into_iter().map(String::from).collect();
+    let variants = libraries.variant_param().map(|param| (param.key.to_owned(), values()));
+    let qualifiers = libraries.rules.describable_records().map(|id| {
+        (libraries.rules.record(id).name.clone(), libraries.qualifiers(id).map(|item| item.name.clone()).collect())
+    });
+    Library { units, names, stats, models, traits: traits(libraries), qualifiers: qualifiers.collect(), variants }
 }
 
 fn traits(libraries: &Libraries) -> IndexMap<String, String> {

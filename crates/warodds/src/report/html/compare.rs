@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::charts::bars;
 use super::charts::scale::Scale;
-use super::{Page, how_made, short, summarised, table_view, warned};
+use super::{Page, how_made, short, summarised, table_view};
 use crate::report::compare::{Row, letter};
 use crate::report::numbers::extent;
 use crate::study::compare::result::{Comparison, Difference, Trend};
@@ -42,7 +42,7 @@ pub fn page(comparison: &Comparison) -> Page {
         title: comparison.scenarios[0].title.clone(),
         kind: "compare",
         below_title,
-        warnings: warned(&comparison.warnings),
+        warnings: comparison.warnings.clone(),
         series: FIRST_COLOUR + comparison.scenarios.len(),
         answer,
         details,

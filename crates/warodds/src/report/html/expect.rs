@@ -6,7 +6,7 @@ use warodds_lang::order::Order;
 
 use super::charts::bars;
 use super::charts::scale::Scale;
-use super::{Page, how_made, short, warned};
+use super::{Page, how_made, short};
 use crate::report::numbers::extent;
 use crate::study::expect::result::{Expectation, TestRun, TestedFile, Verdict};
 
@@ -33,7 +33,7 @@ pub fn page(run: &TestRun) -> Page {
         title: if run.passed { "The balance holds" } else { "The test fails" }.into(),
         kind: "test",
         below_title: html! { (run.method()) },
-        warnings: warned(&run.warnings),
+        warnings: run.warnings.clone(),
         series: 3,
         answer,
         details,

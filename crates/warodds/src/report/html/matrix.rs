@@ -103,7 +103,7 @@ fn worth(matrix: &Matrix, names: &ShortNames) -> Markup {
         h2 { "What each is worth" }
         p.quiet { (matrix.key().join(" ")) }
         div.scroll tabindex="0" { table {
-            thead { tr { @for title in ["Unit"].iter().chain(matrix.worth_titles()).chain(&["dominated by"]) { th scope="col" { (title) } } } }
+            thead { tr { @for title in [&*matrix.about.heading("unit")].iter().chain(matrix.worth_titles()).chain(&["dominated by"]) { th scope="col" { (title) } } } }
             tbody { @for unit in &matrix.ranking { tr {
                 td { (names.of(&unit.name)) }
                 @for cell in unit.worth(matrix) { td { (cell) } }

@@ -40,7 +40,7 @@ pub(crate) struct Page {
     title: String,
     kind: &'static str,
     below_title: Markup,
-    pub warnings: Markup,
+    pub warnings: Vec<String>,
     /// How many colours it may use.
     series: usize,
     /// What the first section holds, and the sections after that.
@@ -68,7 +68,8 @@ fn page(
         summary { (about.sources.name(about.file)) @if source.len() > LONGEST_SOURCE { " (its start)" } }
         pre { (clipped(source, LONGEST_SOURCE)) }
     } };
-    let (title, warnings, how_made) = (about.title.clone(), warned(warnings), how_made(method, &about.command(), file));
+    let (title, warnings, how_made) =
+        (about.title.clone(), warnings.to_vec(), how_made(method, &about.command(), file));
     Page { title, kind, below_title, warnings, series, answer, details, how_made }
 }
 
@@ -106,7 +107,7 @@ impl Page {
                         h1 { (title) }
                         p.quiet { (below_title) }
                     }
-                    (warnings)
+                    (warned(warnings))
                     @if !answer.0.is_empty() { section { (answer) } }
                     (details)
                     (how_made)

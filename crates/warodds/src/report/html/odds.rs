@@ -175,7 +175,6 @@ pub(super) fn measures(odds: &Odds) -> Markup {
     } } }
 }
 
-/// The workbench makes a button of each cell that has `data-set`.
 fn assumptions(odds: &Odds) -> Markup {
     let chances = odds.headline_chances();
     html! { @if let Some(note) = odds.note_on_assumptions() { section #assumptions {
@@ -188,7 +187,7 @@ fn assumptions(odds: &Odds) -> Markup {
                     td { "If " (short(&other.label)) }
                     @if odds.verdict.is_some() { td { (other.odds.word()) } }
                     @for &chance in &chances { td { (other.cell(chance)) } }
-                    td data-set=(serde_json::json!(other.set)) { code { (short(&other.setting())) } }
+                    td { code { (short(&other.setting())) } }
                 } }
             }
         } }
@@ -208,7 +207,12 @@ fn survival(odds: &Odds, digits: Digits) -> Markup {
     let (names, tallies) = (odds.short_names(LONGEST_NAME), odds.shown_tallies());
     let [charted, listed] = [MOST_BARS, MOST_NAMES].map(|most| thinned(roster(odds), most, MOST_NAMES));
     let standings = odds.shown_standings();
-    let mut titles = ["Unit", "Side", "Survives", "Mean health"].map(String::from).to_vec();
+    let mut titles = vec![
+        odds.about.heading("unit"),
+        "Side".into(),
+        "Survives".into(),
+        format!("Mean {}", odds.about.label("health")),
+    ];
     titles.extend(standings.iter().map(|word| short(word)));
     titles.extend(tallies.iter().map(|tally| tally.replace('_', " ")));
     let rows = listed.iter().map(|&place| &odds.units[place]).filter_map(|unit| {
@@ -253,7 +257,7 @@ fn summons(odds: &Odds) -> Markup {
     html! { @if !rows.is_empty() { section #summons {
         h2 { "Summons" (odds.scope()) }
         p.quiet { "Means for one fight, for all of a name together." }
-        (open_table(["unit".into()].into_iter().chain(titles), rows.into_iter().map(|(_, cells)| cells)))
+        (open_table([odds.about.label("unit").into()].into_iter().chain(titles), rows.into_iter().map(|(_, cells)| cells)))
     } } }
 }
 
@@ -261,7 +265,7 @@ fn keyed_tallies(odds: &Odds) -> Markup {
     html! { @for table in odds.keyed_tables() { section.rows {
         @let [tally, titles @ ..] = table.titles;
         h2 { "Tally: " (short(&tally)) (odds.scope()) }
-        (open_table(["unit".into()].into_iter().chain(titles), table.rows.into_iter().map(|(_, cells)| cells)))
+        (open_table([odds.about.label("unit").into()].into_iter().chain(titles), table.rows.into_iter().map(|(_, cells)| cells)))
         @if table.more > 0 { (summarised(&format!("{} smaller rows are only in the JSON.", table.more))) }
     } } }
 }
@@ -283,8 +287,8 @@ fn health(odds: &Odds, digits: Digits) -> Markup {
     let shown = places.iter().map(|&place| &odds.units[place]).filter_map(|unit| Some((unit, unit.health.as_ref()?)));
     let (zeros, others): (Vec<_>, Vec<_>) = shown.partition(|(_, health)| health.mean == 0.0);
     html! { section #health {
-        h2 { "Health at the end" (odds.scope()) }
-        div.cards { @for (unit, health) in &others { (spread(&format!("{} health", label(unit)), None, health, &side_class(odds, unit), digits, 100)) } }
+        h2 { (odds.about.heading("health")) " at the end" (odds.scope()) }
+        div.cards { @for (unit, health) in &others { (spread(&format!("{} {}", label(unit), odds.about.label("health")), None, health, &side_class(odds, unit), digits, 100)) } }
         @if let Some(note) = zero_note(zeros.iter().map(|(unit, _)| label(unit)), !digits.exact) { p.quiet { (note) } }
         (usually(others.iter().map(|(_, health)| *health)))
         @if let Some(summary) = thinning::summary(roster(odds), &places) { (summarised(&summary)) }

@@ -14,7 +14,7 @@ pub fn page(rating: &Rating) -> Page {
         p.verdict { (before) b #headline { (rating.value()) } (after) }
         @if let Some(setting) = rating.setting() { p.quiet { (setting) } }
         div.scroll.tall #nearest tabindex="0" { table {
-            thead { tr { @for title in ["Nearest", &rating.by].into_iter().chain(Performance::TITLES) { th scope="col" { (short(title)) } } } }
+            thead { tr { @for title in ["Nearest", rating.about.label(&rating.by)].into_iter().chain(Performance::TITLES) { th scope="col" { (short(title)) } } } }
             tbody { @for (is_own, row) in rating.neighbours() { tr {
                 @for cell in row { td { @if is_own { b { (short(&cell)) } } @else { (short(&cell)) } } }
             } } }
@@ -28,7 +28,7 @@ pub fn page(rating: &Rating) -> Page {
             h2 { "Among the known units" }
             p.quiet { "Each dot is a known unit, and the ring is this one. Prowess is 0 in an even fight, and goes by both the score and the health that is left." }
             figure { (scatter(rating)) }
-            (table_view(&["Unit", &rating.by, "Prowess"], known))
+            (table_view(&[&rating.about.heading("unit"), rating.about.label(&rating.by), "Prowess"], known))
         }
         @if !trials.is_empty() { section {
             h2 { "In each fight that was tried" }
@@ -59,5 +59,5 @@ fn scatter(rating: &Rating) -> Markup {
         }
         circle.answer cx=(x.x(rating.rating.mean)) cy=(y.y(rating.showing.prowess)) r="7" { title { (rating.unit) ": " (rating.value()) } }
     };
-    plot(260, (&x, &rating.by), (&y, "Prowess"), marks)
+    plot(260, (&x, rating.about.label(&rating.by)), (&y, "Prowess"), marks)
 }

@@ -100,7 +100,7 @@ pub(super) fn player(replay: &Replay, sharing: usize) -> Markup {
                 ul.key { @for (side, units) in replay.units.chunk_by(|a, b| a.side == b.side).enumerate() {
                     li { span class={ "swatch " (series(side)) } {} (side_names.of(&units[0].side)) }
                 } }
-                p.quiet { "Health, now and over time: ✕\u{a0}falls, ▲\u{a0}enters or is back, ◆\u{a0}skill or other moment" }
+                p.quiet { (replay.about.heading("health")) ", now and over time: ✕\u{a0}falls, ▲\u{a0}enters or is back, ◆\u{a0}skill or other moment" }
                 @for &place in &player.units { (player.row(place, &series(side_numbers[place]))) }
                 div.fighter { (bars::axis(&player.time, "Round")) }
             }

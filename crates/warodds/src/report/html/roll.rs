@@ -7,7 +7,7 @@ use super::charts::histogram::{Subject, histogram};
 use super::charts::plot::{plot, polygon_points, stretched};
 use super::charts::scale::Scale;
 use super::colours::series;
-use super::{Page, how_made, named, short, summarised, warned};
+use super::{Page, how_made, named, short, summarised};
 use crate::common::command;
 use crate::common::text::counted;
 use crate::odds::figures::{Distribution, Mean};
@@ -64,7 +64,7 @@ pub fn page(rolls: &Rolls) -> Page {
         title: shortened(&all.join(", "), 80),
         kind: "roll",
         below_title: html! { "exact" },
-        warnings: warned(&rolls.warnings),
+        warnings: rolls.warnings.clone(),
         series: totals.len(),
         answer: html! {},
         details,

@@ -91,7 +91,7 @@ fn shortlist(tuning: &Tuning) -> Markup {
                 td { @match tuning.remark(best) { "" => "reached", remark => (remark) } }
             } } }
         } }
-        @if tuning.best.lineup.is_some() { @for best in &tuning.top[1..] { pre { (best.flags()) } } }
+        @if tuning.best.lineup.is_some() { @for best in &tuning.top[1..] { pre.flags { (best.flags()) } } }
     } }
 }
 

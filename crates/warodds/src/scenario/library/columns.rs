@@ -79,14 +79,27 @@ pub(super) fn find(
     mappings: &[Mapping],
     prices: &[&str],
 ) -> Result<Vec<Column>> {
+    let mut columns = matched((rules, of), &sheet.titles, mappings, prices)?;
+    Matcher { rules, row: &Type::Record(of), prices }.refuse_slips(sheet, &columns)?;
+    columns.retain(|column| column.number < sheet.titles.len());
+    Ok(columns)
+}
+
+/// As [`find`], by the titles alone. A stat that is mapped to no column has one past the last.
+pub(super) fn matched(
+    (rules, of): (&Rules, RecordId),
+    titles: &[String],
+    mappings: &[Mapping],
+    prices: &[&str],
+) -> Result<Vec<Column>> {
     let matcher = Matcher { rules, row: &Type::Record(of), prices };
-    let mut columns = collect_all(mappings.iter().map(|mapping| matcher.mapped(mapping, &sheet.titles)))?;
+    let mut columns = collect_all(mappings.iter().map(|mapping| matcher.mapped(mapping, titles)))?;
     for (place, column) in columns.iter().enumerate() {
         if columns[..place].iter().any(|earlier| earlier.steps == column.steps) {
             return Err(mappings[place].span.error(format!("`{}` is given a column twice", mappings[place].stat)));
         }
     }
-    for (number, title) in sheet.titles.iter().enumerate() {
+    for (number, title) in titles.iter().enumerate() {
         if let Some((steps, claim)) = matcher.stat_titled(title) {
             columns.push(Column { number, steps, claim });
         }
@@ -103,8 +116,6 @@ pub(super) fn find(
         let (claim, claimants) = best[&column.steps];
         column.claim == claim && (claimants == 1 || claim == Claim::Spelled)
     });
-    matcher.refuse_slips(sheet, &columns)?;
-    columns.retain(|column| column.number < sheet.titles.len());
     Ok(columns)
 }
 

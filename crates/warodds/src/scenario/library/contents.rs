@@ -29,6 +29,11 @@ pub(crate) fn is_not_toml(name: &str) -> bool {
     is_workbook(name) || SHEETS.iter().chain(&OF_IMPORTERS).any(|known| *known == ending(name))
 }
 
+/// Whether a file with this name is read as one sheet of text.
+pub(super) fn is_sheet(name: &str) -> bool {
+    SHEETS.iter().chain(&["txt"]).any(|known| *known == ending(name))
+}
+
 /// A workbook or a file of JSON may have several sheets. There is at least one.
 pub(super) fn read(loader: &mut Loader, file: Span, reading: &Reading) -> Result<Vec<Contents>> {
     let name = loader.sources.name(file.file).to_owned();

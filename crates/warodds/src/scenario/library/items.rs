@@ -198,6 +198,12 @@ impl Libraries {
         named.chain(with_built_in.then_some(built_in).into_iter().flatten())
     }
 
+    /// The parts that change another whose name they go with. Mere words, such as `Oath of`, are left out.
+    pub fn qualifiers(&self, of: RecordId) -> impl Iterator<Item = &LibraryItem> {
+        let all = self.items.iter().filter(move |item| item.of == of).chain(self.built_in(of));
+        all.filter(|item| item.whole.get(QUALIFIES).is_some() && item.whole.pairs().is_ok_and(|pairs| pairs.len() > 2))
+    }
+
     /// The built-in units that a name means only beside some stat.
     pub fn with_a_stat(&self) -> impl Iterator<Item = &LibraryItem> {
         self.built_in(RecordId::UNIT).filter(|item| item.whole.get(ONLY_WITH).is_some())

@@ -7,7 +7,7 @@
 //! For a sheet, `columns` finds the stat under each title, and `rows` goes through the cells, some of which hold `phrases`
 //! such as `rapid fire 1`. Either kind of file gives what is `written` of each item, and `items` finds those by name,
 //! looking last in the files that are `built_in`. `additions` and `notes` keep a library loading under rules that extend
-//! its game. A part has `blocks` of what it gives, and a game may have `variants`.
+//! its game. A part has `blocks` of what it gives, and a game may have `variants`. A form that maps a sheet gets its `titles`.
 
 mod additions;
 pub(super) mod blocks;
@@ -23,6 +23,7 @@ mod phrases;
 mod rows;
 mod sheet;
 mod tables;
+mod titles;
 mod translation;
 mod variants;
 mod written;
@@ -34,6 +35,7 @@ pub(crate) use file::LibraryFile;
 use items::PRICE;
 pub(crate) use items::{Libraries, LibraryItem, MOST_MODELS, Template};
 pub(crate) use tables::{record_called, split_records};
+pub(crate) use titles::titles;
 
 use super::document::Node;
 use crate::common::error::Result;

@@ -12,6 +12,7 @@ use crate::scenario::document::{Node, Value};
 
 /// The header is looked for in this many filled rows at the top.
 const LATEST_HEADER: usize = 50;
+const DELIMITERS: &[u8] = b",;\t|";
 
 /// A sheet, before the rules say which of its columns they know.
 pub(super) struct Sheet {
@@ -108,10 +109,17 @@ fn header<'a>(text: &'a str, delimiter: u8, file: Span, name: &[String]) -> Opti
         .reduce(|upper, lower| if lower.1.filled().count() > upper.1.filled().count() { lower } else { upper })
 }
 
+/// The cells of the first of the widest rows near the top. That is the likeliest header, where no title is known to be in it.
+pub(super) fn widest_row(text: &str, file: Span) -> Vec<String> {
+    let rows = DELIMITERS.iter().flat_map(|&delimiter| records(text, delimiter, file).take(LATEST_HEADER));
+    let widest = rows.min_by_key(|row| Reverse(row.filled().count()));
+    widest.map_or(Vec::new(), |row| row.cells.iter().map(String::from).collect())
+}
+
 impl Sheet {
     /// `name` is the title of the column of names.
     pub fn of_text(text: &str, file: Span, name: &str) -> Result<Self> {
-        Self::read(text, file, name, b",;\t|")
+        Self::read(text, file, name, DELIMITERS)
     }
 
     /// A workbook's cells cannot slip out of their columns, so one with no title above it is only a note.

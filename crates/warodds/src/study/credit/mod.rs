@@ -111,6 +111,17 @@ pub(crate) fn credit(scenario: &Scenario, name: &str, plan: &Plan) -> Result<Cre
     })
 }
 
+/// The mean damage and healing of each of a side's units, which take no fights without them to find.
+pub(crate) fn shares(scenario: &Scenario, name: &str, plan: &Plan) -> Result<Vec<(String, f64, f64)>> {
+    let (side, _) = Target::side_alone(scenario, name)?;
+    let names = question::names(&plan.fight(scenario)?.matchup, side);
+    let books = follow(scenario, side, &Study::new(plan))?;
+    let reader = Reader { books: &books, tallies: scenario.tallies().collect() };
+    let units =
+        names.iter().enumerate().map(|(place, (name, _))| reader.unit(Doer::Named(place), name, Parts::default()));
+    Ok(units.map(|unit| (unit.name, unit.work.damage.mean, unit.work.healing.mean)).collect())
+}
+
 fn chance(effect: &Effect) -> Probability {
     let Mean { mean, low, high } = effect.figure;
     effect.runs.map_or(Probability { p: mean, low, high }, |runs| Probability::sampled(mean, runs))
