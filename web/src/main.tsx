@@ -6,12 +6,16 @@
 import { render } from "preact";
 
 import { App } from "./shell/App";
+import { keepFocus } from "./shell/focus";
 import { listen } from "./shell/gestures";
-import { start } from "./shell/start";
+import { launch } from "./shell/launch";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/forms.css";
+import "./styles/results.css";
+import "./styles/touch.css";
 
 listen();
-void start();
+keepFocus();
+void launch();
 render(<App />, document.getElementById("app") ?? document.body);

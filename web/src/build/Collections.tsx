@@ -4,7 +4,8 @@ import type { JSX } from "preact";
 import type { Table, Toml } from "../engine/protocol";
 import { amendedCopies, isAmendment, within, withMember, withMore, type Update } from "../fight/amendment";
 import { outline, statsOf } from "../fight/current";
-import { folded, get, gist, isTable, items, textOf, withKey } from "../fight/toml";
+import { gist } from "../fight/phrases";
+import { folded, get, isTable, items, textOf, withKey } from "../fight/toml";
 import { Check, Menu, Remove } from "../parts/inputs";
 import { NumberInput } from "../parts/NumberInput";
 import { entryOf, isAmending, type ValueProps } from "./value";
@@ -32,7 +33,7 @@ export function Bag(props: ValueProps): JSX.Element {
       {Object.entries(copies).map(([name, count]) => (
         <div class="item" key={name}>
           <span class="grow">
-            {name} <small>{shape.kind === "record" && gist(statsOf(shape.name, name))}</small>
+            {name} <small>{shape.kind === "record" && gist(shape.name, statsOf(shape.name, name))}</small>
           </span>
           <NumberInput
             label={`Copies of ${name}`}

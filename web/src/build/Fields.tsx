@@ -5,13 +5,16 @@ import { useState } from "preact/hooks";
 import type { Fault, Field, Shape, Table, Toml } from "../engine/protocol";
 import { adding, amendedItems, ownItems, within, type Update } from "../fight/amendment";
 import { fieldsOf, outline, statsOf } from "../fight/current";
-import { folded, get, gist, isTable, items, nameOf, spoken, textOf, withKey } from "../fight/toml";
+import { gist, present } from "../fight/phrases";
+import { folded, get, isTable, items, nameOf, textOf, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
 import { Check, LinkButton, Menu, NameInput, Remove, Select, TextInput, WholeInput } from "../parts/inputs";
 import { NumberInput } from "../parts/NumberInput";
+import { caption, inQuotes, label as labelOf } from "../parts/wording";
 import { Bag, Members } from "./Collections";
 import { placeOf } from "./map/drawing";
+import { NameMenu } from "./NameMenu";
 import { firstRecord, firstValue } from "./starting";
 import { entryOf, isAmending, type ValueProps } from "./value";
 
@@ -26,6 +29,11 @@ interface FieldsProps {
   merges?: boolean;
   /** The keys to show even if it does not give them. */
   common: (field: Field) => boolean;
+  /** Each title with its keys. The first group is shown with the common keys, and the others fold away. */
+  groups?: [string, string[]][];
+  /** The keys that have a form of their own elsewhere. */
+  omitted?: string[];
+  offers?: (key: string) => ValueProps["offers"];
   faultOf?: (key: string) => Fault | undefined;
   onChange: (key: string, update: Update) => void;
   /** It gets `null` for the name that is inherited. */
@@ -46,11 +54,16 @@ export const plainField = (key: string, type: Shape, doc: string): Field => ({
 
 /** Those that are common or given come first, and the rest fold away. */
 export function Fields(props: FieldsProps): JSX.Element {
-  const { fields, own, inherited, amends = false, merges, common, faultOf, onChange, onRename } = props;
+  const { own, inherited, amends = false, merges, common, omitted = [], faultOf, onChange, onRename } = props;
+  const fields = props.fields.filter(({ key }) => !omitted.includes(key));
+  const inOrder = (keys: string[]) => keys.flatMap((key) => fields.find((field) => field.key === key) ?? []);
+  const [[, firstKeys] = ["", []], ...groups] = props.groups ?? [];
+  const isGrouped = ({ key }: Field) => props.groups?.some(([, keys]) => keys.includes(key)) ?? false;
   const [search, setSearch] = useState("");
   // A field must not jump out of the fold while it is being typed in.
   const [touched] = useState(new Set<string>());
-  const isFirst = (field: Field) => common(field) || (get(own, field.key) !== undefined && !touched.has(field.key));
+  const isFirst = (field: Field) =>
+    !isGrouped(field) && (common(field) || (get(own, field.key) !== undefined && !touched.has(field.key)));
   const row = (field: Field) => {
     const change = (update: Update) => {
       if (!isFirst(field)) touched.add(field.key);
@@ -64,6 +77,7 @@ export function Fields(props: FieldsProps): JSX.Element {
         inherited={get(inherited, field.key) ?? field.default}
         amends={amends}
         merges={merges}
+        offers={props.offers?.(field.key)}
         fault={faultOf?.(field.key)}
         onChange={change}
         onRename={field.key === "name" ? onRename : undefined}
@@ -72,15 +86,33 @@ export function Fields(props: FieldsProps): JSX.Element {
   };
   // A key that the rules do not have must be in view, so that it can be taken out.
   const strays = Object.keys(isTable(own) ? own : {})
-    .filter((key) => !NO_FIELDS.includes(folded(key)) && !fields.some((field) => folded(field.key) === folded(key)))
+    .filter(
+      (key) => !NO_FIELDS.includes(folded(key)) && !props.fields.some((field) => folded(field.key) === folded(key)),
+    )
     .map((key) => plainField(key, { kind: "text" }, ""));
-  const rest = fields.filter((field) => !isFirst(field));
-  const isFound = (field: Field) => folded(`${field.key} ${field.doc}`).includes(folded(search));
+  const rest = fields.filter((field) => !isFirst(field) && !firstKeys.includes(field.key));
+  const isFound = (field: Field) =>
+    search === ""
+      ? !isGrouped(field)
+      : folded(`${field.key} ${labelOf(field.key)} ${field.doc}`).includes(folded(search));
+  const [names, given] = [true, false].map((isName) =>
+    fields.filter((it) => isFirst(it) && (it.key === "name") === isName),
+  );
+  const title = ([name, keys]: [string, string[]]) => (
+    <>
+      {name} {keys.some((key) => get(own, key) !== undefined) && <small>changed</small>}
+    </>
+  );
   return (
     <>
-      <div class="fields">{[...fields.filter(isFirst), ...strays].map(row)}</div>
+      <div class="fields">{[...(names ?? []), ...inOrder(firstKeys), ...(given ?? []), ...strays].map(row)}</div>
+      {groups.map(([name, keys]) => (
+        <Fold key={name} title={title([name, keys])} isOpen={keys.some((key) => faultOf?.(key))}>
+          {() => <div class="fields">{inOrder(keys).map(row)}</div>}
+        </Fold>
+      ))}
       {rest.length > 0 && (
-        <Fold title={`${rest.length} more`}>
+        <Fold title={groups.length > 0 ? "Everything else" : `${rest.length} more`}>
           {() => (
             <>
               {rest.length > 12 && (
@@ -101,14 +133,15 @@ export function Fields(props: FieldsProps): JSX.Element {
   );
 }
 
-const present = (shape: Shape): Shape => (shape.kind === "optional" ? shape.item : shape);
+const isPart = (shape: Shape): boolean =>
+  shape.kind === "record" && Boolean(outline.value?.rules.parts.includes(shape.name));
 const isWide = (shape: Shape): boolean => ["list", "bag", "table", "record"].includes(present(shape).kind);
 
 function Row(
   props: Omit<ValueProps, "shape" | "label"> & Pick<FieldsProps, "onRename"> & { fault?: Fault },
 ): JSX.Element {
   const { field, own, inherited, onChange, onRename } = props;
-  const label = spoken(field.key);
+  const label = caption(field.key);
   const canReset = own !== undefined && !field.isRequired;
   return (
     <div class={isWide(field.type) ? "field wide" : "field"} role="group" aria-label={label}>
@@ -126,7 +159,7 @@ function Row(
         <Value {...props} shape={field.type} label={label} />
       )}
       <FaultNote fault={props.fault} />
-      {field.doc && <small>{field.doc.replaceAll("`", "")}</small>}
+      {field.doc && <small>{inQuotes(field.doc)}</small>}
     </div>
   );
 }
@@ -150,6 +183,8 @@ function Value(props: ValueProps): JSX.Element {
           least={field.least}
           most={field.most}
           step={shape.kind === "number" && (field.most ?? 2) <= 1 ? 0.05 : 1}
+          isFractional={shape.kind === "number"}
+          takesFormulas
           onChange={fromText}
         />
       );
@@ -204,10 +239,12 @@ function List(props: ValueProps): JSX.Element {
   const beneath = inherited === "none" ? [] : items(inherited);
   const names = (shape.kind === "record" && outline.value?.library.names[shape.name]) || [];
   const whole = (value?: Toml): Toml[] => (value === undefined ? beneath : value === "none" ? [] : items(value));
+  // A list of parts is written whole, as a sheet has it. What it lacks is then filled in.
   const amends = isAmending(
-    props,
+    isPart(shape) ? { ...props, amends: false } : props,
     fields?.map(({ key }) => key),
   );
+  const offered = names.filter((name) => props.offers?.(name, true) ?? true);
   const isPlain = shape.kind !== "record" || !(shape.name in (outline.value?.rules.records ?? {}));
   const shown = amends ? amendedItems(own, beneath, isPlain) : ownItems(whole(own), whole);
   const add = (item: Toml) => onChange(amends ? adding(item) : (now) => [...whole(now), item]);
@@ -223,19 +260,21 @@ function List(props: ValueProps): JSX.Element {
             inherited={item.inherited}
             amends={item.inherited !== undefined}
             merges={item.inherited !== undefined}
+            offers={props.offers}
             onChange={(update) => onChange(item.change(update))}
           />
           <Remove label={`${label} ${place + 1}`} onClick={() => onChange(item.remove)} />
         </div>
       ))}
       <div class="bar">
-        {names.length > 0 && <Menu label={`Add to ${label}`} prompt="Add…" options={names} onChoose={add} />}
+        {offered.length > 0 && <Menu label={`Add to ${label}`} prompt="Add…" options={offered} onChoose={add} />}
         {names.length === 0 ? (
           <LinkButton label={`Add to ${label}`} onClick={() => add(firstValue(shape, field))}>
             + Add
           </LinkButton>
         ) : (
-          fields && (
+          fields &&
+          !isPart(shape) && (
             <LinkButton label={`Add your own to ${label}`} onClick={() => add(firstRecord(fields))}>
               + Add your own
             </LinkButton>
@@ -257,7 +296,7 @@ function Entries(props: ValueProps & { keys: string[] }): JSX.Element {
       {keys.map((key) => (
         <div class="field" key={key}>
           <span class="caption" aria-hidden="true">
-            {spoken(key)}
+            {caption(key)}
           </span>
           <Value
             shape={shape}
@@ -298,17 +337,29 @@ function RecordValue(props: ValueProps & { name: string }): JSX.Element {
   const value = amends ? inherited : (own ?? inherited);
   if (!fields || !(isTable(value) || (amends && (isOpened || own !== undefined)))) {
     const [text, Input] = [textOf(value), isThere(inherited) ? NameInput : TextInput];
+    const offered = (names ?? []).filter((it) => props.offers?.(it, false) ?? true);
     const writeOut = () => onChange(() => (isThere(value) ? { like: text } : firstRecord(fields ?? [])));
     return (
       <span class="item grow">
-        <Input
-          class=""
-          label={label}
-          value={text}
-          suggestions={names}
-          onChange={(next) => onChange(() => next || null)}
-        />
-        {fields && (
+        {fields && names?.[0] ? (
+          <NameMenu
+            record={name}
+            label={label}
+            value={text}
+            names={[...(props.shape.kind === "optional" ? ["none"] : []), ...offered]}
+            hasQualifiers={!props.offers}
+            onChange={(next) => onChange(() => next)}
+          />
+        ) : (
+          <Input
+            class=""
+            label={label}
+            value={text}
+            suggestions={names}
+            onChange={(next) => onChange(() => next || null)}
+          />
+        )}
+        {fields && (isThere(value) || !isPart(present(props.shape))) && (
           <LinkButton
             label={`${isThere(value) ? "Change" : "Write out"} ${label}`}
             onClick={amends ? () => setOpened(true) : writeOut}
@@ -334,17 +385,18 @@ function RecordValue(props: ValueProps & { name: string }): JSX.Element {
     onChange(() => (Object.keys(kept).length > 0 ? { like: other, ...kept } : other));
   };
   const stats = { ...beneath, ...(isTable(changes) && changes) };
+  const isBare = Object.keys(isTable(changes) ? changes : {}).every((key) => NO_FIELDS.includes(key));
   const title = (
     <>
-      {nameOf(stats) || model || name}{" "}
+      {nameOf(stats) || model || caption(name)}{" "}
       <small>
         {model !== "" && nameOf(stats) !== model && `like ${model}, `}
-        {gist(stats)}
+        {gist(name, stats)}
       </small>
     </>
   );
   return (
-    <Fold title={title} isOpen={isOpened || (!amends && gist(changes) === "")}>
+    <Fold title={title} isOpen={isOpened || (!amends && isBare)}>
       {() => (
         <Fields
           fields={fields}

@@ -5,7 +5,6 @@ import {
   catalogue,
   edit,
   faultAt,
-  layout,
   outline,
   parsed,
   rename,
@@ -17,7 +16,8 @@ import {
 import { get, isTable, textOf, unused } from "../fight/toml";
 import { FaultNote, Faults } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { Captioned, LinkButton, NameInput, Remove, Select, TextInput } from "../parts/inputs";
+import { LinkButton, NameInput, Remove, Select, TextInput } from "../parts/inputs";
+import { caption, inQuotes, label } from "../parts/wording";
 import { files } from "../work/current";
 import { Fields } from "./Fields";
 import { MapCard } from "./map/MapCard";
@@ -49,6 +49,8 @@ export function Fight(): JSX.Element {
   const isNamed = (record: string) =>
     Boolean(outline.value?.library.names[record]?.length) ||
     rules.unit.some(({ type }) => type.kind === "bag" && type.item.kind === "record" && type.item.name === record);
+  const named = Object.keys(rules.records).filter(isNamed);
+  const hasFault = (record: string) => faultAt([listOf(record)]) !== undefined;
   const addSide = () =>
     void edit([
       {
@@ -64,7 +66,7 @@ export function Fight(): JSX.Element {
     ]);
   return (
     <>
-      {layout.value && <Edition {...layout.value.edition} />}
+      <Edition />
       {board && (
         <div class="card">
           <Fold title="Map" isOpen={board.drawing !== "" || board.named.length === 0}>
@@ -94,7 +96,7 @@ export function Fight(): JSX.Element {
                 ])}
                 onChange={(value) => void edit([{ path: ["rules"], value }])}
               />
-              <p class="note">{rules.doc}</p>
+              <p class="note">{inQuotes(rules.doc)}</p>
               <Fields
                 fields={rules.params}
                 own={get(document, "params")}
@@ -106,15 +108,22 @@ export function Fight(): JSX.Element {
           )}
         </Fold>
       </div>
-      {Object.keys(rules.records).map(
-        (record) =>
-          isNamed(record) && (
-            <div class="card" key={record}>
-              <Fold title={`Each ${record}, by name`} isOpen={faultAt([listOf(record)]) !== undefined}>
-                {() => <Records record={record} />}
-              </Fold>
-            </div>
-          ),
+      {named.length > 0 && (
+        <div class="card">
+          <Fold title="Your own changes to the game’s lists" isOpen={named.some(hasFault)}>
+            {() =>
+              named.map((record) => (
+                <Fold
+                  key={record}
+                  title={`Each ${label(record).toLowerCase()}, by name`}
+                  isOpen={named.length === 1 || hasFault(record)}
+                >
+                  {() => <Records record={record} />}
+                </Fold>
+              ))
+            }
+          </Fold>
+        </div>
       )}
       <div class="card">
         <Fold title="What to measure" isOpen={faultAt(["measures"]) !== undefined}>
@@ -126,19 +135,22 @@ export function Fight(): JSX.Element {
 }
 
 /** It says which edition the names of units mean, so it comes before them. */
-function Edition({ param, title, options }: { param: string; title: string; options: string[] }): JSX.Element | null {
-  if (!outline.value?.rules.params.some(({ key }) => key === param)) return null;
-  const chosen = textOf(get(get(parsed.value?.document, "params"), param)) || (options[0] ?? "");
+function Edition(): JSX.Element | null {
+  const [param, options = []] = outline.value?.library.variants ?? [];
+  const field = outline.value?.rules.params.find(({ key }) => key === param);
+  if (param === undefined || !field) return null;
+  const chosen = textOf(get(get(parsed.value?.document, "params"), param) ?? field.default);
   return (
-    <div class="bar">
-      <Captioned caption={title}>
+    <div class="bar tools">
+      <span class="stepper">
+        <span aria-hidden="true">{caption(param)}</span>
         <Select
-          label={title}
+          label={caption(param)}
           value={chosen}
           options={options}
-          onChange={(value) => update(["params", param], () => Number(value))}
+          onChange={(value) => update(["params", param], () => (field.type.kind === "int" ? Number(value) : value))}
         />
-      </Captioned>
+      </span>
     </div>
   );
 }

@@ -1,150 +1,178 @@
-/** Finds a unit to add: in the libraries, from a stat block, or made anew. */
+/** Finds a unit to add: a class, one of the libraries' or the user's own, from a file or a stat block, or made anew. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Table } from "../engine/protocol";
-import { layout, outline, sides } from "../fight/current";
-import { folded, get, spoken } from "../fight/toml";
+import type { LibraryUnit, Table, UnitForm } from "../engine/protocol";
+import { outline, sides } from "../fight/current";
+import { levelledForm, plainForm, unitField, valuesIn } from "../fight/forms";
+import { recordIn } from "../fight/phrases";
+import { savedHere } from "../fight/saving";
+import { get } from "../fight/toml";
+import { openFiles } from "../files/opening";
+import { Choices, moveThroughChoices, type Choice } from "../parts/Choices";
 import { Dialog } from "../parts/Dialog";
 import { Fold } from "../parts/Fold";
-import { Captioned, Select, TextInput } from "../parts/inputs";
+import { Captioned, FileButton, Select, TextInput } from "../parts/inputs";
 import { NumberInput } from "../parts/NumberInput";
+import { search } from "../parts/search";
+import { caption, label, listed, withArticle } from "../parts/wording";
+import type { Shelved } from "../work/shelf";
+import { Paste } from "./Paste";
 import { newUnit } from "./starting";
-import { StatBlock } from "./StatBlock";
 
 const MOST_SHOWN = 60;
-const COLUMNS_WITHOUT_A_LAYOUT = 3;
-
-type Row = Record<string, string>;
-type Add = (units: Table[]) => void;
-
-/** A rating may be a fraction such as 1/4. */
-const size = (rating: string): number =>
-  rating
-    .split("/")
-    .map(Number)
-    .reduce((top, bottom) => top / bottom);
-const followsLevel = (row: Row): boolean => row.health?.startsWith("=") ?? false;
-
-export function valuesIn(column: string): string[] {
-  const values = new Set(outline.value?.library.units.flatMap((row) => row[column] ?? []));
-  return [...values].sort((a, b) => size(a) - size(b) || a.localeCompare(b));
-}
 
 interface Props {
   title: string;
+  /** That of the units which the side has. Others can be searched for. */
+  form: UnitForm;
   /** Whether it stays open after a class, since a party has several. */
   takesSeveral: boolean;
-  onAdd: Add;
+  onAdd: (units: Table[]) => void;
+  onBring: (saved: Shelved) => void;
   onClose: () => void;
 }
 
-export function Picker({ title, takesSeveral, onAdd, onClose }: Props): JSX.Element {
-  const add: Add = (units) => {
-    onAdd(units);
+/** The libraries' units that a level can be given to. */
+function classes(): LibraryUnit[] {
+  const { level, levels } = levelledForm.value ?? {};
+  const built = level ? (outline.value?.library.units.filter(({ isBuilt }) => isBuilt) ?? []) : [];
+  const named = outline.value?.library.names[recordIn(unitField(levels ?? "")?.type) ?? ""];
+  return named ? built.filter(({ name }) => named.includes(name)) : built;
+}
+
+/** A column of words needs no label. */
+function detailOf({ columns }: LibraryUnit): string {
+  const { filters, figures } = plainForm.value;
+  const said = (key: string, text: string) => (/\d/.test(text) ? `${label(key)} ${text}` : text);
+  return [...new Set([...filters, ...figures])]
+    .flatMap((key) => (columns[key] ? said(key, columns[key]) : []))
+    .join(" · ");
+}
+
+export function Picker({ title, form, takesSeveral, onAdd, onBring, onClose }: Props): JSX.Element {
+  const [stat, isOfClasses] = [levelledForm.value?.level ?? "", form.level !== null];
+  const usual = sides.value
+    .flatMap(({ units }) => units.map((unit) => get(unit, stat)))
+    .find((it) => typeof it === "number");
+  const [[text, setText], [wanted, setWanted]] = [useState(""), useState<Record<string, string>>({})];
+  const [[level, setLevel], [added, setAdded]] = [useState(String(usual ?? 1)), useState<string[]>([])];
+  const closing = (act: () => void) => () => {
+    act();
     onClose();
   };
-  const rows = (outline.value?.library.units ?? []).toSorted((a, b) => (a.name ?? "").localeCompare(b.name ?? ""));
-  return (
-    <Dialog title={title} onClose={onClose}>
-      {rows.length > 0 && <Library rows={rows.filter((row) => !layout.value || !followsLevel(row))} add={add} />}
-      {layout.value && (
-        <Levelled {...layout.value.levels} rows={rows.filter(followsLevel)} add={takesSeveral ? onAdd : add} />
-      )}
-      {layout.value?.takesStatBlocks && <Fold title="Paste a stat block">{() => <StatBlock add={add} />}</Fold>}
-      <p>
-        <button type="button" onClick={() => add([newUnit()])}>
-          Make a unit of your own
-        </button>
-      </p>
-    </Dialog>
-  );
-}
-
-function Levelled({ stat, title, rows, add }: { stat: string; title: string; rows: Row[]; add: Add }): JSX.Element {
-  const usual = sides.value
-    .flatMap((side) => side.units)
-    .map((unit) => get(unit, stat))
-    .find((level) => typeof level === "number");
-  const [level, setLevel] = useState(String(usual ?? 1));
-  const [added, setAdded] = useState<string[]>([]);
-  const choose = (like: string) => {
-    setAdded([...added, `${like} ${Number(level) || 1}`]);
-    add([{ like, [stat]: Number(level) || 1 }]);
+  const addClass = (like: string) => {
+    onAdd([{ like, [stat]: Number(level) }]);
+    if (!takesSeveral || !isOfClasses) return onClose();
+    setAdded([...added, `${like} ${level}`]);
+    setText("");
   };
-  const most = outline.value?.rules.unit.find((field) => field.key === stat)?.most;
-  return (
-    <>
-      <div class="bar">
-        <h3>{title}</h3>
-        <span class="stepper">
-          <span aria-hidden="true">{spoken(stat)}</span>
-          <NumberInput label={spoken(stat)} value={level} least={1} most={most} onChange={setLevel} />
-        </span>
-      </div>
-      <div class="chips">
-        {rows.map(({ name = "" }) => (
-          <button key={name} type="button" onClick={() => choose(name)}>
-            {name}
-          </button>
-        ))}
-      </div>
-      <p class="note" role="status">
-        {added.length > 0 && `Added: ${added.join(", ")}.`}
-      </p>
-    </>
+  const own = savedHere("unit").map((it) => ({
+    name: it.name,
+    detail: "your own",
+    choose: closing(() => onBring(it)),
+  }));
+  const ofClasses = classes().map(({ name }) => ({
+    name,
+    detail: `${label(stat)} ${level}`,
+    choose: () => addClass(name),
+  }));
+  const isFiltered = Object.values(wanted).some(Boolean);
+  const passes = ({ columns }: LibraryUnit) =>
+    Object.entries(wanted).every(([key, value]) => !value || columns[key] === value);
+  const others = (outline.value?.library.units ?? [])
+    .filter((unit) => !classes().includes(unit) && passes(unit))
+    .sort((a, b) => a.name.localeCompare(b.name))
+    .map((unit) => ({ name: unit.name, detail: detailOf(unit), choose: closing(() => onAdd([{ like: unit.name }])) }));
+  const all: Choice[] = isFiltered
+    ? others
+    : isOfClasses
+      ? [...own, ...ofClasses, ...others]
+      : [...own, ...others, ...ofClasses];
+  const found = isOfClasses && text.trim() === "" ? own : search(all, text);
+  const levelInput = (
+    <span class="stepper">
+      <span aria-hidden="true">{caption(stat)}</span>
+      <NumberInput
+        label={caption(stat)}
+        value={level}
+        least={1}
+        most={unitField(stat)?.most}
+        isNeeded
+        onChange={setLevel}
+      />
+    </span>
   );
-}
-
-function Library({ rows, add }: { rows: Row[]; add: Add }): JSX.Element {
-  const [[search, setSearch], [wanted, setWanted]] = [useState(""), useState<Row>({})];
-  const filters = layout.value ? [layout.value.category, layout.value.rating] : [];
-  const plain = Object.keys(rows[0] ?? {}).filter((key) => !["name", "like", "notes"].includes(key));
-  const columns = layout.value
-    ? [...filters.map(({ column }) => column), ...layout.value.figures]
-    : plain.slice(0, COLUMNS_WITHOUT_A_LAYOUT);
-  const passes = (row: Row) => Object.entries(wanted).every(([column, value]) => value === "" || row[column] === value);
-  const found = rows.filter((row) => folded(row.name ?? "").includes(folded(search)) && passes(row));
-  const likeliest = found.find((row) => folded(row.name ?? "") === folded(search)) ?? found[0];
+  const chips = (
+    <div class="chips classes">
+      {ofClasses.map(({ name, choose }) => (
+        <button key={name} type="button" onClick={choose}>
+          {name}
+        </button>
+      ))}
+    </div>
+  );
   return (
-    <>
-      <div class="bar wrap">
-        <Captioned caption="Name">
-          <TextInput
-            label="Search by name"
-            value={search}
-            onChange={setSearch}
-            onEnter={() => search !== "" && likeliest?.name && add([{ like: likeliest.name }])}
-          />
-        </Captioned>
-        {filters.map(({ column, title }) => (
-          <Captioned key={column} caption={title}>
-            <Select
-              label={title}
-              value={wanted[column] ?? ""}
-              options={[["", "any"], ...valuesIn(column)]}
-              onChange={(value) => setWanted({ ...wanted, [column]: value })}
-            />
-          </Captioned>
-        ))}
+    <Dialog title={title} onClose={onClose} ending={added.length > 0 ? "Done" : "Close"}>
+      {(all.length > 0 || isFiltered) && (
+        <div onKeyDown={(event) => moveThroughChoices(event, event.currentTarget)}>
+          <div class="bar wrap searching">
+            <Captioned caption="Search">
+              <TextInput
+                label="Search by name"
+                value={text}
+                isFirst
+                onChange={setText}
+                onEnter={() => text.trim() !== "" && found[0]?.choose()}
+              />
+            </Captioned>
+            {form.filters.map((key) => (
+              <Captioned key={key} caption={caption(key)}>
+                <Select
+                  label={caption(key)}
+                  value={wanted[key] ?? ""}
+                  options={[["", "any"], ...valuesIn(key)]}
+                  onChange={(value) => setWanted({ ...wanted, [key]: value })}
+                />
+              </Captioned>
+            ))}
+          </div>
+          {found.length > 0 && <Choices label="What was found" choices={found.slice(0, MOST_SHOWN)} />}
+          {!(isOfClasses && text.trim() === "") && (
+            <p class="note" role="status">
+              {found.length > MOST_SHOWN ? `The first ${MOST_SHOWN} of ${found.length}.` : `${found.length} found.`}
+            </p>
+          )}
+        </div>
+      )}
+      {isOfClasses && (
+        <>
+          <div class="bar">
+            <h3>Pick {withArticle(label(form.levels ?? "unit"))}</h3>
+            {levelInput}
+          </div>
+          {chips}
+          <p role="status">
+            {added.length > 0 && `Added ${listed(added)}. Open any of them in the fight to build it further.`}
+          </p>
+        </>
+      )}
+      {!isOfClasses && levelledForm.value && (
+        <Fold title={`Or ${withArticle(levelledForm.value.noun)}`}>{() => [levelInput, chips]}</Fold>
+      )}
+      {plainForm.value.imports === "monsters" && !isOfClasses && (
+        <Fold title="Paste a stat block">{() => <Paste add={(units) => closing(() => onAdd(units))()} />}</Fold>
+      )}
+      <div class="bar wrap tools">
+        {form.imports === "characters" && (
+          <FileButton onFiles={(chosen) => closing(() => openFiles(chosen))()}>
+            Open {withArticle(form.noun)}’s file…
+          </FileButton>
+        )}
+        <button type="button" onClick={closing(() => onAdd([newUnit()]))}>
+          {isOfClasses ? "Type in its figures" : `Make ${withArticle(form.noun)} of your own`}
+        </button>
       </div>
-      <ul class="choices" aria-label="Units of the libraries">
-        {found.slice(0, MOST_SHOWN).map((row) => (
-          <li key={row.name}>
-            <button type="button" onClick={() => add([{ like: row.name ?? "" }])}>
-              <b>{row.name}</b>{" "}
-              <small>
-                {columns
-                  .flatMap((key) => (row[key] ? (key === filters[0]?.column ? row[key] : `${key} ${row[key]}`) : []))
-                  .join(" · ")}
-              </small>
-            </button>
-          </li>
-        ))}
-      </ul>
-      <p class="note" role="status">
-        {found.length > MOST_SHOWN ? `The first ${MOST_SHOWN} of ${found.length}.` : `${found.length} found.`}
-      </p>
-    </>
+    </Dialog>
   );
 }

@@ -8,6 +8,7 @@ import { edit, faultAt, fieldsOf, newFault, outline, parsed, rename, statsOf, TO
 import { folded, get, isTable, items, nameOf, unused } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { LinkButton, NameInput, Select } from "../parts/inputs";
+import { label } from "../parts/wording";
 import { complain } from "../work/notice";
 import { Fields, isTelling } from "./Fields";
 import { firstRecord } from "./starting";
@@ -66,7 +67,7 @@ export function Records({ record }: { record: string }): JSX.Element {
         {place >= 0 && (
           <LinkButton onClick={remove}>{get(own[place], "like") === name ? "Undo my changes" : "Delete"}</LinkButton>
         )}
-        <LinkButton onClick={create}>+ New {record}</LinkButton>
+        <LinkButton onClick={create}>+ New {label(record).toLowerCase()}</LinkButton>
       </div>
       <FaultNote fault={faultAt([key])} />
       {name !== undefined && (

@@ -1,47 +1,45 @@
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { END, type Edit, type Table, type Toml } from "../engine/protocol";
-import {
-  best,
-  edit,
-  faultAt,
-  groupOf,
-  inGroup,
-  layout,
-  outline,
-  parsed,
-  rename,
-  sides,
-  update,
-  wholeOf,
-} from "../fight/current";
-import { get, isTable, items, nameOf, spoken, textOf, valueAt, withKey } from "../fight/toml";
+import { END, type Edit, type Stages, type Table, type Toml } from "../engine/protocol";
+import { best, edit, emptySides, faultAt, outline, parsed, rename, sides, update, wholeOf } from "../fight/current";
+import { formOf, formOfSide, inStage, stageOf, stages } from "../fight/forms";
+import { bring, save, savedHere } from "../fight/saving";
+import { get, isTable, items, nameOf, textOf, valueAt, withKey } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { Fold } from "../parts/Fold";
-import { LinkButton, NameInput, once, Remove, Select } from "../parts/inputs";
+import { LinkButton, Menu, NameInput, once, Remove, Select } from "../parts/inputs";
+import { caption, label, plural, withArticle } from "../parts/wording";
+import { complain } from "../work/notice";
+import type { Shelved } from "../work/shelf";
 import { Fields } from "./Fields";
 import { Picker } from "./Picker";
+import { SaveSide } from "./SaveSide";
 import { Unit } from "./Unit";
 
 const MOST_SHOWN = 200;
 const SIDE_STATS = "side_stats";
 
-/** What the picker is open for: a group to add to, or the place of a unit to replace. */
-type Picking = { group: number } | { place: number };
+/** What the picker is open for: a stage to add to, or the place of a unit to replace. */
+type Picking = { stage: number } | { place: number };
 
 const areEqual = (one: Table, other: Table): boolean =>
   Object.keys(one).length === Object.keys(other).length &&
   Object.keys(one).every((key) => one[key] === get(other, key));
 
 export function Side({ name, units, number }: { name: string; units: Toml[]; number: number }): JSX.Element {
-  const [[picking, pick], [openPlace, open]] = [useState<Picking | null>(null), useState<number | null>(null)];
-  const [groups, list] = [layout.value?.groups, ["sides", name]];
-  const numbers = [...new Set(units.length > 0 ? units.map(groupOf) : [1])].sort((a, b) => a - b);
+  const [staging, list, form] = [stages.value, ["sides", name], formOfSide(number)];
+  // A party that starts from nothing goes straight to its classes.
+  const isNewParty = form.level !== null && emptySides.value.length === sides.value.length;
+  const [picking, pick] = useState<Picking | null>(isNewParty ? { stage: 1 } : null);
+  const [[openPlace, open], [isSaving, setSaving]] = [useState<number | null>(null), useState(false)];
+  const stageFor = (into: Picking) => ("stage" in into ? into.stage : stageOf(units[into.place]));
+  const takeSaved = (saved: Shelved, into: Picking) =>
+    void bring(saved, name, "place" in into ? into.place : END, stageFor(into)).catch(complain);
+  const numbers = [...new Set(units.length > 0 ? units.map(stageOf) : [1])].sort((a, b) => a - b);
   const take = (added: Table[], into: Picking) => {
-    const group = "group" in into ? into.group : groupOf(units[into.place]);
     const adding = (now: Toml[], unit: Table, step: number): Edit => {
-      const value = inGroup(unit, group);
+      const value = inStage(unit, stageFor(into));
       if ("place" in into && step === 0) return { path: [...list, into.place], value };
       // One more of a unit is a higher count, but only if they would be the same in every way.
       const isTwin = (other: Toml) => isTable(other) && areEqual(withKey(other, "count", null), value);
@@ -61,7 +59,7 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
     ]);
   };
   const row = (unit: Toml, place: number) => {
-    const fellows = [...units.keys()].filter((other) => groupOf(units[other]) === groupOf(unit));
+    const fellows = [...units.keys()].filter((other) => stageOf(units[other]) === stageOf(unit));
     const mover = (word: string, step: number) => {
       const other = fellows[fellows.indexOf(place) + step];
       const move = (to: number) => void edit([{ path: list, swap: [place, to] }]).then(() => open(to));
@@ -100,10 +98,34 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
         {mover("Move down", 1)}
         <LinkButton onClick={() => void edit([{ path: [...list, END], value: unit }])}>Duplicate</LinkButton>
         <LinkButton onClick={() => pick({ place })}>Replace…</LinkButton>
+        <LinkButton onClick={() => void save("unit", nameOf(unit), name, [unit]).catch(complain)}>
+          Save to your {plural(formOf(unit, wholeOf(number, place)).noun)}
+        </LinkButton>
       </Unit>
     );
   };
-  const fault = faultAt(list);
+  const [fault, saved, last] = [faultAt(list), savedHere("side"), numbers.at(-1) ?? 1];
+  const lastButtons = (
+    <>
+      {staging && number > 0 && units.length > 0 && (
+        <LinkButton onClick={() => pick({ stage: last + 1 })}>+ Another {label(staging.stat)}</LinkButton>
+      )}
+      <span class="grow" />
+      {saved.length > 0 && (
+        <Menu
+          label={`Use saved ones as ${name}`}
+          prompt="Use saved…"
+          options={saved.map((it) => it.name)}
+          onChoose={(chosen) => saved.forEach((it) => it.name === chosen && takeSaved(it, { stage: 1 }))}
+        />
+      )}
+      {units.length > 0 && (
+        <LinkButton label={`Save ${name} for other fights`} onClick={() => setSaving(true)}>
+          Save…
+        </LinkButton>
+      )}
+    </>
+  );
   return (
     <section class={`side s${number % 8}`} aria-label={`The side ${name}`}>
       <div class="bar">
@@ -115,31 +137,34 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
         />
         {sides.value.length > 2 && <Remove label={`the side ${name}`} onClick={removeSide} />}
       </div>
-      {fault?.path.length === list.length && <FaultNote fault={fault} />}
-      {numbers.map((group) => (
-        <Fragment key={group}>
-          {groups && numbers.length > 1 && <GroupTitle {...groups} group={group} />}
-          <ul>{units.slice(0, MOST_SHOWN).map((unit, place) => groupOf(unit) === group && row(unit, place))}</ul>
-          <div class="bar">
-            <LinkButton
-              label={`Add a unit to ${name}${numbers.length > 1 ? `, ${groups?.title} ${group}` : ""}`}
-              onClick={() => pick({ group })}
+      {fault?.path.length === list.length && units.length > 0 && <FaultNote fault={fault} />}
+      {numbers.map((stage) => (
+        <Fragment key={stage}>
+          {staging && numbers.length > 1 && <StageTitle {...staging} stage={stage} />}
+          <ul>{units.slice(0, MOST_SHOWN).map((unit, place) => stageOf(unit) === stage && row(unit, place))}</ul>
+          <div class="bar wrap">
+            <button
+              type="button"
+              class={units.length > 0 ? "link" : "primary"}
+              aria-label={`Add ${withArticle(form.noun)} to ${name}${numbers.length > 1 ? `, ${caption(staging?.stat ?? "")} ${stage}` : ""}`}
+              onClick={once(() => pick({ stage }))}
             >
-              + Add a unit
-            </LinkButton>
-            {groups && number > 0 && group === numbers.at(-1) && (
-              <LinkButton onClick={() => pick({ group: group + 1 })}>+ Another {groups.title.toLowerCase()}</LinkButton>
-            )}
+              + Add {withArticle(form.noun)}
+            </button>
+            {stage === numbers.at(-1) && lastButtons}
           </div>
         </Fragment>
       ))}
       {units.length > MOST_SHOWN && <p class="note">{units.length - MOST_SHOWN} more are only in the text.</p>}
       <SideStats name={name} />
+      {isSaving && <SaveSide side={name} units={units} onClose={() => setSaving(false)} />}
       {picking && (
         <Picker
-          title={"group" in picking ? `Add to ${name}` : `In place of ${nameOf(units[picking.place] ?? "")}`}
-          takesSeveral={"group" in picking}
+          form={"place" in picking ? formOf(units[picking.place] ?? "", wholeOf(number, picking.place)) : form}
+          title={"stage" in picking ? `Add to ${name}` : `In place of ${nameOf(units[picking.place] ?? "")}`}
+          takesSeveral={"stage" in picking}
           onAdd={(added) => take(added, picking)}
+          onBring={(chosen) => takeSaved(chosen, picking)}
           onClose={() => pick(null)}
         />
       )}
@@ -166,38 +191,26 @@ function SideStats({ name }: { name: string }): JSX.Element | null {
   );
 }
 
-/** The list `between` says what comes before each group but the first. Past its end, `otherwise` does. */
-function GroupTitle({
-  title,
-  between,
-  otherwise,
-  group,
-}: {
-  title: string;
-  between: string;
-  otherwise: string;
-  group: number;
-}): JSX.Element {
-  const [params, field] = [
-    get(parsed.value?.document, "params"),
-    outline.value?.rules.params.find(({ key }) => key === otherwise),
-  ];
+/** The title of a stage, and a menu for the pause before it. */
+function StageTitle({ stat, pauses, stage }: Stages & { stage: number }): JSX.Element {
+  const [[between, otherwise], params] = [pauses ?? ["", ""], get(parsed.value?.document, "params")];
+  const field = outline.value?.rules.params.find(({ key }) => key === otherwise);
   const [listed, usual] = [items(get(params, between)), get(params, otherwise) ?? field?.default ?? ""];
   const choose = (choice: string) => {
-    const all = Array.from({ length: Math.max(listed.length, group - 1) }, (_, place) => listed[place] ?? usual);
-    void edit([{ path: ["params", between], value: all.with(group - 2, choice) }]);
+    const all = Array.from({ length: Math.max(listed.length, stage - 1) }, (_, place) => listed[place] ?? usual);
+    void edit([{ path: ["params", between], value: all.with(stage - 2, choice) }]);
   };
   return (
-    <div class="bar group">
+    <div class="bar stage">
       <h2>
-        {title} {group}
+        {caption(stat)} {stage}
       </h2>
-      {group > 1 && group <= MOST_SHOWN && field?.type.kind === "enum" && (
+      {stage > 1 && stage <= MOST_SHOWN && field?.type.kind === "enum" && (
         <span class="stepper">
-          <span aria-hidden="true">{spoken(otherwise)} before it</span>
+          <span aria-hidden="true">{caption(otherwise)} before it</span>
           <Select
-            label={`${spoken(otherwise)} before ${title} ${group}`}
-            value={textOf(listed[group - 2] ?? usual)}
+            label={`${caption(otherwise)} before ${caption(stat)} ${stage}`}
+            value={textOf(listed[stage - 2] ?? usual)}
             options={field.type.options}
             onChange={choose}
           />

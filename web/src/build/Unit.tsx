@@ -1,13 +1,18 @@
 import type { ComponentChildren, JSX } from "preact";
 
-import type { Field, Path, Toml, Whole } from "../engine/protocol";
-import { faultAt, layout, outline, rename, update } from "../fight/current";
-import { get, items, nameOf, spoken, textOf } from "../fight/toml";
+import type { Field, Path, Toml, UnitForm, Whole } from "../engine/protocol";
+import { faultAt, outline, rename, update } from "../fight/current";
+import { formOf } from "../fight/forms";
+import { get, isTable, items, nameOf, textOf } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { NumberInput } from "../parts/NumberInput";
+import { caption } from "../parts/wording";
 import { Fields, plainField } from "./Fields";
+import { keyOf, Levels, levelsOf } from "./Levels";
+import { figuresOf, Sheet } from "./Sheet";
+import type { ValueProps } from "./value";
 
-/** So many of the rules' first stats are shown without asking. */
+/** So many of the rules' first stats are shown without asking, unless its form has groups. */
 const FIRST_STATS = 5;
 const EXTRAS = [
   { ...plainField("count", { kind: "int" }, "How many there are."), default: 1, most: 10_000 },
@@ -26,41 +31,58 @@ interface Props {
 }
 
 /** The numbers that a unit is most likely to be changed by. */
-export function knobsOf(unit: Toml): string[] {
-  const [level, has] = [layout.value?.levels.stat, (key?: string) => key !== undefined && get(unit, key) !== undefined];
-  if (level !== undefined && has(level)) return has("count") ? [level, "count"] : [level];
+export function knobsOf(unit: Toml, { level }: UnitForm): string[] {
+  const has = (key: string) => get(unit, key) !== undefined;
+  if (level !== null) return [level, "count"].filter(has);
   return has("count") || has("like") || typeof get(unit, "health") === "object" || !has("health")
     ? ["count"]
     : ["health"];
 }
 
+/** The menu of a stat that the form narrows has only what goes with the unit's other stat, and one for each of those. */
+function offersOf(stat: string, form: UnitForm, whole?: Whole): ValueProps["offers"] {
+  const [other, key] = form.narrowings[stat] ?? [];
+  if (other === undefined || key === undefined) return undefined;
+  const keysIn = (of: string) => {
+    const value = get(whole?.stats, of);
+    return (isTable(value) ? Object.keys(value) : items(value).map(nameOf)).map((name) => keyOf(of, name, key));
+  };
+  return (name, asAnother) => {
+    const own = keyOf(stat, name, key);
+    return own === undefined || (keysIn(other).includes(own) && !(asAnother && keysIn(stat).includes(own)));
+  };
+}
+
 export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: Props): JSX.Element {
   const [name, like, declared] = [nameOf(unit), textOf(get(unit, "like")), outline.value?.rules.unit ?? []];
   const fields = [...declared, ...EXTRAS.filter((extra) => !declared.some((field) => field.key === extra.key))];
-  const [knobs, fault] = [knobsOf(unit), faultAt(path)];
+  const form = formOf(unit, whole);
+  const [knobs, fault, levels] = [knobsOf(unit, form), faultAt(path), levelsOf(unit, form, whole)];
   const renameTo = (to: string) =>
     void rename(path, { from: name, to }, to === like ? [{ path: [...path, "name"], value: null }] : []);
   const stepper = ({ key, least, most }: Field) => (
     <span class="stepper" key={key}>
-      <span aria-hidden="true">{spoken(key)}</span>
+      <span aria-hidden="true">{caption(key)}</span>
       <NumberInput
-        label={`${spoken(key)} of ${name}`}
+        label={`${caption(key)} of ${name}`}
         value={textOf(get(unit, key) ?? 1)}
         least={key === "count" ? 0 : Math.max(1, least ?? 1)}
         most={most}
         isNeeded
+        takesFormulas
         onChange={(text) => update([...path, key], () => (/^\d+$/.test(text) ? Number(text) : text))}
       />
     </span>
   );
-  const shown = layout.value?.figures ?? declared.filter((field) => field.isRequired).map((field) => field.key);
-  const figures = shown.flatMap((key) => {
-    const text = textOf(get(whole?.stats ?? unit, key));
-    return text === "" || key === "name" || knobs.includes(key) ? [] : `${key.replaceAll("_", " ")} ${text}`;
-  });
+  const model =
+    knobs.includes(form.level ?? "") || levels.length === 0 ? like : levels.map((it) => it.join(" ")).join(", ");
+  const figures = figuresOf(
+    whole?.stats ?? unit,
+    form.figures.filter((key) => !knobs.includes(key)),
+  );
   const isCommon = (field: Field) => {
-    if (field.isRequired || (field.key === "count" && !knobs.includes("count"))) return true;
-    if (layout.value) return layout.value.common.includes(field.key);
+    if (field.isRequired || (field.key === "count" && !knobs.includes("count") && form.level === null)) return true;
+    if (form.groups.length > 0) return false;
     if (like === "") return declared.slice(0, FIRST_STATS).includes(field);
     return items(get(whole?.stats, field.key)).some((item) => typeof item === "object");
   };
@@ -68,7 +90,7 @@ export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: 
     <li class="unit">
       <div class="bar">
         <button type="button" class="opener" aria-expanded={isOpen} onClick={onToggle}>
-          <b>{name}</b> <small>{[like === name ? "" : like, ...figures.slice(0, 3)].filter(Boolean).join(" · ")}</small>
+          <b>{name}</b> <small>{[model === name ? "" : model, ...figures].filter(Boolean).join(" · ")}</small>
         </button>
         {fields.filter((field) => knobs.includes(field.key)).map(stepper)}
         {ending}
@@ -76,18 +98,27 @@ export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: 
       {!(isOpen && fault?.path[path.length]) && <FaultNote fault={fault} />}
       {isOpen && (
         <div class="inside">
+          {whole && <Sheet stats={whole.stats} form={form} leftOut={whole.leftOut} />}
+          {levels.length > 0 && (
+            <>
+              <Levels unit={unit} path={path} form={form} whole={whole} />
+              <FaultNote fault={faultAt([...path, form.levels ?? ""]) ?? faultAt([...path, form.level ?? ""])} />
+            </>
+          )}
           <Fields
             fields={fields}
             own={unit}
             inherited={{ ...whole?.stats, ...whole?.beneath }}
-            amends={like !== ""}
+            amends={like !== "" || levels.length > 0}
             merges
             common={isCommon}
+            groups={form.groups}
+            omitted={levels.length > 0 ? [form.level ?? "", form.levels ?? ""] : []}
+            offers={(key) => offersOf(key, form, whole)}
             faultOf={(key) => faultAt([...path, key])}
             onChange={(key, next) => update([...path, key], next)}
             onRename={(next) => renameTo(next ?? like)}
           />
-          {whole && whole.leftOut.length > 0 && <p class="note">It fights without: {whole.leftOut.join("; ")}.</p>}
           <div class="bar wrap">{children}</div>
         </div>
       )}

@@ -1,6 +1,8 @@
 /** Values to start from, which the user then changes. */
 import type { Field, Shape, Table, Toml } from "../engine/protocol";
-import { layout, outline } from "../fight/current";
+import { outline } from "../fight/current";
+import { plainForm } from "../fight/forms";
+import { isTable } from "../fight/toml";
 
 export function firstValue(shape: Shape, field?: Field): Toml {
   switch (shape.kind) {
@@ -37,4 +39,7 @@ export function firstRecord(fields: Field[]): Table {
   );
 }
 
-export const newUnit = (): Table => layout.value?.newUnit ?? firstRecord(outline.value?.rules.unit ?? []);
+export function newUnit(): Table {
+  const { blank } = plainForm.value;
+  return { ...firstRecord(outline.value?.rules.unit ?? []), ...(isTable(blank) && blank) };
+}

@@ -11,6 +11,8 @@ export interface ValueProps {
   inherited?: Toml | null;
   amends?: boolean;
   merges?: boolean;
+  /** Whether a menu offers the record of this name, in the place of the one that it has or `asAnother`. Without this, it offers all. */
+  offers?: (name: string, asAnother: boolean) => boolean;
   onChange: (update: Update) => void;
 }
 

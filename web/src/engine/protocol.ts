@@ -16,7 +16,7 @@ export type Reply = News | { news: "done"; text: string; bytes: number } | { new
 export const END = 2 ** 32 - 1;
 
 export function fault(message: string, ...hints: string[]): Fault {
-  return { message, hints, file: null, place: null, path: [], within: [] };
+  return { message, hints, isNotFound: false, file: null, place: null, path: [], within: [] };
 }
 
 /** What the engine says is wrong, or why it could not say. */

@@ -16,12 +16,13 @@ import type {
   Toml,
   Whole,
 } from "../engine/protocol";
-import { change, files, opened, scenario, type NewName } from "../work/current";
+import { labels } from "../parts/wording";
+import { change, files, opened, scenario, work, type NewName } from "../work/current";
 import { complain } from "../work/notice";
 import { areSame, SCENARIO } from "../work/work";
 import type { Update } from "./amendment";
-import layouts from "./layout.json";
-import { folded, get, isTable, items, nameOf, quoted, textOf, valueAt } from "./toml";
+import { titleOf } from "./title";
+import { folded, get, isTable, items, textOf, valueAt } from "./toml";
 
 const PAUSE_MS = 150;
 export const TOO_LATE = "The fight had just changed, so that was not done.";
@@ -36,21 +37,17 @@ export const unreadable = signal<Fault[]>([]);
 export const faults = signal<Fault[]>([]);
 export const rulesName = computed(() => textOf(get(parsed.value?.document, "rules")));
 
-/** Rules with certain stats can have their units laid out in a way that suits them. */
-export const layout = computed(() =>
-  layouts.find(({ needs }) => needs.every((key) => outline.value?.rules.unit.some((field) => field.key === key))),
-);
+export const unitForms = computed(() => outline.value?.rules.presentation.forms ?? []);
 
-export const groupOf = (unit?: Toml): number => (layout.value && Number(get(unit, layout.value.groups.stat))) || 1;
-
-export function inGroup(unit: Table, group: number): Table {
-  return layout.value && group > 1 ? { ...unit, [layout.value.groups.stat]: group } : unit;
-}
+effect(() => void (labels.value = outline.value?.rules.presentation.labels ?? {}));
 
 export const sides = computed(() => {
   const table = get(parsed.value?.document, "sides");
   return (parsed.value?.sides ?? []).map((name) => ({ name, units: items(get(table, name)) }));
 });
+
+/** A new fight starts with none, and has no odds until each has some. */
+export const emptySides = computed(() => sides.value.filter(({ units }) => units.length === 0));
 
 /** The sides that play best, as the scenario lists them. Any measure to play for is the first one's. */
 export const best = computed(() => {
@@ -96,16 +93,6 @@ export const figures = computed(() => [
   "draw",
   "rounds",
 ]);
-
-/** Each name of each side, with the start of a path to it. */
-export const unitPaths = computed(() =>
-  sides.value.flatMap((side) =>
-    [...new Set(side.units.map(nameOf))].map((name) => {
-      const isShared = sides.value.some((other) => other !== side && other.units.some((unit) => nameOf(unit) === name));
-      return isShared ? `${quoted(side.name)}.${quoted(name)}` : quoted(name);
-    }),
-  ),
-);
 
 effect(() => {
   void opened.value;
@@ -175,6 +162,14 @@ const isMove = (edit: Edit): boolean =>
 
 let queue = Promise.resolve();
 
+/** A scenario that was `old`, with a title for its new sides, unless the user has given it one. */
+export async function retitled(old: Table, changed: Parsed): Promise<{ changed: Parsed; title?: string }> {
+  const [was, title] = [old, changed.document].map((document) => titleOf(document, unitForms.peek()));
+  const [now, written] = [work.peek(), get(changed.document, "title")];
+  if (!now?.follows || !title || title === was || (written ?? now.name) !== now.name) return { changed };
+  return { changed: await ask("edit", { text: changed.text, edits: [{ path: ["title"], value: title }] }), title };
+}
+
 /** Each waits for those before it. A function gets the scenario as they leave it. */
 export function edit(
   edits: Edit[] | ((document: Table) => Edit[] | Promise<Edit[]>),
@@ -184,7 +179,7 @@ export function edit(
   const apply = async () => {
     const { text, document } = await parse();
     const all = Array.isArray(edits) ? edits : await edits(document);
-    const changed = await ask("edit", { text, edits: all });
+    const { changed, title } = await retitled(document, await ask("edit", { text, edits: all }));
     if (which !== opened.peek() || scenario.peek() !== text || (seen !== arrangement && all.some(isByPlace)))
       throw new Error(TOO_LATE);
     if (all.some(isMove)) arrangement++;
@@ -192,7 +187,8 @@ export function edit(
     const old = files.peek() ?? {};
     const next = { ...(others?.(old) ?? old), [SCENARIO]: changed.text };
     if (name === undefined && areSame(old, next)) return;
-    change({ files: next, ...(name && { name }) }, isBurst ? JSON.stringify(all[0]?.path) : "", newName);
+    const naming = name ? { name, follows: false } : title && { name: title };
+    change({ files: next, ...naming }, isBurst ? JSON.stringify(all[0]?.path) : "", newName);
   };
   return (queue = queue.then(apply).catch(complain));
 }
@@ -221,6 +217,6 @@ export function rename(path: Path, newName: NewName, more: Edit[] = []): Promise
 
 /** The work's name is its scenario's title too. */
 export function renameWork(name: string): void {
-  if (unreadable.peek().length > 0) change({ name });
+  if (unreadable.peek().length > 0) change({ name, follows: false });
   else void edit([{ path: ["title"], value: name }], { name });
 }

@@ -47,21 +47,6 @@ export function withName(text: string, { from, to }: { from: string; to: string 
   );
 }
 
-/** A key of two letters is most likely their initials. */
-export function spoken(key: string): string {
-  if (key.length <= 2) return key.toUpperCase();
-  return key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
-}
-
-/** The first few plain values of a record. */
-export function gist(record: Toml | undefined): string {
-  const plain = Object.entries(isTable(record) ? record : {}).filter(
-    ([key, part]) => typeof part !== "object" && !["name", "like"].includes(key),
-  );
-  const said = ([key, part]: [string, Toml]) => (part === true ? key : `${key} ${textOf(part)}`).replaceAll("_", " ");
-  return plain.slice(0, 3).map(said).join(", ");
-}
-
 export function unused(stem: string, taken: string[]): string {
   let number = taken.length + 1;
   while (taken.includes(`${stem} ${number}`)) number++;

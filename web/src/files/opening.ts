@@ -1,7 +1,7 @@
 /** Takes in files from the user's disk. A scenario starts new work, and other files join the work in hand. */
 import { ask } from "../engine/pool";
 import { END, inWords, type Files, type Found, type Sorted } from "../engine/protocol";
-import { edit, layout, newFault, outlined, sides } from "../fight/current";
+import { edit, newFault, outlined, sides, unitForms } from "../fight/current";
 import { get, items, nameOf } from "../fight/toml";
 import { isBackup, LARGEST_BACKUP, restore } from "../work/backup";
 import { change, files, openAndSave } from "../work/current";
@@ -11,6 +11,7 @@ import { asking, fileInView, making, matched, studying } from "../work/views";
 import { besideScenario, MOST_FILES, newWork, SCENARIO } from "../work/work";
 import { isRules, isSheet, nameIn, relative, unusedPath, using } from "./own";
 import { read, type Chosen } from "./reading";
+import { startFor, startWithParty } from "./starting";
 
 const haveOneName = (one: string, other: string): boolean => nameIn(one).toLowerCase() === nameIn(other).toLowerCase();
 
@@ -84,7 +85,8 @@ async function join(texts: Files): Promise<void> {
     throw new Error(`Work can have at most ${MOST_FILES} files.`);
   change({ files: { ...files.peek(), ...added } });
   const paths = Object.keys(added).toSorted((a, b) => Number(isRules(b)) - Number(isRules(a)));
-  const isForMatrix = (path: string) => asking.peek() === "Balance" && studying.peek() === "Matrix" && !isRules(path);
+  const isOfRoster = asking.peek() === "Ask" && (studying.peek() === "matrix" || studying.peek() === "balance");
+  const isForMatrix = (path: string) => isOfRoster && !isRules(path);
   const faults = new Map<string, string | undefined>();
   for (const path of paths) {
     (isForMatrix(path) ? matched : fileInView).value = path;
@@ -102,28 +104,31 @@ async function join(texts: Files): Promise<void> {
 }
 
 /** Players' characters join the first side, and their files are not kept. Says whether all the files were such. */
-async function joinParty(texts: Files): Promise<boolean> {
+async function joinParty(texts: Files, isNew: boolean): Promise<boolean> {
   const paths = Object.keys(texts);
   if (!paths.every((path) => /\.json$/i.test(path))) return false;
   await outlined();
-  const party = sides.peek()[0];
-  if (!party || !layout.peek()?.takesCharacters) return false;
+  if (!isNew && !unitForms.peek().some(({ imports }) => imports === "characters")) return false;
   const reading = paths.map((path) => ask("characters", { files: texts, path }));
   const libraries = await Promise.all(reading).catch(() => []);
   const units = libraries.flatMap(({ document }) => items(get(document, "units")));
   if (units.length === 0) return false;
+  if (isNew) startWithParty();
+  await outlined();
+  const party = sides.peek()[0];
+  if (!party) return false;
   await edit(units.map((value) => ({ path: ["sides", party.name, END], value })));
   tell(`Added ${units.map(nameOf).join(", ")} to ${party.name}.`);
   return true;
 }
 
-async function take(chosen: File[]): Promise<void> {
+async function take(chosen: File[], isNew: boolean): Promise<void> {
   if (chosen.length === 1 && chosen[0] && isBackup(await chosen[0].slice(0, 100).text())) {
     const [added, count] = restore(await textOf(chosen[0], LARGEST_BACKUP));
     return tell(`Restored ${added} of the ${count} in this backup to Your work. The rest were there already.`);
   }
   const opened = await read(chosen);
-  if (await joinParty(opened.texts)) return;
+  if (await joinParty(opened.texts, isNew)) return;
   const sorted = await ask("sort", { files: opened.texts });
   const { scenarios, strays } = sorted;
   // Work may have been downloaded while its scenario was half typed.
@@ -137,9 +142,10 @@ async function take(chosen: File[]): Promise<void> {
   if (opened.from !== "files") throw new Error(`There is no scenario in that ${opened.from}.`);
   const [stray] = Object.entries(strays);
   if (stray) throw new Error(`${stray[0]} cannot be opened: ${inWords(stray[1])}.`);
-  await join(opened.texts);
+  if (!isNew || (await startFor(opened.texts))) await join(opened.texts);
 }
 
-export function openFiles(chosen: File[]): void {
-  if (chosen.length > 0) take(chosen).catch(complain);
+/** If `isNew`, they start a fight even if no scenario is among them. */
+export function openFiles(chosen: File[], isNew = !files.peek()): void {
+  if (chosen.length > 0) take(chosen, isNew).catch(complain);
 }

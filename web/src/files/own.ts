@@ -46,26 +46,32 @@ export function using(document: Table | undefined, path: string): Edit[] {
   return librariesOf(document).map(fileOf).includes(path) ? [] : [{ path: ["library", END], value: path }];
 }
 
-/** The columns that the scenario maps in a sheet, as in `strength=Attack; armour=Defense`. */
-export function columnsOf(document: Table | undefined, path: string): string {
-  const columns = get(
-    librariesOf(document).find((library) => fileOf(library) === path),
-    "columns",
-  );
-  const pairs = Object.entries(isTable(columns) ? columns : {});
-  return pairs.map(([stat, title]) => `${stat}=${textOf(title)}`).join("; ");
+/** The columns that the scenario maps in a sheet: each stat with its title. */
+export function columnsOf(document: Table | undefined, path: string): [string, string][] {
+  const within = (table: Toml | undefined, start: string): [string, string][] =>
+    Object.entries(isTable(table) ? table : {}).flatMap(([key, title]) =>
+      isTable(title) ? within(title, `${start}${key}.`) : [[start + key, textOf(title)]],
+    );
+  const library = librariesOf(document).find((library) => fileOf(library) === path);
+  return within(get(library, "columns"), "");
 }
 
-export function mapColumns(path: string, columns: string): Promise<void> {
+/** The same, as the engine takes them from a caller. */
+export const mappedIn = (document: Table | undefined, path: string): string[] =>
+  columnsOf(document, path).map((pair) => pair.join("="));
+
+/** Has the column with some title give `stat`, or nothing. It gave `old` until now. The scenario keeps this. */
+export function mapColumn(path: string, title: string, stat: string | null, old: string | null): Promise<void> {
   return edit((document) => {
-    const pairs = columns.split(";").flatMap((pair): [string, string][] => {
-      const [, stat, title] = /^\s*(.+?)\s*=\s*(.*?)\s*$/.exec(pair) ?? [];
-      if (stat === undefined && pair.trim() !== "") throw new Error("Give a stat and its title, as in armour=Defense.");
-      return stat === undefined || title === undefined ? [] : [[stat, title]];
-    });
+    const kept = columnsOf(document, path).filter((pair) => pair[1] !== title && pair[0] !== stat);
+    // Without a word on it, the old stat would find this column again by its title.
+    const wasMapped = columnsOf(document, path).some((pair) => pair[1] === title);
+    const freed = old === null || old === "name" || wasMapped ? [] : [[old, ""]];
+    const pairs = [...kept, ...freed, ...(stat === null ? [] : [[stat, title]])] as [string, string][];
     const place = librariesOf(document).map(fileOf).indexOf(path);
-    const old = librariesOf(document)[place];
-    const value = withKey(isTable(old) ? old : { file: path }, "columns", pairs[0] ? Object.fromEntries(pairs) : null);
+    const entry = librariesOf(document)[place];
+    const columns = pairs.length > 0 ? Object.fromEntries(pairs) : null;
+    const value = withKey(isTable(entry) ? entry : { file: path }, "columns", columns);
     return [{ path: ["library", place < 0 ? END : place], value }];
   });
 }

@@ -1,7 +1,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useRef } from "preact/hooks";
 
-export function Dialog(props: { title: string; onClose: () => void; children: ComponentChildren }): JSX.Element {
+interface Props {
+  title: string;
+  /** What its button says, if not "Close". */
+  ending?: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+export function Dialog(props: Props): JSX.Element {
   const [dialog, id] = [useRef<HTMLDialogElement>(null), useId()];
   useEffect(() => {
     const opener = document.activeElement;
@@ -13,7 +21,7 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
       <div class="bar">
         <h2 id={id}>{props.title}</h2>
         <button type="button" onClick={() => dialog.current?.close()}>
-          Close
+          {props.ending ?? "Close"}
         </button>
       </div>
       {props.children}

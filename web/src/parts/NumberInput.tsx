@@ -4,15 +4,36 @@ import { useRef } from "preact/hooks";
 import { useDraft, type TextProps } from "./inputs";
 
 const PIXELS_FOR_A_STEP = 6;
+/** A formula, dice, a share or a fraction, all of which only the engine can judge. */
+const WORKED_OUT = /^=|^none$|^roll\(|d\d|\d ?%$|\d\/\d/i;
 
-/** It takes any text, such as dice. A plain number can also be stepped, and dragged by its grip. One that `isNeeded` keeps its value while it is empty. */
-export function NumberInput(
-  props: TextProps & { least?: number | null; most?: number | null; step?: number; isNeeded?: boolean },
-): JSX.Element {
-  const [[draft, send], grabbed] = [
-    useDraft(props.value, (text) => (text !== "" || !props.isNeeded) && props.onChange(text)),
-    useRef<{ x: number; from: number }>(null),
-  ];
+interface Props extends TextProps {
+  least?: number | null;
+  most?: number | null;
+  step?: number;
+  /** Whether it keeps its value while it is empty. */
+  isNeeded?: boolean;
+  isFractional?: boolean;
+  /** Whether it takes dice and formulas too. */
+  takesFormulas?: boolean;
+}
+
+/** Why a text will not do, if it will not. */
+function objection(text: string, { least, most, isFractional, takesFormulas }: Props): string | undefined {
+  if (text.trim() === "" || (takesFormulas && WORKED_OUT.test(text))) return undefined;
+  const number = Number(text);
+  if (!Number.isFinite(number)) return "Type a number";
+  if (!isFractional && !Number.isSafeInteger(number)) return "Type a whole number";
+  if (number >= (least ?? -Infinity) && number <= (most ?? Infinity)) return undefined;
+  if (typeof least === "number" && typeof most === "number") return `From ${least} to ${most}`;
+  return typeof least === "number" ? `At least ${least}` : `At most ${most}`;
+}
+
+/** A number can be typed, stepped, or dragged by its grip. One that will not do is never passed on. */
+export function NumberInput(props: Props): JSX.Element {
+  const isSent = (text: string) => (text !== "" || !props.isNeeded) && objection(text, props) === undefined;
+  const [draft, send] = useDraft(props.value, props.onChange, isSent);
+  const [grabbed, before] = [useRef<{ x: number; from: number }>(null), useRef(props.value)];
   const shown = draft === "" ? (props.placeholder ?? "") : draft;
   const number = shown.trim() === "" || shown === "none" ? (props.least ?? 0) : Number(shown);
   const moved = (from: number, steps: number) => {
@@ -26,7 +47,9 @@ export function NumberInput(
     event.preventDefault();
     moved(number, event.shiftKey ? 10 * steps : steps);
   };
-  const isStuck = Number.isNaN(number);
+  // On the way to 25, a 2 was passed on. So what is refused goes back to the value before the typing.
+  const leave = () => draft !== props.value && !isSent(draft) && send(draft === "" ? props.value : before.current);
+  const [isStuck, why] = [Number.isNaN(number), draft === props.value ? undefined : objection(draft, props)];
   return (
     <span class="number">
       <button
@@ -40,11 +63,14 @@ export function NumberInput(
       </button>
       <input
         aria-label={props.label}
+        aria-invalid={why !== undefined}
         value={draft}
         placeholder={props.placeholder}
+        inputMode={props.isFractional ? "decimal" : "numeric"}
         autocomplete="off"
         onKeyDown={press}
-        onBlur={() => draft === "" && props.isNeeded && send(props.value)}
+        onFocus={() => (before.current = props.value)}
+        onBlur={leave}
         onInput={(event) => send(event.currentTarget.value)}
       />
       <button
@@ -69,6 +95,11 @@ export function NumberInput(
         }
         onLostPointerCapture={() => (grabbed.current = null)}
       />
+      {why && draft !== "-" && (
+        <span class="objection" role="alert">
+          {why}
+        </span>
+      )}
     </span>
   );
 }

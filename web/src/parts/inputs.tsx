@@ -1,8 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** What the user has typed stands until they leave, since the value that it leads to arrives a moment later. */
-export function useDraft(value: string, onChange: (text: string) => void): [string, (text: string) => void] {
+export function useDraft(
+  value: string,
+  onChange: (text: string) => void,
+  isSent: (text: string) => boolean = () => true,
+): [string, (text: string) => void] {
   const [[draft, setDraft], sent] = [useState(value), useRef<string[]>([])];
   useEffect(() => {
     const place = sent.current.indexOf(value);
@@ -10,8 +14,9 @@ export function useDraft(value: string, onChange: (text: string) => void): [stri
     if (place < 0) setDraft(value);
   }, [value]);
   const send = (text: string) => {
-    sent.current.push(text);
     setDraft(text);
+    if (!isSent(text)) return;
+    sent.current.push(text);
     onChange(text);
   };
   return [draft, send];
@@ -25,6 +30,8 @@ export interface TextProps {
   suggestions?: string[];
   onEnter?: () => void;
   isSearch?: boolean;
+  /** Whether it has the focus as its dialog opens. */
+  isFirst?: boolean;
   class?: string;
 }
 
@@ -62,6 +69,7 @@ export function TextInput(props: TextProps): JSX.Element {
         list={props.suggestions && list}
         autocomplete="off"
         spellcheck={false}
+        autofocus={props.isFirst}
         data-draft={props.isSearch}
         onKeyUp={(event) => event.key === "Enter" && props.onEnter?.()}
         onInput={(event) => send(event.currentTarget.value)}
@@ -73,8 +81,11 @@ export function TextInput(props: TextProps): JSX.Element {
 
 /** For a text that must be whole before it takes effect. One that `isRefused` goes back to what it was. */
 export function WholeInput(props: TextProps & { isRefused?: (text: string) => boolean }): JSX.Element {
-  const [{ value, onChange }, list, sent] = [props, useId(), useRef<string>(null)];
-  useEffect(() => void (sent.current = null), [value]);
+  const [{ value, onChange }, list, sent, box] = [props, useId(), useRef<string>(null), useRef<HTMLInputElement>(null)];
+  useLayoutEffect(() => {
+    sent.current = null;
+    if (box.current) box.current.value = value;
+  }, [value]);
   const commit = (input: HTMLInputElement) => {
     const text = input.value.trim();
     if (props.isRefused?.(text)) input.value = value;
@@ -83,20 +94,19 @@ export function WholeInput(props: TextProps & { isRefused?: (text: string) => bo
   return (
     <>
       <input
-        key={value}
+        ref={box}
         class={props.class}
         aria-label={props.label}
-        defaultValue={value}
         placeholder={props.placeholder}
         list={props.suggestions && list}
         maxLength={200}
         data-draft
         onFocus={() => (sent.current = null)}
         onBlur={(event) => event.currentTarget.isConnected && commit(event.currentTarget)}
-        onKeyDown={({ key, currentTarget }) => {
-          if (key !== "Enter") return;
-          commit(currentTarget);
-          currentTarget.blur();
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          commit(event.currentTarget);
         }}
       />
       <Suggested id={list} names={props.suggestions} />
@@ -124,6 +134,7 @@ export function Select(props: TextProps & { options: (string | [string, string])
   if (!options.some(([value]) => value === props.value)) options.unshift([props.value, props.value]);
   return (
     <select
+      class={props.class}
       aria-label={props.label}
       value={props.value}
       onChange={(event) => props.onChange(event.currentTarget.value)}
@@ -222,6 +233,7 @@ export function Remove(props: { label: string; onClick: () => void; disabled?: b
 export function FileButton(props: {
   onFiles: (files: File[]) => void;
   isForFolder?: boolean;
+  class?: string;
   children: ComponentChildren;
 }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
@@ -232,7 +244,7 @@ export function FileButton(props: {
   };
   return (
     <>
-      <button type="button" onClick={() => input.current?.click()}>
+      <button type="button" class={props.class} onClick={() => input.current?.click()}>
         {props.children}
       </button>
       <input ref={input} type="file" multiple hidden onChange={(event) => take(event.currentTarget)} />

@@ -44,8 +44,8 @@ export function BestPlay(): JSX.Element | null {
       return [{ path: ["best"], value: chosen.length > 0 ? chosen : null }];
     });
   return (
-    <div class="chips" role="group" aria-label="Best play">
-      <span aria-hidden="true">Best play</span>
+    <div class="chips tools" role="group" aria-label="Best play">
+      <span aria-hidden="true">Who plays as well as they can, and not by habit?</span>
       {sides.value.slice(0, 8).map(({ name }) => (
         <Check key={name} isOn={best.value.includes(name)} onChange={(isOn) => void toggle(name, isOn)}>
           {name}

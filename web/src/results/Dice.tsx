@@ -5,7 +5,7 @@ import { useEffect } from "preact/hooks";
 import { ask, retries } from "../engine/pool";
 import { Faults } from "../parts/Faults";
 import { Busy, Job, Result } from "./Job";
-import { Downloads, Report } from "./Report";
+import { Downloads, Report, Warnings } from "./Report";
 
 const PAUSE_MS = 150;
 const job = new Job();
@@ -40,6 +40,7 @@ export function Dice(): JSX.Element {
       <Result job={job} now={{ asked: text.value }} id="dice">
         {({ forms }, isOutdated) => (
           <>
+            <Warnings warnings={forms.warnings} />
             <Report parts={forms.parts} />
             <Downloads forms={forms} kind="dice" isOutdated={isOutdated} />
           </>

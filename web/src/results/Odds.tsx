@@ -1,91 +1,99 @@
+/** The odds, with the answer first: a glance, who does the work and a fight to watch, and then all the figures. */
 import type { JSX } from "preact";
 
-import { ask } from "../engine/pool";
-import { parsed, update } from "../fight/current";
-import { get, textOf } from "../fight/toml";
+import { best, emptySides, sides } from "../fight/current";
+import { formOfSide } from "../fight/forms";
 import { Faults } from "../parts/Faults";
-import { NumberInput } from "../parts/NumberInput";
-import { files, work } from "../work/current";
-import { complain, notice } from "../work/notice";
-import { download } from "../work/transfer";
-import { areSame, SCENARIO, USUAL_SEED } from "../work/work";
+import { InView } from "../parts/InView";
+import { LinkButton } from "../parts/inputs";
+import { capital, inQuotes, listed, plainly, withArticle } from "../parts/wording";
+import { files } from "../work/current";
+import { showsFigures } from "../work/views";
+import { areSame } from "../work/work";
+import { Adjust } from "./Adjust";
 import { BestPlay } from "./BestPlay";
-import { Busy, Result, type Answer } from "./Job";
-import { comparison, differences, odds, pinned, workOutOdds } from "./live";
-import { Downloads, Report } from "./Report";
+import { Figures } from "./Figures";
+import { Assumptions, Summary } from "./Glance";
+import { Busy, Result } from "./Job";
+import { comparison, differences, odds, pinned } from "./live";
+import { Report, Warnings } from "./Report";
+import { Shares } from "./Shares";
+import { Typical } from "./Typical";
 
-const TIGHT = 0.001;
 const MOST_DIFFERENCES = 8;
 
-async function savePage({ forms: { runs }, basis }: Answer): Promise<void> {
-  notice.value = "Making the report page…";
-  const [name, question] = [work.value?.name, { ask: "odds", path: SCENARIO, withFights: true } as const];
-  const forms = await ask("study", { files: basis.files, question, method: runs ? { runs } : { exact: true } });
-  download(`${name}.html`, forms.html);
-  notice.value = "";
+/** What a fight lacks before it has any odds. */
+function lacking(): string | undefined {
+  const wanted = emptySides.value.map(
+    (side) => `${withArticle(formOfSide(sides.value.indexOf(side)).noun)} to ${side.name}`,
+  );
+  return wanted.length > 0 ? `Add ${listed(wanted)}, and the odds appear.` : undefined;
+}
+
+function showFigures(): void {
+  showsFigures.value = true;
+  requestAnimationFrame(() => {
+    document.querySelector<HTMLElement>("#figures > summary")?.focus();
+    document.getElementById("figures")?.scrollIntoView();
+  });
 }
 
 export function Odds(): JSX.Element {
-  const now = { files: files.value };
-  const forms = odds.whyOutdated(now) ? undefined : odds.answer.value?.forms;
-  const canTighten = Boolean(forms?.runs) && !odds.isBusy.value;
+  const [now, answer] = [{ files: files.value }, odds.answer.value];
+  const isOutdated = odds.whyOutdated(now) !== undefined;
+  const settled = isOutdated || odds.isBusy.value ? undefined : answer?.basis.files;
   const stop = () => [odds, comparison].forEach((job) => job.stop());
-  const setSeed = (text: string) => {
-    // The rules may have a record called `Seed`, whose list has that key.
-    if (/^\d{1,15}$/.test(text)) update(["seed"], (old) => (typeof old === "object" ? old : Number(text)));
-  };
+  if (lacking()) return <p class="card empty">{lacking()}</p>;
   return (
     <>
-      <div class="bar wrap tools">
-        <span class="method">
-          {forms && (forms.runs ? `Sampled: ${forms.runs.toLocaleString("en")} fights` : "Exact")}
+      <div class="bar tools">
+        <span class="grow">
+          <Busy job={odds} onStop={stop} isBrief />
         </span>
-        <Busy job={odds} onStop={stop} isBrief />
-        {canTighten && (
-          <button type="button" onClick={() => workOutOdds(() => [{ within: TIGHT }])}>
-            Tighten
-          </button>
-        )}
-        {canTighten && (
-          <button type="button" onClick={() => workOutOdds(() => [{ exact: true }])}>
-            Solve exactly
-          </button>
-        )}
         <button
           type="button"
+          title="Keep the fight as it is now, to see what your next changes do"
           aria-pressed={pinned.value !== null}
           onClick={() => (pinned.value = pinned.value ? null : (files.value ?? null))}
         >
-          Pin
+          Pin to compare
         </button>
       </div>
-      <BestPlay />
       <Faults faults={odds.faults.value} />
       {pinned.value && <Change />}
       <Result job={odds} now={now} id="odds">
-        {(answer, isOutdated) => (
+        {({ forms }) => (
           <>
-            <Report parts={answer.forms.parts} />
-            <div class="bar wrap">
-              <Downloads
-                forms={answer.forms}
-                kind="odds"
-                isOutdated={isOutdated}
-                page={() => void savePage(answer).catch(complain)}
-              />
-              <span class="stepper">
-                <span aria-hidden="true">Seed</span>
-                <NumberInput
-                  label="Seed"
-                  least={0}
-                  value={textOf(get(parsed.value?.document, "seed") ?? USUAL_SEED)}
-                  onChange={setSeed}
-                />
-              </span>
-            </div>
+            <section class="card glance">
+              <Summary forms={forms} />
+              {forms.glance.play && (
+                <p class="note" id="play">
+                  {inQuotes(forms.glance.play)}
+                </p>
+              )}
+              <Adjust glance={isOutdated ? undefined : forms.glance} />
+              <LinkButton onClick={showFigures}>How sure is this?</LinkButton>
+            </section>
+            <Warnings warnings={forms.warnings} />
+            <Assumptions glance={forms.glance} />
           </>
         )}
       </Result>
+      <BestPlay />
+      {answer && (
+        <>
+          <InView>{() => <Shares files={settled} />}</InView>
+          {best.value.length === 0 && <InView>{() => <Typical files={settled} />}</InView>}
+          <details
+            id="figures"
+            open={showsFigures.value}
+            onToggle={(event) => (showsFigures.value = event.currentTarget.open)}
+          >
+            <summary>All the figures, and how sure they are</summary>
+            {showsFigures.value && <Figures answer={answer} isOutdated={isOutdated} />}
+          </details>
+        </>
+      )}
     </>
   );
 }
@@ -119,9 +127,11 @@ function Change(): JSX.Element {
 /** It stays in view on a phone, and is read out once the odds settle. */
 export function Headline(): JSX.Element {
   const [forms, fault] = [odds.answer.value?.forms, odds.faults.value[0]];
-  const text = fault?.message ?? (
+  const word = forms?.glance.verdict?.word;
+  const text = lacking() ?? (fault && plainly(fault.message)) ?? (
     <>
       {odds.whyOutdated({ files: files.value }) && "Out of date: "}
+      {word && `${capital(word)}. `}
       {forms && <span dangerouslySetInnerHTML={{ __html: forms.headline }} />}
       {!forms && (odds.resume.value ? "Stopped." : "Working out the odds…")}
     </>

@@ -3,45 +3,80 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { startPlayer } from "../../../crates/warodds/src/report/html/player.js";
-import type { Forms, Parts, Table } from "../engine/protocol";
-import { edit } from "../fight/current";
+import type { Forms, Parts } from "../engine/protocol";
+import { Fold } from "../parts/Fold";
+import { inQuotes, plainly } from "../parts/wording";
+import fitted from "../styles/report.css?inline";
 import { work } from "../work/current";
 import { download } from "../work/transfer";
 
-// A note between sections is about the command's flags.
-const FITTED = `:host { display: block; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
-  section { padding: 16px 18px; } :host > section:first-of-type { margin-top: 0; } :host > p { display: none; }
-  .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: minmax(0, 2fr) 120px minmax(0, 3fr); }
-  .stage, .stage.mapped { display: block; } .stage .now { position: relative; top: 0; max-height: 24vh; margin-bottom: 10px; }
-  @media (hover: none) { .keys { display: none; } }
-  @media (max-width: 680px) { .row, .row.wide, .wide .row, .row.long, .long .row { grid-template-columns: 1fr auto; } }`;
+const FIRST_WARNINGS = 3;
+const MOST_WARNINGS = 50;
+/** A table with more columns than this is a grid of figures, and is better scrolled. */
+const MOST_STACKED = 14;
+/** The sentences of a report in which the engine marks names with backticks. */
+const SENTENCES = "#play, .quiet";
 
-/** An alternative to one of the rules' assumptions becomes the fight's own with a click. */
-function offerSetting(cell: HTMLElement): void {
-  const [button, set] = [document.createElement("button"), JSON.parse(cell.dataset.set ?? "{}") as Table];
-  button.textContent = "Use";
-  button.ariaLabel = `Use: ${cell.parentElement?.firstChild?.textContent}`;
-  button.onclick = () => void edit(Object.entries(set).map(([key, value]) => ({ path: ["params", key], value })));
-  cell.replaceChildren(button);
+/** A table that is too wide for its place shows each row as a block, so that no column is out of sight. */
+function fit(table: HTMLTableElement): void {
+  const titles = [...(table.tHead?.rows[0]?.cells ?? [])].map((cell) => cell.textContent);
+  table.classList.remove("stacked");
+  if (titles.length > MOST_STACKED || table.offsetWidth <= (table.parentElement?.clientWidth ?? 0) + 1) return;
+  for (const cell of table.querySelectorAll("td")) cell.dataset.title = titles[cell.cellIndex];
+  table.classList.add("stacked");
 }
 
-/** `children` go in the first slot: one that the answer has, or else the one at its end. */
-export function Report({ parts, children }: { parts: Parts; children?: ComponentChildren }): JSX.Element {
+function unmark(sentence: Element): void {
+  for (const node of sentence.childNodes) if (node instanceof Text) node.data = inQuotes(node.data);
+}
+
+interface Props {
+  parts: Parts;
+  /** A selector for what the page shows in its own way. */
+  omitted?: string;
+  /** They go in the first slot: one that the answer has, or else the one at its end. */
+  children?: ComponentChildren;
+}
+
+export function Report({ parts: { style, answer, details }, omitted, children }: Props): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
-  const { style, answer, warnings, details } = parts;
   useLayoutEffect(() => {
     const root = host.current?.shadowRoot ?? host.current?.attachShadow({ mode: "open" });
     if (!root) return;
-    // The answer keeps its place as warnings come and go.
-    const sections = (answer && `<section>${answer}<slot></slot></section>`) + warnings + details;
-    root.innerHTML = `<style>${style.replaceAll(":root", ":host")}${FITTED}</style>${sections}`;
+    const sections = (answer && `<section>${answer}<slot></slot></section>`) + details;
+    root.innerHTML = `<style>${style.replaceAll(":root", ":host")}${fitted}</style>${sections}`;
+    if (omitted) root.querySelectorAll(omitted).forEach((part) => part.remove());
+    root.querySelectorAll(SENTENCES).forEach(unmark);
     root.querySelectorAll(".player").forEach((player) => startPlayer(player, 1));
-    root.querySelectorAll<HTMLElement>("[data-set]").forEach(offerSetting);
-  }, [style, answer, warnings, details]);
+    const fitAll = () => root.querySelectorAll("table").forEach(fit);
+    // A table has no width until its fold or its tab is opened, and that changes the size of the whole.
+    const watcher = new ResizeObserver(() => requestAnimationFrame(fitAll));
+    watcher.observe(root.host);
+    return () => watcher.disconnect();
+  }, [style, answer, details]);
   return (
     <div class="report" ref={host}>
       {children}
     </div>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }): JSX.Element | null {
+  const list = (some: string[]) => (
+    <ul>
+      {some.map((warning) => (
+        <li key={warning}>{plainly(warning.replace(/^fight\.toml:\d+(:\d+)?: /, ""))}</li>
+      ))}
+    </ul>
+  );
+  const rest = warnings.slice(FIRST_WARNINGS);
+  if (warnings.length === 0) return null;
+  return (
+    <section class="card warnings">
+      <h2>Before you trust this</h2>
+      {list(warnings.slice(0, FIRST_WARNINGS))}
+      {rest.length > 0 && <Fold title={`${rest.length} more`}>{() => list(rest.slice(0, MOST_WARNINGS))}</Fold>}
+    </section>
   );
 }
 

@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
 import { ask, retries } from "../engine/pool";
-import type { Question } from "../engine/protocol";
-import { parsed, sides } from "../fight/current";
+import type { Method, Question } from "../engine/protocol";
+import { best, parsed, sides } from "../fight/current";
 import { get, quoted, withName } from "../fight/toml";
 import { Faults } from "../parts/Faults";
 import { Captioned, Select, TextInput } from "../parts/inputs";
@@ -15,10 +15,12 @@ import { SCENARIO } from "../work/work";
 import { BestPlay } from "./BestPlay";
 import { Busy, Job, Result, type Answer } from "./Job";
 import { odds } from "./live";
-import { Downloads, Report } from "./Report";
+import { Downloads, Report, Warnings } from "./Report";
 
 const [TYPICAL, ANY, OWN] = ["typical", "any", "own"];
 const PAUSE_MS = 250;
+const [FEWEST_SEARCHED, SEARCHED_IF_SOLVED] = [2000, 100_000];
+const MORE_PATIENCE = 10;
 
 const victoryOf = (side: string): string => `?winner == ${quoted(side)}`;
 
@@ -27,10 +29,12 @@ const job = new Job();
 const ending = signal(TYPICAL);
 const formula = signal("");
 const firstRun = signal(1);
+/** How many times as long as at first a search for an ending goes on. */
+const patience = signal(1);
 
 effect(() => {
   void opened.value;
-  [ending.value, firstRun.value] = [TYPICAL, 1];
+  [ending.value, firstRun.value, patience.value] = [TYPICAL, 1, 1];
   untracked(() => job.clear());
 });
 
@@ -51,8 +55,18 @@ function question(): Question {
 
 const basis = () => ({ files: files.value, asked: JSON.stringify(question()) });
 
+/** At first, a search tries as many fights as the odds took. That is about a second's worth. */
+function searched(): Method {
+  const sampled = odds.answer.peek()?.forms.runs;
+  const runs = Math.max(
+    sampled === null ? SEARCHED_IF_SOLVED : (sampled ?? 0),
+    best.peek().length > 0 ? 0 : FEWEST_SEARCHED,
+  );
+  return ending.value === TYPICAL || ending.value === ANY ? {} : { runs: (runs || FEWEST_SEARCHED) * patience.value };
+}
+
 function watch(): () => void {
-  const [now, asked] = [basis(), { files: files.value, question: question(), method: {} }];
+  const [now, asked] = [basis(), { files: files.value, question: question(), method: searched() }];
   void retries.value;
   untracked(() =>
     job.start(now, async (signal, show) => show(await ask("study", asked, signal)), job.answer.value ? PAUSE_MS : 0),
@@ -76,6 +90,7 @@ export function Watch(): JSX.Element {
     ...(odds.answer.value?.forms.events ?? []).map((name): [string, string] => [`?${name}`, name]),
     [OWN, "A formula…"],
   ];
+  const isNotFound = job.faults.value[0]?.isNotFound && !job.isBusy.value;
   const another = () => {
     firstRun.value = (job.answer.value?.forms.run ?? 0) + 1;
     if (ending.value === TYPICAL) ending.value = ANY;
@@ -88,7 +103,7 @@ export function Watch(): JSX.Element {
             label="Which fight"
             value={ending.value}
             options={endings}
-            onChange={(next) => ([ending.value, firstRun.value] = [next, 1])}
+            onChange={(next) => ([ending.value, firstRun.value, patience.value] = [next, 1, 1])}
           />
         </Captioned>
         {ending.value === OWN && (
@@ -107,12 +122,22 @@ export function Watch(): JSX.Element {
         <Busy job={job} isBrief />
       </div>
       <BestPlay />
-      <Faults faults={job.faults.value} />
+      {isNotFound ? (
+        <p class="notice" role="alert">
+          None of {searched().runs?.toLocaleString("en")} fights ends that way, so it is rare or impossible.{" "}
+          <button type="button" onClick={() => (patience.value *= MORE_PATIENCE)}>
+            Keep looking
+          </button>
+        </p>
+      ) : (
+        <Faults faults={job.faults.value} />
+      )}
       <Result job={job} now={basis()} id="fight">
         {(answer, isOutdated) => (
           <>
             <h2 class="unseen">One fight</h2>
             <Report parts={answer.forms.parts} />
+            <Warnings warnings={answer.forms.warnings} />
             <Downloads forms={answer.forms} kind="replay" isOutdated={isOutdated}>
               {get(parsed.value?.document, "moves") !== undefined && (
                 <button type="button" onClick={() => void saveResult(answer).catch(complain)}>

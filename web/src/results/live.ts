@@ -4,7 +4,8 @@ import { effect, signal, untracked } from "@preact/signals";
 import { ask, retries, type Bench } from "../engine/pool";
 import type { Files, Forms, Method, News, Question } from "../engine/protocol";
 import { best, faults } from "../fight/current";
-import { get, spoken, textOf } from "../fight/toml";
+import { get, textOf } from "../fight/toml";
+import { caption } from "../parts/wording";
 import { files, opened } from "../work/current";
 import { areSame, SCENARIO } from "../work/work";
 import { Job } from "./Job";
@@ -88,7 +89,7 @@ async function compare(old: Files, now: Files, signal: AbortSignal, show: (forms
   for (const key of OTHER_KEYS) {
     const [was, is] = documents.map((document) => get(document, key));
     if (JSON.stringify(was) !== JSON.stringify(is))
-      words.push(textOf(was) && textOf(is) ? `${spoken(key)}: ${textOf(was)} to ${textOf(is)}` : `${key} changed`);
+      words.push(textOf(was) && textOf(is) ? `${caption(key)}: ${textOf(was)} to ${textOf(is)}` : `${key} changed`);
   }
   const others = Object.keys(old).filter((path) => path !== SCENARIO && path in now && old[path] !== now[path]);
   differences.value = { of: now, words: [...words, ...others.map((path) => `${path} changed`)] };

@@ -6,48 +6,65 @@ import { isDown, retry } from "../engine/pool";
 import { renameWork } from "../fight/current";
 import { LinkButton, NameInput } from "../parts/inputs";
 import { lazy } from "../parts/lazy";
+import { Dialog } from "../parts/Dialog";
 import { Tabs } from "../parts/Tabs";
-import { Balance } from "../results/balance/Balance";
+import { plainly } from "../parts/wording";
 import { Dice } from "../results/Dice";
 import { Headline, Odds } from "../results/Odds";
+import { Ask } from "../results/studies/Ask";
 import { Watch } from "../results/Watch";
 import { files, future, opened, past, redo, saving, undo, work } from "../work/current";
 import { notice } from "../work/notice";
 import { asking, making } from "../work/views";
 import { OwnFiles, ScenarioText } from "../write/Files";
-import { Gallery, Query, Share } from "./dialogs";
+import { Query, Share } from "./dialogs";
 import { Saved } from "./Saved";
+import { NewFight, Start } from "./Start";
+import { hasLooked } from "./launch";
 import { update } from "./updates";
 
 const Manual = lazy(() => import("../write/Manual"));
-const DIALOGS = { Games: Gallery, "Your work": Saved, Share };
+const DIALOGS = { "New fight": NewFight, "Your work": Saved, Share };
 const SAVING = { new: "", saved: "Saved", failed: "Not saved", deleted: "Deleted" };
 
 export function App(): JSX.Element {
   useEffect(() => void (document.title = work.value ? `${work.value.name} · warodds` : "warodds"));
+  const [showsManual, setShowsManual] = useState(false);
   return (
     <div class="app">
       <Header />
-      <main key={opened.value}>
-        <section class="pane" id="making" aria-label="The fight">
-          <Tabs label="Ways to change the fight" names={["Fight", "Text", "Rules and libraries"]} chosen={making}>
-            {making.value === "Fight" ? <GuardedFight /> : making.value === "Text" ? <ScenarioText /> : <OwnFiles />}
-          </Tabs>
-        </section>
-        <section class="pane" id="results" aria-label="Results">
-          <Tabs label="Questions" names={["Odds", "Watch", "Balance", "Dice", "Manual"]} chosen={asking}>
-            {asking.value === "Odds" && <Odds />}
-            {asking.value === "Watch" && <Watch />}
-            <div hidden={asking.value !== "Balance"}>
-              <Balance />
-            </div>
-            {asking.value === "Dice" && <Dice />}
-            {asking.value === "Manual" && <Manual />}
-          </Tabs>
-        </section>
-        <Headline />
-      </main>
+      {work.value ? <Bench key={opened.value} /> : hasLooked.value && <Start onManual={() => setShowsManual(true)} />}
+      {showsManual && (
+        <Dialog title="Manual" onClose={() => setShowsManual(false)}>
+          <Manual />
+        </Dialog>
+      )}
+      <Notices />
     </div>
+  );
+}
+
+function Bench(): JSX.Element {
+  return (
+    <main class="bench">
+      <section class="pane" id="making" aria-label="The fight">
+        <Tabs label="Ways to change the fight" names={["Fight", "Text", "Rules and libraries"]} chosen={making}>
+          {making.value === "Fight" ? <GuardedFight /> : making.value === "Text" ? <ScenarioText /> : <OwnFiles />}
+        </Tabs>
+      </section>
+      <section class="pane" id="results" aria-label="Results">
+        <Tabs label="Questions" names={["Odds", "Watch", "Ask", "Dice", "Manual"]} chosen={asking}>
+          {asking.value === "Odds" && <Odds />}
+          {asking.value === "Watch" && <Watch />}
+          <div hidden={asking.value !== "Ask"}>
+            <Ask />
+          </div>
+          {asking.value === "Dice" && <Dice />}
+          {asking.value === "Manual" && <Manual />}
+        </Tabs>
+      </section>
+      <Headline />
+    </main>
   );
 }
 
@@ -76,6 +93,7 @@ function Header(): JSX.Element {
         <button
           type="button"
           class="icon"
+          hidden={!work.value}
           aria-label="Undo"
           title="Undo"
           disabled={past.value.length === 0}
@@ -86,6 +104,7 @@ function Header(): JSX.Element {
         <button
           type="button"
           class="icon"
+          hidden={!work.value}
           aria-label="Redo"
           title="Redo"
           disabled={future.value.length === 0}
@@ -94,11 +113,27 @@ function Header(): JSX.Element {
           ↷
         </button>
         {(Object.keys(DIALOGS) as (keyof typeof DIALOGS)[]).map((name) => (
-          <button key={name} type="button" class={name === "Share" ? "primary" : ""} onClick={() => show(name)}>
+          <button
+            key={name}
+            type="button"
+            hidden={!work.value && name !== "Your work"}
+            class={name === "Share" ? "primary" : ""}
+            onClick={() => show(name)}
+          >
             {name}
           </button>
         ))}
       </div>
+      {Shown && <Shown onClose={() => show(null)} />}
+      <Query />
+    </header>
+  );
+}
+
+/** They float at the foot of the window, so that they are in view wherever the user has scrolled to. */
+function Notices(): JSX.Element {
+  return (
+    <aside class="notices" aria-label="Notices">
       {saving.value === "failed" && (
         <p class="notice" role="alert">
           This browser cannot save your work: its storage is full or forbidden. Keep it with Share, or download its
@@ -110,7 +145,7 @@ function Header(): JSX.Element {
           The engine could not be loaded. Check your connection. <LinkButton onClick={retry}>Try again</LinkButton>
         </p>
       )}
-      <div class="notices" role="status">
+      <div role="status">
         {saving.value === "deleted" && (
           <p class="notice">This work has been deleted. It is saved again if you change it.</p>
         )}
@@ -121,12 +156,10 @@ function Header(): JSX.Element {
         )}
         {notice.value && (
           <p class="notice">
-            {notice.value} <LinkButton onClick={() => (notice.value = "")}>Dismiss</LinkButton>
+            {plainly(notice.value)} <LinkButton onClick={() => (notice.value = "")}>Dismiss</LinkButton>
           </p>
         )}
       </div>
-      {Shown && <Shown onClose={() => show(null)} />}
-      <Query />
-    </header>
+    </aside>
   );
 }

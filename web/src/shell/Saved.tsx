@@ -10,6 +10,7 @@ import { FileButton, LinkButton } from "../parts/inputs";
 import { downloadBackup } from "../work/backup";
 import { leaveLink, openAndSave, openSaved, work } from "../work/current";
 import { complain } from "../work/notice";
+import { shelved, unshelve } from "../work/shelf";
 import * as storage from "../work/storage";
 import { downloadAll } from "../work/transfer";
 import { SCENARIO, USUAL_SEED, type Work } from "../work/work";
@@ -20,6 +21,31 @@ async function downloadFiles({ name, files }: Work): Promise<void> {
   const read = await ask("edit", { text, edits: [] }).catch(() => undefined);
   const edits = read && get(read.document, "seed") === undefined ? [{ path: ["seed"], value: USUAL_SEED }] : [];
   await downloadAll(name, { ...files, [SCENARIO]: edits[0] ? (await ask("edit", { text, edits })).text : text });
+}
+
+function Shelf(): JSX.Element | null {
+  const [all, [doomed, setDoomed]] = [shelved(), useState("")];
+  if (all.length === 0) return null;
+  return (
+    <>
+      <h3>Saved to use in any fight</h3>
+      <ul class="choices tall shelf">
+        {all.map((item) => {
+          const key = item.kind + item.game + item.name;
+          return (
+            <li key={key} class="item">
+              <span class="grow">
+                <b>{item.name}</b> <small>{item.summary !== item.name && item.summary}</small>
+              </span>
+              <LinkButton onClick={() => (doomed === key ? unshelve(item) : setDoomed(key))}>
+                {doomed === key ? "Really delete for good?" : "Delete"}
+              </LinkButton>
+            </li>
+          );
+        })}
+      </ul>
+    </>
+  );
 }
 
 export function Saved({ onClose }: { onClose: () => void }): JSX.Element {
@@ -75,6 +101,7 @@ export function Saved({ onClose }: { onClose: () => void }): JSX.Element {
           : "Nothing is saved yet. Work is saved in this browser as soon as you change it."}
       </p>
       <ul class="choices tall">{all.filter((saved) => !deleted.includes(saved)).map(row)}</ul>
+      <Shelf />
       {deleted.length > 0 && (
         <Fold title={`Deleted work (${deleted.length})`}>{() => <ul class="choices">{deleted.map(row)}</ul>}</Fold>
       )}
@@ -83,13 +110,17 @@ export function Saved({ onClose }: { onClose: () => void }): JSX.Element {
         <FileButton onFiles={take} isForFolder>
           Open a folder…
         </FileButton>
-        <button type="button" onClick={copy}>
+        <button type="button" disabled={!work.value} onClick={copy}>
           Go on in a copy
         </button>
-        <button type="button" onClick={() => work.value && void downloadFiles(work.value).catch(complain)}>
+        <button
+          type="button"
+          disabled={!work.value}
+          onClick={() => work.value && void downloadFiles(work.value).catch(complain)}
+        >
           Download all its files
         </button>
-        <button type="button" disabled={all.length === 0} onClick={downloadBackup}>
+        <button type="button" disabled={all.length + shelved().length === 0} onClick={downloadBackup}>
           Back up all work
         </button>
       </div>

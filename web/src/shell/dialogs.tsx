@@ -1,64 +1,13 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import type { Files } from "../engine/protocol";
-import { catalogue } from "../fight/current";
 import { Dialog } from "../parts/Dialog";
-import { leaveLink, open, work } from "../work/current";
+import { work } from "../work/current";
 import { toFragment } from "../work/link";
-import { complain, notice, query, tell } from "../work/notice";
-import { newWork } from "../work/work";
-import firstFight from "./first-game/fight.toml?raw";
-import firstRules from "./first-game/game.rules?raw";
+import { complain, query, tell } from "../work/notice";
 
 interface Props {
   onClose: () => void;
-}
-
-export function Gallery({ onClose }: Props): JSX.Element {
-  const choose = (name: string, text: string, others: Files = {}) => {
-    leaveLink();
-    notice.value = "";
-    open(newWork(name, text, others));
-    onClose();
-  };
-  return (
-    <Dialog title="Start from a game" onClose={onClose}>
-      <div class="gallery">
-        {catalogue.value?.rules.map((rules) => (
-          <section key={rules.name} class="card">
-            <h3>{rules.name}</h3>
-            <p class="note">{rules.summary}</p>
-            <ul class="choices">
-              {catalogue.value?.examples
-                .filter((example) => example.rules === rules.name)
-                .map(({ name, summary, text }) => (
-                  <li key={name}>
-                    <button type="button" onClick={() => choose(summary, text)}>
-                      {summary}
-                    </button>
-                  </li>
-                ))}
-            </ul>
-          </section>
-        ))}
-        <section class="card">
-          <h3>Your own game</h3>
-          <p class="note">A page of simple rules to change into yours. The Manual has a tutorial.</p>
-          <ul class="choices">
-            <li>
-              <button
-                type="button"
-                onClick={() => choose("A game of my own", firstFight, { "game.rules": firstRules })}
-              >
-                A game of my own
-              </button>
-            </li>
-          </ul>
-        </section>
-      </div>
-    </Dialog>
-  );
 }
 
 export function Query(): JSX.Element | null {

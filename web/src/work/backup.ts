@@ -1,4 +1,5 @@
-/** All saved work in one file: `{ "warodds_backup": 1, "work": [{ "time": …, "deleted": …, "text": … }] }`. */
+/** All saved work in one file: `{ "warodds_backup": 1, "work": [{ "time": …, "deleted": …, "text": … }], "shelf": […] }`. */
+import { restoreToShelf, shelfTexts } from "./shelf";
 import { allSaved, markDeleted, newId, save } from "./storage";
 import { download } from "./transfer";
 
@@ -14,21 +15,25 @@ interface Kept {
 
 export function downloadBackup(): void {
   const work = allSaved().map(({ time, state, text }): Kept => ({ time, deleted: state === "deleted", text }));
-  download(`warodds backup ${new Date().toISOString().slice(0, 10)}.json`, JSON.stringify({ [MARK]: 1, work }));
+  download(
+    `warodds backup ${new Date().toISOString().slice(0, 10)}.json`,
+    JSON.stringify({ [MARK]: 1, work, shelf: shelfTexts() }),
+  );
 }
 
 export const isBackup = (start: string): boolean => new RegExp(`^\\s*\\{\\s*"${MARK}"`).test(start);
 
 /** Adds what is not here already, and changes nothing that is. Gives how many that was, and of how many. */
 export function restore(backup: string): [number, number] {
-  let work: Partial<Kept>[] | undefined;
+  let work: Partial<Kept>[], shelf: string[];
   try {
-    work = (JSON.parse(backup) as { work: Kept[] }).work.map((kept) => ({ ...kept }));
+    const given = JSON.parse(backup) as { work: Kept[]; shelf?: unknown[] };
+    [work, shelf] = [given.work.map((kept) => ({ ...kept })), (given.shelf ?? []).map(String)];
   } catch {
     throw new Error("This backup is damaged.");
   }
-  const [here, count] = [new Map(allSaved().map((saved) => [saved.text, saved])), work.length];
-  let added = 0;
+  const [here, count] = [new Map(allSaved().map((saved) => [saved.text, saved])), work.length + shelf.length];
+  let added = shelf.filter(restoreToShelf).length;
   for (const { time, deleted, text } of work) {
     const twin = here.get(text ?? "");
     if (typeof text !== "string" || (twin && (twin.state !== "deleted" || deleted))) continue;

@@ -4,6 +4,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { hasWork } from "./link";
 import { notice } from "./notice";
 import * as storage from "./storage";
+import { studying } from "./views";
 import { SCENARIO, toText, type Work } from "./work";
 
 const MOST_UNDONE = 200;
@@ -42,6 +43,7 @@ function show(next: Work, saved?: storage.Saved): void {
   [stored, last] = [storage.storedText(id), { kind: "", time: 0 }];
   batch(() => {
     [work.value, past.value, future.value, saving.value] = [next, [], [], saved?.state ?? "new"];
+    studying.value = null;
     opened.value++;
   });
 }

@@ -1,4 +1,4 @@
-/** The line at the top of the page, and questions that need an answer first. A complaint stays until the next change. */
+/** The line at the foot of the window, and questions that need an answer first. A complaint stays until the next change. */
 import { signal } from "@preact/signals";
 
 import { faultsOf, inWords } from "../engine/protocol";

@@ -34,7 +34,7 @@ addEventListener("pageshow", () => revision.value++);
 document.addEventListener("visibilitychange", () => revision.value++);
 
 /** Storage may be full or forbidden. */
-function attempt<Result>(work: () => Result): Result | undefined {
+export function attempt<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch {

@@ -12,6 +12,8 @@ export interface Work {
   name: string;
   /** By path. `SCENARIO` is always among them. A workbook's text is its bytes in base 64. */
   files: Files;
+  /** Whether its name follows its sides, as it does until the user gives it one. */
+  follows?: boolean;
 }
 
 export const isWorkbook = (path: string): boolean => /\.(xlsx|xlsm|ods)$/i.test(path);
@@ -57,7 +59,7 @@ export function fromText(text: string): Work {
   } catch {
     throw damaged;
   }
-  const { version, name, files, best, seed } = given;
+  const { version, name, files, follows, best, seed } = given;
   if (typeof version === "number" && version > VERSION) throw new Error("it was made by a newer version of warodds");
   const pairs = Object.entries(typeof files === "object" && files !== null ? files : {});
   if (!isText(name) || !pairs.every(([, text]) => isText(text))) throw damaged;
@@ -65,5 +67,5 @@ export function fromText(text: string): Work {
   const texts: Files = Object.fromEntries(pairs);
   const scenario = version === 1 && isText(texts[SCENARIO]) ? upgraded(texts[SCENARIO], best, seed) : texts[SCENARIO];
   if (scenario === undefined || (version !== 1 && version !== VERSION)) throw damaged;
-  return { name: name.slice(0, 200), files: { ...texts, [SCENARIO]: scenario } };
+  return { name: name.slice(0, 200), files: { ...texts, [SCENARIO]: scenario }, ...(follows === true && { follows }) };
 }

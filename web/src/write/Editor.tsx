@@ -13,7 +13,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { ask } from "../engine/pool";
 import { faultsOf, type Fault } from "../engine/protocol";
 import { parsed, rulesName } from "../fight/current";
-import { columnsOf, isRules } from "../files/own";
+import { isRules, mappedIn } from "../files/own";
 import { Faults } from "../parts/Faults";
 import { files, setFile } from "../work/current";
 import { SCENARIO } from "../work/work";
@@ -43,7 +43,7 @@ export default function Editor({ path }: { path: string }): JSX.Element {
       checking.abort();
       const { signal } = (checking = new AbortController());
       const rules = path === SCENARIO || isRules(path) ? null : rulesName.peek();
-      const columns = columnsOf(parsed.peek()?.document, path).split("; ").filter(Boolean);
+      const columns = mappedIn(parsed.peek()?.document, path);
       const found = await ask("check", { files: files.peek(), path, rules, columns }, signal).then(() => [], faultsOf);
       if (signal.aborted) return [];
       setFaults(found);
@@ -93,7 +93,7 @@ export default function Editor({ path }: { path: string }): JSX.Element {
   return (
     <>
       <div class="editor" ref={parent} />
-      <Faults faults={faults} />
+      <Faults faults={faults} ofText />
     </>
   );
 }

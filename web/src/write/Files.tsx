@@ -4,13 +4,14 @@ import type { JSX } from "preact";
 import { newUnit } from "../build/starting";
 import { ask } from "../engine/pool";
 import { catalogue, edit, parsed, rulesName } from "../fight/current";
-import { columnsOf, create, isSheet, mapColumns, remove, using } from "../files/own";
-import { Captioned, once, Select, WholeInput } from "../parts/inputs";
+import { create, isSheet, mappedIn, remove, using } from "../files/own";
+import { once, Select } from "../parts/inputs";
 import { lazy } from "../parts/lazy";
 import { files } from "../work/current";
 import { bytesOf, download } from "../work/transfer";
 import { fileInView } from "../work/views";
 import { isWorkbook, SCENARIO } from "../work/work";
+import { Columns, useColumns } from "./Columns";
 import { Workbook } from "./Workbook";
 
 const Editor = lazy(() => import("./Editor"));
@@ -49,6 +50,8 @@ async function library(): Promise<string> {
   }));
   return (await ask("edit", { text: "format = 1\n\n[[units]]\n", edits })).text;
 }
+
+const SheetColumns = ({ path }: { path: string }): JSX.Element => <Columns path={path} columns={useColumns(path)} />;
 
 export function OwnFiles(): JSX.Element {
   const paths = Object.keys(files.value ?? {}).filter((path) => path !== SCENARIO);
@@ -96,20 +99,11 @@ export function OwnFiles(): JSX.Element {
               Delete
             </button>
           </div>
-          {isSheet(path) && (
-            <Captioned caption="Columns with other titles">
-              <WholeInput
-                label={`Columns of ${path} with other titles`}
-                placeholder="name=Unit; strength=Attack"
-                value={columnsOf(parsed.value?.document, path)}
-                onChange={(columns) => void mapColumns(path, columns)}
-              />
-            </Captioned>
-          )}
+          {isSheet(path) && <SheetColumns path={path} />}
           {isWorkbook(path) ? (
             <Workbook path={path} />
           ) : (
-            <Editor key={`${path} ${columnsOf(parsed.value?.document, path)}`} path={path} />
+            <Editor key={`${path} ${mappedIn(parsed.value?.document, path).join()}`} path={path} />
           )}
         </>
       )}

@@ -6,15 +6,28 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { Select } from "../parts/inputs";
 
+const FIRST_PAGE = "guides.md";
+
 const texts = import.meta.glob<string>(["../../../docs/*.md", "!**/{architecture,performance,python}.md"], {
   query: "?raw",
   import: "default",
   eager: true,
 });
 const pages = new Map(Object.entries(texts).map(([path, text]) => [path.slice(path.lastIndexOf("/") + 1), text]));
-const titles = [...pages].map(([name, text]): [string, string] => [name, /^# (.*)/.exec(text)?.[1] ?? name]);
-const markdown = new Marked({ renderer: { image: () => "" } });
-const place = signal({ page: "workbench.md", heading: "" });
+const titles = [...pages]
+  .map(([name, text]): [string, string] => [name, /^# (.*)/.exec(text)?.[1] ?? name])
+  .sort(([a], [b]) => Number(b === FIRST_PAGE) - Number(a === FIRST_PAGE));
+const pictures = import.meta.glob<string>("../../../docs/pictures/*.png", {
+  query: "?url",
+  import: "default",
+  eager: true,
+});
+const markdown = new Marked({
+  walkTokens(token) {
+    if (token.type === "image") token.href = pictures[`../../../docs/${token.href}`] ?? "";
+  },
+});
+const place = signal({ page: FIRST_PAGE, heading: "" });
 
 const slug = (heading: string): string =>
   heading

@@ -11,9 +11,8 @@ import { outline } from "../fight/current";
 const KEYWORDS =
   `all and any battle break by choose const continue count first last list sum descending draw else enum extend extends fn for format given if in log
   mark match measure mod not of open or param part rating record replace require return rounds sealed sides standings summons table tally then
-  unit use var where while win as ask assume cancel event events expect knobs lasts on order question raise rolls secret setup stacks test together trait verdict`.split(
-    /\s+/,
-  );
+  unit use var where while win as ask assume cancel event events expect knobs lasts on order question raise rolls secret setup stacks test together trait verdict
+  form labels phrase stages`.split(/\s+/);
 const TYPES = "int number real bool dice text bag side template".split(" ");
 const SCENARIO_KEYS =
   "title rules library best maximise minimise seed params sides side_stats traits measures expect summons moves name like count cost".split(

@@ -6,16 +6,17 @@ import { ask } from "../../engine/pool";
 import type { Edit, Question } from "../../engine/protocol";
 import { Study } from "../../engine/study";
 import { Faults } from "../../parts/Faults";
-import { Select } from "../../parts/inputs";
+import { Check, Select } from "../../parts/inputs";
 import { files } from "../../work/current";
+import { isTyping } from "../../work/views";
 import { SCENARIO } from "../../work/work";
-import { Busy, Job, Result } from "../Job";
-import { Downloads, Report } from "../Report";
+import { Busy, Job, Result, type Answer } from "../Job";
+import { Downloads, Report, Warnings } from "../Report";
 import { asSettings, Suggestions, type Offer } from "./Suggestions";
 
 const EFFORTS: [string, string][] = [
   ["1000", "Quick: 1,000 fights each"],
-  ["", "Usual: within 1 point"],
+  ["", "Usual: to within 1 in 100"],
   ["100000", "Thorough: 100,000 fights each"],
 ];
 
@@ -27,6 +28,12 @@ interface Props {
   offer?: Offer;
   /** For a study of many fights, each of which must be compiled. */
   isQuickAtFirst?: boolean;
+  /** Whether some of its menus can give way to a path or a formula. */
+  canBeTyped?: boolean;
+  /** Why it cannot be run yet, if it cannot. */
+  obstacle?: string;
+  /** What can be done with its answer, beside any suggestions. */
+  after?: (answer: Answer, isOutdated: boolean) => ComponentChildren;
   children: ComponentChildren;
 }
 
@@ -36,6 +43,9 @@ export function StudyForm({
   edits = [],
   offer = asSettings,
   isQuickAtFirst,
+  canBeTyped,
+  obstacle,
+  after,
   children,
 }: Props): JSX.Element {
   const [[job], study] = [useState(() => new Job()), useRef<Study>(null)];
@@ -46,6 +56,7 @@ export function StudyForm({
   useEffect(() => () => job.cancel(), []);
   const run = (event?: Event) => {
     event?.preventDefault();
+    if (obstacle) return;
     study.current = null;
     job.start(now, async (signal, show) => {
       const { text } = await ask("edit", { text: now.files?.[SCENARIO] ?? "", edits }, signal);
@@ -66,12 +77,18 @@ export function StudyForm({
       <form class="card" onSubmit={run}>
         {children}
         <div class="bar wrap tools">
-          <button type="submit" class="primary">
+          <button type="submit" class="primary" disabled={obstacle !== undefined}>
             {verb}
           </button>
           <Select label="Effort" value={runs} options={EFFORTS} onChange={setRuns} />
           <Busy job={job} onStop={() => (study.current ?? job).stop()} />
         </div>
+        {obstacle && <p class="note">{obstacle}</p>}
+        {canBeTyped && (
+          <Check isOn={isTyping.value} onChange={(isOn) => (isTyping.value = isOn)}>
+            <small>Type paths and formulas myself</small>
+          </Check>
+        )}
       </form>
       <Faults faults={job.faults.value} />
       <Result job={job} now={now} class="study" again={run}>
@@ -94,10 +111,12 @@ export function StudyForm({
                   suggestions={forms.suggestions}
                   studied={basis.files ?? {}}
                   offer={offered.current}
-                  hasBest={question.ask === "tune"}
+                  hasBest={question.ask === "tune" || question.ask === "propose"}
                 />
               )}
+              {after?.({ forms, basis }, isOutdated)}
             </Report>
+            <Warnings warnings={forms.warnings} />
             <Downloads forms={forms} kind={question.ask} isOutdated={isOutdated} />
           </>
         )}
