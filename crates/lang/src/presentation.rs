@@ -45,6 +45,7 @@ pub struct Form {
     /// Each title with its stats.
     pub groups: Vec<(String, Vec<Name>)>,
     pub narrowings: Vec<Narrowing>,
+    pub menus: Vec<Menu>,
     /// Which of [`IMPORTS`] it can be read from.
     pub import: Option<Name>,
     /// The stats of a unit that is made from nothing, as a scenario writes them.
@@ -60,6 +61,15 @@ pub struct Narrowing {
     pub stat: Name,
     pub other: Name,
     pub key: Name,
+}
+
+/// `menu feats where not is_style by level`: the menu of `stat` has only some records, and has those in sections.
+#[derive(Clone, Debug)]
+pub struct Menu {
+    pub stat: Name,
+    /// A yes/no stat of the records, and what it must be.
+    pub only: Option<(Name, bool)>,
+    pub sections: Option<Name>,
 }
 
 /// A record in words. A clause is said if the first stat in it is not at its default.

@@ -64,6 +64,15 @@ fn of_unit<'a>(rules: &'a Rules, name: &Name) -> Result<Vec<&'a Type>> {
     types_of(&[rules.record(RecordId::UNIT)], name, "stat of a unit")
 }
 
+/// The types of `key` in the records that a unit's `stat` holds.
+fn of_items<'a>(rules: &'a Rules, stat: &Name, key: &Name) -> Result<Vec<&'a Type>> {
+    let records = of_unit(rules, stat)?.into_iter().filter_map(|ty| match ty.item().unwrap_or(ty) {
+        Type::Record(id) => Some(rules.record(*id)),
+        _ => None,
+    });
+    types_of(&Vec::from_iter(records), key, &format!("stat of what `{}` holds", stat.text))
+}
+
 fn require(types: &[&Type], name: &Name, what: &str, is_it: impl Fn(&Type) -> bool) -> Result<()> {
     match types.iter().any(|ty| is_it(ty)) {
         true => Ok(()),
@@ -86,13 +95,15 @@ fn check_form(rules: &Rules, form: &Form) -> Result<()> {
         require(&of_unit(rules, levels)?, levels, "a bag of records", is_bag)?;
     }
     for narrowing in &form.narrowings {
-        for name in [&narrowing.stat, &narrowing.other] {
-            let records = of_unit(rules, name)?.into_iter().filter_map(|ty| match ty.item().unwrap_or(ty) {
-                Type::Record(id) => Some(rules.record(*id)),
-                _ => None,
-            });
-            types_of(&Vec::from_iter(records), &narrowing.key, &format!("stat of what `{}` holds", name.text))?;
+        of_items(rules, &narrowing.stat, &narrowing.key)?;
+        of_items(rules, &narrowing.other, &narrowing.key)?;
+    }
+    for menu in &form.menus {
+        of_unit(rules, &menu.stat)?;
+        if let Some((key, _)) = &menu.only {
+            require(&of_items(rules, &menu.stat, key)?, key, "a yes or a no", |ty| *ty == Type::Bool)?;
         }
+        menu.sections.iter().try_for_each(|key| of_items(rules, &menu.stat, key).map(drop))?;
     }
     match &form.import {
         Some(Name { text, span }) if !IMPORTS.contains(&text.as_str()) => {

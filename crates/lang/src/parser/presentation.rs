@@ -4,9 +4,10 @@ use super::Parser;
 use crate::diagnostic::Result;
 use crate::lexer::Kind;
 use crate::operators::Piece;
+use crate::presentation::Menu;
 use crate::syntax::{Expr, ExprKind, Form, Name, Narrowing, Phrase, Stages};
 
-const LINES_OF_A_FORM: [&str; 6] = ["figures", "filters", "shows", "narrow", "imports", "new"];
+const LINES_OF_A_FORM: [&str; 7] = ["figures", "filters", "shows", "narrow", "menu", "imports", "new"];
 
 impl Parser<'_> {
     pub(super) fn labels(&mut self) -> Result<Vec<(Name, String)>> {
@@ -45,6 +46,14 @@ impl Parser<'_> {
             "filters" => form.filters = self.list_of_names()?,
             "shows" => form.shown = self.list_of_names()?,
             "imports" => form.import = Some(self.quoted_name()?),
+            "menu" => {
+                let condition = |this: &mut Self| {
+                    let is_wanted = !this.eat("not");
+                    Ok((this.name()?, is_wanted))
+                };
+                let (stat, only) = (self.name()?, self.after("where", condition)?);
+                form.menus.push(Menu { stat, only, sections: self.after("by", Self::name)? });
+            }
             "narrow" => {
                 let (stat, other) = (self.name()?, self.expect("to").and_then(|()| self.name())?);
                 form.narrowings.push(Narrowing { stat, other, key: self.expect("by").and_then(|()| self.name())? });

@@ -6,7 +6,7 @@ use warodds::{Report, workbench};
 use crate::*;
 
 const GAME: &str = "enum Pause { rush, nap }
-record Gun { name = 'Gun', shots = 1, burst = 0 }
+record Gun { name = 'Gun', shots = 1, burst = 0, is_old = false }
 unit { act = 1, rank: int? = none, guns: [Gun] = [] }
 param pauses: [Pause] = []
 param pause: Pause = rush
@@ -32,6 +32,7 @@ form "officer" with rank { figures act }
 form "officer" with rank {
     figures health, rank
     "Arms": guns, count
+    menu guns where not is_old by shots
     new = { health = 9, guns = [{ shots = 2 }] }
 }
 phrase Gun { "{shots} shots", "in bursts of {burst}" }"#,
@@ -43,6 +44,7 @@ phrase Gun { "{shots} shots", "in bursts of {burst}" }"#,
     let [form] = &shown["forms"].as_array().unwrap()[..] else { panic!("{shown}") };
     assert_eq!(form["figures"], json!(["health", "rank"]));
     assert_eq!(form["groups"], json!([["Arms", ["guns", "count"]]]));
+    assert_eq!(form["menus"], json!({ "guns": { "only": ["is_old", false], "sections": "shots" } }));
     assert_eq!(form["blank"], json!({ "health": 9, "guns": [{ "shots": 2 }] }));
 }
 
@@ -55,6 +57,7 @@ fn a_declaration_that_names_what_is_not_there_is_refused() {
         ("form 'boat' with rank from guns {}", "`guns` must be a bag of records"),
         ("form 'boat' { figure act }", "the title of a group"),
         ("form 'boat' { narrow guns to act by shots }", "`shots` is no stat of what `act` holds"),
+        ("form 'boat' { menu guns where shots }", "`shots` must be a yes or a no"),
         ("form 'boat' { imports 'boats' }", "a form imports"),
         ("form 'boat' {\nnew = { health = }\n}", "these are no stats of a unit"),
         ("phrase Cannon { '{shots}' }", "there is no record `Cannon`"),

@@ -29,6 +29,7 @@ struct UnitForm {
     groups: Vec<(String, Vec<String>)>,
     /// For a stat, the other stat and the key that its menu goes by.
     narrowings: IndexMap<String, (String, String)>,
+    menus: IndexMap<String, RecordMenu>,
     imports: Option<String>,
     blank: Option<Toml>,
 }
@@ -38,6 +39,13 @@ struct UnitForm {
 struct Stages {
     stat: String,
     pauses: Option<(String, String)>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+struct RecordMenu {
+    only: Option<(String, bool)>,
+    sections: Option<String>,
 }
 
 fn text(name: &Name) -> String {
@@ -68,6 +76,10 @@ pub(super) fn presentation(given: &presentation::Presentation) -> Presentation {
 }
 
 fn form(form: &presentation::Form) -> UnitForm {
+    let menu = |menu: &presentation::Menu| {
+        let only = menu.only.as_ref().map(|(key, is_wanted)| (text(key), *is_wanted));
+        (text(&menu.stat), RecordMenu { only, sections: menu.sections.as_ref().map(text) })
+    };
     UnitForm {
         noun: form.noun.clone(),
         level: form.level.as_ref().map(text),
@@ -77,6 +89,7 @@ fn form(form: &presentation::Form) -> UnitForm {
         shown: texts(&form.shown),
         groups: form.groups.iter().map(|(title, names)| (title.clone(), texts(names))).collect(),
         narrowings: form.narrowings.iter().map(|it| (text(&it.stat), (text(&it.other), text(&it.key)))).collect(),
+        menus: form.menus.iter().map(menu).collect(),
         imports: form.import.as_ref().map(text),
         blank: form.blank.as_ref().and_then(|blank| serde_json::to_value(blank.text.parse::<toml::Value>().ok()?).ok()),
     }
