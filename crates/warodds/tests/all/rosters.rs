@@ -146,3 +146,17 @@ fn a_sheet_keeps_its_byte_order_mark() {
     let found = roster.balance(&["Orc.health=5..20"], "matchups=49%..51%", &Options::new().exact()).unwrap();
     assert_eq!(found.library().unwrap(), "\u{feff}name,health\nÉowyn,10\nOrc,10\n");
 }
+
+#[test]
+fn a_roster_that_is_even_only_by_draws_is_said_to_be() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rules, sheet] = ["game.rules", "units.csv"].map(|name| folder.path().join(name));
+    let battle = "battle { if first(units).health != last(units).health { win max(u in units by u.health).side } }";
+    std::fs::write(&rules, battle).unwrap();
+    std::fs::write(&sheet, "name,health\nImp,9\nOrc,10").unwrap();
+    let tournament = Tournament::load(sheet, Some(&rules), None).unwrap();
+    let found = tournament.balance(&["*.health=-50%..+50%"], "matchups=45%..55%", &Options::new().exact()).unwrap();
+    assert!(found.warnings[0].starts_with("in 1 of the 1 matches, most fights are draws"), "{:?}", found.warnings);
+    let decided = balance("units.csv", SHEET, "matchups=45%..55%", &Options::new().exact());
+    assert!(decided.warnings.iter().all(|warning| !warning.contains("draws")));
+}

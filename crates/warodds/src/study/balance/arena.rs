@@ -12,7 +12,7 @@ use crate::scenario::Scenario;
 use crate::scenario::armies::SIDES;
 use crate::scenario::lineup::Army;
 use crate::study::base::Study;
-use crate::study::base::bouts::{Bout, Bouts};
+use crate::study::base::bouts::{Bout, Bouts, Outcome};
 
 /// A unit, by its place among the armies, with its stats.
 pub(super) type Fighter = (usize, Build);
@@ -25,8 +25,7 @@ pub(super) struct Arena<'a> {
     armies: &'a [Army],
     plan: Plan,
     pub question: Bouts,
-    /// The score of the one that fights first.
-    known: FxHashMap<[Fighter; 2], Result<Mean>>,
+    known: FxHashMap<[Fighter; 2], Result<Outcome>>,
     pub play: Option<Play>,
     pub cut_off: usize,
 }
@@ -47,7 +46,7 @@ impl<'a> Arena<'a> {
                 self.play = Play::of_all(self.play.iter().chain(&outcome.play));
                 self.cut_off += usize::from(outcome.any_cut_off);
             }
-            self.known.insert(pair, outcome.map(|outcome| outcome.score));
+            self.known.insert(pair, outcome);
         }
         Ok(())
     }
@@ -60,10 +59,21 @@ impl<'a> Arena<'a> {
         Bout { sides: pair.each_ref().map(|(unit, _)| vec![self.armies[*unit]]), settings: settings.collect(), luck: 0 }
     }
 
+    fn both_ways(&self, a: &Fighter, b: &Fighter) -> Result<[&Outcome; 2]> {
+        let outcome = |first: &Fighter, second: &Fighter| {
+            self.known[&[first.clone(), second.clone()]].as_ref().map_err(Clone::clone)
+        };
+        Ok([outcome(a, b)?, outcome(b, a)?])
+    }
+
+    /// Whether half of the fights of a pair that has been fought have no winner. Its score is then near a half whoever is better.
+    pub fn is_mostly_drawn(&self, a: &Fighter, b: &Fighter) -> Result<bool> {
+        Ok(self.both_ways(a, b)?.iter().map(|outcome| outcome.undecided).sum::<f64>() >= 1.0)
+    }
+
     /// That of `a`, in a pair that has been fought. It is an error if the rules fail with these stats.
     pub fn score(&self, a: &Fighter, b: &Fighter) -> Result<Mean> {
-        let (first, second) =
-            (self.known[&[a.clone(), b.clone()]].clone()?, self.known[&[b.clone(), a.clone()]].clone()?);
+        let [first, second] = self.both_ways(a, b)?.map(|outcome| outcome.score);
         let mean = |ours: f64, theirs: f64| (ours + 1.0 - theirs) / 2.0;
         Ok(Mean {
             mean: mean(first.mean, second.mean),

@@ -67,9 +67,11 @@ pub(crate) fn balance(all: &Scenario, varied: &[&str], written_goal: &str, plan:
             break;
         }
     }
-    let mut matches = Vec::new();
+    let (mut matches, mut drawn) = (Vec::new(), 0);
     for (a, b) in (0..names.len()).flat_map(|a| (a + 1..names.len()).map(move |b| (a, b))) {
-        let score = arena_now.score(&(a, builds[a].clone()), &(b, builds[b].clone()))?;
+        let [first, second] = [a, b].map(|unit| (unit, builds[unit].clone()));
+        let score = arena_now.score(&first, &second)?;
+        drawn += usize::from(arena_now.is_mostly_drawn(&first, &second)?);
         matches.push(BalancedMatch { first: names[a].into(), second: names[b].into(), before: before[a][b], score });
     }
     let unit = |unit: usize| BalancedUnit {
@@ -78,6 +80,11 @@ pub(crate) fn balance(all: &Scenario, varied: &[&str], written_goal: &str, plan:
         score: mean_of(&table[unit]),
     };
     let inputs = Vec::from_iter(varied.iter().map(|&text| ("vary", text)).chain([("goal", written_goal)]));
+    let of_draws = (drawn > 0).then(|| {
+        let all = matches.len();
+        format!("in {drawn} of the {all} matches, most fights are draws: those count as even, but nobody wins them")
+    });
+    let warnings = Vec::from_iter(of_draws.into_iter().chain(warnings));
     Ok(Balance {
         seed: plan.seed,
         goal,

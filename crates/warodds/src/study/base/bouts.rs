@@ -30,6 +30,8 @@ pub(crate) struct Bouts {
 pub(crate) struct Outcome {
     /// That of the first side: a win is 1, and a draw or a fight with no end a half.
     pub score: Mean,
+    /// The chance that neither side wins.
+    pub undecided: f64,
     pub play: Option<Play>,
     pub any_cut_off: bool,
 }
@@ -74,6 +76,7 @@ impl Question for Bouts {
         let (ours, theirs) = (odds.wins[0], odds.wins[1]);
         let [mean, low, high] =
             [ours.p - theirs.p, ours.low - theirs.high, ours.high - theirs.low].map(|lead| (1.0 + lead) / 2.0);
-        Ok(Outcome { score: Mean { mean, low, high }, any_cut_off: odds.cut_off.p > 0.0, play: odds.play })
+        let undecided = 1.0 - ours.p - theirs.p;
+        Ok(Outcome { score: Mean { mean, low, high }, undecided, any_cut_off: odds.cut_off.p > 0.0, play: odds.play })
     }
 }
