@@ -11,10 +11,14 @@ use super::sampled::{self, Size};
 use crate::run::plan::Plan;
 use crate::scenario::Scenario;
 
-/// Keeps the last fight that it compiled.
+/// A fight in which units fall has a shape for each set of those that are left.
+const MOST_KEPT: usize = 16;
+
+/// Keeps the fights that it last used.
 #[derive(Default)]
 pub struct Estimator {
-    kept: Option<(Arc<Rules>, Adjustable)>,
+    /// The latest comes first.
+    kept: Vec<(Arc<Rules>, Adjustable)>,
     /// How many fights it has compiled.
     pub compiled: usize,
 }
@@ -32,13 +36,20 @@ impl Estimator {
     }
 
     fn program(&mut self, rules: &Arc<Rules>, setup: &Setup) -> Option<Program> {
-        let kept = self.kept.as_ref().filter(|(others, _)| Arc::ptr_eq(rules, others));
-        kept.and_then(|(_, fight)| fight.adjusted_to(setup)).or_else(|| {
-            let (_, fight) = self.kept.insert((rules.clone(), Adjustable::new(setup)?));
-            // So few runs might be interpreted, but later estimates repay compiling.
-            Sampler::new(fight.program(), 0).expecting(0).compile();
-            self.compiled += 1;
-            Some(fight.program().clone())
-        })
+        self.kept.retain(|(others, _)| Arc::ptr_eq(rules, others));
+        let adjusted =
+            self.kept.iter().enumerate().find_map(|(place, (_, fight))| Some((place, fight.adjusted_to(setup)?)));
+        if let Some((place, program)) = adjusted {
+            self.kept[..=place].rotate_right(1);
+            return Some(program);
+        }
+        let fight = Adjustable::new(setup)?;
+        let program = fight.program().clone();
+        // So few runs might be interpreted, but later estimates repay compiling.
+        Sampler::new(&program, 0).expecting(0).compile();
+        self.compiled += 1;
+        self.kept.insert(0, (rules.clone(), fight));
+        self.kept.truncate(MOST_KEPT);
+        Some(program)
     }
 }

@@ -10,7 +10,9 @@ use crate::*;
 fn a_fight_is_not_compiled_again_for_other_numbers_and_gives_the_odds_of_its_own_program() {
     let (mut estimator, mut scenario) = (Estimator::default(), Scenario::load("party").unwrap());
     let (options, mut rounds) = (Options::new().seed(3), Vec::new());
-    let changes = [("Orc.health=15", 1), ("Orc.health=30", 1), ("Orc.ac=17", 1), ("Orc.count=2", 2)];
+    let changes = [("Orc.health=15", 1), ("Orc.health=30", 1), ("Orc.ac=17", 1), ("Orc.count=2", 2), ("Orc.ac=9", 2)];
+    // It goes back to a shape that it has had.
+    let changes = changes.into_iter().chain([("Orc.count=4", 2)]);
     for (setting, compiled) in changes {
         scenario.set(setting).unwrap();
         let quick = workbench::estimate(&mut estimator, &scenario, 200, options.clone()).unwrap();
