@@ -11,7 +11,7 @@ use crate::common::text::visible;
 use crate::scenario::document::Node;
 use crate::scenario::library::Libraries;
 use crate::scenario::unit;
-use crate::sources::files::LARGEST_DOCUMENT;
+use crate::sources::files::{LARGEST_DOCUMENT, name_of};
 use crate::sources::loader::Loader;
 use crate::sources::rulebook::Rulebook;
 use crate::sources::vocabulary;
@@ -32,11 +32,7 @@ pub struct ImportedCharacters {
 /// If the file cannot be read or has no character, or if one lacks a class or an ability score.
 pub fn read_characters(path: impl AsRef<Path>) -> Result<ImportedCharacters> {
     let (path, mut loader) = (path.as_ref(), Loader::new(Disk));
-    let span = if path == Path::new("-") {
-        loader.sources.add(host::STANDARD_INPUT, host::read_input(LARGEST_DOCUMENT)?)
-    } else {
-        loader.sources.add(path.display(), host::read_text(path, LARGEST_DOCUMENT)?)
-    };
+    let span = loader.sources.add(name_of(path), host::read_text(path, LARGEST_DOCUMENT)?);
     let text = loader.sources.text(span.file).into();
     let Imported::Library(library) =
         loader.import(&Request::Characters { text, known: vocabulary::of_characters() }, span)?

@@ -3,12 +3,13 @@
 use std::hash::BuildHasher;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use warodds_import::{Fault, Imported, Request};
 
 use super::desk;
 use crate::common::error::{Error, Result};
-use crate::sources::files::{File, Files, Presence};
+use crate::sources::files::{File, Files, LARGEST_DOCUMENT, Presence, is_standard_input, name_of};
 use crate::sources::texts;
 
 const HAS_NO_DISK: bool = cfg!(all(target_arch = "wasm32", target_os = "unknown"));
@@ -30,6 +31,7 @@ impl Files for Disk {
             return desk::file(&folder.join(name)).map_or(Presence::Missing, |_| Presence::Plain);
         }
         match std::fs::metadata(folder.join(name)) {
+            _ if is_standard_input(&folder.join(name)) => Presence::Special,
             Ok(found) if found.is_file() => Presence::Plain,
             Ok(_) => Presence::Special,
             Err(_) => Presence::Missing,
@@ -39,7 +41,8 @@ impl Files for Disk {
     fn read(&mut self, folder: &Path, name: &Path, limit: u64) -> Result<File> {
         let path = folder.join(name);
         let text = read_text(&path, limit)?;
-        Ok(File { written: name.display().to_string(), name: path.display().to_string(), text, path: Some(path) })
+        let (written, name) = (name.display().to_string(), name_of(&path));
+        Ok(File { written, name, text, path: Some(path).filter(|path| !is_standard_input(path)) })
     }
 
     fn import(&mut self, request: &Request) -> std::result::Result<Imported, Fault> {
@@ -74,36 +77,36 @@ pub(super) fn files_below(folder: &Path, extension: &str) -> Result<Vec<PathBuf>
     Ok(files)
 }
 
-pub(super) const STANDARD_INPUT: &str = "standard input";
-
-/// Reads at most `limit` bytes of text from standard input.
-pub(super) fn read_input(limit: u64) -> Result<String> {
-    if HAS_NO_DISK {
-        return Err(Error::input(format!("there is no {STANDARD_INPUT} here")));
+/// At most one byte more than `limit`, which shows that there were too many.
+fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    /// A command may open its file several times, and standard input can be read only once.
+    static INPUT: OnceLock<Result<Vec<u8>>> = OnceLock::new();
+    let unreadable = |cause| Error::input(format!("cannot read {}: {cause}", name_of(path)));
+    let start = |source: &mut dyn Read, limit: u64| {
+        let mut bytes = Vec::new();
+        source.take(limit + 1).read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
+    };
+    if is_standard_input(path) {
+        return INPUT.get_or_init(|| start(&mut std::io::stdin(), limit.max(LARGEST_DOCUMENT))).clone();
     }
-    let mut bytes = Vec::new();
-    let read = std::io::stdin().take(limit + 1).read_to_end(&mut bytes);
-    if read.map_err(|cause| Error::input(format!("cannot read {STANDARD_INPUT}: {cause}")))? as u64 > limit {
-        return Err(Error::input(format!("{STANDARD_INPUT} is too large: the limit is {} MB", limit >> 20)));
-    }
-    texts::decode(STANDARD_INPUT, &bytes)
+    start(&mut std::fs::File::open(path).map_err(unreadable)?, limit)
 }
 
-/// Reads a text file of at most `limit` bytes, or a workbook as base 64.
+/// Reads a text file of at most `limit` bytes, or a workbook as base 64. The path `-` is standard input.
 pub(super) fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let name = path.display().to_string();
+    let name = name_of(path);
     if HAS_NO_DISK {
-        let missing = || Error::input(format!("this work has no file called {name}: open it too, or its whole folder"));
+        let missing = || Error::input(format!("cannot find the file {name}: open it together with the scenario"));
         return desk::file(path).ok_or_else(missing);
     }
-    let unreadable = |cause| Error::input(format!("cannot read {name}: {cause}"));
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let mut bytes = Vec::new();
+    let too_large = || Error::input(format!("{name} is too large: the limit is {} MB", limit >> 20));
+    if std::fs::metadata(path).is_ok_and(|file| file.len() > limit) {
+        return Err(too_large());
+    }
     // A pipe does not tell its length.
-    if file.metadata().map_err(unreadable)?.len() > limit
-        || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit
-    {
-        return Err(Error::input(format!("{name} is too large: the limit is {} MB", limit >> 20)));
+    let bytes = read_bytes(path, limit)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
     }
     if warodds_import::is_workbook(&name) {
         Ok(warodds_import::workbook_as_text(&bytes))

@@ -12,7 +12,7 @@ use crate::sources::loader::{Loader, Opened};
 const MOST_RULES: usize = 100;
 
 impl Scenario {
-    /// Reads a scenario file, or a built-in example such as `dragon-rescue`.
+    /// Reads a scenario file, or a built-in example such as `dragon-rescue`. The path `-` is standard input.
     ///
     /// # Errors
     /// If it, its rules or its libraries cannot be read or are wrong.

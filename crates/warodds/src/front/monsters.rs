@@ -7,7 +7,7 @@ use warodds_lang::diagnostic::Span;
 
 use super::host::{self, Disk};
 use crate::common::error::{Error, Result};
-use crate::sources::files::LARGEST_DOCUMENT;
+use crate::sources::files::{LARGEST_DOCUMENT, name_of};
 use crate::sources::loader::Loader;
 use crate::sources::shipped;
 
@@ -31,11 +31,7 @@ pub fn read_monsters(path: impl AsRef<Path>) -> Result<ImportedMonsters> {
         let error = Error::input(format!("{} is a workbook, and has no stat blocks", path.display()));
         return Err(error.hint("a scenario can name it as a library as it is".to_owned()));
     }
-    let span = if path == Path::new("-") {
-        loader.sources.add(host::STANDARD_INPUT, host::read_input(LARGEST_DOCUMENT)?)
-    } else {
-        loader.sources.add(path.display(), host::read_text(path, LARGEST_DOCUMENT)?)
-    };
+    let span = loader.sources.add(name_of(path), host::read_text(path, LARGEST_DOCUMENT)?);
     let request = Request::Monsters { text: loader.sources.text(span.file).into(), spells: shipped::spell_names() };
     let Imported::Library(library) = loader.import(&request, span)? else { unreachable!("monsters give a library") };
     for fault in library.faults {

@@ -8,6 +8,7 @@ use super::options::Options;
 use crate::common::error::Result;
 use crate::replay::story::Replay;
 use crate::scenario::Scenario;
+use crate::sources::files::name_of;
 use crate::{import, replay, report};
 
 /// A war file: a round limit, ten characters and a move for each round.
@@ -22,7 +23,7 @@ impl War {
     /// # Errors
     /// If it cannot be read, or a line of it is wrong.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(host::read_text(path.as_ref(), import::war::LARGEST_FILE)?, &path.as_ref().display().to_string())
+        Self::parse(host::read_text(path.as_ref(), import::war::LARGEST_FILE)?, &name_of(path.as_ref()))
     }
 
     /// Reads the text of a war file. Errors call it `name`.

@@ -68,6 +68,7 @@ use warodds_lang::types::RecordId;
 
 use crate::common::error::Result;
 use crate::common::text::visible;
+use crate::sources::files::is_standard_input;
 use crate::sources::loader::Loader;
 use crate::sources::texts::Sources;
 use catalog::{Catalog, Mention};
@@ -153,7 +154,9 @@ pub(crate) struct Side {
 impl Scenario {
     /// Its title, or else the name of its file.
     pub fn title(&self) -> &str {
-        self.title.as_deref().or_else(|| std::path::Path::new(&self.name).file_name()?.to_str()).unwrap_or(&self.name)
+        let path = std::path::Path::new(&self.name);
+        let file = if is_standard_input(path) { Some("A fight") } else { path.file_name().and_then(|it| it.to_str()) };
+        self.title.as_deref().or(file).unwrap_or(&self.name)
     }
 
     /// The sides that its own `best` has play as well as they can.

@@ -11,6 +11,15 @@ use crate::common::error::{Error, Result};
 /// The limit on a scenario, a library or a file of monsters.
 pub(crate) const LARGEST_DOCUMENT: u64 = 64 << 20;
 
+pub(crate) fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What messages call a file.
+pub(crate) fn name_of(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
+}
+
 /// The files that a front end has. `name` is as it was written, and `folder` is that of the file that wrote it.
 pub(crate) trait Files {
     fn presence(&self, folder: &Path, name: &Path) -> Presence;
@@ -75,7 +84,7 @@ pub(crate) struct Kept<F> {
 
 impl<F> Kept<F> {
     fn find(&self, folder: &Path, name: &Path) -> Option<&File> {
-        self.files.iter().find(|file| file.name == folder.join(name).to_string_lossy())
+        self.files.iter().find(|file| file.name == name_of(&folder.join(name)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use warodds_import::{Imported, Request};
 use warodds_lang::diagnostic::{Diagnostic, Span};
 
-use super::files::{File, Files, LARGEST_DOCUMENT, Presence};
+use super::files::{File, Files, LARGEST_DOCUMENT, Presence, is_standard_input};
 use super::shipped::{self, Shipped};
 use super::texts::Sources;
 use crate::common::error::{Error, Result};
@@ -76,6 +76,7 @@ impl Loader {
             _ => error,
         };
         if name.extension().is_none()
+            && !is_standard_input(name)
             && (presence == Presence::Missing || name.components().count() <= 1 && presence != Presence::Plain)
         {
             let error = Error::input(format!("`{}` is neither a file nor built in", name.display()));

@@ -14,6 +14,7 @@ use super::shipped::{self, Shipped};
 use crate::common::error::Result;
 
 const MOST_FILES: usize = 200;
+const WRITTEN_OUT: &str = "the scenario's rules";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rulebook {
@@ -24,8 +25,15 @@ pub(crate) struct Rulebook {
 
 impl Rulebook {
     /// Rules that can be fought. `named_at` is where a file names them, if one does.
+    ///
+    /// In place of a name, this may be the rules' own text. All rules have a brace or a quote, and no likely name does.
     pub fn load(loader: &mut Loader, name: &Path, folder: &Path, named_at: Option<Span>) -> Result<Self> {
-        let opened = loader.open(name, folder, shipped::RULES, named_at)?;
+        let opened = match name.to_str().filter(|text| text.contains(['{', '"', '\n']) && !text.ends_with(".rules")) {
+            Some(text) => {
+                Opened { span: loader.sources.add(WRITTEN_OUT, text.into()), folder: folder.into(), shipped: None }
+            }
+            None => loader.open(name, folder, shipped::RULES, named_at)?,
+        };
         Self::read(loader, &opened)
     }
 
