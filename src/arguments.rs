@@ -2,12 +2,19 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 use warodds::Options;
 
 /// Combat odds for any turn-based game: who wins, how a fight unfolds, and what to change.
 #[derive(Parser)]
-#[command(name = "warodds", version, max_term_width = 110, after_help = "Try: warodds odds dragon-rescue")]
+#[command(
+    name = "warodds",
+    bin_name = "warodds",
+    version,
+    max_term_width = 110,
+    after_help = "Try: warodds odds dragon-rescue"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -291,6 +298,15 @@ pub enum Command {
         #[arg(long, requires = "name")]
         rating: Option<String>,
     },
+    /// Print the JSON Schema of a game's scenarios, for an editor, or of a result
+    Schema {
+        /// Built-in rules, a rules file, or a scenario, whose libraries' names are then offered too
+        #[arg(required_unless_present = "result")]
+        rules: Option<PathBuf>,
+        /// That of what a command prints with --json
+        #[arg(long, conflicts_with = "rules", value_parser = PossibleValuesParser::new(warodds::result_names()))]
+        result: Option<String>,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -321,7 +337,7 @@ pub enum Import {
 
 #[derive(Args)]
 pub struct Fight {
-    /// A scenario file, or a built-in example such as dragon-rescue
+    /// A scenario file, - for standard input, or a built-in example such as dragon-rescue
     pub scenario: PathBuf,
     #[command(flatten)]
     pub settings: Settings,

@@ -165,6 +165,8 @@ pub fn run(command: Command) -> Result<(), Failure> {
         Command::Rules { name: name @ Some(_) } => shipped(&[warodds::RULES, warodds::MODULES].concat(), name),
         Command::Rules { name: None } => shipped(warodds::RULES, None),
         Command::Examples { name } => shipped(warodds::EXAMPLES, name),
+        Command::Schema { rules: Some(rules), .. } => output::print(&warodds::scenario_schema(rules)?),
+        Command::Schema { result, .. } => output::print(&warodds::result_schema(&result.unwrap_or_default())?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "warodds", &mut script);

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::error::ContextValue;
 use warodds::ErrorKind;
@@ -25,8 +24,9 @@ impl From<warodds::Error> for Failure {
 }
 
 impl Failure {
-    pub fn report(self) -> ExitCode {
-        ExitCode::from(match self {
+    /// Gives the exit code.
+    pub fn report(self) -> u8 {
+        match self {
             Self::Library(error) => {
                 say(&error.to_ansi());
                 if !error.others().is_empty() {
@@ -44,12 +44,17 @@ impl Failure {
                 OTHER_FAILURE
             }
             Self::Reported(code) => code,
-        })
+        }
     }
 }
 
-/// An error in the arguments quotes them, and must not let them steer the terminal.
-pub fn with_text_shown(mut error: clap::Error) -> clap::Error {
+pub fn report_failure_to_start(error: &io::Error) -> u8 {
+    say_error(&format!("cannot start a thread: {error}"));
+    OTHER_FAILURE
+}
+
+/// Prints help, or an error in the arguments. That quotes them, and must not let them steer the terminal.
+pub fn report_usage(mut error: clap::Error) -> u8 {
     let shown = |text: &String| warodds::visible(text).into_owned();
     for (kind, value) in Vec::from_iter(error.context().map(|(kind, value)| (kind, value.clone()))) {
         let value = match value {
@@ -62,7 +67,8 @@ pub fn with_text_shown(mut error: clap::Error) -> clap::Error {
         };
         error.insert(kind, value);
     }
-    error
+    _ = error.print();
+    if error.use_stderr() { BAD_INPUT } else { 0 }
 }
 
 /// There is nowhere to report a failure to write to standard error.

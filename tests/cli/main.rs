@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod embedding;
 mod odds;
 mod released;
 mod war;

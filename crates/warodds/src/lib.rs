@@ -39,6 +39,8 @@ pub use front::monsters::{ImportedMonsters, import_monsters, read_monsters};
 pub use front::options::Options;
 pub use front::questions::compare;
 pub use front::reports::Report;
+pub use front::schema::results::{result_names, result_schema};
+pub use front::schema::scenarios::scenario_schema;
 pub use front::show::show_unit;
 pub use front::starter::{editions, starter, starter_for};
 pub use front::testing::test;

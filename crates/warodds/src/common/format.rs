@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
 pub(crate) struct Numbered<'a, T> {

@@ -18,6 +18,7 @@ pub(crate) mod monsters;
 pub(crate) mod options;
 pub(crate) mod questions;
 pub(crate) mod reports;
+pub(crate) mod schema;
 pub(crate) mod show;
 pub(crate) mod starter;
 pub(crate) mod testing;

@@ -1,12 +1,13 @@
 //! The answer to "who wins, and how often?". Its JSON is these types, field for field.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::run::result::Play;
 
 /// How a result was worked out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -17,7 +18,7 @@ pub enum Method {
 }
 
 /// The odds of a fight. Measures, units and rounds describe the fights that finish, and are `None` if none does.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Odds {
     /// How it was worked out.
@@ -66,7 +67,7 @@ pub struct Odds {
 }
 
 /// What the rules call a fight, going by its figures.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FightVerdict {
     /// Such as `hard`.
@@ -80,7 +81,7 @@ pub struct FightVerdict {
 }
 
 /// A figure that a [`FightVerdict`] goes by.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct VerdictSign {
     /// Its chance or its mean.
@@ -92,7 +93,7 @@ pub struct VerdictSign {
 }
 
 /// The odds if one of the rules' assumptions is otherwise.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Alternative {
     /// The rules' words for it, which follow "if".
@@ -113,7 +114,7 @@ pub(crate) enum Histogram {
 }
 
 /// A probability and its uncertainty.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Probability {
     /// The estimate.
@@ -125,7 +126,7 @@ pub struct Probability {
 }
 
 /// A mean and its uncertainty.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Mean {
     /// The estimate.
@@ -137,7 +138,7 @@ pub struct Mean {
 }
 
 /// How a number is spread.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Distribution {
     /// The mean of all values, those left out of the histogram too.
@@ -154,7 +155,7 @@ pub struct Distribution {
 }
 
 /// What a measure came to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Measure {
@@ -165,7 +166,7 @@ pub enum Measure {
 }
 
 /// What a fight must meet to count for a measure.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Condition {
     /// The formula after `given`.
@@ -177,7 +178,7 @@ pub struct Condition {
 }
 
 /// A table that the rules add to the report, such as one with a row for each encounter of a day.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Table {
     /// Its title.
@@ -191,7 +192,7 @@ pub struct Table {
 }
 
 /// One row of a [`Table`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TableRow {
     /// Its number.
@@ -203,7 +204,7 @@ pub struct TableRow {
 }
 
 /// How one unit fares.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct UnitOdds {
     /// Its name, with a number if others share it: `Pirate[2]`.
@@ -229,7 +230,7 @@ pub struct UnitOdds {
 pub type TalliesByKey = IndexMap<String, IndexMap<String, Mean>>;
 
 /// How the units fare that one side summons from one template. Each figure is for them all together.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SummonOdds {
     /// Their name.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use warodds_engine::map::Board;
 use warodds_lang::rules::map::Grid;
@@ -13,7 +14,7 @@ pub type Place = [usize; 2];
 pub(crate) type Moment = (u64, usize);
 
 /// The map of a fight.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Map {
@@ -34,7 +35,7 @@ pub struct Map {
 }
 
 /// A kind of ground.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Tile {
@@ -55,7 +56,7 @@ pub struct Tile {
 }
 
 /// A cell gets another tile.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct TileChange {
@@ -70,7 +71,7 @@ pub struct TileChange {
 }
 
 /// A unit is put on a cell, or changes its size.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Move {
     /// It is 0 before the first.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::board::{Map, Moment, Move, Place};
@@ -11,7 +12,7 @@ use crate::run::about::About;
 use crate::run::result::Play;
 
 /// What happened in one fight.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Replay {
     /// With `run`, this picks the fight.
@@ -51,7 +52,7 @@ pub struct Replay {
 }
 
 /// How a fight ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -66,7 +67,7 @@ pub enum Outcome {
 }
 
 /// What became of one unit.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct UnitStory {
     /// Its name, with a number if others share it.
@@ -97,7 +98,7 @@ pub struct UnitStory {
 }
 
 /// A decision that a side made as well as it could.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Choice {
     /// The round that it belongs to.
@@ -128,7 +129,7 @@ pub struct Choice {
 }
 
 /// One way that a choice could have gone.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ChoiceOption {
     /// What it is.
@@ -141,7 +142,7 @@ pub struct ChoiceOption {
 }
 
 /// A line of the log.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Line {
     /// The round that it belongs to. Round 0 is before the first.
@@ -158,7 +159,7 @@ pub struct Line {
 }
 
 /// What sort of thing a line of the log tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LineKind {

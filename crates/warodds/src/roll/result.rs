@@ -1,9 +1,10 @@
 //! The odds of some dice. Its JSON is these types, field for field.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The exact odds of some dice.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Rolls {
     /// One for each expression, in the order given.
@@ -13,7 +14,7 @@ pub struct Rolls {
 }
 
 /// What one expression comes to.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Roll {

@@ -1,6 +1,7 @@
 //! What every result says of the sides that played best.
 
 use indexmap::IndexSet;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warodds_engine::solve::Strategy;
 use warodds_lang::rules::Rules;
@@ -10,7 +11,7 @@ use crate::scenario::fight::Fight;
 use crate::scenario::players::Aim;
 
 /// Who played best, and how.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Play {
     /// The sides that played best.
@@ -31,7 +32,7 @@ pub struct Play {
 }
 
 /// How the choices of a side that plays best were found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum PlayMethod {

@@ -14,7 +14,7 @@ use crate::common::text::folded;
 
 pub(crate) const ADD: &str = "add";
 pub(crate) const ADD_FIRST: &str = "add_first";
-pub(super) const REMOVE: &str = "remove";
+pub(crate) const REMOVE: &str = "remove";
 pub(crate) const CHANGE: &str = "change";
 const KEYS: [&str; 4] = [REMOVE, CHANGE, ADD_FIRST, ADD];
 

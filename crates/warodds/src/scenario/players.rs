@@ -1,5 +1,6 @@
 //! Who plays best in a fight, and for what.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warodds_lang::diagnostic::{self, collect_all};
 
@@ -10,7 +11,7 @@ const NO_ONE_ANSWER: &str = "one side's loss is then not the other's gain. A sid
     play has no single value";
 
 /// A measure whose mean the first side that plays best wants high, or low. A second side wants the opposite.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Aim {
     /// The measure's name.

@@ -47,6 +47,9 @@ impl Care {
                 ("opt_level", if self == Self::Optimised { "speed" } else { "none" }),
                 ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
                 ("unwind_info", "false"),
+                // Windows grows a stack by one page at a time, so a large frame must touch each in turn.
+                ("enable_probestack", if cfg!(windows) { "true" } else { "false" }),
+                ("probestack_strategy", "inline"),
             ] {
                 flags.set(name, value).ok()?;
             }

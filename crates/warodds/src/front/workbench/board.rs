@@ -27,7 +27,6 @@ pub(super) struct Board {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 struct Start {
     tag: String,
-    #[cfg_attr(feature = "typescript", tsify(type = "[number, number] | null"))]
     at: Option<Place>,
     size: i64,
 }

@@ -74,10 +74,10 @@ struct Suggestion {
     /// Each path with its value, and the same as `--set` takes them.
     values: Vec<(String, Toml)>,
     settings: Vec<String>,
-    /// Of a search: whether it meets the goals, and the word of its verdict. If it filled a side, those units in words.
+    /// Of a search: whether it meets the goals, the units in words if it filled a side, and its odds.
     reached: bool,
-    word: Option<String>,
     lineup: Option<String>,
+    glance: Glance,
 }
 
 fn suggestion(set: &Settings) -> Suggestion {
@@ -165,8 +165,12 @@ impl From<Tuning> for Forms {
         let offered = offered.take(MOST_SUGGESTED).map(|(_, best)| {
             let mut turned = best.set.clone();
             turned.retain(|path, value| !tuning.unturned.contains(&format!("{path}={}", to_text(value))));
-            let word = best.odds.verdict.as_ref().map(|verdict| verdict.word.clone());
-            Suggestion { reached: best.reached, word, lineup: best.lineup.clone(), ..suggestion(&turned) }
+            Suggestion {
+                reached: best.reached,
+                glance: best.odds.glance(),
+                lineup: best.lineup.clone(),
+                ..suggestion(&turned)
+            }
         });
         Self {
             is_partial: tuning.partial,

@@ -22,6 +22,7 @@ use crate::scenario::values::{self, StatField};
 use crate::scenario::{Entry, Scenario};
 use crate::sources::loader::Loader;
 use crate::sources::rulebook::Rulebook;
+use crate::sources::shipped::{self, Shipped};
 
 /// The declarations of a scenario's rules, the items of its libraries, and its units as they will fight.
 #[derive(Serialize)]
@@ -63,6 +64,7 @@ struct LibraryUnit {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 struct Fight {
     sides: Vec<Vec<Whole>>,
     /// Each name with its formula.
@@ -70,6 +72,8 @@ struct Fight {
     /// The key under which the scenario describes each record, if it does.
     lists: IndexMap<String, String>,
     board: Option<Board>,
+    /// Whether its rules are a game that has standard foes to rate a unit against.
+    has_trial: bool,
 }
 
 /// A unit as it will fight.
@@ -102,6 +106,7 @@ pub fn outline(path: &str, rules: &str) -> Result<Outline> {
         measures: scenario.measure_texts(),
         lists: lists.collect(),
         board: board(&scenario),
+        has_trial: Shipped::find(shipped::TRIALS, rules).is_ok(),
     };
     Ok(Outline {
         rules: declarations(&scenario.rules),

@@ -31,7 +31,8 @@ pub fn page(odds: &Odds, examples: &[(&str, Replay)], falls: Option<&Falls>) -> 
         (measures(odds))
         (assumptions(odds))
         @for table in &odds.tables {
-            section.rows { h2 { (short(&table.name)) } (open_table(table.titles(), table.rows.iter().map(|row| table.cells(row)))) }
+            @let titles = table.titles().map(|title| odds.about.label(&title).into());
+            section.rows.declared[table.rows.len() > 1] { h2 { (short(&table.name)) } (open_table(titles, table.rows.iter().map(|row| table.cells(row)))) }
         }
         @if let Some(rounds) = &odds.rounds {
             (survival(odds, digits))

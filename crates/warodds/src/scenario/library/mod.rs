@@ -34,7 +34,7 @@ pub(crate) use contents::is_not_toml;
 pub(crate) use file::LibraryFile;
 use items::PRICE;
 pub(crate) use items::{Libraries, LibraryItem, MOST_MODELS, Template};
-pub(crate) use tables::{record_called, split_records};
+pub(crate) use tables::{list_of, record_called, split_records};
 pub(crate) use titles::titles;
 
 use super::document::Node;

@@ -25,7 +25,13 @@ pub(crate) fn record_called(rules: &Rules, key: &str) -> Option<RecordId> {
     record_among(rules, rules.describable_records().rev(), key)
 }
 
-/// The same for a built-in library, which knows nothing of the records that a house rule declares.
+/// The usual key for a list of such records, as `weapons` is for `Weapon`.
+pub(crate) fn list_of(rules: &Rules, id: RecordId) -> String {
+    let name = words(&rules.record(id).name).join("_");
+    if name.ends_with(['s', 'y', 'x', 'h']) { name } else { name + "s" }
+}
+
+/// As `record_called`, for a built-in library, which knows nothing of the records that a house rule declares.
 pub(super) fn built_in_record_called(rules: &Rules, key: &str) -> Option<RecordId> {
     let own = rules.describable_records().rev().filter(|&id| rules.record(id).is_built_in);
     record_among(rules, own, key).or_else(|| record_called(rules, key))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::{Condition, Mean, Method, Probability};
@@ -11,7 +12,7 @@ use crate::study::base::target::Target;
 use crate::study::base::vary::Settings;
 
 /// What each small change to a scenario would do to one figure.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Advice {
     /// The side or the measure.
@@ -48,7 +49,7 @@ pub struct Advice {
 }
 
 /// One change, and its effect.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Change {
     /// The path and its new value.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::common::error::Result;
@@ -9,7 +10,7 @@ use crate::odds::figures::Mean;
 use crate::run::about::About;
 
 /// Small changes to the units of a library, and how even those then are. A score counts a win as 1, and a draw as a half.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Balance {
     /// The seed of the search. The scores are from fresh runs, with a later one.
@@ -37,7 +38,7 @@ pub struct Balance {
 }
 
 /// The scores that are wanted.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct BalanceGoal {
     /// Whether it is for every match, or else for each unit's mean.
@@ -49,7 +50,7 @@ pub struct BalanceGoal {
 }
 
 /// A change to one stat.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Adjustment {
     /// The unit's name.
@@ -67,7 +68,7 @@ pub struct Adjustment {
 }
 
 /// How one unit fares.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct BalancedUnit {
     /// Its name.
@@ -79,7 +80,7 @@ pub struct BalancedUnit {
 }
 
 /// How one unit fares against another.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct BalancedMatch {
     /// The unit whose score it is.

@@ -1,12 +1,13 @@
 //! How some scenarios differ. Its JSON is these types, field for field.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::{Method, Odds, Probability};
 use crate::study::base::target::Target;
 
 /// Some scenarios side by side, on the same luck.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Comparison {
     /// How all of them were worked out.
@@ -28,7 +29,7 @@ pub struct Comparison {
 }
 
 /// One of the scenarios of a [`Comparison`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Compared {
     /// Its title, with what tells it from the others.
@@ -39,7 +40,7 @@ pub struct Compared {
 }
 
 /// How one figure differs from that of the first scenario.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Difference {
     /// The scenario's place, from 0.
@@ -57,7 +58,7 @@ pub struct Difference {
 }
 
 /// What a [`Difference`] shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Trend {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::{Mean, Method, Probability};
@@ -13,7 +14,7 @@ use crate::run::result::Play;
 pub(crate) const LAST_ROUND: usize = 20;
 
 /// What each unit of a side does, with what and when, and how the side fares without it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Credit {
     /// The side.
@@ -46,7 +47,7 @@ pub struct Credit {
 }
 
 /// Means for one fight.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Work {
     /// The health that foes lose.
@@ -70,7 +71,7 @@ impl Work {
 }
 
 /// How a side fares without something.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Absence {
     /// Its chance to win, if that could be fought.
@@ -82,7 +83,7 @@ pub struct Absence {
 }
 
 /// The part of a side's units of one name.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct UnitCredit {
     /// Their name.
@@ -102,7 +103,7 @@ pub struct UnitCredit {
 }
 
 /// The part of one named record or trait of a unit.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PartCredit {
     /// Its name.
@@ -118,7 +119,7 @@ pub struct PartCredit {
 }
 
 /// One round.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RoundCredit {
     /// It is 0 for what comes before the first. Round 20 has all later ones too.

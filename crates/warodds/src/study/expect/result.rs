@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::{Mean, Method};
@@ -9,7 +10,7 @@ use crate::run::result::Play;
 use crate::scenario::wanted::Wanted;
 
 /// How some scenarios stand against their `[expect]`, and some rules against their tests.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TestRun {
     /// Whether it was not interrupted, no file has an error, and no expectation or test fails. One may be unclear.
@@ -36,7 +37,7 @@ impl TestRun {
 }
 
 /// One scenario or rules file of a [`TestRun`].
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TestedFile {
     /// What it was called.
@@ -68,7 +69,7 @@ impl TestedFile {
 }
 
 /// A `test` in a rules file, and what came of it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RulesTest {
     /// As it was written.
@@ -84,7 +85,7 @@ pub struct RulesTest {
 }
 
 /// One line of an `[expect]`, and what came of it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Expectation {
     /// A side, a measure, `draw`, `rounds` or `unfinished`.
@@ -102,7 +103,7 @@ pub struct Expectation {
 }
 
 /// Whether a figure is as expected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::odds::figures::{Method, Probability};
@@ -9,7 +10,7 @@ use crate::run::about::About;
 use crate::run::result::Play;
 
 /// How the units of a library fare against each other.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Matrix {
     /// The seed of every sampled match.
@@ -29,7 +30,7 @@ pub struct Matrix {
 }
 
 /// How one unit fares overall.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Standing {
     /// Its name.
@@ -61,7 +62,7 @@ pub struct Standing {
 }
 
 /// One unit against another.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Match {
     /// The unit on the first side.

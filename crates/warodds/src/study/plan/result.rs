@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::Mean;
@@ -12,7 +13,7 @@ use crate::run::result::Play;
 
 /// What the best play gains, and where. A score is 1 for a win, and a half for a draw or a fight with no end.
 /// Where the play is for a measure, it is that measure's mean, and a gain or a cost is in its units.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct GamePlan {
     /// Who played best, and how.
@@ -38,7 +39,7 @@ pub struct GamePlan {
 }
 
 /// What one side scores.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SideScore {
     /// Its name.
@@ -52,7 +53,7 @@ pub struct SideScore {
 }
 
 /// One of the rules' decisions, as one side meets it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Decision {
     /// The side.
@@ -68,7 +69,7 @@ pub struct Decision {
 }
 
 /// What becomes of one option.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OptionUse {
     /// What it is.
@@ -88,7 +89,7 @@ pub struct OptionUse {
 }
 
 /// How often a side takes each option, in states that it cannot tell apart.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Mix {
     /// The side.
@@ -112,7 +113,7 @@ pub struct Mix {
 }
 
 /// One option that the default takes where another is better.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Mistake {
     /// The side.

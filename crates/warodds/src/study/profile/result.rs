@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::run::about::About;
 
 /// Where the work of a fight goes. Work is counted in operations of the optimised program, for the mean fight.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Profile {
     /// The fights that were counted.
@@ -31,7 +32,7 @@ pub struct Profile {
 }
 
 /// A function, a handler or an event.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ProfilePart {
     /// Such as `strike`, `Thorns on Hit` or `raise Hit`.
@@ -49,7 +50,7 @@ pub struct ProfilePart {
 }
 
 /// All the handlers of one trait.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ProfileTrait {
     /// Its name.

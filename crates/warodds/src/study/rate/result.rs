@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::Mean;
@@ -10,7 +11,7 @@ use crate::run::result::Play;
 use crate::study::base::vary::Settings;
 
 /// The value of a library's column whose units do as well as one unit does, in its place.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Rating {
     /// The unit's name.
@@ -48,7 +49,7 @@ pub struct Rating {
 }
 
 /// Which end of the known units a unit lies past.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Beyond {
     /// It does worse than the weakest value.
@@ -58,7 +59,7 @@ pub enum Beyond {
 }
 
 /// How the side of a unit does.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Performance {
     /// A win counts as 1, and a draw as a half.
@@ -72,7 +73,7 @@ pub struct Performance {
 }
 
 /// A unit of the library.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct KnownUnit {
     /// Its name.
@@ -88,7 +89,7 @@ pub struct KnownUnit {
 }
 
 /// One of the fights that a unit was tried in.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RatingTrial {
     /// Its values.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::{Mean, Odds};
@@ -10,7 +11,7 @@ use crate::study::base::target::Target;
 use crate::study::base::vary::Settings;
 
 /// The odds at each combination of some varied values.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sweep {
     /// The seed of every sampled point.
@@ -31,7 +32,7 @@ pub struct Sweep {
 }
 
 /// One combination of values.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Point {
     /// The value of each varied path.

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::odds::figures::Mean;
 use crate::run::about::About;
 
 /// How the units of a library fare in random teams. A score counts a win as 1, and a draw as a half.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Teams {
     /// The seed of the teams and of their fights.
@@ -32,7 +33,7 @@ pub struct Teams {
 }
 
 /// What one unit does for a team.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TeamUnit {
     /// Its name.
@@ -44,7 +45,7 @@ pub struct TeamUnit {
 }
 
 /// What two units do for a team together.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TeamPair {
     /// Their names.

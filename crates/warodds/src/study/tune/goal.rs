@@ -1,5 +1,6 @@
 //! What a search aims for, and how far a value misses it.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::common::error::{Error, Result};
@@ -16,7 +17,7 @@ use crate::study::base::target::Target;
 pub(super) const TIE: f64 = 1e-10;
 
 /// A figure to aim for.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Goal {
     /// A side or a measure.
@@ -43,7 +44,7 @@ pub struct Goal {
 }
 
 /// What a [`Goal`] wants of its figure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum GoalKind {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::goal::Goal;
@@ -13,7 +14,7 @@ use crate::study::base::target::Target;
 use crate::study::base::vary::Settings;
 
 /// The answer of a search for values.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Tuning {
     /// The seed of the search. The answer's odds are from fresh runs, with the next seed.
@@ -54,7 +55,7 @@ pub struct Tuning {
 }
 
 /// The values that a search settles on.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Best {
     /// The value of each varied path.
@@ -72,7 +73,7 @@ pub struct Best {
 }
 
 /// A point that a search tried.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Trial {
     /// The value of each varied path.
