@@ -26,7 +26,7 @@ from ._figures import (
     UnitOdds,
     VerdictSign,
 )
-from ._imports import import_characters, import_monsters
+from ._imports import import_characters, import_monsters, import_war, war
 from ._libraries import balance, matrix, teams
 from ._maps import Map, Move, Tile, TileChange
 from ._options import Options, Progress, ReplayOptions
@@ -38,6 +38,7 @@ from ._rolls import RollChance, Rolls, RollTotal, roll
 from ._rosters import Adjustment, Balance, BalancedMatch, BalancedUnit, BalanceGoal, TeamPair, Teams, TeamUnit
 from ._scenario import Scenario, compare, load, rate, run_tests
 from ._studies import Advice, Best, Change, Goal, Match, Matrix, Point, Standing, Sweep, Trial, Tuning
+from ._texts import check, examples, libraries, list_units, new, rules, schema, show
 from ._worth import Credit, KnownUnit, PartCredit, Rating, RatingTrial, RoundCredit, UnitCredit, Work
 
 __version__: str = _native.VERSION
@@ -125,13 +126,23 @@ __all__ = [
     "VerdictSign",
     "Work",
     "balance",
+    "check",
     "compare",
+    "examples",
     "import_characters",
     "import_monsters",
+    "import_war",
+    "libraries",
+    "list_units",
     "load",
     "matrix",
+    "new",
     "rate",
     "roll",
+    "rules",
     "run_tests",
+    "schema",
+    "show",
     "teams",
+    "war",
 ]

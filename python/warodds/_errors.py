@@ -20,12 +20,14 @@ class Error(Exception):
     column: int | None
     hints: list[str]
     """What to do about it."""
+    others: list["Error"]
+    """The further errors that were found in the same files."""
 
     def __init__(
         self, message: str, place: tuple[str, int, int] | None = None, hints: Sequence[str] = (), shown: str = ""
     ) -> None:
         super().__init__(shown.removeprefix("error: ") or message)
-        self.message, self.hints = message, list(hints)
+        self.message, self.hints, self.others = message, list(hints), []
         self.file, self.line, self.column = place or (None, None, None)
 
 

@@ -1,10 +1,12 @@
-"""Stat blocks and characters, as the text of a library."""
+"""Other programs' files: stat blocks, characters, and the course's wars."""
 
 import warnings
 from os import PathLike
 
 from . import _native
 from ._errors import ResultWarning
+from ._options import Assignments
+from ._writing import assignments, value
 
 
 def import_monsters(path: str | PathLike[str]) -> str:
@@ -27,3 +29,13 @@ def import_characters(path: str | PathLike[str]) -> str:
     for warning in left_out:
         warnings.warn(warning, ResultWarning, stacklevel=2)
     return library
+
+
+def import_war(path: str | PathLike[str], *, moves: bool = True, set: Assignments | None = None) -> str:
+    """A war file as a scenario in TOML. Without its `moves`, they are picked at random."""
+    return _native.import_war(path, moves, assignments(set, value))
+
+
+def war(path: str | PathLike[str], *, set: Assignments | None = None) -> str:
+    """Fights a scripted war in Middle-earth, and gives the result in the course's format."""
+    return _native.war(path, assignments(set, value))

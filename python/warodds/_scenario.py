@@ -52,6 +52,10 @@ class Scenario:
         changed._native = self._with(changes)
         return changed
 
+    def show(self, *units: str) -> str:
+        """The units with these names, or all of them, in full as they will fight. It is a library in TOML."""
+        return self._native.show(list(units))
+
     def odds(self, *, histogram: str | Iterable[str] = (), **options: Unpack[Options]) -> Odds:
         """Who wins, and how often. Its text ends with each `histogram`: a measure, `"rounds"` or a unit's health."""
         scenario, drawn = self._with(options.get("set")), [histogram] if isinstance(histogram, str) else list(histogram)

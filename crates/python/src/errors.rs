@@ -13,5 +13,7 @@ pub fn exception(py: Python, error: &warodds::Error) -> PyErr {
     };
     let details = (error.message(), error.place(), error.hints().to_vec(), error.to_string());
     let made = py.import("warodds._errors").and_then(|errors| errors.call_method1(class, details));
+    let others = || Vec::from_iter(error.others().iter().map(|other| exception(py, other).into_value(py)));
+    let made = made.and_then(|made| made.setattr("others", others()).map(|()| made));
     made.map_or_else(|failure| failure, PyErr::from_value)
 }

@@ -6,12 +6,13 @@
 mod batch;
 mod errors;
 mod event;
-mod imports;
 mod job;
 mod outbox;
 mod report;
 mod scenario;
+mod texts;
 mod threads;
+mod war;
 mod worker;
 
 use pyo3::prelude::*;
@@ -21,15 +22,26 @@ mod _native {
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
-    use crate::imports::{import_characters, import_monsters};
-    #[pymodule_export]
     use crate::job::Job;
     #[pymodule_export]
     use crate::report::{Report, roll};
     #[pymodule_export]
     use crate::scenario::{Scenario, balance, compare, matrix, rate, teams, test};
     #[pymodule_export]
+    use crate::texts::{
+        built_in_names, built_in_text, check, import_characters, import_monsters, list_units, result_schema,
+        scenario_schema, show_unit, starter,
+    };
+    #[pymodule_export]
+    use crate::war::{import_war, war};
+    #[pymodule_export]
     use crate::worker::Worker;
+
+    /// The command itself. It gives its exit code.
+    #[pyo3::pyfunction]
+    fn run_command(py: pyo3::Python, words: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| warodds_cli::run(words))
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

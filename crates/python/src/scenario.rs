@@ -59,6 +59,10 @@ impl Scenario {
         self.0.warnings()
     }
 
+    fn show(&self, py: Python, names: Vec<String>) -> PyResult<String> {
+        detached(py, || self.0.show(&names))
+    }
+
     fn changed(&self, py: Python, settings: Vec<String>, flag: &str) -> PyResult<Self> {
         Self::made(py, || {
             let mut changed = (*self.0).clone();
