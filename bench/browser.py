@@ -14,7 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 
 SITE = Path(__file__).resolve().parent.parent / "web/dist"
 # The site has the engine only in xz.
-ENGINE = SITE.parent / "generated/engine_bg.wasm"
+ENGINE = SITE.parent / "package/src/generated/engine_bg.wasm"
 FIRST_RUNS = 400
 ASK = """async ([script, engine, request, isKept]) => {
     window.compiled ??= await WebAssembly.compileStreaming(fetch(engine));

@@ -380,9 +380,17 @@ def browsing(bench: Bench) -> Iterator[str]:
         yield bench.ratio("A first estimate after an edit: with the fight kept / compiled again", kept, afresh)
 
 
+def embedding(bench: Bench) -> Iterator[str]:
+    """The npm package, which must have been built. Each time is the median of 15 calls."""
+    for example, unit, runs in [("dragon-rescue", "Timmy", 2000), ("white-dragon", "Paladin", 2000)]:
+        command = ["node", str(ROOT / "bench/compiled.mjs"), example, unit, str(runs)]
+        times = iter([time for _ in range(bench.repeats) for time in json.loads(measure(command)[2])])
+        yield bench.ratio(f"{example} in Node: a compiled fight / plain odds", times.__next__, times.__next__)
+
+
 def main() -> None:
     of_fights = (sampling, waiting, crowding, plugging, mapping, starting, solving, searching, hiding, deciding, rating)
-    parts = {part.__name__: part for part in (*of_fights, studying, balancing, spreading, browsing)}
+    parts = {part.__name__: part for part in (*of_fights, studying, balancing, spreading, browsing, embedding)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--peers", type=Path, required=True, help="the folder of the peers' programs")

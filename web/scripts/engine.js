@@ -1,4 +1,4 @@
-// Builds the engine and the importers as WebAssembly, with their bindings, into `web/generated`.
+// Builds the engine and the importers as WebAssembly, with their bindings, into `web/package/src/generated`.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -43,6 +43,6 @@ if (process.argv.includes("--lint")) {
   const tool = ["--locked", "--package", "warodds-bindings", "--example", "bindings"];
   for (const [name, file] of Object.entries({ engine: "warodds_web", importers: "warodds_web_importers" })) {
     const module = path.join(built, "wasm", TARGET, "web", `${file}.wasm`);
-    cargo(["run", ...tool, "--", module, path.join(root, "web/generated"), name]);
+    cargo(["run", ...tool, "--", module, path.join(root, "web/package/src/generated"), name]);
   }
 }

@@ -1,10 +1,13 @@
-//! The engine of the workbench: the library, as a web worker needs it. The page's types are derived from these.
+//! The engine of the JavaScript package and the workbench: the library, as a worker needs it. Their types are derived from these.
 //!
 //! A worker is asked one [`request`] at a time, in JSON. It sorts files for [`opening`], changes a scenario's text through
-//! [`document`], and runs a [`question`]. A study goes through a [`relay`], so that other workers can share its tasks.
+//! [`document`], and runs a [`question`] by some [`method`], or gives quick [`estimates`].
+//! A study goes through a [`relay`], so that other workers can share its tasks.
 //! Faults are given their [`places`] in the forms.
 
 mod document;
+mod estimates;
+mod method;
 mod opening;
 mod places;
 mod question;
@@ -27,6 +30,7 @@ const COLLECTIONS: &str = "
 export type Toml = string | number | boolean | Toml[] | Table;
 export interface Table { [key: string]: Toml }
 export type IndexMap<Key extends string, Value> = Record<Key, Value>;
+export type Place = [column: number, row: number];
 export type Files = Record<string, string>;
 ";
 

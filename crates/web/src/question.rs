@@ -1,21 +1,16 @@
 //! The questions that have a report.
 
-use std::cell::RefCell;
-
 use serde::Deserialize;
 use tsify::Tsify;
-use warodds::workbench::{self, Estimator, Forms};
-use warodds::{Appraisal, Options, Scenario, Tournament};
+use warodds::workbench::{self, Forms};
+use warodds::{Appraisal, Scenario, Tournament};
 
+use crate::estimates;
+use crate::method::Method;
 use crate::refusal::Refusal;
-use crate::relay::{self, Relay};
 
-/// The page gives the same answer each time. `web/src/work/work.ts` has this too.
-pub const USUAL_SEED: u64 = 1;
 /// A typical fight is picked by the odds of this many.
 const RUNS_FOR_A_TYPICAL_FIGHT: u64 = 500;
-/// A browser gives a worker less than a machine gives a process.
-const MEMORY: u64 = 1 << 30;
 
 #[derive(Deserialize, Tsify)]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -39,6 +34,9 @@ pub enum Question {
     },
     Compare {
         paths: Vec<String>,
+        /// For each, settings of its own.
+        #[serde(default)]
+        changes: Vec<Vec<String>>,
     },
     Sweep {
         path: String,
@@ -55,6 +53,8 @@ pub enum Question {
         path: String,
         name: String,
         step: Option<String>,
+        #[serde(default)]
+        all: bool,
     },
     /// Lineups for a side, as `tune --fill` gives them.
     Propose {
@@ -62,6 +62,8 @@ pub enum Question {
         fill: String,
         each: Option<String>,
         goals: Vec<String>,
+        #[serde(default)]
+        budgets: Vec<String>,
         top: usize,
     },
     Credit {
@@ -71,7 +73,7 @@ pub enum Question {
     Rate {
         path: String,
         unit: String,
-        by: String,
+        by: Option<String>,
         among: Option<String>,
     },
     Plan {
@@ -108,73 +110,59 @@ pub struct Roster {
 }
 
 impl Roster {
-    fn load(self) -> Result<Tournament, warodds::Error> {
+    fn load(self, settings: &[String]) -> warodds::Result<Tournament> {
         let [budget, units, against] = [&self.budget, &self.units, &self.against].map(Option::as_deref);
-        Tournament::load_within(&self.path, &self.scenario, budget, &[], units, against)
+        let mut tournament = Tournament::load_within(&self.path, &self.scenario, budget, &[], units, against)?;
+        settings.iter().try_for_each(|setting| tournament.set(setting)).map(|()| tournament)
     }
 }
 
-#[derive(Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct Method {
-    exact: bool,
-    runs: Option<u64>,
-    within: Option<f64>,
-    think: Option<u64>,
-    relay: Option<Relay>,
-}
-
-impl Method {
-    pub fn options(self) -> Options {
-        let mut options = Options::new().usual_seed(USUAL_SEED).threads(1).memory(MEMORY);
-        options = self.runs.into_iter().fold(options, Options::runs);
-        options = self.think.into_iter().fold(options, Options::think);
-        options = self.within.into_iter().fold(options, Options::within);
-        relay::watched(if self.exact { options.exact() } else { options }, self.relay)
-    }
+pub fn with_settings(mut scenario: Scenario, settings: &[String]) -> warodds::Result<Scenario> {
+    settings.iter().try_for_each(|setting| scenario.set(setting)).map(|()| scenario)
 }
 
 pub fn answer(question: Question, method: Method) -> Result<Forms, Refusal> {
-    thread_local! {
-        static ESTIMATOR: RefCell<Estimator> = RefCell::default();
-    }
-    let (runs, options) = (method.runs.unwrap_or(RUNS_FOR_A_TYPICAL_FIGHT), method.options());
+    let (runs, settings, options) = (method.runs, method.settings.clone(), method.options());
+    let load = |path: String| with_settings(Scenario::load(path)?, &settings);
     Ok(match question {
-        Question::Estimate { path } => {
-            let scenario = Scenario::load(path)?;
-            let odds = ESTIMATOR.with_borrow_mut(|estimator| workbench::estimate(estimator, &scenario, runs, options));
-            Forms::of_odds(&odds?, false)
-        }
-        Question::Odds { path, with_fights } => Forms::of_odds(&Scenario::load(path)?.odds(&options)?, with_fights),
+        Question::Estimate { path } => Forms::of_odds(&estimates::estimate(&load(path)?, runs, options)?, false),
+        Question::Odds { path, with_fights } => Forms::of_odds(&load(path)?.odds(&options)?, with_fights),
         Question::Typical { path } => {
-            let odds = Scenario::load(path)?.odds(&options.runs(RUNS_FOR_A_TYPICAL_FIGHT))?;
+            let odds = load(path)?.odds(&options.runs(RUNS_FOR_A_TYPICAL_FIGHT))?;
             workbench::typical_fight(&odds).ok_or_else(|| Refusal::Plain("no fight finishes".into()))?.into()
         }
-        Question::Replay { path, run, wanted: None } => Scenario::load(path)?.replay(run, &options)?.into(),
+        Question::Replay { path, run, wanted: None } => load(path)?.replay(run, &options)?.into(),
         Question::Replay { path, run, wanted: Some(wanted) } => {
-            Scenario::load(path)?.replay_where(&wanted, run, &options)?.into()
+            load(path)?.replay_where(&wanted, run, &options)?.into()
         }
-        Question::Compare { paths } => {
-            warodds::compare(&paths.iter().map(Scenario::load).collect::<Result<Vec<_>, _>>()?, &options)?.into()
+        Question::Compare { paths, mut changes } => {
+            changes.resize(paths.len(), Vec::new());
+            let scenarios = paths.into_iter().zip(changes).map(|(path, own)| with_settings(load(path)?, &own));
+            warodds::compare(&scenarios.collect::<Result<Vec<_>, _>>()?, &options)?.into()
         }
-        Question::Sweep { path, varied } => Scenario::load(path)?.sweep(&varied, &options)?.into(),
+        Question::Sweep { path, varied } => load(path)?.sweep(&varied, &options)?.into(),
         Question::Tune { path, varied, goals, budgets, top } => {
-            Scenario::load(path)?.shortlist(&varied, &goals, &budgets, top, &options)?.into()
+            load(path)?.shortlist(&varied, &goals, &budgets, top, &options)?.into()
         }
-        Question::Advise { path, name, step } => Scenario::load(path)?.advise(&name, step.as_deref(), &options)?.into(),
-        Question::Propose { path, fill, each, goals, top } => {
-            Scenario::load(path)?.propose((&fill, each.as_deref()), &goals, &[""; 0], top, &options)?.into()
+        Question::Advise { path, name, step, all } => {
+            let advise = if all { Scenario::advise_on_all } else { Scenario::advise };
+            advise(&load(path)?, &name, step.as_deref(), &options)?.into()
         }
-        Question::Credit { path, side } => Scenario::load(path)?.credit(&side, &options)?.into(),
+        Question::Propose { path, fill, each, goals, budgets, top } => {
+            load(path)?.propose((&fill, each.as_deref()), &goals, &budgets, top, &options)?.into()
+        }
+        Question::Credit { path, side } => load(path)?.credit(&side, &options)?.into(),
         Question::Rate { path, unit, by, among } => {
-            let appraisal = Appraisal::of(Scenario::load(path)?, &unit).by(&by);
+            let mut appraisal = Appraisal::load(path, Some(&unit))?;
+            settings.iter().try_for_each(|setting| appraisal.set(setting))?;
+            let appraisal = by.as_deref().into_iter().fold(appraisal, Appraisal::by);
             among.iter().fold(appraisal, |appraisal, filter| appraisal.among(filter)).rate(&options)?.into()
         }
-        Question::Plan { path } => Scenario::load(path)?.plan(&options)?.into(),
-        Question::Test { paths } => warodds::test(&paths, &[], &options)?.into(),
-        Question::Matrix { roster } => roster.load()?.matrix(&options)?.into(),
-        Question::Teams { roster, size } => roster.load()?.teams(size, &options)?.into(),
-        Question::Balance { roster, varied, goal } => roster.load()?.balance(&varied, &goal, &options)?.into(),
+        Question::Plan { path } => load(path)?.plan(&options)?.into(),
+        Question::Test { paths } => warodds::test(&paths, &settings, &options)?.into(),
+        Question::Matrix { roster } => roster.load(&settings)?.matrix(&options)?.into(),
+        Question::Teams { roster, size } => roster.load(&settings)?.teams(size, &options)?.into(),
+        Question::Balance { roster, varied, goal } => roster.load(&settings)?.balance(&varied, &goal, &options)?.into(),
         Question::Roll { dice } => warodds::roll(&dice)?.into(),
     })
 }

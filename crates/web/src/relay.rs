@@ -4,6 +4,7 @@
 //! tells the page of every answer. The page has other workers start from the back. Where they meet, it starts the study
 //! again with all the answers so far, and the study takes the same course in next to no time.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -17,10 +18,14 @@ use wasm_bindgen::prelude::*;
 
 const MILLISECONDS_BETWEEN_NEWS: u64 = 100;
 
+thread_local! {
+    static LISTENER: RefCell<Option<js_sys::Function>> = const { RefCell::new(None) };
+}
+
+/// `listener` gets each piece of [`News`], in JSON.
 #[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_name = postMessage)]
-    fn post_message(message: &JsValue);
+pub fn listen(listener: js_sys::Function) {
+    LISTENER.set(Some(listener));
 }
 
 /// What a worker says before it has an answer.
@@ -34,7 +39,9 @@ enum News<'a> {
 }
 
 fn tell(news: &News) {
-    post_message(&js_sys::JSON::parse(&serde_json::to_string(news).unwrap_or_default()).unwrap_or_default());
+    if let Some(listener) = LISTENER.with_borrow(Clone::clone) {
+        _ = listener.call1(&JsValue::NULL, &serde_json::to_string(news).unwrap_or_default().into());
+    }
 }
 
 #[derive(Deserialize, Tsify)]

@@ -8,8 +8,10 @@ use warodds::workbench::{self, Edit, Fault, Forms, Outline, Renaming};
 use warodds::{Options, Scenario, Shipped, War};
 
 use crate::document::{self, Parsed};
+use crate::estimates::{self, Live};
+use crate::method::{Method, USUAL_SEED};
 use crate::opening::{self, Sorted};
-use crate::question::{self, Method, Question};
+use crate::question::{self, Question};
 use crate::refusal::Refusal;
 
 /// Texts by their paths.
@@ -82,6 +84,10 @@ pub enum Asked {
         side: String,
         method: Method,
     },
+    Live {
+        path: String,
+        method: Method,
+    },
     MayBeSolved {
         path: String,
     },
@@ -116,6 +122,7 @@ pub enum Answer {
     Check(Vec<String>),
     Columns(Vec<(String, Option<String>)>),
     Shares(Vec<(String, f64, f64)>),
+    Live(Live),
     MayBeSolved(bool),
     Monsters(Parsed),
     Characters(Parsed),
@@ -159,7 +166,7 @@ pub fn answer(asked: Asked, files: &Files) -> Result<Answer, Refusal> {
         Asked::Needs { path } => Answer::Needs(opening::needs(&path)?),
         Asked::Missing { path } => Answer::Missing(opening::missing(&path)),
         Asked::WarResult { path, run } => {
-            let options = Options::new().usual_seed(question::USUAL_SEED);
+            let options = Options::new().usual_seed(USUAL_SEED);
             let (replay, mut lines) = (Scenario::load(path)?.replay(run, &options)?, Vec::new());
             War::write_result(&replay, &mut lines).expect("memory can be written to");
             Answer::WarResult(String::from_utf8_lossy(&lines).into())
@@ -176,6 +183,7 @@ pub fn answer(asked: Asked, files: &Files) -> Result<Answer, Refusal> {
         Asked::Shares { path, side, method } => {
             Answer::Shares(workbench::shares(&Scenario::load(path)?, &side, &method.options())?)
         }
+        Asked::Live { path, method } => Answer::Live(estimates::live(&path, method)?),
         Asked::MayBeSolved { path } => Answer::MayBeSolved(workbench::may_be_solved(&Scenario::load(path)?)?),
         Asked::Monsters { path } => {
             Answer::Monsters(document::edit(&warodds::import_monsters(path)?, &[]).map_err(Refusal::Plain)?)

@@ -1,6 +1,6 @@
 /** Runs a study on several workers. `crates/web/src/relay.rs` says how. */
-import { ask, order, SLOTS } from "./pool";
-import type { Forms, Given, News, Progress } from "./protocol";
+import { ask, order, SLOTS } from "./pool.js";
+import type { Forms, Given, News, Progress } from "./protocol.js";
 
 /** Starting again costs a moment, so other workers help only with a batch that has this long to go. */
 const WORTH_SHARING_MS = 1500;
@@ -69,7 +69,9 @@ export class Study {
   private note(batch: Batch, task: number, answer: string): void {
     batch.answers[task] = answer;
     const [done, total] = [Object.keys(batch.answers).length, batch.tasks.length];
-    this.report({ unit: this.answers.length > 1 ? `parts, in pass ${this.answers.length}` : "parts", done, total });
+    // A search has batch after batch, and cannot tell how many are to come.
+    const soFar = this.answers.reduce((sum, answers) => sum + Object.keys(answers).length, 0);
+    this.report({ unit: "parts", done: soFar, total: this.answers.length > 1 ? null : total });
     if (done === total && batch.isShared) this.attempt.abort();
     const toGo = ((performance.now() - batch.started) / done) * (total - done);
     if (toGo > WORTH_SHARING_MS && !batch.isShared) this.share(batch);

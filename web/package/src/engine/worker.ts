@@ -1,9 +1,10 @@
 /** A worker gets the compiled engine first, and then one order at a time. */
-import init, { ask, serve, use_importers } from "../../generated/engine";
-import initImporters, { answer } from "../../generated/importers";
-import importersUrl from "../../generated/importers_bg.wasm.xz?url";
-import { download } from "./download";
-import type { Order, Reply } from "./protocol";
+import { platform } from "#platform";
+
+import init, { ask, listen, serve, use_importers } from "../generated/engine.js";
+import initImporters, { answer } from "../generated/importers.js";
+import { download, IMPORTERS } from "./download.js";
+import type { Order, Reply } from "./protocol.js";
 
 let engine: ReturnType<typeof init> | undefined;
 let importers: "unused" | "wanted" | "loaded" = "unused";
@@ -17,7 +18,7 @@ function askImporters(request: string): string | undefined {
 
 async function loadImporters(): Promise<boolean> {
   try {
-    await initImporters({ module_or_path: await download(importersUrl) });
+    await initImporters({ module_or_path: await download(IMPORTERS) });
     importers = "loaded";
   } catch {
     importers = "unused";
@@ -40,10 +41,11 @@ async function obey(order: Order): Promise<Reply> {
 async function start(module: WebAssembly.Module): ReturnType<typeof init> {
   const started = await init({ module_or_path: module });
   use_importers(askImporters);
+  listen((news: string) => reply(JSON.parse(news)));
   return started;
 }
 
-onmessage = async ({ data }: MessageEvent<WebAssembly.Module | Order>) => {
-  if (data instanceof WebAssembly.Module) engine = start(data);
-  else postMessage(await obey(data));
-};
+const reply = platform.serve((message) => {
+  if (message instanceof WebAssembly.Module) engine = start(message);
+  else void obey(message as Order).then(reply);
+});
