@@ -53,13 +53,13 @@ def visit(browser, site):
     """Opens the site as a new visitor. Afterwards, no page may have erred or asked another host for anything."""
     faults, contexts = [], []
 
-    def open_page(fragment="", before=None, width=1300, **options):
+    def open_page(fragment="", before=None, width=1300, shows_figures=True, **options):
         context = browser.new_context(viewport={"width": width, "height": 900}, **options)
         context.set_default_timeout(PATIENCE * 1000)
         contexts.append(context)
         context.on("request", lambda it: it.url.startswith((site, "blob:", "data:")) or faults.append(it.url))
-        if before:
-            context.add_init_script(before)
+        unfolding = "try { localStorage['warodds.figures'] = '' } catch {}" if shows_figures else ""
+        context.add_init_script(f"{before or ''};\n{unfolding}")
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))

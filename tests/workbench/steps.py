@@ -45,6 +45,25 @@ def tab(page, name):
     page.get_by_role("tab", name=name, exact=True).click()
 
 
+def ask(page, study, is_typed=False):
+    """Opens a study's form. `is_typed` has its menus give way to paths and formulas."""
+    tab(page, "Ask")
+    page.locator(".questions").wait_for(state="attached")
+    if button(page, "← All questions").is_visible():
+        button(page, "← All questions").click()
+    page.locator(f"[data-study={study}]").click()
+    if is_typed:
+        page.get_by_role("checkbox", name="Type paths and formulas myself").check()
+
+
+def records(page, title):
+    """Opens the form for the game's named records, and in it the one with this title if there are several."""
+    page.get_by_text("Your own changes to the game’s lists").click()
+    fold = page.locator("details", has=page.get_by_text(title, exact=True)).last
+    if fold.get_attribute("open") is None:
+        fold.locator("summary").first.click()
+
+
 def field(page, name):
     return page.get_by_label(name, exact=True).and_(page.locator("input, select, textarea")).filter(visible=True)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import DUEL, PARTY, button, link, settled, shows, tab
+from steps import DUEL, PARTY, ask, button, field, link, records, settled, shows, tab
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 VIOLATIONS = "axe.run().then(({ violations }) => violations.map((it) => `${it.id}: ${it.nodes[0].html.slice(0, 200)}`))"
@@ -21,13 +21,13 @@ def test_every_view_is_accessible_and_fits(visit, scheme, width):
 
     settled(page)
     page.evaluate(AXE.read_text())
-    button(page, "Pin").click()
+    button(page, "Pin to compare").click()
     button(page, "More Level of Rogue").click()
     page.locator(".opener").last.click()
-    page.locator(".inside > details > summary").click()
-    page.get_by_text("Each Action, by name").click()
+    page.get_by_text("Everything else").click()
+    records(page, "Each spell or action, by name")
     check("#change section")
-    for name in ["Games", "Your work", "Share", "Add a unit to foes"]:
+    for name in ["New fight", "Your work", "Share", "Add a monster to foes", "Add a character to party"]:
         button(page, name).click()
         check("dialog")
         page.keyboard.press("Escape")
@@ -35,11 +35,11 @@ def test_every_view_is_accessible_and_fits(visit, scheme, width):
     tab(page, "Watch")
     check("#fight .player")
     tab(page, "Rules and libraries")
-    tab(page, "Balance")
-    button(page, "Sweep").click()
+    ask(page, "sweep")
+    button(page, "Show me").click()
     check(".study section")
-    for name in ["Tune", "Advise", "Find a monster", "Matrix"]:
-        tab(page, name)
+    for study in ["find", "propose", "tune", "credit", "rate", "advise", "plan", "matrix", "balance", "test"]:
+        ask(page, study)
         check("form:visible")
     for name, shown in [("Dice", "#dice section"), ("Manual", ".manual")]:
         tab(page, name)
@@ -60,9 +60,41 @@ def test_the_keyboard_alone_changes_a_fight_and_moves_between_tabs(visit):
 
     tab_to(".opener")
     page.keyboard.press("Enter")
-    tab_to("input[aria-label=Health]")
+    tab_to("input[aria-label=Armies]")
     page.keyboard.press("ArrowUp")
-    expect(page.get_by_role("status").last).to_contain_text("attacker in 64.162%")
+    expect(page.locator("p.unseen[role=status]")).to_contain_text("attacker in 64.162%")
     tab_to("#results [role=tab]")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#fight")).to_be_visible()
+
+
+def test_the_focus_stays_near_a_control_that_goes_and_a_class_is_a_few_keys_away(visit):
+    page = visit(link(PARTY))
+    button(page, "Remove Fighter").press("Enter")
+    expect(page.locator(".opener b")).to_have_text(["Rogue", "Orc"])
+    expect(page.get_by_role("region", name="The side party").locator(":focus")).to_have_count(1)
+    button(page, "Add a character to party").press("Enter")
+    expect(field(page, "Search by name")).to_be_focused()
+    page.keyboard.type("pal")
+    for key in ["Enter", "Escape"]:
+        page.keyboard.press(key)
+    expect(page.locator(".opener b")).to_have_text(["Rogue", "Paladin", "Orc"])
+    expect(button(page, "Add a character to party")).to_be_focused()
+
+
+def test_a_phone_has_large_targets_number_keys_and_notices_in_view(visit, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Playwright cannot give Firefox a touch screen")
+    page = visit(link(PARTY), width=390, has_touch=True, is_mobile=True, shows_figures=False)
+    settled(page)
+    page.locator(".opener").first.click()
+    expect(field(page, "Level of Rogue")).to_have_attribute("inputmode", "numeric")
+    small = """(all) => all
+        .filter((it) => it.checkVisibility() && Math.min(it.offsetWidth, it.offsetHeight) < 44)
+        .map((it) => it.outerHTML.slice(0, 120))"""
+    assert page.locator("button, select, summary, input:not([type=checkbox])").evaluate_all(small) == []
+    for name in page.get_by_role("tab").all():
+        box = name.bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 390
+    button(page, "Save to your characters").click()
+    expect(page.locator(".notice")).to_be_in_viewport(ratio=1)

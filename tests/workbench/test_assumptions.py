@@ -17,8 +17,8 @@ them = [{ name = "Bob", health = 1 }]
 
 def test_an_alternative_becomes_the_fights_own(visit):
     page = visit(link(FIGHT, {"night.rules": RULES}))
-    expect(page.locator("#odds #range")).to_have_text("On other assumptions it is 60% to 90%.")
-    button(page, "Use: If it is dark").click()
+    expect(page.locator(".tiles div").first).to_have_text("Victory for us60% 60% to 90%")
+    button(page, "That is so: it is dark").click()
     shows(page, "90.000%")
-    expect(page.locator("#assumptions")).to_be_hidden()
+    expect(page.locator("#odds #assumptions")).to_be_hidden()
     assert tomllib.loads(scenario_text(page))["params"] == {"is_dark": True}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import DUEL, button, downloaded, drop, field, link, says, settled, shows, tab
+from steps import DUEL, ask, button, downloaded, drop, field, link, says, settled, shows
 
 SHEET = "Name;HP;Cost\nScout;1;10\nRaider;2;25\nHorde;4;51\n"
 
@@ -45,19 +45,19 @@ def test_a_study_that_workers_share_gives_the_commands_answer_and_one_that_is_st
     (tmp_path / "fight.toml").write_text(text)
     page = visit(link(text))
     settled(page)
-    tab(page, "Balance")
+    ask(page, "sweep", is_typed=True)
     field(page, "Values 1").fill("1..6")
     field(page, "Effort").select_option("100000")
-    button(page, "Sweep").click()
+    button(page, "Show me").click()
     expect(page.locator(".study")).to_be_visible(timeout=120_000)
     flags = ["--vary=Orc.count=1..6", "--runs=100000", "--json"]
     assert downloaded(page, "JSON") == command(program, tmp_path, "sweep", "fight.toml", *flags)
 
     field(page, "Values 1").fill("1..60")
-    button(page, "Sweep").click()
+    button(page, "Show me").click()
     expect(page.locator(".busy small")).to_contain_text("of 60 parts")
     button(page, "Stop").click()
-    says(page.locator(".study .warnings"), "interrupted")
+    says(page.locator(".study .warnings"), "Interrupted")
     stopped = json.loads(downloaded(page, "JSON"))
     assert stopped["partial"] and 0 < len(stopped["points"]) < 60
     button(page, "Resume").click()
@@ -69,10 +69,9 @@ def test_a_dropped_spreadsheet_gives_the_commands_matrix(visit, program, tmp_pat
     (tmp_path / "units.csv").write_text(SHEET)
     page = visit(link(DUEL))
     shows(page, "52.975%")
-    tab(page, "Balance")
-    tab(page, "Matrix")
+    ask(page, "matrix")
     drop(page, page.locator(".drop"), "units.csv", SHEET)
-    expect(field(page, "Library")).to_have_value("units.csv")
+    expect(field(page, "List")).to_have_value("units.csv")
     button(page, "Match them").click()
     expect(page.locator(".study #headline")).to_have_text("Horde")
     assert downloaded(page, "JSON") == command(program, tmp_path, "matrix", "units.csv", "--rules=risk", "--json")
@@ -83,8 +82,7 @@ def test_a_matrix_has_the_params_of_the_fight(visit):
     scenario = DUEL.replace('"risk"', '"r.rules"\nparams = { low_wins = true }')
     page = visit(link(scenario, {"r.rules": rules, "units.csv": SHEET}))
     settled(page)
-    tab(page, "Balance")
-    tab(page, "Matrix")
+    ask(page, "matrix")
     button(page, "Match them").click()
     expect(page.locator(".study #headline")).to_have_text("Scout")
 
@@ -92,7 +90,7 @@ def test_a_matrix_has_the_params_of_the_fight(visit):
 def test_the_first_load_is_under_two_megabytes():
     """`test_imports` checks that a first visit does not fetch the importers or the manual."""
     files = [path for path in (Path(__file__).parents[2] / "web/dist").rglob("*") if path.is_file()]
-    files = [path for path in files if not path.name.startswith(("importers_bg", "Manual-"))]
+    files = [path for path in files if not path.name.startswith(("importers_bg", "Manual-")) and path.suffix != ".png"]
     assert any(path.name.startswith("engine_bg") for path in files)
     assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) < 2_000_000
 

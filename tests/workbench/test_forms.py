@@ -3,7 +3,7 @@
 import tomllib
 
 from playwright.sync_api import expect
-from steps import DUEL, PARTY, button, expect_text, field, link, opener, says, scenario_text, settled, shows
+from steps import DUEL, PARTY, button, expect_text, field, link, opener, records, says, scenario_text, settled, shows
 
 
 def test_a_typo_is_marked_where_it_is_and_changes_no_other_form(visit):
@@ -13,9 +13,14 @@ def test_a_typo_is_marked_where_it_is_and_changes_no_other_form(visit):
     field(page, "Level of Rogue").fill("")
     field(page, "Level of Fighter").focus()
     expect(field(page, "Level of Rogue")).to_have_value("2")
-    field(page, "Level of Rogue").fill("x")
-    says(page.locator(".unit", has_text="Rogue").locator(".fault"), "`x`")
-    says(page.get_by_role("alert"), "party › Rogue › level")
+    for typed, why in [("x", "Type a number"), ("25", "From 1 to 20")]:
+        field(page, "Level of Rogue").fill(typed)
+        says(page.locator(".unit", has_text="Rogue").get_by_role("alert"), why)
+        field(page, "Level of Fighter").focus()
+        expect(field(page, "Level of Rogue")).to_have_value("2")
+    field(page, "Level of Rogue").fill("=nothing")
+    says(page.locator(".unit", has_text="Rogue").locator(".fault"), "“nothing”")
+    says(page.locator("#results").get_by_role("alert"), "party › Rogue › level")
     button(page, "More AC").click()
     expect_text(page, '{ like = "Orc", ac = 14 }')
 
@@ -60,7 +65,7 @@ def test_a_librarys_record_shows_its_own_values_and_can_be_changed(visit):
     expect(page.locator("#odds .verdict")).to_contain_text("to b")
     page.locator(".opener").first.click()
     expect(page.locator(".inside .item")).to_contain_text("Axe power 3")
-    page.get_by_text("Each Card, by name").click()
+    records(page, "Each card, by name")
     for _ in range(2):
         button(page, "More Power").click()
     expect(page.locator("#odds .verdict")).to_contain_text("to a")
@@ -70,8 +75,9 @@ def test_a_librarys_record_shows_its_own_values_and_can_be_changed(visit):
 def test_a_game_of_ones_own_starts_with_rules_that_run(visit):
     page = visit(link(DUEL))
     settled(page)
-    button(page, "Games").click()
+    button(page, "New fight").click()
+    button(page, "Start from a game").click()
     button(page, "A game of my own").click()
-    expect(page.locator("#odds #units")).to_contain_text("Bandit")
+    expect(page.locator("#figures #units")).to_contain_text("Bandit")
     opener(page, "Knight").click()
     expect(page.get_by_role("group", name="Accuracy")).to_contain_text("Its chance to hit.")

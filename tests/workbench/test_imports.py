@@ -17,8 +17,8 @@ Hex [once per day]: One creature must succeed on a DC 13 Wisdom saving throw or 
 
 
 def paste(page, text):
-    button(page, "Add a unit to foes").click()
-    page.get_by_text("Paste a stat block").click()
+    button(page, "Add a monster to foes").click()
+    page.get_by_text("Paste a stat block", exact=True).click()
     field(page, "Stat block").fill(text)
 
 
@@ -41,10 +41,10 @@ def test_a_pasted_block_shows_what_is_understood_and_only_then_are_the_importers
     expect(button(page, "Add it")).to_be_disabled()
     field(page, "Stat block").fill(BLOCK)
     understood = page.get_by_role("group", name="What was understood")
-    for part in ["Mire Hag", "Health 40", "Claw hit 5, damage 1d8+3", "dc 13", "uses 1", "The target is cursed"]:
+    for part in ["Mire Hag", "Hit points 40", "Claw +5 to hit, 1d8+3", "DC 13", "uses: 1", "The target is cursed"]:
         expect(understood).to_contain_text(part)
     button(page, "Add it").click()
-    expect(page.locator("#odds #units")).to_contain_text("Mire Hag")
+    expect(page.locator("#figures #units")).to_contain_text("Mire Hag")
 
 
 def test_a_second_visit_keeps_the_importers_and_the_manual_for_working_offline(visit):
@@ -58,7 +58,7 @@ def test_a_second_visit_keeps_the_importers_and_the_manual_for_working_offline(v
     page.context.set_offline(True)
     page.reload()
     tab(page, "Manual")
-    expect(page.locator(".manual")).to_contain_text("The workbench")
+    expect(page.locator(".manual")).to_contain_text("Short guides")
     paste(page, BLOCK)
     expect(button(page, "Add it")).to_be_enabled()
 
@@ -88,14 +88,14 @@ def test_a_characters_file_joins_the_party(visit, tmp_path):
     actor = {"name": "Dagna", "type": "character", "system": {"abilities": abilities}, "items": [monk]}
     page = visit(link(PARTY))
     open_files(page, tmp_path, {"dagna.json": json.dumps(actor)})
-    expect(page.locator("#odds #units")).to_contain_text("Dagna")
+    expect(page.locator("#figures #units")).to_contain_text("Dagna")
     assert "health = 24" in scenario_text(page)
 
 
 def test_the_edition_says_what_a_name_means(visit):
     page = visit(link(PARTY))
     settled(page)
-    expect(page.locator("#odds")).to_contain_text("band")
+    expect(page.locator("#figures")).to_contain_text("band")
     field(page, "Edition").select_option("2024")
-    expect(page.locator("#odds")).to_contain_text("budget")
+    expect(page.locator("#figures")).to_contain_text("budget")
     assert "edition = 2024" in scenario_text(page)

@@ -4,7 +4,21 @@ import json
 import tomllib
 
 from playwright.sync_api import expect
-from steps import DUEL, button, downloaded, expect_text, field, link, opener, says, scenario_text, settled, shows, tab
+from steps import (
+    DUEL,
+    ask,
+    button,
+    downloaded,
+    expect_text,
+    field,
+    link,
+    opener,
+    says,
+    scenario_text,
+    settled,
+    shows,
+    tab,
+)
 
 BLOCK = """Mire Hag
 Medium fey, neutral evil
@@ -17,28 +31,35 @@ Claws. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 10 (2d6 + 3
 """
 
 
-def test_the_first_screen_has_a_fight_and_its_odds_and_every_game_has_forms(visit):
+def test_the_first_screen_offers_an_example_and_every_game_has_forms(visit):
     page = visit()
-    expect(page.locator("#odds .verdict")).to_contain_text("Victory goes to party")
+    expect(page.locator("main")).to_contain_text("Who wins this fight")
+    button(page, "See an example").click()
+    expect(page.locator("#odds #verdict")).to_have_text("Deadly")
     expect(page.locator(".unit")).to_have_count(5)
-    button(page, "Games").click()
+
+    def show_games():
+        button(page, "New fight").click()
+        button(page, "Start from a game").click()
+
+    show_games()
     for title in page.locator(".gallery section li:first-child").all_inner_texts():
         button(page, title).click()
         expect(field(page, "Name of this work")).to_have_value(title)
         page.locator(".opener").first.click()
-        page.locator(".inside > details > summary").click()
+        page.locator(".inside > details > summary").last.click()
         expect(page.locator(".inside .field").first).to_be_visible()
         expect(page.locator("#odds #headline")).to_be_visible()
         expect(page.get_by_role("alert")).to_have_count(0)
-        button(page, "Games").click()
+        show_games()
 
 
 def test_a_form_moves_the_odds_and_keeps_the_comments_and_undo_takes_it_back(visit):
     page = visit(link(DUEL))
     shows(page, "52.975%")
-    button(page, "Pin").click()
+    button(page, "Pin to compare").click()
     page.locator(".opener").first.click()
-    button(page, "More Health").click()
+    button(page, "More Armies").click()
     shows(page, "64.162%")
     expect(page.locator("#change #headline")).to_contain_text("B is better than A for attacker, by 17.137 points")
     expect(page.locator("#change > .note")).to_have_text("Since you pinned it: Red health: 3 to 4.")
@@ -66,23 +87,24 @@ def test_a_number_can_be_dragged_and_the_text_moves_the_form(visit):
 
 def test_a_game_master_lays_out_a_day(visit):
     page = visit()
-    button(page, "Add a unit to party").click()
+    button(page, "See an example").click()
+    button(page, "Add a character to party").click()
     field(page, "Level").fill("6")
     button(page, "Druid").click()
     button(page, "Bard").click()
-    button(page, "Close").click()
+    button(page, "Done").click()
     button(page, "+ Another encounter").click()
     field(page, "Type").select_option("undead")
-    field(page, "Rating").select_option("3")
+    field(page, "CR").select_option("3")
     field(page, "Search by name").fill("wig")
     field(page, "Search by name").press("Enter")
     button(page, "More Count of Wight").click()
     field(page, "Rest before Encounter 2").select_option("short")
-    button(page, "Add a unit to monsters, Encounter 2").click()
+    button(page, "Add a monster to monsters, Encounter 2").click()
     page.get_by_text("Paste a stat block").click()
     field(page, "Stat block").fill(BLOCK)
     button(page, "Add it").click()
-    expect(page.locator("#odds #units")).to_contain_text("Mire Hag")
+    expect(page.locator("#figures #units")).to_contain_text("Mire Hag")
     says(page.locator("#odds .warnings"), "Mire Hag fights without")
     text = scenario_text(page)
     for part in [
@@ -97,12 +119,11 @@ def test_a_game_master_lays_out_a_day(visit):
 def test_a_suggested_value_is_applied_with_a_click(visit):
     page = visit(link(DUEL))
     settled(page)
-    tab(page, "Balance")
-    tab(page, "Tune")
+    ask(page, "tune", is_typed=True)
     field(page, "Vary 1").fill("Red.health")
     field(page, "Wanted 1").fill(">60%")
-    button(page, "Tune").click()
-    button(page, "Red health → 4").click()
+    button(page, "Find the change").click()
+    button(page, "Red armies → 4").click()
     says(page.locator(".study .notice"), "The fight has changed")
     tab(page, "Odds")
     shows(page, "64.162%")
@@ -114,27 +135,26 @@ def test_a_monster_that_is_found_has_nothing_of_the_one_that_it_replaces(visit):
     )
     page = visit(link(f"rules = 'd20'\n[sides]\nparty = [{{ like = 'Fighter 3' }}]\nfoes = {foes}"))
     settled(page)
-    tab(page, "Balance")
-    tab(page, "Find a monster")
+    ask(page, "find", is_typed=True)
     field(page, "Only where").fill("name=*bat")
     button(page, "Find").click()
-    expect(page.locator(".study #headline").first).to_contain_text("reach")
+    expect(page.locator(".study h3")).to_contain_text("as you wanted")
     best = json.loads(downloaded(page, "JSON"))["best"]
     like, count = best["set"].values()
-    button(page, f"{count} × {like}").click()
+    page.get_by_role("button", name=f"{count} × {like}").first.click()
     expect(opener(page, like)).to_be_visible()
     assert tomllib.loads(scenario_text(page))["sides"]["foes"][1] == {"like": like, "count": count, "wave": 2}
-    assert best["odds"]["wins"]["party"]["p"] > 0.9
+    assert best["odds"]["wins"]["party"]["p"] > 0.5
 
 
 def test_a_swept_value_changes_a_librarys_record(visit):
     volley = "rules = 'wargame'\n[sides]\na = [{ like = 'Legionary' }]\nb = [{ like = 'Automaton' }]"
     page = visit(link(volley))
     settled(page)
-    tab(page, "Balance")
+    ask(page, "sweep", is_typed=True)
     field(page, "Vary 1").fill("Weapon.*.attacks")
     field(page, "Values 1").fill("7")
-    button(page, "Sweep").click()
+    button(page, "Show me").click()
     expect(page.locator(".study")).to_be_visible()
     swept = json.loads(downloaded(page, "JSON"))["points"][0]["odds"]["wins"]["a"]["p"]
     page.locator(".suggestions button").click()

@@ -74,8 +74,8 @@ def test_a_folder_opens_on_the_scenario_that_is_chosen_with_only_the_files_that_
     page.locator("dialog input[webkitdirectory]").set_input_files(tmp_path)
     page.get_by_role("button", name="raid.toml").click()
     shows(page, "64.162%")
-    button(page, "Pin").click()
-    button(page, "More Health of Blue").click()
+    button(page, "Pin to compare").click()
+    button(page, "More Armies of Blue").click()
     expect(page.locator("#change #headline")).to_contain_text("B is worse than A")
     tab(page, "Rules and libraries")
     kept = field(page, "File").locator("option").all_inner_texts()
@@ -105,15 +105,15 @@ def test_a_war_file_gives_the_courses_output(visit):
 
 def test_a_link_never_overwrites_saved_work(visit, site):
     page = visit(link(DUEL))
-    button(page, "More Health of Red").click()
+    button(page, "More Armies of Red").click()
     expect(page.locator(".saving")).to_have_text("Saved")
     page.goto(site + link(DUEL.replace("Red", "Green")))
-    button(page, "More Health of Green").click()
+    button(page, "More Armies of Green").click()
     expect(page.locator(".saving")).to_have_text("Saved")
     button(page, "Your work").click()
     expect(page.locator("dialog li")).to_have_count(2)
     page.locator("dialog li button", has_text="A test").last.click()
-    expect(field(page, "Health of Red")).to_have_value("4")
+    expect(field(page, "Armies of Red")).to_have_value("4")
 
 
 @pytest.mark.parametrize(
@@ -130,6 +130,7 @@ def test_a_link_never_overwrites_saved_work(visit, site):
 def test_a_bad_link_gets_a_message_and_a_page_that_works(visit, fragment, message):
     page = visit(fragment())
     says(page.locator(".notice"), message)
+    button(page, "See an example").click()
     expect(page.locator("#odds .verdict")).to_contain_text("party")
 
 
@@ -137,7 +138,7 @@ def test_a_links_text_stays_text(visit):
     rules = f'extends "risk"\nparam x = 1 ## {SCRIPT}\n'
     name = "'''" + SCRIPT + "'''"
     page = visit(link(DUEL.replace("risk", "r.rules").replace('"Red"', name), {"r.rules": rules}, name=SCRIPT))
-    expect(page.locator("#odds #units")).to_contain_text("<img")
+    expect(page.locator("#figures #units")).to_contain_text("<img")
     page.get_by_text("Rules and their options").click()
     expect(page.get_by_role("group", name="X", exact=True)).to_contain_text(SCRIPT)
     tab(page, "Watch")
@@ -183,7 +184,7 @@ def test_a_worker_that_dies_is_replaced(visit):
 def test_storage_that_is_full_or_forbidden_gets_a_message(visit, before):
     page = visit(link(DUEL), before=before)
     page.locator(".opener").first.click()
-    button(page, "More Health").click()
+    button(page, "More Armies").click()
     says(page.get_by_role("alert"), "cannot save")
     shows(page, "64.162%")
     button(page, "Your work").click()

@@ -40,11 +40,11 @@ RAID_FILES = {"house.rules": 'extends "risk"\n', "units.csv": SHEET}
 def two_tabs(visit, site):
     """Both have the same saved work, in which Red has 4 health."""
     first = visit(link(DUEL))
-    button(first, "More Health of Red").click()
+    button(first, "More Armies of Red").click()
     saved(first)
     second = first.context.new_page()
     second.goto(site)
-    expect(field(second, "Health of Red")).to_have_value("4")
+    expect(field(second, "Armies of Red")).to_have_value("4")
     return first, second
 
 
@@ -64,43 +64,43 @@ def test_the_saved_work_of_version_1_opens_whole(visit):
 def test_a_list_that_was_left_open_gives_the_work_as_another_tab_has_left_it(visit, site):
     first, second = two_tabs(visit, site)
     button(first, "Your work").click()
-    field(second, "Health of Red").fill("9")
+    field(second, "Armies of Red").fill("9")
     first.locator("dialog li button", has_text="A test").click()
-    expect(field(first, "Health of Red")).to_have_value("9")
-    button(first, "More Health of Blue").click()
-    expect(field(second, "Health of Blue")).to_have_value("4")
-    expect(field(second, "Health of Red")).to_have_value("9")
+    expect(field(first, "Armies of Red")).to_have_value("9")
+    button(first, "More Armies of Blue").click()
+    expect(field(second, "Armies of Blue")).to_have_value("4")
+    expect(field(second, "Armies of Red")).to_have_value("9")
 
 
 def test_redo_does_not_write_over_another_tab_and_a_deletion_there_shows(visit, site):
     first, second = two_tabs(visit, site)
     button(first, "Undo").click()
-    expect(field(second, "Health of Red")).to_have_value("3")
-    field(second, "Health of Blue").fill("9")
-    expect(field(first, "Health of Blue")).to_have_value("9")
+    expect(field(second, "Armies of Red")).to_have_value("3")
+    field(second, "Armies of Blue").fill("9")
+    expect(field(first, "Armies of Blue")).to_have_value("9")
     expect(button(first, "Redo")).to_be_disabled()
     button(second, "Your work").click()
     button(second, "Delete").click()
     button(second, "Really delete?").click()
     expect(first.locator(".saving")).to_have_text("Deleted")
-    button(first, "More Health of Red").click()
+    button(first, "More Armies of Red").click()
     saved(first)
     expect(second.locator("dialog li:visible")).to_have_count(1)
 
 
 def test_a_tab_that_has_missed_anothers_change_goes_on_in_a_copy(visit):
     page = visit(link(DUEL))
-    button(page, "More Health of Red").click()
+    button(page, "More Armies of Red").click()
     saved(page)
     # A page gets no event for its own writes.
     page.evaluate("""() => {
         const key = Object.keys(localStorage).find((key) => key.startsWith("warodds.work."));
         localStorage[key] = localStorage[key].replace("A test", "Theirs");
     }""")
-    button(page, "More Health of Red").click()
+    button(page, "More Armies of Red").click()
     says(page.locator(".notice"), "in a copy")
     choose_work(page, "Theirs")
-    expect(field(page, "Health of Red")).to_have_value("4")
+    expect(field(page, "Armies of Red")).to_have_value("4")
 
 
 def test_a_double_click_deletes_one_unit_and_no_work_and_deleted_work_comes_back(visit, browser):
@@ -127,7 +127,7 @@ def test_a_double_click_deletes_one_unit_and_no_work_and_deleted_work_comes_back
 
 def test_a_file_that_is_dropped_on_an_editor_is_not_pasted(visit):
     page = visit(link(DUEL))
-    button(page, "More Health of Red").click()
+    button(page, "More Armies of Red").click()
     tab(page, "Text")
     drop(page, page.locator(".cm-line").nth(1), "party.toml", PARTY)
     expect(field(page, "Name of this work")).to_have_value("party.toml")
@@ -154,19 +154,20 @@ def test_a_namesake_is_replaced_only_if_the_user_says_so(visit):
 
 def test_work_that_is_not_saved_stays_in_the_list(visit, site):
     page = visit(link(DUEL), before=FULL)
-    button(page, "More Health of Red").click()
+    button(page, "More Armies of Red").click()
     expect(page.locator(".saving")).to_have_text("Not saved")
-    button(page, "Games").click()
+    button(page, "New fight").click()
+    button(page, "Start from a game").click()
     button(page, "A game of my own").click()
     choose_work(page, "only in this tab")
-    expect(field(page, "Health of Red")).to_have_value("4")
+    expect(field(page, "Armies of Red")).to_have_value("4")
 
 
 def test_undo_in_a_name_or_a_search_or_after_opening_files_leaves_the_fight(visit, tmp_path):
     page = visit(link(PARTY))
     button(page, "More Level of Rogue").click()
     opener(page, "Orc").click()
-    page.locator(".inside > details > summary").click()
+    page.get_by_text("Everything else").click()
     for label in ["Name of this work", "Name of the side", "Name", "Find a field"]:
         box = field(page, label).first
         old = box.input_value()
@@ -207,7 +208,7 @@ def test_its_zip_has_best_play_and_the_seed_for_the_command_and_opens_again(visi
 
 def test_storage_is_asked_to_persist_and_a_backup_brings_all_work_to_another_browser(visit, site, tmp_path):
     page = visit(link(DUEL), before="(navigator.storage ?? {}).persist = async () => (window.wasAsked = true)")
-    button(page, "More Health of Red").click()
+    button(page, "More Armies of Red").click()
     page.wait_for_function("() => window.wasAsked")
     page.goto(site + link(RAID, RAID_FILES, name="Second"))
     button(page, "More Count of Red").click()
@@ -224,7 +225,7 @@ def test_storage_is_asked_to_persist_and_a_backup_brings_all_work_to_another_bro
 
 def test_a_new_deployment_is_offered_and_keeps_the_work(visit, deploy):
     page = visit(link(DUEL))
-    button(page, "More Health of Red").click()
+    button(page, "More Armies of Red").click()
     page.wait_for_function("() => navigator.serviceWorker.controller !== null")
     settled(page)
     expect(button(page, "Reload")).to_have_count(0)

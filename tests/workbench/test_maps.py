@@ -81,11 +81,11 @@ def test_a_place_can_be_typed_and_a_map_resized(visit):
     field(page, "Columns of the map").fill("12")
     field(page, "Columns of the map").press("Enter")
     opener(page, "Bob").click()
-    field(page, "AT").fill("9, 2")
-    field(page, "AT").press("Enter")
+    field(page, "Starts at").fill("9, 2")
+    field(page, "Starts at").press("Enter")
     shows(page, "90.000%")
-    field(page, "AT").fill("13, 2")
-    field(page, "AT").press("Enter")
+    field(page, "Starts at").fill("13, 2")
+    field(page, "Starts at").press("Enter")
     expect(page.get_by_text("[13, 2] is off the map").first).to_be_visible()
     expect(page.get_by_role("application")).to_be_visible()
 
@@ -95,7 +95,7 @@ def test_the_boards_are_accessible_and_fit(visit, scheme, width):
     page = start(visit, color_scheme=scheme, width=width)
     settled(page)
     page.evaluate(AXE.read_text())
-    for name, shown in [("Odds", "#falls .heat"), ("Watch", "#fight .token")]:
+    for name, shown in [("Odds", "#figures #falls .heat"), ("Watch", "#fight .token")]:
         tab(page, name)
         expect(page.locator(shown).first).to_be_visible()
         assert page.evaluate(VIOLATIONS) == []

@@ -7,13 +7,13 @@ from playwright.sync_api import expect
 from steps import (
     DUEL,
     PARTY,
+    ask,
     button,
     downloaded,
     drop,
     field,
     link,
     open_files,
-    rename,
     says,
     scenario_text,
     settled,
@@ -21,7 +21,7 @@ from steps import (
     tab,
 )
 
-ODD_SHEET = "Unit,Armies\nScout,1\nHorde,4\n"
+ODD_SHEET = "Unit,Troops\nScout,1\nHorde,4\n"
 
 
 def test_enter_after_a_whole_word_is_a_new_line(visit):
@@ -73,19 +73,26 @@ def test_the_only_rules_of_a_game_are_not_deleted(visit):
 def test_a_sheet_goes_to_the_matrix_that_is_in_view_and_can_be_mapped_wherever_it_lands(visit):
     page = visit(link(DUEL))
     settled(page)
-    tab(page, "Balance")
-    tab(page, "Matrix")
+    ask(page, "matrix")
     drop(page, page.locator("#results"), "mine.csv", ODD_SHEET)
-    expect(field(page, "Library")).to_have_value("mine.csv")
-    field(page, "Columns with other titles").fill("name=Unit; health=Armies")
+    expect(field(page, "List")).to_have_value("mine.csv")
+    for title, stat in [("Unit", "name"), ("Troops", "health")]:
+        field(page, f"The column {title}").select_option(stat)
+        expect(field(page, f"The column {title}")).to_have_value(stat)
+    expect(page.get_by_text("2 of 2 used")).to_be_visible()
     button(page, "Match them").click()
     expect(page.locator(".study #headline")).to_have_text("Horde")
-    assert scenario_text(page) == DUEL
+    columns = {"name": "Unit", "health": "Troops"}
+    assert tomllib.loads(scenario_text(page))["library"] == [{"file": "mine.csv", "columns": columns}]
+    button(page, "Undo").click()
+    button(page, "Undo").click()
     tab(page, "Odds")
     drop(page, page.locator(".app"), "other.csv", ODD_SHEET)
     expect(page.locator(".notices")).to_contain_text("can be mapped")
     settled(page)
-    rename(field(page, "Columns of other.csv with other titles"), "name=Unit; health=Armies")
+    for title, stat in [("Unit", "name"), ("Troops", "health")]:
+        field(page, f"The column {title}").select_option(stat)
+    expect(page.locator("#making").get_by_text("2 of 2 used")).to_be_visible()
     tab(page, "Fight")
     button(page, "Replace Red").click()
     page.get_by_role("button", name="Horde").click()
@@ -97,7 +104,7 @@ def test_what_is_no_library_is_refused_and_a_file_goes_where_the_scenario_looks_
     for name, text, why in [
         ("README.md", "# My game\nIt has orcs.", "not a scenario, rules or a library"),
         ("units.csv", "\n", "it is empty"),
-        ("Cargo.toml", "[package]\nname = 'x'", "no `package`"),
+        ("Cargo.toml", "[package]\nname = 'x'", "no “package”"),
     ]:
         drop(page, page.locator(".app"), name, text)
         says(page.locator(".notice"), why)
@@ -151,6 +158,8 @@ def test_an_engine_that_fails_to_load_can_be_tried_again(visit, fragment):
     expect(button(page, "Try again")).to_be_visible()
     page.evaluate("window.isMended = true")
     button(page, "Try again").click()
+    if not fragment:
+        button(page, "See an example").click()
     expect(page.locator("#odds #headline")).to_be_visible()
     expect(page.locator(".opener").first).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)

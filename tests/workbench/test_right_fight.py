@@ -8,12 +8,14 @@ from playwright.sync_api import expect
 from steps import (
     DUEL,
     PARTY,
+    ask,
     button,
     downloaded,
     expect_text,
     field,
     link,
     opener,
+    records,
     rename,
     says,
     scenario_text,
@@ -56,7 +58,7 @@ def shown_unit(page, program, folder, name):
 
 def test_odds_and_a_replay_that_are_out_of_date_say_so_and_can_be_resumed(visit):
     page = visit(link(DUEL), before=HOLD, width=700)
-    changes = [button(page, "More Health of Red"), page.get_by_role("checkbox", name="attacker")]
+    changes = [button(page, "More Armies of Red"), page.get_by_role("checkbox", name="attacker")]
     for view, result in [("Odds", "#odds"), ("Watch", "#fight")]:
         tab(page, view)
         for change in changes:
@@ -78,23 +80,23 @@ def test_odds_and_a_replay_that_are_out_of_date_say_so_and_can_be_resumed(visit)
 def test_a_result_under_an_error_and_a_study_of_other_play_are_out_of_date(visit):
     page = visit(link(DUEL))
     settled(page)
-    field(page, "Health of Red").fill("x")
+    field(page, "Armies of Red").fill("=x")
     says(page.locator("#odds > .notice"), "The fight has changed")
     expect(button(page, "CSV")).to_be_disabled()
-    field(page, "Health of Red").fill("3")
-    tab(page, "Balance")
-    button(page, "Sweep").click()
+    field(page, "Armies of Red").fill("3")
+    ask(page, "sweep", is_typed=True)
+    button(page, "Show me").click()
     expect(page.locator(".study")).to_have_attribute("data-state", "settled")
     tab(page, "Odds")
     page.get_by_role("checkbox", name="attacker").check()
-    tab(page, "Balance")
+    ask(page, "sweep")
     says(page.locator(".study > .notice"), "Out of date")
     expect(page.locator(".suggestions button").first).to_be_disabled()
     button(page, "Work it out again").click()
     expect(page.locator(".study")).to_have_attribute("data-state", "settled")
     assert json.loads(downloaded(page, "JSON"))["points"][0]["odds"]["play"]["best"] == ["attacker"]
     field(page, "Vary 1").fill("Nobody.health")
-    button(page, "Sweep").click()
+    button(page, "Show me").click()
     expect(page.get_by_role("alert")).to_be_visible()
     says(page.locator(".study > .notice"), "The question has changed")
 
@@ -102,6 +104,8 @@ def test_a_result_under_an_error_and_a_study_of_other_play_are_out_of_date(visit
 def test_a_classs_attacks_and_spells_follow_its_level_after_any_edit(visit, program, tmp_path):
     page = visit(link(DRAGON))
     opener(page, "Paladin").click()
+    for title in ["Spells", "Attacks and actions"]:
+        page.locator(".inside > details > summary", has_text=title).click()
     group(page, "Attacks").locator("summary").first.click()
     rename(group(page, "Attacks").get_by_role("textbox", name="Name", exact=True), "Fang")
     expect(group(page, "Attacks").locator("summary").first).to_contain_text("Fang")
@@ -123,15 +127,15 @@ def test_a_classs_attacks_and_spells_follow_its_level_after_any_edit(visit, prog
 def test_an_inherited_set_table_and_record_keep_their_formulas(visit, program, tmp_path):
     page = visit(link(DRAGON))
     opener(page, "Paladin").click()
-    page.locator(".inside > details > summary").click()
+    page.get_by_text("Everything else").click()
     field(page, "Find a field").first.fill("aura_immune")
     group(page, "Aura immune").get_by_role("checkbox", name="stunned").click()
     field(page, "Find a field").first.fill("saves")
-    field(page, "Saves: int").fill("9")
+    field(page, "Saving throws: int").fill("9")
     field(page, "Find a field").first.fill("slots")
-    button(page, "More Slots 1").click()
+    button(page, "More Spell slots 1").click()
     field(page, "Find a field").first.fill("innate")
-    group(page, "Innate").get_by_text("Sacred Weapon").click()
+    group(page, "Innate spells").get_by_text("Sacred Weapon").click()
     group(page, "Effect").locator("summary").first.click()
     field(group(page, "Effect"), "Worth").fill("3")
     field(page, "Level of Paladin").fill("20")
@@ -147,7 +151,7 @@ def test_an_inherited_set_table_and_record_keep_their_formulas(visit, program, t
 
 def test_a_change_inside_a_librarys_record_leaves_the_rest_and_one_that_is_in_use_is_not_deleted(visit):
     page = visit(link(DRAGON))
-    page.get_by_text("Each Action, by name").click()
+    records(page, "Each spell or action, by name")
     field(page, "Which Action").select_option("Bless")
     group(page, "Effect").locator("summary").first.click()
     field(page, "To attacks").fill("1d6")
@@ -163,24 +167,23 @@ def test_a_change_inside_a_librarys_record_leaves_the_rest_and_one_that_is_in_us
 def test_a_suggestion_gives_the_fight_that_was_studied_and_never_undoes_the_users_changes(visit):
     page = visit(link(DUEL.replace("3", "10", 1)))
     settled(page)
-    tab(page, "Balance")
+    ask(page, "sweep", is_typed=True)
     field(page, "Vary 1").fill("Red.health")
     field(page, "Values 1").fill("-20%,+20%")
-    button(page, "Sweep").click()
+    button(page, "Show me").click()
     for place, health in [(0, "8"), (0, "8"), (1, "12")]:
         page.locator(".suggestions button").nth(place).click()
-        expect(page.locator(".notices")).to_contain_text("Applied")
-        expect(field(page, "Health of Red")).to_have_value(health)
+        expect(page.locator(".notices")).to_contain_text("The fight now has")
+        expect(field(page, "Armies of Red")).to_have_value(health)
         button(page, "Dismiss").click()
-    button(page, "More Health of Blue").click()
+    button(page, "More Armies of Blue").click()
     expect(page.locator(".suggestions button").first).to_be_disabled()
 
 
 def test_an_old_result_of_find_does_not_overwrite_another_monster(visit):
     page = visit(link(PARTY.replace('{ like = "Orc" }', '{ like = "Rat" }, { like = "Orc" }')))
     settled(page)
-    tab(page, "Balance")
-    tab(page, "Find a monster")
+    ask(page, "find", is_typed=True)
     field(page, "In place of").select_option(label="Rat")
     field(page, "Only where").fill("name=bat")
     button(page, "Find").click()
@@ -206,14 +209,13 @@ def test_a_matrix_has_the_fights_records_columns_and_best_play(visit):
     settled(page)
 
     def scores():
-        tab(page, "Balance")
-        tab(page, "Matrix")
+        ask(page, "matrix")
         button(page, "Match them").click()
         expect(page.locator(".study")).to_have_attribute("data-state", "settled")
         return [(unit["name"], unit["score"]) for unit in json.loads(downloaded(page, "JSON"))["ranking"]]
 
     assert scores() == [("Bowman", 1), ("Axeman", 0.5), ("Cheat", 0)]
-    page.get_by_text("Each Weapon, by name").click()
+    records(page, "Each weapon, by name")
     field(page, "Power").fill("9")
     tab(page, "Odds")
     page.get_by_role("checkbox", name="a", exact=True).check()
@@ -223,9 +225,8 @@ def test_a_matrix_has_the_fights_records_columns_and_best_play(visit):
 def test_the_pin_says_what_has_changed(visit):
     page = visit(link(DRAGON))
     settled(page)
-    button(page, "Pin").click()
+    button(page, "Pin to compare").click()
     opener(page, "Dragon").click()
-    page.locator(".inside > details > summary").click()
     group(page, "Actions").get_by_text("Cold Breath").click()
     field(group(page, "Actions"), "Damage").fill("6d8")
     opener(page, "Paladin").click()
@@ -238,8 +239,7 @@ def test_a_new_name_reaches_best_play_decks_measures_goals_and_menus(visit):
     page = visit(link('best = ["heroes"]\n' + CARDS))
     settled(page)
     odds = page.locator("#odds #headline").inner_text()
-    tab(page, "Balance")
-    tab(page, "Tune")
+    ask(page, "tune", is_typed=True)
     field(page, "Vary 1").fill("Hero.deck.Jab")
     field(page, "Wanted 1").fill(">1%")
     tab(page, "Watch")
@@ -247,12 +247,12 @@ def test_a_new_name_reaches_best_play_decks_measures_goals_and_menus(visit):
     rename(field(page, "Name of the side").first, "the guild")
     opener(page, "Hero").click()
     rename(field(page, "Name"), "Mira")
-    page.get_by_text("Each Card, by name").click()
+    records(page, "Each card, by name")
     rename(field(page, "Name of this Card"), "Poke")
     expect(field(page, "Copies of Poke")).to_have_value("3")
     expect(field(page, "Which fight").locator("option:checked")).to_have_text("Victory for the guild")
     expect(page.locator("#fight #headline")).to_contain_text("Victory for the guild")
-    tab(page, "Balance")
+    tab(page, "Ask")
     expect(field(page, "Vary 1")).to_have_value("Mira.deck.Poke")
     expect(field(page, "Goal 1")).to_have_value("the guild")
     tab(page, "Odds")
@@ -260,14 +260,14 @@ def test_a_new_name_reaches_best_play_decks_measures_goals_and_menus(visit):
     shows(page, odds)
     expect(page.get_by_role("checkbox", name="the guild")).to_be_checked()
     button(page, "Undo").click()
-    tab(page, "Balance")
+    tab(page, "Ask")
     expect(field(page, "Vary 1")).to_have_value("Mira.deck.Jab")
 
 
 def test_a_plain_unit_and_a_measure_are_added_beside_what_is_there(visit):
     page = visit(link(PARTY.replace('"Orc"', '"Orc", health = 200')))
     for _ in range(2):
-        button(page, "Add a unit to foes").click()
+        button(page, "Add a monster to foes").click()
         field(page, "Search by name").fill("orc")
         field(page, "Search by name").press("Enter")
     expect_text(page, '[{ like = "Orc", health = 200 }, { like = "Orc", count = 2 }]')

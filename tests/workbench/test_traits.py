@@ -3,7 +3,7 @@
 import tomllib
 
 from playwright.sync_api import expect
-from steps import button, field, link, opener, rename, scenario_text, shows
+from steps import button, field, link, opener, records, rename, scenario_text, shows
 
 RULES = """side { luck: number = 0 }
 question Odds { who: unit, var value: number }
@@ -23,7 +23,7 @@ them = [{ name = "Bob", health = 1 }]
 def test_a_trait_has_a_form_with_its_own_stats(visit):
     page = visit(link(FIGHT, {"luck.rules": RULES}))
     shows(page, "60.000%")
-    page.get_by_text("Each trait, by name").click()
+    records(page, "Each trait, by name")
     field(page, "Which trait").select_option("Lucky")
     field(page, "Bonus").fill("0.2")
     shows(page, "70.000%")

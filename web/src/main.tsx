@@ -1,5 +1,5 @@
 /**
- * The workbench. `work` is what a user makes, keeps and shares: some files. `engine` asks the workers about those.
+ * The workbench. `work` is what a user makes, keeps and shares: some files. `engine` asks the npm package about those.
  * `fight` reads the scenario among them for the forms in `build`, and `write` edits them as text. `files` opens and deletes them. `results` shows the
  * engine's reports, `shell` holds it all together, and `parts` are controls that know nothing of fights.
  */

@@ -244,7 +244,7 @@ function List(props: ValueProps): JSX.Element {
     isPart(shape) ? { ...props, amends: false } : props,
     fields?.map(({ key }) => key),
   );
-  const offered = names.filter((name) => props.offers?.(name, true) ?? true);
+  const offered = names.filter((name) => props.offers?.has(name, true) ?? true);
   const isPlain = shape.kind !== "record" || !(shape.name in (outline.value?.rules.records ?? {}));
   const shown = amends ? amendedItems(own, beneath, isPlain) : ownItems(whole(own), whole);
   const add = (item: Toml) => onChange(amends ? adding(item) : (now) => [...whole(now), item]);
@@ -267,7 +267,15 @@ function List(props: ValueProps): JSX.Element {
         </div>
       ))}
       <div class="bar">
-        {offered.length > 0 && <Menu label={`Add to ${label}`} prompt="Add…" options={offered} onChoose={add} />}
+        {offered.length > 0 && (
+          <Menu
+            label={`Add to ${label}`}
+            prompt="Add…"
+            options={offered}
+            sectionOf={props.offers?.sectionOf}
+            onChoose={add}
+          />
+        )}
         {names.length === 0 ? (
           <LinkButton label={`Add to ${label}`} onClick={() => add(firstValue(shape, field))}>
             + Add
@@ -337,7 +345,7 @@ function RecordValue(props: ValueProps & { name: string }): JSX.Element {
   const value = amends ? inherited : (own ?? inherited);
   if (!fields || !(isTable(value) || (amends && (isOpened || own !== undefined)))) {
     const [text, Input] = [textOf(value), isThere(inherited) ? NameInput : TextInput];
-    const offered = (names ?? []).filter((it) => props.offers?.(it, false) ?? true);
+    const offered = (names ?? []).filter((it) => props.offers?.has(it, false) ?? true);
     const writeOut = () => onChange(() => (isThere(value) ? { like: text } : firstRecord(fields ?? [])));
     return (
       <span class="item grow">
@@ -347,7 +355,8 @@ function RecordValue(props: ValueProps & { name: string }): JSX.Element {
             label={label}
             value={text}
             names={[...(props.shape.kind === "optional" ? ["none"] : []), ...offered]}
-            hasQualifiers={!props.offers}
+            hasQualifiers={!props.offers?.isFew}
+            sectionOf={props.offers?.sectionOf}
             onChange={(next) => onChange(() => next)}
           />
         ) : (
@@ -364,7 +373,7 @@ function RecordValue(props: ValueProps & { name: string }): JSX.Element {
             label={`${isThere(value) ? "Change" : "Write out"} ${label}`}
             onClick={amends ? () => setOpened(true) : writeOut}
           >
-            {isThere(value) ? "change" : "write out"}
+            {isThere(value) ? "details" : "write out"}
           </LinkButton>
         )}
       </span>

@@ -1,7 +1,7 @@
 /** The classes of a unit, each with its level. One class is written as `like` and the level, and several as the bag. */
 import type { JSX } from "preact";
 
-import type { Edit, Path, Table, Toml, UnitForm, Whole } from "../engine/protocol";
+import type { Edit, Path, Toml, UnitForm, Whole } from "../engine/protocol";
 import { edit, outline, statsOf } from "../fight/current";
 import { unitField } from "../fight/forms";
 import { recordIn } from "../fight/phrases";
@@ -37,7 +37,7 @@ function edits(path: Path, unit: Toml | undefined, form: UnitForm, next: Level[]
       : {
           ...(isClass(like) && { name: nameOf(unit ?? ""), like: null }),
           [level]: null,
-          [levels]: Object.fromEntries(next) as Table,
+          [levels]: Object.fromEntries(next),
         };
   // What went with a class that is gone, such as its subclass, goes too.
   for (const [stat, [other, key]] of Object.entries(form.narrowings)) {

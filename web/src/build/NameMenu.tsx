@@ -11,6 +11,7 @@ interface Props {
   value: string;
   names: string[];
   hasQualifiers: boolean;
+  sectionOf?: (name: string) => string;
   onChange: (name: string) => void;
 }
 
@@ -32,7 +33,7 @@ function split(name: string, names: string[], qualifiers: string[]): [base: stri
   return [known(name) ?? name, ""];
 }
 
-export function NameMenu({ record, label, value, names, hasQualifiers, onChange }: Props): JSX.Element {
+export function NameMenu({ record, label, value, names, hasQualifiers, sectionOf, onChange }: Props): JSX.Element {
   const qualifiers = hasQualifiers ? [...new Set(outline.value?.library.qualifiers[record])] : [];
   const [base, qualifier] = split(value, names, qualifiers);
   const options = names.toSorted((a, b) => a.localeCompare(b)).map((name): [string, string] => [name, name]);
@@ -42,6 +43,7 @@ export function NameMenu({ record, label, value, names, hasQualifiers, onChange 
         label={label}
         value={base}
         options={options}
+        sectionOf={sectionOf}
         onChange={(next) => onChange(next === "none" ? next : joined(next, qualifier))}
       />
       {qualifiers.length > 0 && !["", "none"].includes(base) && (
@@ -49,7 +51,7 @@ export function NameMenu({ record, label, value, names, hasQualifiers, onChange 
           class="qualifier"
           label={`Kind of ${label}`}
           value={qualifier}
-          options={[["", "plain"], ...qualifiers.map((it): [string, string] => [it, it])]}
+          options={[["", `plain, or ${qualifiers[0]}…`], ...qualifiers.map((it): [string, string] => [it, it])]}
           onChange={(next) => onChange(joined(base, next))}
         />
       )}

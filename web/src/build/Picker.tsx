@@ -38,7 +38,7 @@ function classes(): LibraryUnit[] {
   const { level, levels } = levelledForm.value ?? {};
   const built = level ? (outline.value?.library.units.filter(({ isBuilt }) => isBuilt) ?? []) : [];
   const named = outline.value?.library.names[recordIn(unitField(levels ?? "")?.type) ?? ""];
-  return named ? built.filter(({ name }) => named.includes(name)) : built;
+  return built.filter(({ name }) => named?.includes(name) ?? true).sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /** A column of words needs no label. */
@@ -57,6 +57,9 @@ export function Picker({ title, form, takesSeveral, onAdd, onBring, onClose }: P
     .find((it) => typeof it === "number");
   const [[text, setText], [wanted, setWanted]] = [useState(""), useState<Record<string, string>>({})];
   const [[level, setLevel], [added, setAdded]] = [useState(String(usual ?? 1)), useState<string[]>([])];
+  // As in `2 trolls`.
+  const [, digits, sought = text] = /^\s*([1-9]\d{0,3})\s*[x×]?\s+(\D.*)/.exec(text) ?? [];
+  const count = Number(digits) > 1 && { count: Number(digits) };
   const closing = (act: () => void) => () => {
     act();
     onClose();
@@ -83,13 +86,17 @@ export function Picker({ title, form, takesSeveral, onAdd, onBring, onClose }: P
   const others = (outline.value?.library.units ?? [])
     .filter((unit) => !classes().includes(unit) && passes(unit))
     .sort((a, b) => a.name.localeCompare(b.name))
-    .map((unit) => ({ name: unit.name, detail: detailOf(unit), choose: closing(() => onAdd([{ like: unit.name }])) }));
+    .map((unit) => ({
+      name: unit.name,
+      detail: detailOf(unit),
+      choose: closing(() => onAdd([{ like: unit.name, ...count }])),
+    }));
   const all: Choice[] = isFiltered
     ? others
     : isOfClasses
       ? [...own, ...ofClasses, ...others]
       : [...own, ...others, ...ofClasses];
-  const found = isOfClasses && text.trim() === "" ? own : search(all, text);
+  const found = isOfClasses && text.trim() === "" ? own : search(all, sought);
   const levelInput = (
     <span class="stepper">
       <span aria-hidden="true">{caption(stat)}</span>
@@ -141,6 +148,9 @@ export function Picker({ title, form, takesSeveral, onAdd, onBring, onClose }: P
           {!(isOfClasses && text.trim() === "") && (
             <p class="note" role="status">
               {found.length > MOST_SHOWN ? `The first ${MOST_SHOWN} of ${found.length}.` : `${found.length} found.`}
+              {found.length === 0 &&
+                plainForm.value.imports === "monsters" &&
+                " Only openly licensed ones are built in. For another, paste its stat block below."}
             </p>
           )}
         </div>

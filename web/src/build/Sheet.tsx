@@ -17,7 +17,7 @@ function said(stats: Toml | undefined, key: string): string {
 
 /** As in `hit points 44`, for each of the form's figures that the unit has. */
 export const figuresOf = (stats: Toml | undefined, keys: string[]): string[] =>
-  keys.flatMap((key) => (said(stats, key) === "" ? [] : `${label(key)} ${said(stats, key)}`));
+  keys.flatMap((key) => (said(stats, key) === "" ? [] : `${label(key)}\u00a0${said(stats, key)}`));
 
 function shownBy({ shown, groups, figures }: UnitForm): Field[] {
   const all = [...groups.flatMap(([, keys]) => keys), ...(outline.value?.rules.unit ?? []).map(({ key }) => key)];

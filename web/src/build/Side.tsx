@@ -161,7 +161,11 @@ export function Side({ name, units, number }: { name: string; units: Toml[]; num
       {picking && (
         <Picker
           form={"place" in picking ? formOf(units[picking.place] ?? "", wholeOf(number, picking.place)) : form}
-          title={"stage" in picking ? `Add to ${name}` : `In place of ${nameOf(units[picking.place] ?? "")}`}
+          title={
+            "stage" in picking
+              ? `Add to ${picking.stage > 1 ? `${label(staging?.stat ?? "")} ${picking.stage}` : name}`
+              : `In place of ${nameOf(units[picking.place] ?? "")}`
+          }
           takesSeveral={"stage" in picking}
           onAdd={(added) => take(added, picking)}
           onBring={(chosen) => takeSaved(chosen, picking)}

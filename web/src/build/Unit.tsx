@@ -3,14 +3,14 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Field, Path, Toml, UnitForm, Whole } from "../engine/protocol";
 import { faultAt, outline, rename, update } from "../fight/current";
 import { formOf } from "../fight/forms";
-import { get, isTable, items, nameOf, textOf } from "../fight/toml";
+import { get, items, nameOf, textOf } from "../fight/toml";
 import { FaultNote } from "../parts/Faults";
 import { NumberInput } from "../parts/NumberInput";
 import { caption } from "../parts/wording";
 import { Fields, plainField } from "./Fields";
-import { keyOf, Levels, levelsOf } from "./Levels";
+import { Levels, levelsOf } from "./Levels";
+import { offersOf } from "./offers";
 import { figuresOf, Sheet } from "./Sheet";
-import type { ValueProps } from "./value";
 
 /** So many of the rules' first stats are shown without asking, unless its form has groups. */
 const FIRST_STATS = 5;
@@ -31,26 +31,13 @@ interface Props {
 }
 
 /** The numbers that a unit is most likely to be changed by. */
-export function knobsOf(unit: Toml, { level }: UnitForm): string[] {
+export function knobsOf(unit: Toml, { level, groups }: UnitForm): string[] {
   const has = (key: string) => get(unit, key) !== undefined;
   if (level !== null) return [level, "count"].filter(has);
-  return has("count") || has("like") || typeof get(unit, "health") === "object" || !has("health")
+  // A form with groups has the health among its first fields.
+  return groups.length > 0 || has("count") || has("like") || typeof get(unit, "health") === "object" || !has("health")
     ? ["count"]
     : ["health"];
-}
-
-/** The menu of a stat that the form narrows has only what goes with the unit's other stat, and one for each of those. */
-function offersOf(stat: string, form: UnitForm, whole?: Whole): ValueProps["offers"] {
-  const [other, key] = form.narrowings[stat] ?? [];
-  if (other === undefined || key === undefined) return undefined;
-  const keysIn = (of: string) => {
-    const value = get(whole?.stats, of);
-    return (isTable(value) ? Object.keys(value) : items(value).map(nameOf)).map((name) => keyOf(of, name, key));
-  };
-  return (name, asAnother) => {
-    const own = keyOf(stat, name, key);
-    return own === undefined || (keysIn(other).includes(own) && !(asAnother && keysIn(stat).includes(own)));
-  };
 }
 
 export function Unit({ unit, path, whole, isOpen, onToggle, ending, children }: Props): JSX.Element {

@@ -3,6 +3,14 @@ import type { Field, Shape, Toml } from "../engine/protocol";
 import { isAmendment, type Update } from "../fight/amendment";
 import { get, isTable } from "../fight/toml";
 
+export interface Offers {
+  /** Whether the record of this name is offered, in the place of the one that is there or `asAnother`. */
+  has: (name: string, asAnother: boolean) => boolean;
+  sectionOf: (name: string) => string;
+  /** Whether they are only a special few, which take no qualifier. */
+  isFew: boolean;
+}
+
 export interface ValueProps {
   shape: Shape;
   field: Field;
@@ -11,8 +19,8 @@ export interface ValueProps {
   inherited?: Toml | null;
   amends?: boolean;
   merges?: boolean;
-  /** Whether a menu offers the record of this name, in the place of the one that it has or `asAnother`. Without this, it offers all. */
-  offers?: (name: string, asAnother: boolean) => boolean;
+  /** Without this, a menu of records has all of them, in one list. */
+  offers?: Offers;
   onChange: (update: Update) => void;
 }
 

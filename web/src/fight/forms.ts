@@ -31,6 +31,7 @@ export const plainForm = computed((): UnitForm => {
       shown: [],
       groups: [],
       narrowings: {},
+      menus: {},
       imports: null,
       blank: null,
     }

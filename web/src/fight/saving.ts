@@ -20,7 +20,7 @@ export const savedHere = (kind: Shelved["kind"]): Shelved[] =>
   shelved().filter((it) => it.kind === kind && it.game === game.value);
 
 /** A scenario's lists of named records, and its libraries. */
-const sourcesOf = (document: Table): [string, Toml][] =>
+export const sourcesOf = (document: Table): [string, Toml][] =>
   Object.entries(document).filter(
     ([key, value]) => folded(key) === "library" || (Array.isArray(value) && value.some((it) => get(it, "name"))),
   );

@@ -98,7 +98,7 @@ async function join(texts: Files): Promise<void> {
     if (fault === undefined || (await isRead(path))) continue;
     [making.value, fileInView.value] = ["Rules and libraries", path];
     const remedy = isSheet(path) ? " Its columns can be mapped under Rules and libraries." : "";
-    return complain(`Opened ${path}, which the fight cannot use as it is: ${fault}.${remedy}`);
+    return complain(`Opened ${path}, which the fight cannot use as it is.${remedy} ${fault}.`);
   }
   tell(`Opened ${paths.join(", ")}.`);
 }

@@ -126,8 +126,34 @@ export function NameInput({ taken, ...props }: TextProps & { taken?: string[] })
   );
 }
 
+/** Those with no section come first. */
+function Options({ options, sectionOf }: { options: string[][]; sectionOf?: (value: string) => string }): JSX.Element {
+  const sections = options.map(([value = ""]) => sectionOf?.(value) ?? "");
+  const within = (section: string) =>
+    options
+      .filter((_, place) => sections[place] === section)
+      .map(([value, name]) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ));
+  const titles = [...new Set(sections)].filter(Boolean).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  return (
+    <>
+      {within("")}
+      {titles.map((title) => (
+        <optgroup key={title} label={title}>
+          {within(title)}
+        </optgroup>
+      ))}
+    </>
+  );
+}
+
 /** An option is its value, or that and what it is called. */
-export function Select(props: TextProps & { options: (string | [string, string])[] }): JSX.Element {
+export function Select(
+  props: TextProps & { sectionOf?: (value: string) => string; options: (string | [string, string])[] },
+): JSX.Element {
   const options = props.options.map((option) =>
     typeof option === "string" ? [option, option.replaceAll("_", " ")] : option,
   );
@@ -139,11 +165,7 @@ export function Select(props: TextProps & { options: (string | [string, string])
       value={props.value}
       onChange={(event) => props.onChange(event.currentTarget.value)}
     >
-      {options.map(([value, name]) => (
-        <option key={value} value={value}>
-          {name}
-        </option>
-      ))}
+      <Options options={options} sectionOf={props.sectionOf} />
     </select>
   );
 }
@@ -153,6 +175,7 @@ export function Menu(props: {
   label: string;
   prompt: string;
   options: string[];
+  sectionOf?: (option: string) => string;
   onChoose: (option: string) => void;
 }): JSX.Element {
   const choose = (select: HTMLSelectElement) => {
@@ -162,13 +185,10 @@ export function Menu(props: {
   return (
     <select class="menu" aria-label={props.label} onChange={(event) => choose(event.currentTarget)}>
       <option value="">{props.prompt}</option>
-      {props.options
-        .toSorted((a, b) => a.localeCompare(b))
-        .map((option) => (
-          <option key={option} value={option}>
-            {option}
-          </option>
-        ))}
+      <Options
+        options={props.options.toSorted((a, b) => a.localeCompare(b)).map((it) => [it, it])}
+        sectionOf={props.sectionOf}
+      />
     </select>
   );
 }

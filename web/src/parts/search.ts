@@ -20,8 +20,8 @@ const singulars = (word: string): string[] => [
   ...PLURALS.flatMap(([ending, stem]) => (word.length > 3 && ending.test(word) ? word.replace(ending, stem) : [])),
 ];
 
-/** The likeliest come first. Near spellings count only where nothing has the words themselves. */
-export function search<Item extends { name: string }>(all: Item[], text: string): Item[] {
+/** The likeliest come first. Near spellings count only where no name has the words, and no detail is just those. */
+export function search<Item extends { name: string; detail: string }>(all: Item[], text: string): Item[] {
   const wanted = words(text).map(singulars);
   if (wanted.length === 0) return all;
   const rank = ({ name }: Item): number => {
@@ -32,6 +32,9 @@ export function search<Item extends { name: string }>(all: Item[], text: string)
     return hasEach((word, form) => word.startsWith(form)) ? 2 : hasEach((word, form) => word.includes(form)) ? 3 : NaN;
   };
   const found = all.filter((item) => rank(item) >= 0).sort((a, b) => rank(a) - rank(b));
-  if (found.length > 0) return found;
+  const isWanted = (detail: string) =>
+    words(detail).length === wanted.length && words(detail).every((word, place) => wanted[place]?.includes(word));
+  const described = all.filter((item) => !found.includes(item) && item.detail.split(" · ").some(isWanted));
+  if (found.length + described.length > 0) return [...found, ...described];
   return new Fuse(all, { keys: ["name"], threshold: SLIPS, ignoreLocation: true }).search(text).map(({ item }) => item);
 }

@@ -2,8 +2,8 @@
 import { effect, signal, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 
+import { Study } from "../engine/pool";
 import type { Files, Forms, Glance, Question } from "../engine/protocol";
-import { Study } from "../engine/study";
 import { outline, sides } from "../fight/current";
 import { quoted } from "../fight/toml";
 import { Faults } from "../parts/Faults";
@@ -32,27 +32,33 @@ effect(() => {
   untracked(() => job.clear());
 });
 
-/** There is none past the end of the scale. */
-function goalFor(way: Way, { verdict, chances: [wins] }: Glance): string | undefined {
+/** Goals to try in turn: the next word, and else any beyond it. There are none past the end of the scale. */
+function goalsFor(way: Way, { verdict, chances: [wins] }: Glance): string[] {
   if (verdict) {
     const place = verdict.words.indexOf(verdict.word);
     const beyond = way === "easier" ? verdict.words.slice(0, place) : verdict.words.slice(place + 1);
-    return beyond[0] && `verdict=${beyond[0]}..${beyond.at(-1)}`;
+    const next = verdict.words[place + (way === "easier" ? -1 : 1)];
+    return [next, `${beyond[0]}..${beyond.at(-1)}`].slice(0, beyond.length).map((words) => `verdict=${words}`);
   }
   const room = !wins ? 0 : way === "easier" ? 1 - wins.p : wins.p;
-  if (!wins || room < 0.01) return undefined;
+  if (!wins || room < 0.01) return [];
   const step = Math.min(STEP, room / 2);
-  return `${wins.name}${way === "easier" ? `>${(wins.p + step).toFixed(3)}` : `<${(wins.p - step).toFixed(3)}`}`;
+  return [`${wins.name}${way === "easier" ? `>${(wins.p + step).toFixed(3)}` : `<${(wins.p - step).toFixed(3)}`}`];
 }
 
-function adjust(way: Way, goal: string): void {
+function adjust(way: Way, goals: string[]): void {
   const [studied, others] = [files.peek() ?? {}, sides.peek().slice(1)];
   const varied = outline.peek()?.rules.hasKnobs ? [] : others.map(({ name }) => `${quoted(name)}.${USUAL_KNOB}`);
-  const question: Question = { ask: "tune", path: SCENARIO, varied, goals: [goal], budgets: [], top: WAYS };
+  const search = (goal: string, signal: AbortSignal): Promise<Forms> => {
+    const question: Question = { ask: "tune", path: SCENARIO, varied, goals: [goal], budgets: [], top: WAYS };
+    return new Study({ files: studied, question, method: { runs: RUNS } }, (it) => (job.progress.value = it)).run(
+      signal,
+    );
+  };
   job.clear();
   job.start({ files: studied }, async (signal, show) => {
-    const study = new Study({ files: studied, question, method: { runs: RUNS } }, (it) => (job.progress.value = it));
-    const forms: Forms = await study.run(signal);
+    let forms = await search(goals[0] ?? "", signal);
+    if (!forms.suggestions[0]?.reached && goals[1]) forms = await search(goals[1], signal);
     const [first] = forms.suggestions;
     if (!areSame(studied, files.peek())) throw new Error("The fight changed meanwhile, so it was left as it is.");
     if (first?.reached && first.values.length > 0) await apply(asSettings(first), studied);
@@ -93,9 +99,9 @@ function Outcome(): JSX.Element | null {
 /** `glance` is that of the fight as it is now, if that is known yet. */
 export function Adjust({ glance }: { glance?: Glance }): JSX.Element {
   const button = (way: Way) => {
-    const goal = glance && goalFor(way, glance);
+    const goals = glance ? goalsFor(way, glance) : [];
     return (
-      <button type="button" disabled={!goal || job.isBusy.value} onClick={() => goal && adjust(way, goal)}>
+      <button type="button" disabled={goals.length === 0 || job.isBusy.value} onClick={() => adjust(way, goals)}>
         Make it {way}
       </button>
     );

@@ -16,7 +16,7 @@ import { odds, workOutOdds } from "./live";
 import { Downloads, Report } from "./Report";
 
 const TIGHT = 0.001;
-const AT_A_GLANCE = "#verdict, .verdict, #assumptions, #play";
+const AT_A_GLANCE = "#verdict, .verdict, #assumptions, #play, .declared";
 
 async function savePage({ forms: { runs }, basis }: Answer): Promise<void> {
   notice.value = "Making the report page…";

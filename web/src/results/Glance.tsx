@@ -5,7 +5,7 @@ import type { Forms, Glance, GlanceAssumption, GlanceChance, GlanceVerdict } fro
 import { edit, sides } from "../fight/current";
 import { capital } from "../parts/wording";
 
-const titleOf = ({ name, isWin }: GlanceChance): string => (isWin ? `Victory for ${name}` : name);
+export const titleOf = ({ name, isWin }: GlanceChance): string => (isWin ? `Victory for ${name}` : name);
 
 function Verdict({ word, words, reasons, doubt }: GlanceVerdict): JSX.Element {
   const place = words.indexOf(word);

@@ -6,7 +6,7 @@ import { formOfSide } from "../fight/forms";
 import { Faults } from "../parts/Faults";
 import { InView } from "../parts/InView";
 import { LinkButton } from "../parts/inputs";
-import { capital, inQuotes, listed, plainly, withArticle } from "../parts/wording";
+import { capital, inQuotes, listed, plainly, plural, withArticle } from "../parts/wording";
 import { files } from "../work/current";
 import { showsFigures } from "../work/views";
 import { areSame } from "../work/work";
@@ -24,9 +24,10 @@ const MOST_DIFFERENCES = 8;
 
 /** What a fight lacks before it has any odds. */
 function lacking(): string | undefined {
-  const wanted = emptySides.value.map(
-    (side) => `${withArticle(formOfSide(sides.value.indexOf(side)).noun)} to ${side.name}`,
-  );
+  const wanted = emptySides.value.map((side) => {
+    const { noun } = formOfSide(sides.value.indexOf(side));
+    return withArticle(noun) + (side.name === plural(noun) ? "" : ` to ${side.name}`);
+  });
   return wanted.length > 0 ? `Add ${listed(wanted)}, and the odds appear.` : undefined;
 }
 
@@ -76,6 +77,7 @@ export function Odds(): JSX.Element {
             </section>
             <Warnings warnings={forms.warnings} />
             <Assumptions glance={forms.glance} />
+            <Report parts={forms.parts} omitted="section:not(.declared)" />
           </>
         )}
       </Result>

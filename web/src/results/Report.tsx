@@ -5,17 +5,20 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { startPlayer } from "../../../crates/warodds/src/report/html/player.js";
 import type { Forms, Parts } from "../engine/protocol";
 import { Fold } from "../parts/Fold";
-import { inQuotes, plainly } from "../parts/wording";
+import { inQuotes, listed, plainly } from "../parts/wording";
 import fitted from "../styles/report.css?inline";
 import { work } from "../work/current";
 import { download } from "../work/transfer";
 
 const FIRST_WARNINGS = 3;
 const MOST_WARNINGS = 50;
+const DOES_NOTHING = /^(.*?) cannot affect this fight/;
 /** A table with more columns than this is a grid of figures, and is better scrolled. */
 const MOST_STACKED = 14;
 /** The sentences of a report in which the engine marks names with backticks. */
-const SENTENCES = "#play, .quiet";
+const SENTENCES = ":is(p, p > b, h2, section > ul > li):not(.player *)";
+/** As in `party.*.level=5`. */
+const FOR_A_SIDE = /(\w+)\.\*\.(\w+)=/g;
 
 /** A table that is too wide for its place shows each row as a block, so that no column is out of sight. */
 function fit(table: HTMLTableElement): void {
@@ -27,7 +30,8 @@ function fit(table: HTMLTableElement): void {
 }
 
 function unmark(sentence: Element): void {
-  for (const node of sentence.childNodes) if (node instanceof Text) node.data = inQuotes(node.data);
+  for (const node of sentence.childNodes)
+    if (node instanceof Text) node.data = inQuotes(node.data).replace(FOR_A_SIDE, "$1 at $2 ");
 }
 
 interface Props {
@@ -61,20 +65,31 @@ export function Report({ parts: { style, answer, details }, omitted, children }:
   );
 }
 
+/** Values that do nothing share a line at the end, since the engine's reason for each is a piece of the rules' code. */
+function inWords(warnings: string[]): string[] {
+  const idle = warnings.flatMap((warning) => DOES_NOTHING.exec(warning)?.[1] ?? []);
+  const others = warnings.filter((warning) => !DOES_NOTHING.test(warning));
+  const unplaced = (text: string) => text.replace(/^fight\.toml:[\d:]+ /, "").replace(/^(\S+?):[\d:]+ /, "In $1, ");
+  const rest =
+    idle.length > 0 ? [`In this fight, ${inQuotes(listed(idle.map(unplaced)))} cannot make any difference.`] : [];
+  return [...others.map((warning) => plainly(unplaced(warning))), ...rest];
+}
+
 export function Warnings({ warnings }: { warnings: string[] }): JSX.Element | null {
   const list = (some: string[]) => (
     <ul>
       {some.map((warning) => (
-        <li key={warning}>{plainly(warning.replace(/^fight\.toml:\d+(:\d+)?: /, ""))}</li>
+        <li key={warning}>{warning}</li>
       ))}
     </ul>
   );
-  const rest = warnings.slice(FIRST_WARNINGS);
-  if (warnings.length === 0) return null;
+  const all = inWords(warnings);
+  const rest = all.slice(FIRST_WARNINGS);
+  if (all.length === 0) return null;
   return (
     <section class="card warnings">
       <h2>Before you trust this</h2>
-      {list(warnings.slice(0, FIRST_WARNINGS))}
+      {list(all.slice(0, FIRST_WARNINGS))}
       {rest.length > 0 && <Fold title={`${rest.length} more`}>{() => list(rest.slice(0, MOST_WARNINGS))}</Fold>}
     </section>
   );

@@ -4,16 +4,13 @@ import { useState } from "preact/hooks";
 
 import { catalogue } from "../fight/current";
 import { openFiles } from "../files/opening";
-import { startWith, startWithParty } from "../files/starting";
+import { OWN_GAME, startWith, startWithOwnGame, startWithParty } from "../files/starting";
 import { Dialog } from "../parts/Dialog";
 import { FileButton, LinkButton } from "../parts/inputs";
 import { inQuotes } from "../parts/wording";
 import { shelved } from "../work/shelf";
 import { SCENARIO } from "../work/work";
-import firstFight from "./first-game/fight.toml?raw";
-import firstRules from "./first-game/game.rules?raw";
 
-const OWN_GAME = "A game of my own";
 const FIRST_EXAMPLE = "white-dragon";
 
 function Games({ start }: { start: (act: () => void) => () => void }): JSX.Element {
@@ -49,7 +46,7 @@ function Games({ start }: { start: (act: () => void) => () => void }): JSX.Eleme
         ),
       )}
       {card("Your own game", "A page of simple rules to change into yours. The Manual has a tutorial.", [
-        [OWN_GAME, () => startWith(firstFight, { "game.rules": firstRules }, OWN_GAME)],
+        [OWN_GAME, startWithOwnGame],
       ])}
     </div>
   );

@@ -1,7 +1,6 @@
 /** The site keeps a copy of itself to work offline. A newer one waits until the user takes it, since pages load their parts late. */
 import { signal } from "@preact/signals";
-
-import importersUrl from "../../generated/importers_bg.wasm.xz?url";
+import { IMPORTERS } from "warodds/workbench";
 
 const LOOK_EVERY_MS = 60 * 60 * 1000;
 
@@ -13,7 +12,7 @@ export async function watchForUpdates(): Promise<void> {
   const registration = await workers.register("./sw.js");
   let [isCopy, isWanted] = [workers.controller !== null, false];
   // Somebody who comes back may need the importers and the manual offline, so the copy gets them too.
-  if (isCopy && navigator.onLine) void Promise.allSettled([fetch(importersUrl), import("../write/Manual")]);
+  if (isCopy && navigator.onLine) void Promise.allSettled([fetch(IMPORTERS), import("../write/Manual")]);
   const take = () => {
     isWanted = true;
     if (registration.waiting) registration.waiting.postMessage({ type: "SKIP_WAITING" });

@@ -1,7 +1,7 @@
 /** Files to and from the user's own disk. */
 import { ask } from "../engine/pool";
-import { inWords, type Files } from "../engine/protocol";
-import { isWorkbook, MOST_BYTES } from "./work";
+import { inWords, isWorkbook, type Files } from "../engine/protocol";
+import { MOST_BYTES } from "./work";
 
 /** A file's kind is told by this many of its first bytes. */
 const TELLING_BYTES = 4096;

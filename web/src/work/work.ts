@@ -16,8 +16,6 @@ export interface Work {
   follows?: boolean;
 }
 
-export const isWorkbook = (path: string): boolean => /\.(xlsx|xlsm|ods)$/i.test(path);
-
 export function newWork(name: string, scenario: string, others: Files = {}): Work {
   return { name, files: { [SCENARIO]: scenario, ...others } };
 }

@@ -44,11 +44,18 @@ function stats(): [string, string][] {
   return [["", "Not used"], ...options.sort(([, a], [, b]) => a.localeCompare(b))];
 }
 
-/** It opens by itself while a stat that every unit needs has no column. */
+/** What to do, while a stat that every unit needs has no column. */
+export function whatLacks(columns: Column[]): string | undefined {
+  const has = (key: string) => columns.some(([, stat]) => stat?.split(/[.[]/)[0] === key);
+  const lacking = outline.value?.rules.unit.filter((it) => it.isRequired && !has(it.key)) ?? [];
+  if (columns.length === 0 || lacking.length === 0 || has("like")) return undefined;
+  return `Say which column has ${listed(lacking.map(({ key }) => label(key)))}.`;
+}
+
+/** It opens by itself while a column is unused or lacking. */
 export function Columns({ path, columns }: { path: string; columns: Column[] }): JSX.Element | null {
   if (columns.length === 0) return null;
-  const has = (key: string) => columns.some(([, stat]) => stat?.split(/[.[]/)[0] === key);
-  const lacking = has("like") ? [] : outline.value?.rules.unit.filter((it) => it.isRequired && !has(it.key));
+  const lacking = whatLacks(columns);
   const used = columns.filter(([, stat]) => stat !== null).length;
   const row = ([title, stat]: Column) => {
     const props = {
@@ -65,11 +72,11 @@ export function Columns({ path, columns }: { path: string; columns: Column[] }):
   return (
     <Fold
       title={`What each column is (${used} of ${columns.length} used)`}
-      isOpen={used < columns.length || Boolean(lacking?.[0])}
+      isOpen={used < columns.length || lacking !== undefined}
     >
       {() => (
         <>
-          {lacking?.[0] && <p class="fault">Say which column has {listed(lacking.map(({ key }) => label(key)))}.</p>}
+          {lacking && <p class="fault">{lacking}</p>}
           <div class="fields">{columns.map(row)}</div>
         </>
       )}

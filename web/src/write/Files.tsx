@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 
 import { newUnit } from "../build/starting";
 import { ask } from "../engine/pool";
+import { isWorkbook } from "../engine/protocol";
 import { catalogue, edit, parsed, rulesName } from "../fight/current";
 import { create, isSheet, mappedIn, remove, using } from "../files/own";
 import { once, Select } from "../parts/inputs";
@@ -10,7 +11,7 @@ import { lazy } from "../parts/lazy";
 import { files } from "../work/current";
 import { bytesOf, download } from "../work/transfer";
 import { fileInView } from "../work/views";
-import { isWorkbook, SCENARIO } from "../work/work";
+import { SCENARIO } from "../work/work";
 import { Columns, useColumns } from "./Columns";
 import { Workbook } from "./Workbook";
 

@@ -8,11 +8,14 @@ import { Select } from "../parts/inputs";
 
 const FIRST_PAGE = "guides.md";
 
-const texts = import.meta.glob<string>(["../../../docs/*.md", "!**/{architecture,performance,python}.md"], {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
+const texts = import.meta.glob<string>(
+  ["../../../docs/*.md", "!**/{architecture,javascript,performance,python,releasing}.md"],
+  {
+    query: "?raw",
+    import: "default",
+    eager: true,
+  },
+);
 const pages = new Map(Object.entries(texts).map(([path, text]) => [path.slice(path.lastIndexOf("/") + 1), text]));
 const titles = [...pages]
   .map(([name, text]): [string, string] => [name, /^# (.*)/.exec(text)?.[1] ?? name])

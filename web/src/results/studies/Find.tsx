@@ -59,6 +59,7 @@ export function Find(): JSX.Element {
       question={{ ask: "tune", path: SCENARIO, varied, goals: flags(goals), budgets: [], top: SHORTLIST }}
       edits={replacing({ name, like: model })}
       offer={offer}
+      isShortlist
       isQuickAtFirst
       canBeTyped
     >
@@ -103,6 +104,7 @@ export function Propose(): JSX.Element {
       verb="Suggest some"
       question={{ ask: "propose", path: SCENARIO, fill, each, goals: flags(goals), top: 3 }}
       offer={offer}
+      isShortlist
       isQuickAtFirst
       canBeTyped
     >

@@ -1,9 +1,13 @@
 /** The studies that explain the fight as it is. */
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
-import { edit, faultAt, outline, parsed, sides } from "../../fight/current";
-import { sizeOf, valuesIn } from "../../fight/forms";
-import { get, isTable, nameOf, textOf } from "../../fight/toml";
+import { figuresOf } from "../../build/Sheet";
+import type { Edit, Toml } from "../../engine/protocol";
+import { edit, faultAt, outline, parsed, sides, wholeOf } from "../../fight/current";
+import { sizeOf, stages, valuesIn } from "../../fight/forms";
+import { sourcesOf } from "../../fight/saving";
+import { get, isTable, nameOf, textOf, withKey } from "../../fight/toml";
 import { isRules } from "../../files/own";
 import { FaultNote } from "../../parts/Faults";
 import { Captioned, Select } from "../../parts/inputs";
@@ -18,6 +22,11 @@ import { StudyForm } from "./StudyForm";
 const path = SCENARIO;
 /** With fewer values than this, a column rates nothing. */
 const FEWEST_RATINGS = 2;
+
+const TRIALS: Pair[] = [
+  ["standard", "Alone, against standard foes"],
+  ["own", "In this fight"],
+];
 
 const sideNames = (): string[] => sides.value.map(({ name }) => name);
 
@@ -38,21 +47,60 @@ export function ratings(): string[] {
   return [...all].filter((column) => valuesIn(column).filter((it) => sizeOf(it) >= 0).length >= FEWEST_RATINGS);
 }
 
+/** The edits that make the scenario a library of one unit. The engine tries that against the game's standard foes. */
+function asLibrary(unit: Toml): Edit[] {
+  const document = parsed.value?.document ?? {};
+  const kept = ["rules", ...sourcesOf(document).map(([key]) => key)];
+  const own = isTable(unit) ? unit : { like: unit };
+  const alone = ["count", stages.value?.stat ?? ""].reduce((it, key) => withKey(it, key, null), own);
+  const dropped = Object.keys(document).filter((key) => !kept.includes(key));
+  return [
+    ...dropped.map((key) => ({ path: [key], value: null })),
+    { path: ["units"], value: [{ ...alone, name: nameOf(unit) }] },
+  ];
+}
+
 export function Rate(): JSX.Element {
-  const names = [...new Set(sides.value.flatMap(({ units }) => units.map(nameOf)))];
+  const all = sides.value.flatMap(({ units }, side) =>
+    units.map((unit, place) => ({ unit, whole: wholeOf(side, place) })),
+  );
+  const names = [...new Set(all.map(({ unit }) => nameOf(unit)))];
   const [[unit, setUnit], [by, setBy]] = [useChoice(names, names.at(-1)), useChoice(ratings())];
-  const [filter, menus] = useFilter(by);
+  const [[filter, menus], [foes, setFoes]] = [useFilter(by), useState("standard")];
+  const [chosen, hasTrial] = [all.find((it) => nameOf(it.unit) === unit), outline.value?.fight?.hasTrial];
+  const [variant = ""] = outline.value?.library.variants ?? [];
+  const [edition, listed] = [
+    get(get(parsed.value?.document, "params"), variant),
+    figuresOf(chosen?.whole?.stats, [by]),
+  ];
+  const trial = chosen &&
+    hasTrial &&
+    foes === "standard" && {
+      edits: asLibrary(chosen.unit),
+      settings: edition === undefined ? [] : [`${variant}=${textOf(edition)}`],
+    };
   return (
-    <StudyForm verb="Rate it" question={{ ask: "rate", path, unit, by, among: given(filter) }} canBeTyped>
-      <div class="item">
+    <StudyForm
+      verb="Rate it"
+      question={{ ask: "rate", path, unit, by, among: given(filter) }}
+      {...trial}
+      after={() => listed[0] && <p>It is listed as {listed[0]}.</p>}
+      canBeTyped
+    >
+      <div class="item wrap">
         <Captioned caption="Which">
           <Select label="Which to rate" value={unit} options={named(names)} onChange={setUnit} />
         </Captioned>
         <Captioned caption="By">
           <Select label="Rate by" value={by} options={ratings().map((it) => [it, caption(it)])} onChange={setBy} />
         </Captioned>
+        {hasTrial && (
+          <Captioned caption="Tried">
+            <Select label="Tried" value={foes} options={TRIALS} onChange={setFoes} />
+          </Captioned>
+        )}
       </div>
-      <p class="note">Known ones take its place in this fight, one after another. They can be narrowed down:</p>
+      <p class="note">Known ones take its place, one after another. They can be narrowed down:</p>
       {menus}
     </StudyForm>
   );

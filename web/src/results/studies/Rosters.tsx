@@ -16,7 +16,7 @@ import { tell } from "../../work/notice";
 import { download } from "../../work/transfer";
 import { isTyping, matched } from "../../work/views";
 import { SCENARIO } from "../../work/work";
-import { Columns, useColumns } from "../../write/Columns";
+import { Columns, useColumns, whatLacks } from "../../write/Columns";
 import type { Answer } from "../Job";
 import { useFilter } from "./Filter";
 import { given, named, useForm, type Pair } from "./state";
@@ -96,7 +96,7 @@ function useRoster(): Chosen {
       )}
     </>
   );
-  const obstacle = path === "" ? `This needs a list of ${plural(plainForm.value.noun)}.` : undefined;
+  const obstacle = path === "" ? `This needs a list of ${plural(plainForm.value.noun)}.` : whatLacks(columns);
   return {
     roster: { path, scenario: SCENARIO, budget, units, against: given(form.against) },
     stats,
@@ -158,7 +158,7 @@ function Balanced({
         type="button"
         class="primary"
         disabled={isOutdated && !isUsed}
-        onClick={() => download(nameIn(path), library)}
+        onClick={() => download(nameIn(path).replace(/(\.\w+)?$/, " balanced$1"), library)}
       >
         Download the changed list
       </button>

@@ -2,10 +2,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { ask } from "../../engine/pool";
+import { ask, Study } from "../../engine/pool";
 import type { Edit, Question } from "../../engine/protocol";
-import { Study } from "../../engine/study";
 import { Faults } from "../../parts/Faults";
+import { Fold } from "../../parts/Fold";
 import { Check, Select } from "../../parts/inputs";
 import { files } from "../../work/current";
 import { isTyping } from "../../work/views";
@@ -25,7 +25,11 @@ interface Props {
   verb: string;
   /** Changes to the copy of the scenario that is studied. */
   edits?: Edit[];
+  /** Changes that the engine makes to that copy, as `--set` does. */
+  settings?: string[];
   offer?: Offer;
+  /** Whether its suggestions are the answer, so that its report can be folded away. */
+  isShortlist?: boolean;
   /** For a study of many fights, each of which must be compiled. */
   isQuickAtFirst?: boolean;
   /** Whether some of its menus can give way to a path or a formula. */
@@ -41,7 +45,9 @@ export function StudyForm({
   question,
   verb,
   edits = [],
+  settings = [],
   offer = asSettings,
+  isShortlist,
   isQuickAtFirst,
   canBeTyped,
   obstacle,
@@ -52,7 +58,7 @@ export function StudyForm({
   const [runs, setRuns] = useState(isQuickAtFirst ? "1000" : "");
   // What a suggestion does was settled when the study started, whatever the form has come to since.
   const [offered, shown] = [useRef(offer), useRef<Study>(null)];
-  const now = { files: files.value, asked: JSON.stringify([question, edits]) };
+  const now = { files: files.value, asked: JSON.stringify([question, edits, settings]) };
   useEffect(() => () => job.cancel(), []);
   const run = (event?: Event) => {
     event?.preventDefault();
@@ -60,7 +66,11 @@ export function StudyForm({
     study.current = null;
     job.start(now, async (signal, show) => {
       const { text } = await ask("edit", { text: now.files?.[SCENARIO] ?? "", edits }, signal);
-      const asked = { files: { ...now.files, [SCENARIO]: text }, question, method: { runs: Number(runs) || null } };
+      const asked = {
+        files: { ...now.files, [SCENARIO]: text },
+        question,
+        method: { runs: Number(runs) || null, settings },
+      };
       const own = (study.current = new Study(asked, (progress) => (job.progress.value = progress)));
       const forms = await own.run(signal);
       offered.current = offer;
@@ -72,6 +82,18 @@ export function StudyForm({
     const own = (study.current = shown.current);
     if (own) job.start(now, async (signal, show) => show(await own.resume(signal)));
   };
+  const suggestions = ({ forms, basis }: Answer) =>
+    forms.suggestions.length > 0 && (
+      <Suggestions
+        key={forms}
+        title={isShortlist ? "Pick one to put it in the fight." : undefined}
+        suggestions={forms.suggestions}
+        studied={basis.files ?? {}}
+        offer={offered.current}
+        hasBest={question.ask === "tune" && !isShortlist}
+        isListed={isShortlist}
+      />
+    );
   return (
     <>
       <form class="card" onSubmit={run}>
@@ -104,18 +126,22 @@ export function StudyForm({
                 )}
               </p>
             )}
-            <Report parts={forms.parts}>
-              {forms.suggestions.length > 0 && (
-                <Suggestions
-                  key={forms}
-                  suggestions={forms.suggestions}
-                  studied={basis.files ?? {}}
-                  offer={offered.current}
-                  hasBest={question.ask === "tune" || question.ask === "propose"}
-                />
-              )}
-              {after?.({ forms, basis }, isOutdated)}
-            </Report>
+            {isShortlist ? (
+              <>
+                <section class="card">
+                  <h3>
+                    {forms.suggestions[0]?.reached ? "These are as you wanted" : "Nothing is quite as you wanted"}
+                  </h3>
+                  {suggestions({ forms, basis })}
+                </section>
+                <Fold title="All that was tried">{() => <Report parts={forms.parts} />}</Fold>
+              </>
+            ) : (
+              <Report parts={forms.parts}>
+                {suggestions({ forms, basis })}
+                {after?.({ forms, basis }, isOutdated)}
+              </Report>
+            )}
             <Warnings warnings={forms.warnings} />
             <Downloads forms={forms} kind={question.ask} isOutdated={isOutdated} />
           </>

@@ -10,6 +10,7 @@ import { label } from "../../parts/wording";
 import { change, files, work } from "../../work/current";
 import { complain, tell } from "../../work/notice";
 import { areSame, SCENARIO } from "../../work/work";
+import { titleOf } from "../Glance";
 
 export interface Offered {
   label: string;
@@ -56,11 +57,21 @@ interface Props {
   offer: Offer;
   /** Whether the first is the study's answer. */
   hasBest?: boolean;
+  /** Whether each has a row of its own, with its odds. */
+  isListed?: boolean;
   /** The files that an earlier suggestion of this study has left. */
   applied?: Files;
 }
 
-export function Suggestions({ title = "Use", suggestions, studied, offer, hasBest, applied }: Props): JSX.Element {
+export function Suggestions({
+  title = "Use",
+  suggestions,
+  studied,
+  offer,
+  hasBest,
+  isListed,
+  applied,
+}: Props): JSX.Element {
   const [made, setMade] = useState([applied?.[SCENARIO]]);
   // One suggestion may take the place of another, but never of the user's own changes.
   const isSafe = (now: Files = {}) =>
@@ -72,7 +83,7 @@ export function Suggestions({ title = "Use", suggestions, studied, offer, hasBes
     tell(`The fight now has ${offered.label}.`);
   };
   return (
-    <div class="chips suggestions" role="group" aria-label="Use in the fight">
+    <div class={`chips suggestions ${isListed ? "listed" : ""}`} role="group" aria-label="Use in the fight">
       <span aria-hidden="true">{title}</span>
       {suggestions.map((suggestion, place) => (
         <button
@@ -83,7 +94,8 @@ export function Suggestions({ title = "Use", suggestions, studied, offer, hasBes
           onClick={() => void take(offer(suggestion)).catch(complain)}
         >
           {offer(suggestion).label}
-          {suggestion.word && ` (${suggestion.word})`}
+          {suggestion.glance.verdict && ` (${suggestion.glance.verdict.word})`}
+          {isListed && <small>{suggestion.glance.chances.map((it) => `${titleOf(it)} ${it.shown}`).join(" · ")}</small>}
         </button>
       ))}
     </div>
