@@ -116,7 +116,7 @@ def test_a_worker_can_be_killed_midway(ask, midway, client):
 
     def kill(progress):
         if progress.done >= midway and not killed_at:
-            os.kill(victim, signal.SIGKILL)
+            os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
             killed_at.append(progress)
 
     assert ask(client=client, progress=kill).to_dict() == ask().to_dict()

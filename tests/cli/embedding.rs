@@ -58,6 +58,19 @@ fn an_error_in_standard_input_has_its_place_and_a_file_cannot_name_that() {
     }
 }
 
+/// Many writers of JSON sort its keys.
+#[test]
+fn sides_in_json_that_have_the_names_of_the_rules_roles_may_come_in_any_order() {
+    let sides = json!({ "defender": { "name": "B", "health": 3 }, "attacker": { "name": "A", "health": 4 } });
+    let odds = answer("odds -", json!({ "rules": "risk", "sides": sides }).to_string());
+    assert!((odds["wins"]["attacker"]["p"].as_f64().unwrap() - 0.64162).abs() < 1e-5);
+    let toml =
+        "rules = 'risk'\nsides.defender = { name = 'B', health = 3 }\nsides.attacker = { name = 'A', health = 4 }";
+    assert!(
+        answer("odds -", toml)["warnings"][0].as_str().unwrap().contains("`defender` plays as the rules' `attacker`")
+    );
+}
+
 /// `WARODDS_SCHEMAS=overwrite` renews them.
 #[test]
 fn the_published_schemas_are_those_of_the_results() {

@@ -7,8 +7,7 @@ use tsify::Tsify;
 use warodds::workbench::{self, Estimator};
 use warodds::{Odds, Options, Report, Scenario};
 
-use crate::method::Method;
-use crate::question::with_settings;
+use crate::method::{Method, with_settings};
 
 const USUAL_RUNS: u64 = 2000;
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use tsify::Tsify;
-use warodds::Options;
+use warodds::{Options, Scenario};
 
 use crate::relay::{self, Relay};
 
@@ -41,4 +41,8 @@ impl Method {
         options = self.think.into_iter().fold(options, Options::think);
         relay::watched(if self.exact { options.exact() } else { options }, self.relay)
     }
+}
+
+pub fn with_settings(mut scenario: Scenario, settings: &[String]) -> warodds::Result<Scenario> {
+    settings.iter().try_for_each(|setting| scenario.set(setting)).map(|()| scenario)
 }

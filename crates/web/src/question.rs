@@ -6,7 +6,7 @@ use warodds::workbench::{self, Forms};
 use warodds::{Appraisal, Scenario, Tournament};
 
 use crate::estimates;
-use crate::method::Method;
+use crate::method::{Method, with_settings};
 use crate::refusal::Refusal;
 
 /// A typical fight is picked by the odds of this many.
@@ -115,10 +115,6 @@ impl Roster {
         let mut tournament = Tournament::load_within(&self.path, &self.scenario, budget, &[], units, against)?;
         settings.iter().try_for_each(|setting| tournament.set(setting)).map(|()| tournament)
     }
-}
-
-pub fn with_settings(mut scenario: Scenario, settings: &[String]) -> warodds::Result<Scenario> {
-    settings.iter().try_for_each(|setting| scenario.set(setting)).map(|()| scenario)
 }
 
 pub fn answer(question: Question, method: Method) -> Result<Forms, Refusal> {

@@ -39,6 +39,11 @@ pub(crate) struct Pair {
 /// The newest format of scenarios and libraries that this version reads.
 pub(crate) const FORMAT: u32 = 1;
 
+/// No TOML starts so.
+pub(super) fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '/'])
+}
+
 fn within(whole: Span, bytes: std::ops::Range<usize>) -> Span {
     Span::new(whole.file, whole.start as usize + bytes.start..whole.start as usize + bytes.end)
 }
@@ -76,8 +81,7 @@ impl Node {
     /// Parses the part of `source` that `whole` covers as a document in TOML, or else in JSON.
     pub fn document(source: &str, whole: Span) -> Result<Self> {
         let text = &source[whole.bytes()];
-        // No TOML starts so.
-        let document = if text.trim_start().starts_with(['{', '/']) {
+        let document = if is_json(text) {
             Self::json(source, whole)?
         } else {
             let table = DeTable::parse(text).map_err(|error| syntax_error(&error, source, whole))?;

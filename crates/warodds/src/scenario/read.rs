@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{self, Errors, Span, collect_all};
+use warodds_lang::order::Order;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
 use super::catalog::Catalog;
-use super::document::{Node, Pair, Value};
+use super::document::{Node, Pair, Value, is_json, position};
 use super::library::{self, Libraries, LibraryFile};
 use super::moves::Moves;
 use super::players;
@@ -139,6 +140,7 @@ pub(super) fn with_head(
     let read_params = errors.note(settle_params(&mut libraries, params, document.span));
     let sides = read_sides(&libraries, sides, &mut errors);
     let mut sides = errors.note(sides);
+    sides.iter_mut().for_each(|sides| match_roles(loader, rules, sides));
     errors.note(sides.as_mut().map(|sides| side_stats::read(&libraries, sides, stats)).transpose());
     let mut scenario = Scenario {
         origin: opened.span,
@@ -293,6 +295,20 @@ fn read_sides(libraries: &Libraries, table: &Node, errors: &mut Errors) -> diagn
         sides.push(Side { name: pair.key.clone(), span: pair.key_span, entries, stats: None });
     }
     Ok(sides)
+}
+
+/// Sides take the rules' roles in order. But the keys of JSON have no order that its writers keep to, so there the names decide.
+fn match_roles(loader: &mut Loader, rules: &Rules, sides: &mut [Side]) {
+    let role = |side: &Side| position(&rules.roles, &side.name);
+    let Some(place) = (0..sides.len()).find(|&place| role(&sides[place]).is_some_and(|own| own != place)) else {
+        return;
+    };
+    let Side { name, span, .. } = &sides[place];
+    if is_json(loader.sources.text(span.file)) && sides.iter().all(|side| role(side).is_some()) {
+        return sides.order_by_key(role);
+    }
+    let warning = span.error(format!("by its place, the side `{name}` plays as the rules' `{}`", rules.roles[place]));
+    loader.warn(warning.help(format!("these rules take their sides in the order {}", rules.roles.join(", "))));
 }
 
 fn read_measures(loader: &mut Loader, table: &Node) -> diagnostic::Result<Vec<(String, Option<Span>)>> {
