@@ -118,7 +118,8 @@ impl<'a> Forecast<'a> {
 
     fn solving_exceeds(&mut self, work: u64, for_each_change: u64, census: u64) -> bool {
         while self.solving(for_each_change) <= work {
-            let has_seen_most = 4 * self.wounds_seen_by(1) < self.wounds.len() as u64;
+            // Rules with no rounds show no wounds, however long they are probed.
+            let has_seen_most = self.wounds.is_empty() || 4 * self.wounds_seen_by(1) < self.wounds.len() as u64;
             if has_seen_most || 2 * self.interpreter.work * INTERPRETING > census {
                 return false;
             }
