@@ -298,7 +298,7 @@ fn read_sides(libraries: &Libraries, table: &Node, errors: &mut Errors) -> diagn
 }
 
 /// Sides take the rules' roles in order. But the keys of JSON have no order that its writers keep to, so there the names decide.
-fn match_roles(loader: &mut Loader, rules: &Rules, sides: &mut [Side]) {
+fn match_roles(loader: &mut Loader, rules: &Rules, sides: &mut Vec<Side>) {
     let role = |side: &Side| position(&rules.roles, &side.name);
     let Some(place) = (0..sides.len()).find(|&place| role(&sides[place]).is_some_and(|own| own != place)) else {
         return;
