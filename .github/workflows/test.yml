@@ -35,6 +35,9 @@ jobs:
           node-version: 24
       - run: rustup update stable
       - run: cargo test --locked
+      - name: Without default features, which interprets every fight
+        if: matrix.system == 'ubuntu-latest'
+        run: cargo test --locked --package warodds --no-default-features --test all
       - run: pip install . --requirement tests/requirements.txt
       - run: pytest python/tests
       - run: npm --prefix web run package
