@@ -36,5 +36,6 @@ export function search<Item extends { name: string; detail: string }>(all: Item[
     words(detail).length === wanted.length && words(detail).every((word, place) => wanted[place]?.includes(word));
   const described = all.filter((item) => !found.includes(item) && item.detail.split(" · ").some(isWanted));
   if (found.length + described.length > 0) return [...found, ...described];
-  return new Fuse(all, { keys: ["name"], threshold: SLIPS, ignoreLocation: true }).search(text).map(({ item }) => item);
+  const near = new Fuse(all, { keys: ["name"], threshold: SLIPS, ignoreLocation: true });
+  return near.search(text.trim().replace(/s$/i, "")).map(({ item }) => item);
 }
