@@ -90,7 +90,7 @@ def test_a_matrix_has_the_params_of_the_fight(visit):
 def test_the_first_load_is_under_two_megabytes():
     """`test_imports` checks that a first visit does not fetch the importers or the manual."""
     files = [path for path in (Path(__file__).parents[2] / "web/dist").rglob("*") if path.is_file()]
-    files = [path for path in files if not path.name.startswith(("importers_bg", "Manual-")) and path.suffix != ".png"]
+    files = [path for path in files if not path.name.startswith(("importers_bg", "Manual-"))]
     assert any(path.name.startswith("engine_bg") for path in files)
     assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) < 2_000_000
 

@@ -20,8 +20,9 @@ const pages = new Map(Object.entries(texts).map(([path, text]) => [path.slice(pa
 const titles = [...pages]
   .map(([name, text]): [string, string] => [name, /^# (.*)/.exec(text)?.[1] ?? name])
   .sort(([a], [b]) => Number(b === FIRST_PAGE) - Number(a === FIRST_PAGE));
+// They come with the pages, so that they are there offline too.
 const pictures = import.meta.glob<string>("../../../docs/pictures/*.png", {
-  query: "?url",
+  query: "?inline",
   import: "default",
   eager: true,
 });
