@@ -5,13 +5,11 @@ import http.server
 import json
 import os
 import re
-import shutil
 import subprocess
 import threading
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = re.findall(r"```js\n(.*?)```", (ROOT / "docs/javascript.md").read_text(encoding="utf-8"), re.DOTALL)
@@ -129,13 +127,12 @@ def test_a_fault_has_its_place_and_a_parsed_scenario_reads_no_file(project, file
     assert misspelt == ["TypeError", 'this question has no option "run"']
 
 
-def test_a_page_imports_it_with_no_bundler_and_fetches_a_scenarios_files(project, files):
+def test_a_page_imports_it_with_no_bundler_and_fetches_a_scenarios_files(project, files, launch_chromium):
     (project / "index.html").write_text("<!doctype html><title>A game</title>")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=project)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as playwright:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, launch_chromium() as browser:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
+        page = browser.new_page()
         page.goto(f"http://127.0.0.1:{server.server_port}/")
         chance = page.evaluate("""async () => {
             const { load } = await import("./node_modules/warodds/dist/browser/index.js");

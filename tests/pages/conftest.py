@@ -3,21 +3,18 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 FIGHTS = Path(__file__).resolve().parent / "fights"
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+def browser(launch_chromium):
+    with launch_chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

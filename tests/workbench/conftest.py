@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from steps import DOWNLOADS, PATIENCE
 
 WEB = Path(__file__).resolve().parents[2] / "web"
@@ -36,16 +36,14 @@ def site():
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(request):
-    with sync_playwright() as playwright:
-        if request.param == "firefox":
-            path = shutil.which("firefox") or shutil.which("firefox-esr")
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path, downloads_path=DOWNLOADS.name)
-        else:
-            quiet = ["--disable-background-networking", "--disable-component-update"]
-            yield playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=quiet, downloads_path=DOWNLOADS.name
-            )
+def browser(request, playwright, launch_chromium):
+    if request.param == "firefox":
+        path = shutil.which("firefox") or shutil.which("firefox-esr")
+        launched = playwright.firefox.launch(channel="moz-firefox", executable_path=path, downloads_path=DOWNLOADS.name)
+    else:
+        launched = launch_chromium(downloads_path=DOWNLOADS.name)
+    with launched:
+        yield launched
 
 
 @pytest.fixture
