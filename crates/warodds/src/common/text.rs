@@ -50,6 +50,15 @@ pub(crate) fn folded(key: &str) -> String {
     key.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
+/// Whether that of `key` is `form`. A library has thousands of keys, so it allocates nothing for the usual ones.
+pub(crate) fn folds_to(key: &str, form: &str) -> bool {
+    if !key.is_ascii() {
+        return folded(key) == form;
+    }
+    let fold = |byte: u8| if matches!(byte, b' ' | b'-') { b'_' } else { byte.to_ascii_lowercase() };
+    key.trim().len() == form.len() && key.trim().bytes().map(fold).eq(form.bytes())
+}
+
 /// The runs of letters and the runs of digits in a title, in lower case: `Sp. Atk2` is `sp`, `atk` and `2`.
 pub(crate) fn words(title: &str) -> Vec<String> {
     let characters: Vec<char> = title.to_lowercase().chars().collect();

@@ -59,7 +59,7 @@ impl Appraisal {
     }
 
     fn on_trial(source: &str, rules: Option<&str>, library: Option<&str>, unit: Option<&str>) -> Result<Self> {
-        let trial = rules.and_then(|rules| Shipped::find(shipped::TRIALS, rules).ok()).ok_or_else(|| {
+        let trial = rules.and_then(|rules| Shipped::named(shipped::TRIALS, rules)).ok_or_else(|| {
             let games = listed(&Vec::from_iter(Shipped::names(shipped::TRIALS)), 10);
             Error::input(format!(
                 "`{source}` is no scenario, and only the built-in {games} has foes to try a unit against"

@@ -59,7 +59,7 @@ pub fn list_units(
 /// A second name for a unit has no row.
 fn rows(library: &str) -> Vec<[String; 6]> {
     // A game's parts are listed with it, unless they are for another edition.
-    let variant = Shipped::find(LIBRARIES, library).ok().and_then(|file| file.variant());
+    let variant = Shipped::named(LIBRARIES, library).and_then(|file| file.variant());
     let is_part = |file: &Shipped| {
         file.name.split('/').next() == Some(library) && file.variant().is_none_or(|own| Some(own) == variant)
     };

@@ -36,7 +36,7 @@ pub fn test(paths: &[impl AsRef<Path>], settings: &[String], options: &Options) 
         let (mut loader, built_in) = (Loader::new(Disk), [shipped::RULES, shipped::MODULES].concat());
         // No built-in example has an `[expect]`, so a name that is both stands for the rules.
         let is_built_in =
-            Shipped::find(&built_in, &path.to_string_lossy()).is_ok() && !loader.has_file(Path::new(""), path);
+            Shipped::named(&built_in, &path.to_string_lossy()).is_some() && !loader.has_file(Path::new(""), path);
         if is_built_in || loader.names_rules(path) {
             if is_named && !settings.is_empty() {
                 return Err(Error::input("a test of the rules sets its own fight up, so it takes no settings"));

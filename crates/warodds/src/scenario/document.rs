@@ -7,7 +7,7 @@ use warodds_lang::diagnostic::{Diagnostic, Errors, Result, Span};
 use warodds_lang::dice::Dice;
 use warodds_lang::order::Order;
 
-use crate::common::text::folded;
+use crate::common::text::{folded, folds_to};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -203,11 +203,15 @@ impl Node {
 
     /// The condition and the items of `{ if = "level >= 5", then = […] }`, which can stand in a list.
     pub fn conditional(&self) -> Option<(&Node, &Node)> {
-        self.get("if").zip(self.get("then")).filter(|_| self.pairs().is_ok_and(|pairs| pairs.len() == 2))
+        match &self.value {
+            Value::Table(pairs) if pairs.len() == 2 => self.get("if").zip(self.get("then")),
+            _ => None,
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.pairs().ok()?.iter().find(|pair| folded(&pair.key) == key).map(|pair| &pair.node)
+        let Value::Table(pairs) = &self.value else { return None };
+        pairs.iter().find(|pair| folds_to(&pair.key, key)).map(|pair| &pair.node)
     }
 
     /// The value of each of `known` that this table has. Any other key, or one given twice, is an error.
@@ -248,6 +252,6 @@ pub(crate) fn position(known: &[impl AsRef<str>], key: &str) -> Option<usize> {
     let exact = known.iter().position(|name| name.as_ref() == key);
     exact.or_else(|| {
         let key = folded(key);
-        known.iter().position(|name| folded(name.as_ref()) == key)
+        known.iter().position(|name| folds_to(name.as_ref(), &key))
     })
 }

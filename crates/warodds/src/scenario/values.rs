@@ -7,7 +7,7 @@ use warodds_lang::rules::{Field, FieldKind, Rules, Stat, unit_field};
 use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::document::{Node, position};
-use crate::common::text::{clipped, folded};
+use crate::common::text::{clipped, folded, folds_to};
 
 /// What a scenario can say of a unit beside its stats.
 pub(crate) const UNIT_KEYS: [&str; 3] = ["count", "like", "left_out"];
@@ -40,7 +40,7 @@ pub(crate) fn stat_of<'a>(rules: &'a Rules, record: RecordId, key: &str) -> Opti
     let mut all = stats(rules, record);
     all.clone().find(|stat| stat.key == key).or_else(|| {
         let key = folded(key);
-        all.find(|stat| folded(stat.key) == key)
+        all.find(|stat| folds_to(stat.key, &key))
     })
 }
 

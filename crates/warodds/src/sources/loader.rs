@@ -64,7 +64,7 @@ impl Loader {
     /// file that exists comes first.
     pub fn open(&mut self, name: &Path, folder: &Path, among: &[Shipped], named_at: Option<Span>) -> Result<Opened> {
         let presence = self.files.presence(folder, name);
-        if let Ok(shipped) = Shipped::find(among, &name.to_string_lossy())
+        if let Some(shipped) = Shipped::named(among, &name.to_string_lossy())
             && (named_at.is_some() || presence != Presence::Plain)
         {
             return Ok(self.open_shipped(shipped));
@@ -103,14 +103,14 @@ impl Loader {
 
     /// Whether a name that a caller gives stands for rules, and not for a scenario.
     pub fn names_rules(&self, name: &Path) -> bool {
-        let is_among = |among| Shipped::find(among, &name.to_string_lossy()).is_ok();
+        let is_among = |among| Shipped::named(among, &name.to_string_lossy()).is_some();
         let is_shipped = is_among(shipped::RULES) && !is_among(shipped::EXAMPLES);
         name.extension().is_some_and(|extension| extension == "rules")
             || is_shipped && !self.has_file(Path::new(""), name)
     }
 
     pub fn names_module(&self, name: &Path) -> bool {
-        Shipped::find(shipped::MODULES, &name.to_string_lossy()).is_ok() && !self.has_file(Path::new(""), name)
+        Shipped::named(shipped::MODULES, &name.to_string_lossy()).is_some() && !self.has_file(Path::new(""), name)
     }
 
     pub fn has_file(&self, folder: &Path, name: &Path) -> bool {

@@ -179,20 +179,20 @@ impl Reader<'_> {
             migration.text.lines().filter_map(|line| line.strip_prefix("fn ")?.split('(').next()).any(is_called)
         };
         let uses_part = module.imports.iter().any(|it| self.modules[it.module].name.starts_with(&format!("{game}/")));
-        let whole = Shipped::find(shipped::MODULES, &format!("{game}/whole")).ok().filter(|_| uses_part);
-        let migration = Shipped::find(shipped::MIGRATIONS, &format!("{game}-migration")).ok().filter(is_needed);
+        let whole = Shipped::named(shipped::MODULES, &format!("{game}/whole")).filter(|_| uses_part);
+        let migration = Shipped::named(shipped::MIGRATIONS, &format!("{game}-migration")).filter(is_needed);
         let import = |implied: Shipped| Import { name: implied.name.into(), extends: false, ..first.clone() };
         whole.into_iter().chain(migration).map(import).collect()
     }
 
     fn import(&mut self, import: &Import, from: &Opened, importer: &Identity) -> Result<usize> {
         let among = [shipped::RULES, shipped::MODULES, shipped::MIGRATIONS].concat();
-        let built_in = Shipped::find(&among, &import.name).ok();
+        let built_in = Shipped::named(&among, &import.name);
         let own = self.own_module(import, from, importer, built_in.is_some());
         self.copies.extend(built_in.filter(|_| own.is_some()).map(|built_in| (built_in.name, import.span)));
         let name = own.unwrap_or_else(|| import.name.clone());
-        let identity = Shipped::find(&among, &name)
-            .map_or_else(|_| beside(importer, &name), |found| Identity::BuiltIn(found.name));
+        let identity = Shipped::named(&among, &name)
+            .map_or_else(|| beside(importer, &name), |found| Identity::BuiltIn(found.name));
         if let Some(&place) = self.places.get(&identity) {
             return Ok(place);
         }

@@ -63,10 +63,14 @@ impl Shipped {
     /// # Errors
     /// If there is none. The error suggests the nearest name.
     pub fn find(among: &[Self], name: &str) -> Result<Self> {
-        let found = among.iter().find(|shipped| shipped.name.eq_ignore_ascii_case(name.trim()));
-        found.copied().ok_or_else(|| {
+        Self::named(among, name).ok_or_else(|| {
             Error::input(format!("nothing built in is called `{name}`")).suggest(name, Self::names(among))
         })
+    }
+
+    /// The same, with no search for a near name.
+    pub(crate) fn named(among: &[Self], name: &str) -> Option<Self> {
+        among.iter().find(|shipped| shipped.name.eq_ignore_ascii_case(name.trim())).copied()
     }
 
     pub(crate) fn names(among: &[Self]) -> impl Iterator<Item = &'static str> {

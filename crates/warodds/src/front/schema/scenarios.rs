@@ -28,7 +28,7 @@ use crate::sources::shipped::{self, Shipped};
 /// If the rules or the scenario cannot be read.
 pub fn scenario_schema(rules_or_scenario: impl AsRef<Path>) -> Result<String> {
     let (path, mut loader) = (rules_or_scenario.as_ref(), Loader::new(Disk));
-    let schema = if loader.names_rules(path) || Shipped::find(shipped::RULES, &path.to_string_lossy()).is_ok() {
+    let schema = if loader.names_rules(path) || Shipped::named(shipped::RULES, &path.to_string_lossy()).is_some() {
         let rulebook = Rulebook::load(&mut loader, path, Path::new(""), None)?;
         of_scenarios(&Libraries::new(&mut loader, &rulebook))
     } else {

@@ -106,7 +106,7 @@ pub fn outline(path: &str, rules: &str) -> Result<Outline> {
         measures: scenario.measure_texts(),
         lists: lists.collect(),
         board: board(&scenario),
-        has_trial: Shipped::find(shipped::TRIALS, rules).is_ok(),
+        has_trial: Shipped::named(shipped::TRIALS, rules).is_some(),
     };
     Ok(Outline {
         rules: declarations(&scenario.rules),

@@ -12,7 +12,7 @@ use super::blocks::{Block, OF_PARTS, QUALIFIES, blocks};
 use super::built_in::{BuiltIn, Contents};
 use super::written::{Header, Written};
 use super::{additions, tables};
-use crate::common::text::{folded, listed, words};
+use crate::common::text::{folded, folds_to, listed, words};
 use crate::scenario::document::{Node, Pair, Value, position};
 use crate::scenario::values;
 use crate::sources::loader::Loader;
@@ -232,7 +232,7 @@ impl Libraries {
     /// The built-in items with a folded name, the likeliest first.
     fn namesakes(&self, key: (RecordId, String), variant: Option<&str>) -> impl Iterator<Item = &LibraryItem> {
         let (of, name) = key.clone();
-        let own = self.traits.iter().filter(move |item| item.of == of && folded(&item.name) == name);
+        let own = self.traits.iter().filter(move |item| item.of == of && folds_to(&item.name, &name));
         self.files(variant.or(self.variant)).filter_map(move |file| self.contents(file, of)?.get(&key)).chain(own)
     }
 
