@@ -5,6 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::budget::{Abort, Budget, cost};
 use super::components::{Component, Ranking, UNRANKED};
 use super::graph::{Graph, Kind, NodeId, sink};
+use super::schedule::{self, Schedule};
 use super::sum::Sum;
 use super::tallies::{ENDLESS_STAY, STAYS_FOR_EACH_MEAN};
 
@@ -36,6 +37,9 @@ pub struct Flow {
     gates: Vec<NodeId>,
     /// How many nodes the last sweep found probability at.
     busy: usize,
+    /// How many sweeps of every node there have been since the ranking changed. After a few, they get a schedule.
+    steady_sweeps: u32,
+    schedule: Option<Schedule>,
     /// The most edges that a fight goes along inside all the cycles that have been emptied, since this was last taken.
     pub stays: f64,
 }
@@ -52,6 +56,8 @@ impl Flow {
             unranked: Vec::new(),
             gates: Vec::new(),
             busy: 0,
+            steady_sweeps: 0,
+            schedule: None,
             stays: 0.0,
         }
     }
@@ -162,6 +168,9 @@ impl Flow {
             let ranked = self.ranking.components.len();
             let complete = self.ranking.extend(graph, &starts, expander.budget())?;
             self.due.grow(self.ranking.components.len());
+            if self.ranking.components.len() > ranked {
+                (self.steady_sweeps, self.schedule) = (0, None);
+            }
             for root in roots {
                 self.note(graph, root);
             }
@@ -233,8 +242,22 @@ impl Flow {
             }
         };
         self.busy = 0;
-        let work: u64 = components.iter().rev().map(|component| self.empty(graph, component, pass)).sum();
-        self.ranking.components = components;
+        let (schedule, mut work) = (self.take_schedule(graph, &components), 0);
+        let mut steps = schedule.iter().flat_map(Schedule::steps);
+        for component in components.iter().rev() {
+            let Some((node, targets, chances)) = steps.next().flatten() else {
+                work += self.empty(graph, component, pass);
+                continue;
+            };
+            let Some(chance) = self.take(node) else { continue };
+            self.visits[node as usize] += chance;
+            let waiting = &mut self.waiting[..];
+            targets.iter().zip(chances).for_each(|(&target, share)| waiting[target as usize] += chance * share);
+            self.busy += 1;
+            work += cost::PASS * (2 + targets.len() as u64);
+        }
+        drop(steps);
+        (self.ranking.components, self.schedule) = (components, schedule);
         self.due.clear();
         self.unranked.clear();
         self.gates.clear();
@@ -244,6 +267,14 @@ impl Flow {
             }
         }
         work + 2 * graph.nodes.len() as u64
+    }
+
+    fn take_schedule(&mut self, graph: &Graph, components: &[Component]) -> Option<Schedule> {
+        const SWEEPS_BEFORE_SCHEDULE: u32 = 3;
+        self.steady_sweeps += 1;
+        let repays = self.steady_sweeps >= SWEEPS_BEFORE_SCHEDULE
+            && (schedule::FEWEST_EDGES..=schedule::MOST_EDGES).contains(&graph.targets.len());
+        self.schedule.take().or_else(|| repays.then(|| Schedule::new(graph, components)))
     }
 
     #[inline(always)]

@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 
+use super::schedule;
 use super::state::{Mark, Saved};
 
 pub type NodeId = u32;
 
 /// The node that a fight starts at.
 pub const START: NodeId = sink::COUNT as NodeId;
+
+/// A graph that gets this far is likely to go much further.
+const MANY_NODES: usize = 16_384;
 
 /// Where probability ends up. These are the first nodes of every graph.
 pub mod sink {
@@ -56,7 +60,9 @@ pub struct Graph {
     /// Where a state is terminal.
     pub end: usize,
     pub nodes: Vec<Node>,
-    index: HashTable<Entry>,
+    /// The places of the entries. Those are in the order that they were met, so the recent ones share the processor's cache.
+    index: HashTable<u32>,
+    entries: Vec<Entry>,
     pub saved: Vec<u8>,
     pub targets: Vec<NodeId>,
     pub chances: Vec<f64>,
@@ -85,6 +91,7 @@ impl Graph {
             end,
             nodes: vec![sink; sink::COUNT],
             index: HashTable::new(),
+            entries: Vec::new(),
             saved: Vec::new(),
             targets,
             chances,
@@ -123,11 +130,13 @@ impl Graph {
         (0..self.nodes.len() as NodeId).filter(|&node| self.node(node).kind == Kind::Terminal)
     }
 
-    /// Includes what the flow keeps for each node, and the old index while it grows.
+    /// Includes what the flow keeps for each node and edge, and the old index while it grows.
     pub fn bytes(&self) -> u64 {
         let parts = [
             (self.nodes.len(), size_of::<Node>() + 36),
-            (self.index.capacity(), 2 * size_of::<Entry>()),
+            (self.index.capacity(), 2 * 5),
+            (self.entries.len(), size_of::<Entry>()),
+            (self.targets.len().min(schedule::MOST_EDGES), 12),
             (self.saved.len(), 1),
             (self.targets.len(), 12),
             (self.rewards.len(), 16),
@@ -143,8 +152,8 @@ impl Graph {
     /// The node of a state, if it has been met. With `edge`, also leads the node whose edges start there to it.
     #[inline(always)]
     pub fn reach(&mut self, fingerprint: u128, edge: Option<(u32, f64)>) -> Option<NodeId> {
-        let fingerprint = halves(fingerprint);
-        let entry = self.index.find_mut(fingerprint[0], |entry| entry.fingerprint == fingerprint)?;
+        let place = self.place_of(fingerprint)?;
+        let entry = &mut self.entries[place];
         match edge {
             Some((first, chance)) if entry.last_edge >= first => self.chances[entry.last_edge as usize] += chance,
             Some((_, chance)) => {
@@ -158,24 +167,30 @@ impl Graph {
     }
 
     pub fn find(&self, fingerprint: u128) -> Option<NodeId> {
+        self.place_of(fingerprint).map(|place| self.entries[place].node)
+    }
+
+    #[inline(always)]
+    fn place_of(&self, fingerprint: u128) -> Option<usize> {
         let fingerprint = halves(fingerprint);
-        self.index.find(fingerprint[0], |entry| entry.fingerprint == fingerprint).map(|entry| entry.node)
+        let is_it = |&place: &u32| self.entries[place as usize].fingerprint == fingerprint;
+        self.index.find(fingerprint[0], is_it).map(|&place| place as usize)
     }
 
     /// Adds a state that has not been met.
     pub fn add(&mut self, fingerprint: u128, at: usize, kind: Kind, save: impl FnOnce(&mut Vec<u8>)) {
-        let fingerprint = halves(fingerprint);
-        self.index.insert_unique(
-            fingerprint[0],
-            Entry { fingerprint, node: self.nodes.len() as NodeId, last_edge: 0 },
-            |entry| entry.fingerprint[0],
-        );
+        let (fingerprint, place) = (halves(fingerprint), self.entries.len() as u32);
+        self.entries.push(Entry { fingerprint, node: self.nodes.len() as NodeId, last_edge: 0 });
+        self.index.insert_unique(fingerprint[0], place, |&place| self.entries[place as usize].fingerprint[0]);
         self.add_unlisted(at, kind, save);
     }
 
     /// Adds a state that its fingerprint will not find.
     #[inline]
     pub fn add_unlisted(&mut self, at: usize, kind: Kind, save: impl FnOnce(&mut Vec<u8>)) {
+        if self.nodes.len() == MANY_NODES && cfg!(not(target_arch = "wasm32")) {
+            self.make_room();
+        }
         let start = self.saved.len() as u32;
         save(&mut self.saved);
         self.nodes.push(Node {
@@ -185,6 +200,23 @@ impl Graph {
             edges: 0..u32::from(kind == Kind::Terminal),
             rewards: 0..0,
         });
+    }
+
+    /// Memory costs time only when it is first written, except in a browser. So one large step is quicker than doubling,
+    /// which writes every entry twice.
+    #[cold]
+    fn make_room(&mut self) {
+        const GROWTH: usize = 64;
+        const MOST_AHEAD: usize = 8 << 20;
+        fn grow<T>(list: &mut Vec<T>) {
+            list.reserve((GROWTH * list.len()).min(MOST_AHEAD));
+        }
+        grow(&mut self.nodes);
+        grow(&mut self.entries);
+        grow(&mut self.saved);
+        grow(&mut self.targets);
+        grow(&mut self.chances);
+        grow(&mut self.rewards);
     }
 
     pub fn lead_to(&mut self, target: NodeId, chance: f64) {

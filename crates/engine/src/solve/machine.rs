@@ -192,7 +192,8 @@ impl<'a, 'b> Machine<'a, 'b> {
         mut way: impl FnMut(&mut Self, usize) -> Result<(), Abort>,
     ) -> Result<(), Abort> {
         let live = &*self.plan.live[at];
-        let registers: SmallVec<[i64; 16]> = live.iter().map(|&reg| self.state.get(reg)).collect();
+        let mut registers = SmallVec::<[i64; 16]>::new();
+        live.iter().for_each(|&reg| registers.push(self.state.get(reg)));
         let (mark, fallen, tallied) = (self.state.mark(), self.fallen.len(), self.tallied.len());
         (0..count).try_for_each(|number| {
             way(self, number)?;
@@ -352,6 +353,10 @@ impl<'a, 'b> Machine<'a, 'b> {
     }
 
     fn certain(&self, draw: Draw) -> Option<i64> {
+        if let Draw::Dice(dice) = draw {
+            let faces = &self.program.frame.dice[self.state.get(dice) as usize];
+            return (faces.probabilities().len() == 1).then(|| faces.lowest());
+        }
         self.program.frame.draw_bounds(draw, |reg| Bounds::exactly(self.state.get(reg))).single()
     }
 

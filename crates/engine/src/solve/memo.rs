@@ -10,6 +10,7 @@ use super::graph::sink;
 pub struct Summaries {
     pub by_call: FxHashMap<usize, Memo>,
     pub spare_key: Vec<i64>,
+    pub spare_fingerprints: Vec<u128>,
     pub bytes: u64,
 }
 

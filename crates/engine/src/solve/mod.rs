@@ -2,7 +2,8 @@
 //!
 //! `plan` works out from the code what a state must hold. The `machine` runs the code, most of it `plain`, from one `state` to those that
 //! follow, with a `summary` in place of a call that it has solved before, and so grows a `graph`. `flow` moves
-//! probability through that graph, whose states are kept small by `packing`, in the order of its `components`, and through each cycle by `elimination`. `rounds`
+//! probability through that graph, whose states are kept small by `packing`, in the order of its `components`, and through each cycle by `elimination`, and
+//! by a `schedule` once it does so again and again. `rounds`
 //! drives the flow a round at a time and gathers the `solution`, all within a `budget`.
 //!
 //! Where a side plays `best`, its strategy is found first. With that fixed, the fight is one of chance alone.
@@ -22,6 +23,7 @@ mod plan;
 mod reductions;
 mod rolled_sorts;
 mod rounds;
+mod schedule;
 mod solution;
 mod standstill;
 mod state;

@@ -30,6 +30,8 @@ pub enum Plain {
     Jump(u32),
     /// Goes to the first place if the condition is 0, and otherwise to the second.
     Branch(u32, [u32; 2]),
+    /// A comparison of two registers and the branch on it, with a bit for each of less, equal and greater that passes.
+    Test(u32, [u32; 2], u8, [u32; 2]),
     /// The machine must see to it.
     Other,
 }
@@ -72,6 +74,23 @@ impl Plain {
     }
 }
 
+/// Has each comparison make the branch that follows it, unless the solver `stops` between them.
+pub fn join_tests(code: &mut [Plain], stops: &[bool]) {
+    for at in (1..code.len()).filter(|&at| !stops[at]) {
+        let (to, sides, passing) = match code[at - 1] {
+            Plain::Less(to, left, right) => (to, [left, right], 0b001),
+            Plain::AtMost(to, left, right) => (to, [left, right], 0b011),
+            Plain::Equal(to, left, right) => (to, [left, right], 0b010),
+            _ => continue,
+        };
+        if let Plain::Branch(condition, places) = code[at]
+            && condition == to
+        {
+            code[at - 1] = Plain::Test(to, sides, passing, places);
+        }
+    }
+}
+
 /// Runs from `at` to `end`, or to what is not plain: an overflow, or a cell that is unrolled or forgotten. Gives that place, and
 /// how many instructions it ran.
 #[inline]
@@ -109,7 +128,13 @@ pub fn run(code: &[Plain], data: &[i64], state: &mut State, mut at: usize, end: 
                 continue;
             }
             Plain::Branch(condition, [no, yes]) => {
-                at = if get(condition) == 0 { no } else { yes } as usize;
+                at = branch(get(condition) != 0, [no, yes]);
+                continue;
+            }
+            Plain::Test(to, [left, right], passing, [no, yes]) => {
+                let passes = passing >> (get(left).cmp(&get(right)) as i8 + 1) & 1;
+                (registers[to as usize], count) = (passes.into(), count + 1);
+                at = branch(passes != 0, [no, yes]);
                 continue;
             }
             _ => return (at, count - 1),
@@ -118,4 +143,14 @@ pub fn run(code: &[Plain], data: &[i64], state: &mut State, mut at: usize, end: 
         at += 1;
     }
     (at, count)
+}
+
+/// With a select in place of a jump, the next instruction would wait for the condition, where the processor could guess it.
+#[inline(always)]
+fn branch(holds: bool, [no, yes]: [u32; 2]) -> usize {
+    if holds {
+        std::hint::black_box(());
+        return yes as usize;
+    }
+    no as usize
 }

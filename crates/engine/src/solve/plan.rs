@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::budget::Abort;
-use super::plain::Plain;
+use super::plain::{self, Plain};
 use super::reductions::Reductions;
 use crate::program::Program;
 use crate::program::draft::ArrayKind;
@@ -166,12 +166,9 @@ impl Plan {
         let plain = |at: usize| {
             if dying[at].is_empty() && !calls.contains_key(&at) { Plain::of(program, at) } else { Plain::Other }
         };
-        Ok(Self {
-            live: (0..code.len()).map(live).collect(),
-            plain: (0..code.len()).map(plain).collect(),
-            dying,
-            calls,
-        })
+        let mut plain = Vec::from_iter((0..code.len()).map(plain));
+        plain::join_tests(&mut plain, &stops);
+        Ok(Self { live: (0..code.len()).map(live).collect(), plain, dying, calls })
     }
 }
 

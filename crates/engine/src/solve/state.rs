@@ -46,7 +46,8 @@ pub struct State {
     place_keys: Vec<u128>,
 }
 
-fn term(value: i128, key: u128) -> u128 {
+#[inline]
+pub fn term(value: i128, key: u128) -> u128 {
     (value as u128).wrapping_mul(key)
 }
 
@@ -130,8 +131,13 @@ impl State {
     }
 
     #[inline]
-    pub fn change_of_register(&self, reg: Reg, value: i64) -> u128 {
-        term(i128::from(value) - i128::from(self.get(reg)), self.register_keys[reg.index()])
+    pub fn key_of_cell(&self, cell: usize) -> u128 {
+        self.cells.keys[cell]
+    }
+
+    #[inline]
+    pub fn key_of_register(&self, reg: Reg) -> u128 {
+        self.register_keys[reg.index()]
     }
 
     /// Appends this state to `to`, as its difference from the state at `base`.

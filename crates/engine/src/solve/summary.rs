@@ -13,6 +13,7 @@ use super::graph::{Graph, sink};
 use super::machine::{Machine, Path};
 use super::memo::Summary;
 use super::plan::Call;
+use super::state::term;
 use crate::execute::{Memory, set_active};
 use crate::program::cell;
 use crate::program::op::{ArrayId, Reg};
@@ -80,40 +81,22 @@ impl<'a> Machine<'a, '_> {
         path: Path,
         [cells, units, tallies]: [&[usize]; 3],
     ) -> SmallVec<[usize; 8]> {
-        let (state, outcomes) = (&self.state, 0..summary.chances.len());
         let repeats = |items: &[usize]| (1..items.len()).any(|place| items[..place].contains(&items[place]));
         let is_plain = (self.nesting == 0 && self.finishing.is_empty()
             || tallies.is_empty() && self.tallied.is_empty())
             && !repeats(cells)
             && !repeats(units);
         if !is_plain {
-            return outcomes.collect();
+            return (0..summary.chances.len()).collect();
         }
-        let (start, width) =
-            (state.fingerprint(call.end, &self.plan.live[call.end]), cells.len() + units.len() + call.results.len());
+        // All fingerprints come first, so that the processor can wait for several lookups at once.
+        let mut fingerprints = std::mem::take(&mut self.summaries.spare_fingerprints);
+        self.write_fingerprints(call, summary, [cells, units], &mut fingerprints);
         let (mut left, mut linked, mut gained) =
             (SmallVec::new(), 0.0, SmallVec::<[f64; 8]>::from_elem(0.0, tallies.len()));
-        // All fingerprints come first, so that the processor can wait for several lookups at once.
-        let fingerprints = outcomes.map(|outcome| {
-            let (values, rest) = summary.words[outcome * width..][..width].split_at(cells.len());
-            let mut fingerprint = start;
-            for (&cell, &value) in cells.iter().zip(values) {
-                fingerprint = fingerprint.wrapping_add(state.change_of_cell(cell, value));
-            }
-            for (&unit, &active) in units.iter().zip(rest) {
-                let (word, bit) = (cell::ACTIVE + unit / 64, unit % 64);
-                fingerprint = fingerprint
-                    .wrapping_add(state.change_of_cell(word, state.cell(word) & !(1 << bit) | active << bit));
-            }
-            let results = call.results.iter().zip(&rest[units.len()..]);
-            for (&reg, &value) in results {
-                fingerprint = fingerprint.wrapping_add(state.change_of_register(reg, value))
-            }
-
-            fingerprint
-        });
-        for (outcome, &fingerprint) in fingerprints.collect::<SmallVec<[u128; 20]>>().iter().enumerate() {
-            let chance = path.chance * summary.chances[outcome];
+        let gained = &mut gained[..];
+        for (outcome, (&fingerprint, share)) in fingerprints.iter().zip(&summary.chances).enumerate() {
+            let chance = path.chance * share;
             if graph.reach(fingerprint, Some((path.first_edge, chance))).is_none() {
                 left.push(outcome);
                 continue;
@@ -123,18 +106,46 @@ impl<'a> Machine<'a, '_> {
                 *gain += chance * amount;
             }
         }
+        self.summaries.spare_fingerprints = fingerprints;
         for &(cell, amount) in &self.tallied {
             path.reward(graph, cell, linked * amount);
         }
-        for (&cell, gain) in tallies.iter().zip(gained) {
+        for (&cell, &gain) in tallies.iter().zip(&*gained) {
             path.reward(graph, cell as u32, gain);
         }
         self.budget.work += cost::EDGE / 2 * summary.chances.len() as u64;
         left
     }
 
+    /// Those of the states that the outcomes lead to. Each is that with a 0 for every word of an outcome, plus its terms.
+    fn write_fingerprints(&self, call: &Call, summary: &Summary, [cells, units]: [&[usize]; 2], to: &mut Vec<u128>) {
+        let (state, width) = (&self.state, cells.len() + units.len() + call.results.len());
+        let (mut blank, mut keys) =
+            (state.fingerprint(call.end, &self.plan.live[call.end]), SmallVec::<[u128; 8]>::new());
+        let mut add = |key: u128, now: i64| {
+            blank = blank.wrapping_sub(term(now.into(), key));
+            keys.push(key);
+        };
+        cells.iter().for_each(|&cell| add(state.key_of_cell(cell), state.cell(cell)));
+        for &unit in units {
+            let (word, bit) = (cell::ACTIVE + unit / 64, unit % 64);
+            add(term((1i64 << bit).into(), state.key_of_cell(word)), state.cell(word) >> bit & 1);
+        }
+        call.results.iter().for_each(|&reg| add(state.key_of_register(reg), state.get(reg)));
+        to.clear();
+        to.resize(summary.chances.len(), blank);
+        for (place, &key) in keys.iter().enumerate() {
+            for (fingerprint, words) in to.iter_mut().zip(summary.words.chunks_exact(width)) {
+                *fingerprint = fingerprint.wrapping_add(term(words[place].into(), key));
+            }
+        }
+    }
+
+    #[inline]
     fn cells_of(&self, places: &[(ArrayId, Reg)]) -> SmallVec<[usize; 8]> {
-        places.iter().map(|&(array, index)| self.program.cell(array, self.state.get(index))).collect()
+        let mut cells = SmallVec::new();
+        places.iter().for_each(|&(array, index)| cells.push(self.program.cell(array, self.state.get(index))));
+        cells
     }
 
     fn write_key(&self, call: &Call, key: &mut Vec<i64>) {

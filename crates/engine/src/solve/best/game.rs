@@ -153,7 +153,12 @@ impl Game {
 
     /// Expands the nodes that have been met so far.
     pub fn add_layer(&mut self, machine: &mut Machine) -> Result<(), Abort> {
-        let program = machine.program;
+        let (program, room) = (machine.program, self.graph.nodes.capacity() - self.spots.len());
+        // These grow in the same large steps as the graph.
+        if self.spots.capacity() < self.graph.nodes.capacity() {
+            self.spots.reserve_exact(room);
+            self.ways.reserve(room);
+        }
         for node in self.spots.len() as NodeId..self.graph.nodes.len() as NodeId {
             let at = self.graph.node(node).at as usize;
             if program.frame.secrecy == Secrecy::Together {
