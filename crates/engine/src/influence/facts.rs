@@ -1,5 +1,6 @@
 //! What is known of a probe's code before any change is traced through it.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use crate::lower::Probe;
@@ -87,10 +88,10 @@ impl Facts {
     }
 
     fn give_slots(&mut self, function: usize, body: &Block, results: &[Reg], parameters: &FxHashSet<Reg>) {
-        let mut search = Escapes::default();
+        let mut search = Escapes::new(self.homes.len());
         search.visit(body);
         for reg in search.escaping.into_iter().chain(results.iter().copied()) {
-            if search.written.contains(&reg) && !parameters.contains(&reg) && self.homes[reg.index()] == Home::Shared {
+            if search.written[reg.index()] && !parameters.contains(&reg) && self.homes[reg.index()] == Home::Shared {
                 self.homes[reg.index()] = Home::Slot { function, slot: self.functions[function].slots };
                 self.functions[function].slots += 1;
             }
@@ -99,14 +100,19 @@ impl Facts {
 }
 
 /// Finds the registers that are set twice, or read outside the block that sets them.
-#[derive(Default)]
 struct Escapes {
-    written: FxHashSet<Reg>,
-    in_sight: FxHashSet<Reg>,
-    escaping: FxHashSet<Reg>,
+    written: FixedBitSet,
+    in_sight: FixedBitSet,
+    /// Some are here several times.
+    escaping: Vec<Reg>,
 }
 
 impl Escapes {
+    fn new(registers: usize) -> Self {
+        let none = FixedBitSet::with_capacity(registers);
+        Self { written: none.clone(), in_sight: none, escaping: Vec::new() }
+    }
+
     fn visit(&mut self, block: &Block) {
         let mut own = Vec::new();
         for statement in block {
@@ -123,20 +129,20 @@ impl Escapes {
             }
         }
         for reg in own {
-            self.in_sight.remove(&reg);
+            self.in_sight.remove(reg.index());
         }
     }
 
     fn read(&mut self, reg: Reg) {
-        if !self.in_sight.contains(&reg) {
-            self.escaping.insert(reg);
+        if !self.in_sight[reg.index()] {
+            self.escaping.push(reg);
         }
     }
 
     fn write(&mut self, reg: Reg) {
-        if !self.written.insert(reg) {
-            self.escaping.insert(reg);
+        if self.written.put(reg.index()) {
+            self.escaping.push(reg);
         }
-        self.in_sight.insert(reg);
+        self.in_sight.insert(reg.index());
     }
 }

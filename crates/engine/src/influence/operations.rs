@@ -16,8 +16,12 @@ const WHOLE_STEP: u32 = STEP as u32;
 
 impl Tracer<'_> {
     /// The value of a register. One that has none yet may be anything, and is new.
+    #[inline]
     pub(super) fn peek(&self, reg: Reg, state: &State) -> Value {
         let limits = self.facts.ranges.registers[reg.index()];
+        if limits.single().is_some() {
+            return Value { bounds: limits, is_tainted: false, id: u64::MAX };
+        }
         let held = match self.facts.homes[reg.index()] {
             Home::Slot { function, slot } if function == self.frame.function => state.0[slot],
             Home::Global => None,
@@ -72,7 +76,9 @@ impl Tracer<'_> {
         if let Some(to) = op.output() {
             let value = self.result(op, is_tainted, state);
             self.set(to, value, state);
-            if let Some(&Some(span)) = self.probe.marks.conditions.get(&to).filter(|_| self.explains) {
+            if self.explains
+                && let Some(&Some(span)) = self.probe.marks.conditions.get(&to)
+            {
                 self.frame.decided = value.bounds.single().map(|truth| (span, truth != 0));
             }
         }

@@ -36,8 +36,9 @@ impl Mint {
             (Some(one), Some(other)) => (one, other),
             (one, other) => return one.or(other),
         };
-        for (own, other) in one.0.iter_mut().zip(other.0) {
-            *own = own.zip(other).map(|(own, other)| self.either(own, other)).or(*own).or(other);
+        for (own, other) in one.0.iter_mut().zip(&other.0) {
+            let Some(other) = *other else { continue };
+            *own = Some(own.map_or(other, |own| self.either(own, other)));
         }
         Some(one)
     }

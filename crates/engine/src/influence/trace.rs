@@ -231,8 +231,8 @@ impl<'a> Tracer<'a> {
     /// Traces paths of which the fight takes one, and merges their ends. Doubt that arises on one is not on the others.
     fn any_of<T>(
         &mut self,
-        paths: &[T],
-        mut trace: impl FnMut(&mut Self, &T) -> Traced<Option<State>>,
+        paths: impl IntoIterator<Item = T>,
+        mut trace: impl FnMut(&mut Self, T) -> Traced<Option<State>>,
     ) -> Traced<Option<State>> {
         let (before, mut after, mut end) = (self.frame.doubt, None::<Doubt>, None);
         for path in paths {
@@ -269,7 +269,7 @@ impl<'a> Tracer<'a> {
                 this.frame.doubt = Some(Doubt { depth: this.frame.depth, first_id: this.mint.next_id });
                 this.frame.decided = None;
             }
-            this.any_of(&[yes, no], |this, arm| this.block(arm, state.clone()))
+            this.any_of([(yes, state.clone()), (no, state)], |this, (arm, state)| this.block(arm, state))
         })
     }
 
