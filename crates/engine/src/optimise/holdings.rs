@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::copies::count_writes;
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Statement};
 use crate::program::draft::Draft;
@@ -46,6 +47,8 @@ pub struct Holdings {
     held: Vec<Value>,
     /// Whether other functions use each register. Nothing is then known of it.
     shared: Vec<bool>,
+    /// In how many places each register is set.
+    writes: Vec<u32>,
     values: Vec<Known>,
     constants: FxHashMap<i64, Value>,
     /// For a state of an array and the units, one value that stands for both.
@@ -54,11 +57,13 @@ pub struct Holdings {
 }
 
 impl Holdings {
-    pub fn new(draft: &Draft, shared: Vec<bool>) -> Self {
+    pub fn new(draft: &Draft) -> Self {
+        let (shared, writes) = (code::shared_registers(&draft.functions, draft.registers.len()), count_writes(draft));
         let slots = shared.len() + draft.arrays.len() + 2;
         let values = (0..slots).map(|_| Known { meaning: Meaning::Unknown, home: None, truth: None }).collect();
         let held = (0..slots as u32).map(Value).collect();
-        Self { held, shared, values, constants: FxHashMap::default(), pairs: FxHashMap::default(), undo: Vec::new() }
+        let (constants, pairs, undo) = Default::default();
+        Self { held, shared, writes, values, constants, pairs, undo }
     }
 
     fn place(&self, slot: Slot) -> usize {
@@ -155,6 +160,10 @@ impl Holdings {
         if let Some(to) = op.output() {
             self.forget(Slot::Register(to));
         }
+        self.forget_memory_changed_by(op);
+    }
+
+    fn forget_memory_changed_by(&mut self, op: Op) {
         if let Some(array) = op.array_written() {
             self.forget(Slot::Array(array));
         } else if let Op::SetActive { .. } = op {
@@ -162,9 +171,15 @@ impl Holdings {
         }
     }
 
+    /// A register that is set only in `block`, and in one place there, is not read before that. So nothing is known of it yet.
     pub fn forget_all_changed_by(&mut self, block: &Block) {
-        code::for_each_statement(block, &mut |statement| match statement {
-            Statement::Op(op) => self.forget_changed_by(*op),
+        code::for_each_statement(block, &mut |statement| match *statement {
+            Statement::Op(op) => {
+                if let Some(to) = op.output().filter(|to| self.writes[to.index()] > 1) {
+                    self.forget(Slot::Register(to));
+                }
+                self.forget_memory_changed_by(op);
+            }
             Statement::Call(_) => self.forget(Slot::Calls),
             _ => {}
         });

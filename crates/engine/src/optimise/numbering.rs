@@ -8,14 +8,13 @@ use rustc_hash::FxHashMap;
 use super::holdings::{Holdings, Meaning, Slot, Value};
 use crate::program::Purpose;
 use crate::program::bounds::Bounds;
-use crate::program::code::{self, Block, Scope, Statement};
+use crate::program::code::{Block, Scope, Statement};
 use crate::program::draft::Draft;
 use crate::program::op::{Op, Operator, Reg};
 
 pub fn reuse_values(draft: &mut Draft, purpose: Purpose) {
-    let shared = code::shared_registers(&draft.functions, draft.registers.len());
+    let holdings = Holdings::new(draft);
     let functions = std::mem::take(&mut draft.functions);
-    let holdings = Holdings::new(draft, shared);
     let mut numbering = Numbering { draft, purpose, holdings, made: FxHashMap::default(), broken: Vec::new() };
     numbering.broken.resize(numbering.draft.labels, false);
     let mut rewritten = Vec::new();

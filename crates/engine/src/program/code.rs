@@ -56,8 +56,10 @@ impl Statement {
 pub fn for_each_statement(block: &[Statement], visit: &mut impl FnMut(&Statement)) {
     for statement in block {
         visit(statement);
-        for inner in statement.blocks() {
-            for_each_statement(inner, visit);
+        match statement {
+            Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|arm| for_each_statement(arm, visit)),
+            Statement::Scope(_, _, body) => for_each_statement(body, visit),
+            Statement::Op(_) | Statement::Break(_) | Statement::Call(_) => {}
         }
     }
 }
@@ -65,8 +67,10 @@ pub fn for_each_statement(block: &[Statement], visit: &mut impl FnMut(&Statement
 pub fn for_each_statement_mut(block: &mut [Statement], visit: &mut impl FnMut(&mut Statement)) {
     for statement in block {
         visit(statement);
-        for inner in statement.blocks_mut() {
-            for_each_statement_mut(inner, visit);
+        match statement {
+            Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|arm| for_each_statement_mut(arm, visit)),
+            Statement::Scope(_, _, body) => for_each_statement_mut(body, visit),
+            Statement::Op(_) | Statement::Break(_) | Statement::Call(_) => {}
         }
     }
 }
