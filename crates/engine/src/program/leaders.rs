@@ -94,9 +94,13 @@ impl Lead {
                 *known |= 1 << contest;
             }
         }
-        let (leaders, keys) = (&leaders[span.clone()], &keys[span]);
-        let least = keys.iter().copied().min().unwrap_or(i64::MAX);
-        let first = keys.iter().zip(leaders).find(|&(&key, &leader)| key == least && leader >= 0);
-        first.map_or(self.otherwise.into(), |(_, &leader)| leader)
+        // Of equal keys, the first leads. A word with no members has no leader, whatever the keys of the others.
+        let mut best = (i64::from(self.otherwise), i64::MAX);
+        for (&leader, &key) in leaders[span.clone()].iter().zip(&keys[span]).rev() {
+            if key <= best.1 && leader >= 0 {
+                best = (leader, key);
+            }
+        }
+        best.0
     }
 }

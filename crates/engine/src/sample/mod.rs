@@ -25,6 +25,8 @@ use crate::program::windows::Windows;
 
 /// The interpreter gets through about this many instructions in the time that compiling one takes.
 pub(crate) const COMPILE_COST: u64 = 2000;
+/// A fight seldom runs fewer instructions than this for each of its units.
+const LEAST_FOR_EACH_UNIT: u64 = 20;
 /// Runs go in waves of fixed sizes. Between waves, sampling stops if cut-off fights have cost this many steps.
 const MOST_WASTED_STEPS: u64 = 1_000_000_000;
 const FIRST_WAVE: u64 = 100;
@@ -150,6 +152,10 @@ impl<'a> Sampler<'a> {
         }
         // Code for so few runs is not optimised, which halves its cost.
         let budget = COMPILE_COST / 2 * self.program.listing.len() as u64;
+        // One fight of a crowd can take longer than compiling, and would be for nothing.
+        if left * self.program.frame.roster.units() as u64 * LEAST_FOR_EACH_UNIT > budget {
+            return runs.start;
+        }
         let mut fighter = self.fighter();
         fighter.fuel = self.fuel.min(budget as i64);
         for (done, run) in (1..).zip(runs.clone()) {
