@@ -178,6 +178,15 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// One item or more, with commas between them.
+    fn some<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(",") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
     /// Entries up to `close`, each ended by a comma. Between braces, `;` or a line break does too.
     fn entries<T>(&mut self, close: &str, mut entry: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.nested(close != "}", |parser| {

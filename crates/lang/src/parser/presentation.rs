@@ -34,7 +34,7 @@ impl Parser<'_> {
         if word.kind == Kind::Text {
             let title = self.plain_text()?;
             self.expect(":").map_err(|error| error.help("write a group as `\"Defence\": armour, health`"))?;
-            form.groups.push((title, self.list_of_names()?));
+            form.groups.push((title, self.some(Self::name)?));
             return Ok(());
         }
         if !LINES_OF_A_FORM.contains(&word.text) {
@@ -42,9 +42,9 @@ impl Parser<'_> {
             return Err(error.suggest(word.text, LINES_OF_A_FORM));
         }
         match self.advance().text {
-            "figures" => form.figures = self.list_of_names()?,
-            "filters" => form.filters = self.list_of_names()?,
-            "shows" => form.shown = self.list_of_names()?,
+            "figures" => form.figures = self.some(Self::name)?,
+            "filters" => form.filters = self.some(Self::name)?,
+            "shows" => form.shown = self.some(Self::name)?,
             "imports" => form.import = Some(self.quoted_name()?),
             "menu" => {
                 let condition = |this: &mut Self| {
@@ -64,14 +64,6 @@ impl Parser<'_> {
             }
         }
         Ok(())
-    }
-
-    fn list_of_names(&mut self) -> Result<Vec<Name>> {
-        let mut names = vec![self.name()?];
-        while self.eat(",") {
-            names.push(self.name()?);
-        }
-        Ok(names)
     }
 
     pub(super) fn phrase(&mut self) -> Result<Phrase> {

@@ -44,11 +44,7 @@ impl Parser<'_> {
     }
 
     fn quoted_names(&mut self) -> Result<Vec<Name>> {
-        let mut names = vec![self.quoted_name()?];
-        while self.eat(",") {
-            names.push(self.quoted_name()?);
-        }
-        Ok(names)
+        self.some(Self::quoted_name)
     }
 
     pub(super) fn verdict(&mut self) -> Result<Verdict> {
