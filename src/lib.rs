@@ -1,5 +1,6 @@
 //! The `warodds` command: a thin front on the library of the same name. Its program and the Python package both start here.
 
+mod amounts;
 mod arguments;
 mod commands;
 mod output;
