@@ -32,8 +32,10 @@ pub fn live(path: &str, method: Method) -> warodds::Result<Live> {
     thread_local! {
         static SCENARIO: RefCell<Option<Scenario>> = const { RefCell::new(None) };
     }
-    let scenario = SCENARIO.with_borrow(Clone::clone).map_or_else(|| Scenario::load(path), Ok)?;
-    SCENARIO.set(Some(scenario.clone()));
+    if SCENARIO.with_borrow(Option::is_none) {
+        SCENARIO.set(Some(Scenario::load(path)?));
+    }
+    let scenario = SCENARIO.with_borrow(Clone::clone).expect("it has just been read");
     let odds = estimate(&with_settings(scenario, &method.settings)?, method.runs, method.options())?;
     Ok(Live { json: odds.to_json(), compiled: ESTIMATOR.with_borrow(|kept| kept.compiled) })
 }
