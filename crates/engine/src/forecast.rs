@@ -14,15 +14,15 @@ const MOST_PROBES: u64 = 32;
 /// Past the fewest, probes stop once they have run this many instructions.
 const PROBING: u64 = 100_000;
 /// A member of a family is compiled already, so probes would be much of its cost.
-const PROBING_IN_FAMILY: u64 = 5000;
+const PROBING_IN_FAMILY: u64 = 2000;
 const PROBE_STEPS: u64 = 20_000;
 /// What an instruction costs when it is interpreted, and to compile, and at least to make ready for the solver.
 const INTERPRETING: u64 = 2;
 const COMPILING: u64 = COMPILE_COST * INTERPRETING;
 const PLANNING: u64 = 2000;
 const LOWERING: u64 = 2 * COMPILING;
-/// A member's own program takes about one part in this many off the time of a fight.
-const SAVED_BY_SPECIALISING: u64 = 4;
+/// With all the features of its family, a member's own program takes about this share of the time of a shared fight.
+const LEFT_BY_SPECIALISING: f64 = 0.75;
 /// The least that the solver spends on a state that starts a round, for each health that changes in a round and
 /// for each option besides a default.
 const FOR_EACH_CHANGE: u64 = 1000;
@@ -52,15 +52,20 @@ struct Sightings {
 impl<'a> Forecast<'a> {
     /// `None` if a probe is long or endless. `program` is prepared for sampling.
     pub fn new(program: &'a Program) -> Option<Self> {
-        Self::with(program, false)
+        Self::with(program, false, FEWEST_PROBES)
+    }
+
+    /// The same from as little as one probe. That tells the cost of a run, and says little of how many states there are.
+    pub fn at_a_glance(program: &'a Program) -> Option<Self> {
+        Self::with(program, false, 1)
     }
 
     /// The same for solving the best play, which comes to every state that any choices lead to.
     pub fn of_any_play(program: &'a Program) -> Option<Self> {
-        Self::with(program, true)
+        Self::with(program, true, FEWEST_PROBES)
     }
 
-    fn with(program: &'a Program, strays: bool) -> Option<Self> {
+    fn with(program: &'a Program, strays: bool, fewest: u64) -> Option<Self> {
         let mut forecast = Self {
             program,
             interpreter: Interpreter::new(program),
@@ -71,7 +76,7 @@ impl<'a> Forecast<'a> {
             changes: 0,
             strays,
         };
-        if !(0..FEWEST_PROBES).all(|_| forecast.probe()) {
+        if !(0..fewest).all(|_| forecast.probe()) {
             return None;
         }
         let probing = if program.family.is_some() { PROBING_IN_FAMILY } else { PROBING };
@@ -91,10 +96,11 @@ impl<'a> Forecast<'a> {
         compiled.min(runs.saturating_mul(self.instructions() * INTERPRETING + self.run()))
     }
 
-    /// Whether so many fights of a family's member would be over sooner with a program of its own.
-    pub fn repays_specialising(&self, runs: u64) -> bool {
-        runs.saturating_mul(self.run()) / SAVED_BY_SPECIALISING
-            > (LOWERING + COMPILING) * self.program.listing.len() as u64
+    /// Whether so many fights of a family's member would be over sooner with a program of its own. The time of
+    /// those goes with the `share` of the family's features that it has.
+    pub fn repays_specialising(&self, runs: u64, share: f64) -> bool {
+        let saved = runs as f64 * self.run() as f64 * (1.0 - LEFT_BY_SPECIALISING * share);
+        saved > ((LOWERING + COMPILING) * self.program.listing.len() as u64) as f64
     }
 
     /// The share of the probes that had the commonest outcome.
@@ -135,9 +141,12 @@ impl<'a> Forecast<'a> {
         let (once, twice) = (self.wounds_seen_by(1), self.wounds_seen_by(2));
         let states = self.wounds.len() as u64 + once * once.saturating_sub(1) / (2 * twice + 2);
         let expanding = states.saturating_mul(for_each_change.saturating_mul(self.changes) / self.rounds.max(1));
-        // The solver fills in every call, and then finds which registers are live at each instruction.
-        let for_each = PLANNING + self.program.registers.len() as u64 / 2;
-        expanding.saturating_add(self.program.size_filled_in.saturating_mul(for_each))
+        expanding.saturating_add(Self::planning(self.program))
+    }
+
+    /// The solver's work before its first state. It fills in every call, and finds which registers are live at each instruction.
+    pub fn planning(program: &Program) -> u64 {
+        program.size_filled_in.saturating_mul(PLANNING + program.registers.len() as u64 / 2)
     }
 
     fn wounds_seen_by(&self, probes: u64) -> u64 {

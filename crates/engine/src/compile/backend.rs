@@ -27,6 +27,7 @@ pub enum Binary {
     ShiftRight,
     ShiftRightSigned,
     Min,
+    MinUnsigned,
     Max,
     Equal,
     Unequal,

@@ -67,6 +67,13 @@ impl Safety {
     }
 }
 
+/// Whether the lesser of two registers is taken without their signs. The second is then a constant, and the result lies
+/// from 0 to that whatever the first holds. So a loop's counter needs no clamp of its own.
+pub fn caps(program: &Program, left: Reg, right: Reg) -> bool {
+    let ([low, high], [cap, same]) = (claim(program, left), claim(program, right));
+    low == 0 && cap == same && (0..high).contains(&cap) && high > 1
+}
+
 fn interval(bounds: Bounds) -> Interval {
     [bounds.low.into(), bounds.high.into()]
 }
@@ -155,6 +162,7 @@ fn premises(program: &Program, op: Op) -> Vec<usize> {
         Op::Binary { operator: Operator::Equal | Operator::Unequal | Operator::Less | Operator::AtMost, .. } => {
             Vec::new()
         }
+        Op::Binary { operator: Operator::Min, left, right, .. } if caps(program, left, right) => Vec::new(),
         Op::Binary { left: first, right: second, .. } | Op::Select { yes: first, no: second, .. } => {
             vec![first.index(), second.index()]
         }
@@ -169,6 +177,7 @@ fn outcome(program: &Program, op: Op) -> Interval {
     let numbers = |reg| of(reg)[0] as usize..=of(reg)[1] as usize;
     match op {
         Op::Copy { from, .. } | Op::Store { value: from, .. } => of(from),
+        Op::Binary { operator: Operator::Min, left, right, .. } if caps(program, left, right) => [0, of(right)[1]],
         Op::Binary { operator, left, right, site, .. } => match arithmetic(operator, of(left), of(right)) {
             exact if is_within(exact, ANY) => exact,
             [low, high] if site.is_some() => [low.max(ANY[0]), high.min(ANY[1])],

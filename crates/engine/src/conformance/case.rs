@@ -64,15 +64,15 @@ impl Case {
 
     pub fn setup(&self) -> Setup<'_> {
         let sides = self.sides.iter().enumerate().map(|(side, units)| {
-            let (mut units, mut reserves) = (units.clone(), Vec::new());
+            let (mut units, mut reserves) = (Vec::from_iter(units.iter().cloned().zip(0..)), Vec::new());
             for kept in self.reserves.get(side).into_iter().flatten() {
                 reserves.push(kept.as_ref().map(|kept| units.len()..units.len() + kept.len()));
-                units.extend(kept.iter().flatten().cloned());
+                units.extend(kept.iter().flatten().cloned().zip(reserves.len()..));
             }
-            let units = units.iter().enumerate().map(|(number, stats)| Unit {
+            let units = units.iter().enumerate().map(|(number, (stats, place))| Unit {
                 id: format!("u{side}-{number}").into(),
                 stats: stats.clone(),
-                template: Some((side + number) % 3).filter(|&template| template < self.catalog.templates.len()),
+                template: Some((side + place) % 3).filter(|&template| template < self.catalog.templates.len()),
                 span: Span::default(),
             });
             let name: std::sync::Arc<str> = format!("s{side}").into();

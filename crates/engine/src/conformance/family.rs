@@ -6,7 +6,7 @@ use std::sync::Arc;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::Span;
 use warodds_lang::rules::unit_field;
-use warodds_lang::types::RecordId;
+use warodds_lang::types::{RecordId, Type};
 
 use super::case::Case;
 use super::generate::{self, Style};
@@ -14,6 +14,7 @@ use super::{TINY, changes};
 use crate::lower::{Change, lower_family_in_sizes};
 use crate::program::draft::Sizes;
 use crate::program::{Figures, Program};
+use crate::random::Stream;
 use crate::replay::Interpreter;
 use crate::sample::Sampler;
 use crate::{Adjustable, Ending, Purpose, Setup, lower};
@@ -43,7 +44,36 @@ pub fn check(seed: u64) -> usize {
         changes[picked].iter().for_each(|change| drop(changes::apply(&mut case, change)));
         case
     }));
-    let setups = [&first].into_iter().chain(&cases).map(Case::setup);
+    share(&first, &cases, seed)
+}
+
+/// The same, for fights that have more or fewer units, and some of them other stats too.
+pub fn check_counts(seed: u64) -> usize {
+    let new = || if seed % 10 == 8 { generate::case_on_a_map(seed) } else { generate::case(seed, Style::Short) };
+    let (mut first, mut stream) = (new(), Stream::new(seed, 0));
+    let changes = if first.rules.map.is_some() { more_health(&first) } else { generate::changes(&first) };
+    let mut recount = |units: &mut Vec<Datum>| match (units.last().cloned(), stream.word() % 8) {
+        (Some(last), more @ 1..=3) => units.extend(std::iter::repeat_n(last, more as usize)),
+        (Some(last), 4) if seed.is_multiple_of(16) => units.extend(std::iter::repeat_n(last, 64)),
+        (_, 5) if units.len() > 1 => drop(units.pop()),
+        _ => {}
+    };
+    let mut cases = Vec::from_iter((0..6).map(|number| {
+        let mut case = new();
+        changes.get(number).filter(|_| number % 3 == 2).inspect(|change| drop(changes::apply(&mut case, change)));
+        case.sides.iter_mut().chain(case.reserves.iter_mut().flatten().flatten()).for_each(&mut recount);
+        case
+    }));
+    // A move names a unit by its number, and only those up to the first count keep theirs.
+    for case in [&mut first].into_iter().chain(&mut cases) {
+        let moves = case.rules.decisions.iter().zip(&mut case.moves).filter(|(decision, _)| decision.ty == Type::UNIT);
+        moves.flat_map(|(_, moves)| moves).for_each(|unit| *unit = (*unit).min(0));
+    }
+    share(&first, &cases, seed)
+}
+
+fn share(first: &Case, cases: &[Case], seed: u64) -> usize {
+    let setups = [first].into_iter().chain(cases).map(Case::setup);
     let setups = setups.map(|setup| Setup { rules: &first.rules, best: &[], ..setup });
     let (setups, expected): (Vec<Setup>, Vec<Vec<Run>>) = setups
         .filter_map(|setup| {
@@ -54,7 +84,8 @@ pub fn check(seed: u64) -> usize {
     let sizes = if seed.is_multiple_of(4) { TINY } else { Sizes::default() };
     // One change that rules a family out would otherwise leave all the rest untried.
     let mut shared = 0;
-    for (setups, expected) in setups.chunks(7).zip(expected.chunks(7)).chain([(&setups[..], &expected[..])]) {
+    let whole = (setups.len() > 7).then_some((&setups[..], &expected[..]));
+    for (setups, expected) in setups.chunks(7).zip(expected.chunks(7)).chain(whole) {
         let Some(draft) = lower_family_in_sizes(setups, sizes) else { continue };
         let program = draft.program(Purpose::Sample);
         for (member, expected) in expected.iter().enumerate() {
@@ -67,7 +98,7 @@ pub fn check(seed: u64) -> usize {
         }
         shared += setups.len();
     }
-    shared / 2
+    shared / (1 + whole.iter().count())
 }
 
 /// Gives how many fights with other numbers could use the code of the case.
@@ -115,7 +146,11 @@ fn compiled(program: &Program, seed: u64) -> Vec<Run> {
 fn end_of(ending: Ending) -> End {
     let (frame, figures, row) =
         (&ending.program.frame, Figures::of(ending.program), super::odds::row_of_ending(ending));
-    let plain = frame.keyed_tallies.first().map_or(figures.count(), |tally| figures.tally(tally.first, 0));
+    let (rows, plain) =
+        (ending.program.rows(), frame.keyed_tallies.first().map_or(figures.tallies, |tally| tally.first));
+    let of_units = |first: usize| rows.iter().map(move |row| first + row);
+    let blocks = [figures.health(0)].into_iter().chain((0..plain).map(|tally| figures.tally(tally, 0)));
+    let plain = (0..figures.health(0)).chain(blocks.flat_map(of_units));
     // A fraction may be counted in other parts.
     let shown = |figure: usize| {
         let scale = frame.scale_of(figure);
@@ -124,10 +159,10 @@ fn end_of(ending: Ending) -> End {
     let mut by_key = BTreeMap::new();
     for tally in &frame.keyed_tallies {
         for (number, key) in (tally.first..).zip(&tally.keys) {
-            let totals = (0..figures.units)
-                .map(|unit| ((tally.name.clone(), key.clone(), unit), row[figures.tally(number, unit)]));
+            let totals = of_units(figures.tally(number, 0)).enumerate();
+            let totals = totals.map(|(unit, figure)| ((tally.name.clone(), key.clone(), unit), row[figure]));
             by_key.extend(totals.filter(|&(_, total)| total != 0));
         }
     }
-    End { figures: (0..plain).map(shown).chain(row[figures.count()..].iter().map(i64::to_string)).collect(), by_key }
+    End { figures: plain.map(shown).chain(of_units(figures.count()).map(|it| row[it].to_string())).collect(), by_key }
 }

@@ -44,6 +44,7 @@ const TINY: Sizes = Sizes {
     function: 30,
     many_functions: 0,
     counted: 600,
+    least_saving: 1e-5,
     is_rough: false,
 };
 
@@ -214,6 +215,13 @@ fn a_shared_program_gives_the_runs_of_a_specialised_one() {
     let seeds = seeds(usual_cases(Style::Short)).step_by(3);
     let (cases, members) = (seeds.clone().count(), seeds.map(family::check).sum::<usize>());
     assert!(cases < 20 || members > 4 * cases, "only {members} fights shared a program");
+}
+
+#[test]
+fn a_program_for_several_counts_gives_the_runs_of_a_specialised_one() {
+    let seeds = seeds(usual_cases(Style::Short)).step_by(3);
+    let (cases, members) = (seeds.clone().count(), seeds.map(family::check_counts).sum::<usize>());
+    assert!(cases < 20 || members > cases, "only {members} fights shared a program");
 }
 
 #[test]

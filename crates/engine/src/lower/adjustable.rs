@@ -44,7 +44,7 @@ impl Adjustable {
         [Reach::Records, Reach::Stats, Reach::Health].into_iter().find_map(|reach| {
             let members = [0, -1, 1].map(|way| Stretch { rules: setup.rules, reach, way }.fight(setup));
             let setups = members.clone().map(|(params, sides)| Setup { params, sides, ..*setup });
-            let lowered = with_family(&setups, |setup, all| passes::lower_members(setup, all, Sizes::default()));
+            let lowered = with_family(&setups, None, |setup, all| passes::lower_members(setup, all, Sizes::default()));
             let (draft, capacities) = lowered?.ok()?;
             let draft = Draft { is_family: true, is_adjustable: true, ..draft };
             let (catalog, measures, moves) = (setup.catalog.clone(), setup.measures.into(), setup.moves.into());
@@ -65,7 +65,7 @@ impl Adjustable {
             self.members.clone().map(|(params, sides)| Setup { params, sides, catalog, measures, moves, ..*setup });
         let new = Setup { params: setup.params.clone(), sides: setup.sides.clone(), ..*setup };
         let members = Vec::from_iter(old.into_iter().chain([new]));
-        let (builder, data) = with_family(&members, |setup, all| passes::set_up(setup, all, &self.capacities))??;
+        let (builder, data) = with_family(&members, None, |setup, all| passes::set_up(setup, all, &self.capacities))??;
         if data.rolls.iter().any(|roll| roll.members.is_some()) {
             return None;
         }

@@ -53,6 +53,7 @@ impl Lowering<'_> {
         self.create_order();
         self.name_options();
         self.work_out_defaults()?;
+        self.builder.vacate(self.builder.frame.health);
         self.create_board()?;
         self.create_traits()?;
         self.create_state()?;

@@ -274,7 +274,7 @@ impl Builder {
         let Entries { values: mut initial, varying } = entries;
         initial.resize(initial.len().max(1), bounds.clamp(0));
         self.cells += initial.len();
-        self.arrays.push(DraftArray { kind, initial, varying, bounds, limits: None });
+        self.arrays.push(DraftArray { kind, initial: initial.into(), varying, bounds, limits: None });
         ArrayId(self.arrays.len() as u32 - 1)
     }
 
@@ -285,7 +285,9 @@ impl Builder {
             let [start, end] = [row, row + 1].map(|row| varying.partition_point(|entry| entry.row < row));
             varying.splice(start..end, Varying::new(row, values));
         }
-        initial[row] = values[0];
+        if initial[row] != values[0] {
+            Arc::make_mut(initial)[row] = values[0];
+        }
     }
 
     /// What the member in hand has in a row, if that varies.

@@ -149,6 +149,9 @@ impl Lowering<'_> {
             Builtin::TemplateOf => return Ok(self.template_of(first())),
             Builtin::Summoned => self.is_summoned(first()),
             Builtin::Summon(entrance) => return self.summon(&values[0], (entrance, values[1].word()), span),
+            Builtin::Position if let (Some(table), &Type::UNIT) = (self.lookups.positions, &arguments[0].ty) => {
+                self.builder.lookup(table, first())
+            }
             Builtin::Position => self.builder.binary(Operator::Add, first(), one),
             Builtin::SideOf => self.builder.lookup(self.lookups.side_of, first()),
             Builtin::Foes => self.builder.binary_with(Operator::Add, first(), sides),

@@ -167,8 +167,25 @@ impl Data {
         }
         (data.blank_rows, data.derived) = (layout.blank_rows, layout.derived);
         data.stats_of_traits = layout.stats_of_traits;
+        data.spare_vacancies_their_rolls(builder)?;
         data.add_health(&setup.starts(), builder);
         Ok(data)
+    }
+
+    /// A member must use the random words that it does alone. Whose a record is cannot always be told.
+    fn spare_vacancies_their_rolls(&mut self, builder: &Builder) -> Result<()> {
+        let Some(vacancies) = &builder.frame.roster.vacancies else { return Ok(()) };
+        for roll in &mut self.rolls {
+            if builder.arrays[roll.arrays[0].index()].kind != ArrayKind::Units {
+                return Err(unshareable());
+            }
+            let makes = |(member, filled): (usize, &[bool])| {
+                filled[roll.row] && roll.members.as_ref().is_none_or(|it| it[member])
+            };
+            let members: Arc<[bool]> = vacancies.members().enumerate().map(makes).collect();
+            roll.members = members.contains(&false).then_some(members);
+        }
+        Ok(())
     }
 
     /// Whether the rules could notice rows that are there for other members of a family.
@@ -300,7 +317,7 @@ impl Data {
             Column::Table(table) => builder.tables[table.index()].entries(),
             Column::Array(array) => {
                 let array = &builder.arrays[array.index()];
-                Entries { values: array.initial.clone(), varying: array.varying.clone() }
+                Entries { values: array.initial.to_vec(), varying: array.varying.clone() }
             }
         };
         let values =

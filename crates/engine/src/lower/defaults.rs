@@ -77,7 +77,7 @@ impl Lowering<'_> {
 
     fn columns_for_each_fight(&mut self, derived: &Derived) -> Result<Columns> {
         let (ty, rows) = (&derived.formula.ty, self.data.rows[derived.record.0]);
-        if derived.rows.values().any(|derivation| derivation.len() > 1) {
+        if derived.rows.values().any(|derivation| derivation.len() > 1) || self.may_be_vacant(derived.record) {
             return Err(unshareable());
         }
         let since = self.builder.block.len();

@@ -1,4 +1,4 @@
-//! Lowers a [family](crate::program::family): several fights of one shape, as one draft.
+//! Lowers a [family](crate::program::family): several fights that differ in stats and counts, as one draft.
 //!
 //! The first member is laid out with the others as [changes](super::alternatives) to it, so the data holds all that any
 //! member has. A member never reaches the rows that are there for others, and so fights the same runs as it would
@@ -6,29 +6,45 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use warodds_lang::datum::Datum;
 
 use super::variations::{Change, Holder, Membership, Variations, is_same};
-use super::{Catalog, Setup, Side, passes};
+use super::{Catalog, Setup, Side, padding, passes};
 use crate::program::draft::{Draft, Sizes};
+use crate::program::vacancies::Vacancies;
 
 /// `None` if the fights cannot share a program, or one of them has an error. Lowered alone, that one says which.
-pub fn lower_family(members: &[Setup]) -> Option<Draft> {
-    lower_family_in_sizes(members, Sizes::default())
+/// `runs` is about how many they will fight in all.
+pub fn lower_family(members: &[Setup], runs: u64) -> Option<Draft> {
+    lower_family_in_sizes(members, Sizes::for_runs(runs))
 }
 
 pub(crate) fn lower_family_in_sizes(members: &[Setup], sizes: Sizes) -> Option<Draft> {
-    let (draft, _) = with_family(members, |setup, variations| passes::lower_members(setup, variations, sizes))?.ok()?;
-    Some(Draft { is_family: true, ..draft })
+    let counts =
+        |setup: &Setup| Vec::from_iter(setup.sides.iter().map(|side| (side.units.len(), side.reserves.clone())));
+    let lower = |setup: &Setup, variations: Variations| passes::lower_members(setup, variations, sizes);
+    let lowered = if members.iter().all(|member| counts(member) == counts(&members[0])) {
+        with_family(members, None, lower)
+    } else {
+        let (members, vacancies) = padding::padded(members)?;
+        with_family(&members, Some(vacancies.into()), lower)
+    };
+    Some(Draft { is_family: true, ..lowered?.ok()?.0 })
 }
 
 /// Gives `work` the first member, and the others as changes to it. `None` if they differ in more than stats.
-pub(super) fn with_family<T>(members: &[Setup], work: impl FnOnce(&Setup, Variations) -> T) -> Option<T> {
+pub(super) fn with_family<T>(
+    members: &[Setup],
+    vacancies: Option<Arc<Vacancies>>,
+    work: impl FnOnce(&Setup, Variations) -> T,
+) -> Option<T> {
     let first = members.first().filter(|first| members.iter().all(|other| have_same_shape(first, other)))?;
     let catalog = catalog_of_all(members);
-    let (changes, membership) = changes_among(members, &catalog);
+    let (changes, of_change) = changes_among(members, &catalog);
+    let membership = Membership { size: members.len(), of_change, vacancies };
     let setup = Setup { catalog: &catalog, params: first.params.clone(), sides: first.sides.clone(), ..*first };
     Some(work(&setup, Variations { changes: &changes, family: Some(&membership) }))
 }
@@ -59,8 +75,8 @@ fn catalog_of_all<'a>(members: &[Setup<'a>]) -> Cow<'a, Catalog> {
     all
 }
 
-/// One change for each holder and each other set of stats that it has.
-fn changes_among(members: &[Setup], catalog: &Catalog) -> (Vec<Change>, Membership) {
+/// One change for each holder and each other set of stats that it has, and the members that have each.
+fn changes_among(members: &[Setup], catalog: &Catalog) -> (Vec<Change>, Vec<Vec<usize>>) {
     let (mut changes, mut of_change) = (Vec::<Change>::new(), Vec::<Vec<usize>>::new());
     let (first, mut of_holder) = (&members[0], FxHashMap::<Holder, Vec<usize>>::default());
     let stats_of_units = |member: &'_ Setup| -> Vec<Datum> {
@@ -95,7 +111,7 @@ fn changes_among(members: &[Setup], catalog: &Catalog) -> (Vec<Change>, Membersh
             note(Holder::Record(key.0, key.1.clone()), record);
         }
     }
-    (changes, Membership { size: members.len(), of_change })
+    (changes, of_change)
 }
 
 fn runs_of(units: &[Datum]) -> impl Iterator<Item = Range<usize>> {

@@ -15,8 +15,6 @@ use crate::replay::Interpreter;
 
 /// What it costs to make a call, in instructions. Filled in, it also loses about a quarter of its own.
 const CALL_COST: f64 = 25.0;
-/// The share of a fight's work that each statement of a new copy must save.
-const LEAST_SAVING: f64 = 1e-5;
 
 /// Where a call is made, and the function. An event calls many from one place.
 pub type CallSite = (Span, usize);
@@ -29,6 +27,7 @@ pub struct CallCounts {
     /// Over all the fights that were counted.
     by_site: FxHashMap<CallSite, f64>,
     work: f64,
+    least_saving: f64,
     functions: Vec<Callee>,
 }
 
@@ -51,12 +50,12 @@ impl CallSites {
 
 impl CallCounts {
     /// `sizes` are those of the rules' functions in `rough`.
-    pub fn new(rough: Draft, CallSites(sites): CallSites, sizes: &[usize]) -> Self {
+    pub fn new(rough: Draft, CallSites(sites): CallSites, sizes: &[usize], least_saving: f64) -> Self {
         let (program, mut calls) = (pack(rough, Purpose::Trace), vec![0; sites.len()]);
         let work = Interpreter::rehearse(&program, |interpreter| std::mem::swap(&mut interpreter.calls, &mut calls));
         let by_site = sites.into_iter().map(|(site, number)| (site, calls[number as usize] as f64)).collect();
         let functions = sizes.iter().map(|&size| Callee { size, ..Callee::default() }).collect();
-        let mut counts = Self { by_site, work: work as f64, functions };
+        let mut counts = Self { by_site, work: work as f64, least_saving, functions };
         for (&(_, function), &calls) in &counts.by_site {
             let is_shared = !counts.repays(function, calls);
             let callee = &mut counts.functions[function];
@@ -69,7 +68,7 @@ impl CallCounts {
 
     fn repays(&self, function: usize, calls: f64) -> bool {
         let size = self.functions[function].size as f64;
-        calls * (CALL_COST + size / 4.0) > LEAST_SAVING * self.work * size
+        calls * (CALL_COST + size / 4.0) > self.least_saving * self.work * size
     }
 
     /// If a call is to be filled in, the share of its function's calls that the new copy gets.

@@ -18,6 +18,12 @@ use crate::program::op::{ArrayId, Draw, Op, Operator, Reg, Sort, SortKey};
 /// An item of a list that is known before the fight: its keys as fractions, and its words.
 type KnownItem = (Vec<[i64; 2]>, Vec<i64>);
 
+#[derive(Default)]
+pub struct KnownItems {
+    pub kept: Vec<KnownItem>,
+    pub left_out: usize,
+}
+
 /// Whether the length of a source is bounded by nothing in the data.
 fn is_open(source: &Type) -> bool {
     matches!(source, Type::Range | Type::Bag(_))
@@ -168,41 +174,66 @@ impl Lowering<'_> {
         })
     }
 
-    /// The items that pass the filter, if nothing in the query depends on the fight.
+    /// The items that pass the filter and how many fail it, if nothing in the query depends on the fight. Where a roster
+    /// has vacancies, there is one such result with none of those, and one with all.
     pub(super) fn known_items(
         &mut self,
         query: &Query,
         source: &Value,
         value: Option<&Expr>,
-    ) -> Result<Option<Vec<KnownItem>>> {
-        let (ty, item) = (&query.source.ty, &query.item_ty);
+    ) -> Result<Option<Vec<KnownItems>>> {
+        let ty = &query.source.ty;
+        let group = source.words().first().and_then(|&group| self.builder.known(group)).filter(|_| *ty == Type::Group);
+        let roster = group.filter(|&group| self.builder.frame.roster.rosters().contains(group) && self.order.is_none());
+        if let Some(roster) = roster {
+            let all = self.builder.units_on(roster).into_iter().map(|units| {
+                self.fold(|this| {
+                    this.known_among(query, value, units, |this, unit| Ok(this.builder.constant(unit as i64).into()))
+                })
+            });
+            return all.collect();
+        }
         self.fold(|this| {
             let len = this.len(source, ty)?;
             let Some(len) = this.builder.known(len).filter(|&len| !is_open(ty) || len <= LONGEST_OPEN_LIST) else {
                 return Ok(None);
             };
-            let group =
-                source.words().first().and_then(|&group| this.builder.known(group)).filter(|_| *ty == Type::Group);
-            let mut members = group.map(|group| this.builder.frame.roster.members(group).into_iter());
-            let mut items: Vec<KnownItem> = Vec::new();
-            for place in 0..len {
-                let word =
-                    this.builder.constant(members.as_mut().and_then(Iterator::next).map_or(place, |unit| unit as i64));
-                let item = if members.is_some() { word.into() } else { this.item_at(source, ty, item, word)? };
-                match this.known_item(query, item, value)? {
-                    Some(kept) if this.builder.block.is_empty() => items.extend(kept),
-                    _ => return Ok(None),
-                }
-            }
-            Ok(Some(items))
+            let item_at = |this: &mut Self, place| {
+                let place = this.builder.constant(place);
+                this.item_at(source, ty, &query.item_ty, place)
+            };
+            Ok(this.known_among(query, value, 0..len, item_at)?.map(|items| vec![items]))
         })
+    }
+
+    fn known_among<T>(
+        &mut self,
+        query: &Query,
+        value: Option<&Expr>,
+        places: impl IntoIterator<Item = T>,
+        item_at: impl Fn(&mut Self, T) -> Result<Value>,
+    ) -> Result<Option<KnownItems>> {
+        let mut items = KnownItems::default();
+        for place in places {
+            let item = item_at(self, place)?;
+            match self.known_item(query, item, value)?.filter(|_| self.builder.block.is_empty()) {
+                Some(Some(kept)) => items.kept.push(kept),
+                Some(None) => items.left_out += 1,
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(items))
     }
 
     fn gather_known(&mut self, query: &Query, source: &Value, value: Option<&Expr>) -> Result<Option<List>> {
         if query.draws_lots {
             return Ok(None);
         }
-        let Some(mut items) = self.known_items(query, source, value)? else { return Ok(None) };
+        let Some(mut known) = self.known_items(query, source, value)? else { return Ok(None) };
+        let mut items = known.swap_remove(0).kept;
+        if known.iter().any(|other| other.kept != items) {
+            return Ok(None);
+        }
         items.order_by(|(left, _), (right, _)| {
             let orders = left.iter().zip(right).zip(&query.keys).map(|((&left, &right), &(_, descends))| {
                 let order = crate::sorting::compare_fractions(left, right);

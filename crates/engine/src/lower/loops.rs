@@ -134,10 +134,24 @@ impl<'a> Lowering<'a> {
         self.each_member(source.word(), passes as i64, pass)
     }
 
+    /// A group of at most one unit, such as the foes in a duel, needs no loop.
+    fn only_member(&mut self, group: Reg, pass: Pass<'_, 'a, Value>) -> Result<()> {
+        let exits = Exits { done: self.builder.label(), next: self.builder.label() };
+        self.scope(exits.done, Scope::Plain, |this| {
+            let is_there = this.builder.query(Ask::Any, group, None);
+            this.builder.break_unless(is_there, exits.done);
+            let unit = this.builder.member(Ask::First, group, None);
+            this.scope(exits.next, Scope::Plain, |this| pass(this, unit.into(), exits))
+        })
+    }
+
     /// Goes through a group of at most `passes` units, in the order of the roster.
     pub(super) fn each_member(&mut self, group: Reg, passes: i64, pass: Pass<'_, 'a, Value>) -> Result<()> {
         if self.builder.frame.roster.largest(self.builder.bounds(group)) == 0 {
             return Ok(());
+        }
+        if passes == 1 && !self.is_probing() {
+            return self.only_member(group, pass);
         }
         let answers = self.builder.frame.roster.bounds(Ask::After, self.builder.bounds(group));
         let cursor = self.builder.variable_from(answers, -1);

@@ -20,8 +20,14 @@ impl Lowering<'_> {
         code::for_each_op(&self.builder.block[since..], &mut |op| {
             has_effect |= matches!(op, Op::Draw { .. } | Op::Sort(_));
         });
-        let is_for_others = self.data.members > 1 && self.data.partly_reached.contains(&bearer);
+        let is_for_others = self.data.members > 1 && self.data.partly_reached.contains(&bearer)
+            || bearer != RecordId::UNIT && self.may_be_vacant(bearer);
         if has_effect && is_for_others { Err(unshareable()) } else { Ok(()) }
+    }
+
+    /// Whether a row of a record may belong to a vacancy.
+    pub(super) fn may_be_vacant(&self, record: RecordId) -> bool {
+        self.has_vacancies() && ![RecordId::SIDE, RecordId::PARAMS].contains(&record)
     }
 
     /// What `work` makes of some data, with each member's values known. Without a family that is one result.

@@ -37,7 +37,7 @@
 //! | Best play | `options` and `situations`. What a player sees is in `together` and `views` |
 //! | A trace, a profile or a ledger | `notes` and `scenes` |
 //! | Speed for a given roster | `turns`, `filters`, `idle` and `inlining` |
-//! | Several fights at once | `family`, with its `members`, one that is `adjustable`, and `probes`. All are laid out by `alternatives` and `variations` |
+//! | Several fights at once | `family`, with its `members` and their `padding`, one that is `adjustable`, and `probes`. All are laid out by `alternatives` and `variations` |
 //!
 //! Most of those files add methods to [`Lowering`], since lowering one part of the language means lowering the parts
 //! inside it. Each field of that is a piece of state whose type is declared in the file that looks after it.
@@ -76,6 +76,7 @@ mod notes;
 mod option_names;
 mod options;
 mod order;
+mod padding;
 mod passes;
 mod places;
 mod probes;

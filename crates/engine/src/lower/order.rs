@@ -31,20 +31,26 @@ impl<'a> Lowering<'a> {
             return;
         }
         let (units, sides) = (roster.units(), roster.sides.len());
-        let mut nodes = Vec::new();
-        for (side, members) in roster.sides.iter().enumerate() {
-            nodes.push(units + side);
-            nodes.extend(members.clone().filter(|&unit| starts[unit]));
-        }
-        nodes.push(units + sides);
-        let [mut next, mut previous] = [0, 1].map(|_| vec![0; units + sides + 1]);
-        for pair in nodes.windows(2) {
-            (next[pair[0]], previous[pair[1]]) = (pair[1] as i64, pair[0] as i64);
-        }
-        let bounds = Bounds::indexes(next.len());
-        let [next, previous] = [next, previous].map(|links| self.builder.array(ArrayKind::Rows, links, bounds));
+        let links = |filled: &[bool]| {
+            let mut nodes = Vec::new();
+            for (side, members) in roster.sides.iter().enumerate() {
+                nodes.push(units + side);
+                nodes.extend(members.clone().filter(|&unit| starts[unit] && filled[unit]));
+            }
+            nodes.push(units + sides);
+            let [mut next, mut previous] = [0, 1].map(|_| vec![0; units + sides + 1]);
+            for pair in nodes.windows(2) {
+                (next[pair[0]], previous[pair[1]]) = (pair[1] as i64, pair[0] as i64);
+            }
+            [next, previous]
+        };
+        let [next, previous] = [0, 1].map(|way| {
+            let entries = roster.by_member(|filled| std::mem::take(&mut links(filled)[way]));
+            self.builder.array_of(ArrayKind::Rows, entries, Bounds::indexes(units + sides + 1))
+        });
         let has_entered =
             self.builder.array(ArrayKind::Rows, starts.into_iter().map(i64::from).collect(), Bounds::BOOL);
+        self.builder.vacate(has_entered);
         let side_of = |unit: i64| roster.sides.partition_point(|side| side.end <= unit as usize);
         let extents: Vec<Bounds> =
             (0..=roster.groups().high).map(|group| roster.extent(Bounds::exactly(group))).collect();
@@ -58,7 +64,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn has_entered(&mut self, unit: Reg) -> Reg {
         match self.order {
             Some(order) => self.builder.load(order.has_entered, unit),
-            None => self.builder.constant(1),
+            None => self.is_filled(unit),
         }
     }
 

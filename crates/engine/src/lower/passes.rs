@@ -55,7 +55,7 @@ pub(super) fn lower_members(setup: &Setup, variations: Variations, sizes: Sizes)
 
 /// The tables and the arrays as the battle starts. `None` if there is an error, or `capacities` are not enough.
 pub(super) fn set_up(setup: &Setup, variations: Variations, capacities: &Capacities) -> Option<(Builder, Data)> {
-    let mut builder = Builder::new(empty_frame(setup));
+    let mut builder = Builder::new(empty_frame(setup, variations));
     let data = Data::new(setup, variations, capacities.dice(), &mut builder).ok()?;
     let mut lowering = Lowering { capacities: capacities.clone(), ..Lowering::new(setup, builder, data) };
     lowering.set_up().ok()?;
@@ -105,7 +105,9 @@ fn lower_code(
     // An error is left for the real lowering to find.
     let (idle, counts) = job.study_roughly(&mut capacities).unwrap_or_default();
     capacities.forget_lists();
-    let turns = if counts.is_some() { 0 } else { sizes.turns };
+    // In a duel, the copy of a turn for each side knows who acts and on whom.
+    let is_duel = setup.sides.iter().map(|side| side.units.len()).eq([1, 1]);
+    let turns = if counts.is_some() && !is_duel { 0 } else { sizes.turns };
     let job = Job { idle: &idle, counts, sizes: Sizes { turns, ..sizes }, ..job };
     Ok((job.lower_with_room(&mut capacities)?.into_draft()?, capacities))
 }
@@ -133,7 +135,7 @@ impl<'a> Job<'a, '_> {
         let mut draft = lowering.into_draft()?;
         draft.find_bounds();
         let (idle, is_large) = (lasting.idle_in(&draft), code::size_filled_in(&draft.functions) > self.sizes.counted);
-        Ok((idle, is_large.then(|| CallCounts::new(draft, sites, &sizes).into())))
+        Ok((idle, is_large.then(|| CallCounts::new(draft, sites, &sizes, self.sizes.least_saving).into())))
     }
 
     /// The data is the same in every pass, until the code makes new dice.
@@ -142,7 +144,7 @@ impl<'a> Job<'a, '_> {
         if let Some((_, builder, data)) = kept.as_ref().filter(|(dice, ..)| *dice == made_dice.len()) {
             return Ok((builder.clone(), data.clone()));
         }
-        let mut builder = Builder::new(empty_frame(self.setup));
+        let mut builder = Builder::new(empty_frame(self.setup, self.variations));
         let data = Data::new(self.setup, self.variations, made_dice, &mut builder)?;
         *kept = Some((made_dice.len(), builder.clone(), data.clone()));
         Ok((builder, data))
@@ -178,10 +180,10 @@ impl<'a> Job<'a, '_> {
     }
 }
 
-fn empty_frame(setup: &Setup) -> Frame {
+fn empty_frame(setup: &Setup, variations: Variations) -> Frame {
     let sides = setup.sides.iter().scan(0, |end, side| Some(std::mem::replace(end, *end + side.units.len())..*end));
     Frame {
-        roster: Roster::new(sides.collect()),
+        roster: Roster::new(sides.collect(), variations.family.and_then(|family| family.vacancies.clone())),
         dice: Vec::new(),
         sites: Vec::new(),
         phrases: Vec::new(),

@@ -6,6 +6,7 @@ use warodds_lang::types::Type;
 
 use super::Lowering;
 use super::filters::Matches;
+use super::lists::KnownItems;
 use super::values::{Binding, Value, Words};
 use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Statement};
@@ -78,22 +79,25 @@ impl Lowering<'_> {
         if !(of_ints || matches!(reduction, Count | Any | All) && query.filter.is_some()) {
             return Ok(None);
         }
-        let Some(items) = self.known_items(query, source, query.value.as_ref())? else { return Ok(None) };
-        let mut values = items.iter().map(|(_, words)| words[0]);
-        let words = match reduction {
-            Count => Some(vec![items.len() as i64]),
-            Any => Some(vec![(!items.is_empty()).into()]),
-            All => {
-                let len = self
-                    .fold(|this| this.len(source, &query.source.ty).map(Some))?
-                    .and_then(|len| self.builder.known(len));
-                len.map(|len| vec![(items.len() as i64 == len).into()])
+        let Some(known) = self.known_items(query, source, query.value.as_ref())? else { return Ok(None) };
+        let result = |KnownItems { kept, left_out }: &KnownItems| {
+            let mut values = kept.iter().map(|(_, words)| words[0]);
+            match reduction {
+                Count => Some(vec![kept.len() as i64]),
+                Any => Some(vec![(!kept.is_empty()).into()]),
+                All => Some(vec![(*left_out == 0).into()]),
+                Sum => values.try_fold(0, i64::checked_add).map(|sum| vec![sum]),
+                _ => Some(
+                    if reduction == Min { values.min() } else { values.max() }.map_or(vec![0, 0], |best| vec![1, best]),
+                ),
             }
-            Sum => values.try_fold(0, i64::checked_add).map(|sum| vec![sum]),
-            _ => Some(
-                if reduction == Min { values.min() } else { values.max() }.map_or(vec![0, 0], |best| vec![1, best]),
-            ),
         };
+        // With more units, each of these but a sum moves only one way. So what holds at both ends holds between.
+        let agrees = |other: &KnownItems| match reduction {
+            Sum => other.kept == known[0].kept,
+            _ => result(other) == result(&known[0]),
+        };
+        let words = result(&known[0]).filter(|_| known[1..].iter().all(agrees));
         Ok(words.map(|words| Value::of(words.into_iter().map(|word| self.builder.constant(word)))))
     }
 

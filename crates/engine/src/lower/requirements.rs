@@ -5,6 +5,7 @@ use warodds_lang::rules::Expr;
 use warodds_lang::types::RecordId;
 
 use super::Lowering;
+use super::variations::unshareable;
 use crate::program::bounds::Bounds;
 use crate::program::op::Reg;
 
@@ -36,6 +37,7 @@ impl Lowering<'_> {
             match self.known_to_members(|this| this.settles(condition, (id, word)))? {
                 Some(members) if !members.contains(&false) => {}
                 Some(_) => return Err(self.blame_row(id, row, message, condition.span)),
+                None if self.may_be_vacant(id) => return Err(unshareable()),
                 None => return self.check_in_each_fight(id, condition, message),
             }
         }

@@ -3,6 +3,7 @@
 //! Rows past the end of a list are blank, so that equal lists are one state to the solver.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{Result, Span};
@@ -92,7 +93,8 @@ impl Lowering<'_> {
             let more =
                 (rows as usize).saturating_sub(initial.len()).min(MOST_CELLS.saturating_sub(self.builder.cells) + 1);
             self.builder.cells += more;
-            initial.resize(initial.len() + more, initial[0]);
+            let (rows, blank) = (initial.len() + more, initial[0]);
+            Arc::make_mut(initial).resize(rows, blank);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Summons. Each is a unit of the roster from the start, with no health and no place in the order until it enters.
 
+use std::ops::Range;
+
 use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::order::Order as _;
 use warodds_lang::rules::{Entrance, FieldKind, Lasting, unit_field};
@@ -37,17 +39,20 @@ impl Lowering<'_> {
 
     /// The first of the units that a side keeps for a template, and how many they are.
     fn reserves(&mut self, side: Reg, template: &Value, span: Span) -> Result<[Reg; 2]> {
-        let (mut firsts, mut counts) = (Vec::new(), Vec::new());
-        for (side, units) in self.setup.sides.iter().zip(&self.builder.frame.roster.sides) {
-            for reserves in &side.reserves {
-                firsts.push((units.start + reserves.as_ref().map_or(0, |reserves| reserves.start)) as i64);
-                counts.push(reserves.as_ref().map_or(-1, |reserves| reserves.len() as i64));
-            }
+        let (roster, mut kept) = (&self.builder.frame.roster, Vec::new());
+        for (side, units) in self.setup.sides.iter().zip(&roster.sides) {
+            let rows = |own: &Range<usize>| units.start + own.start..units.start + own.end;
+            kept.extend(side.reserves.iter().map(|reserves| reserves.as_ref().map(rows)));
         }
+        let firsts = Vec::from_iter(kept.iter().map(|rows| rows.as_ref().map_or(0, |rows| rows.start as i64)));
+        let counts = roster.by_member(|filled| {
+            let count = |rows: Range<usize>| rows.filter(|&row| filled[row]).count() as i64;
+            kept.iter().map(|rows| rows.clone().map_or(-1, count)).collect()
+        });
         let row = self.builder.binary_with(Operator::Multiply, side, self.setup.catalog.templates.len() as i64);
         let row = self.builder.binary(Operator::Add, row, template.word());
-        let [first, count] = [firsts, counts].map(|values| {
-            let table = self.builder.table(values);
+        let [first, count] = [firsts.into(), counts].map(|entries| {
+            let table = self.builder.table_of(entries);
             self.builder.lookup(table, row)
         });
         let is_unexpected = self.builder.binary_with(Operator::Less, count, 0);

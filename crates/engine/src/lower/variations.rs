@@ -8,6 +8,7 @@ use warodds_lang::diagnostic::{Diagnostic, Span};
 use warodds_lang::types::{RecordId, Type};
 
 use crate::program::bounds::Bounds;
+use crate::program::vacancies::Vacancies;
 
 /// The stats that some holders would have after one change.
 pub type Change = Vec<(Holder, Datum)>;
@@ -33,6 +34,7 @@ pub struct Membership {
     pub size: usize,
     /// By change, the members that have it.
     pub of_change: Vec<Vec<usize>>,
+    pub vacancies: Option<Arc<Vacancies>>,
 }
 
 impl Variations<'_> {

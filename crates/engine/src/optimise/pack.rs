@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Statement};
 use crate::program::draft::{ArrayKind, Draft};
-use crate::program::family::{Family, Varying};
+use crate::program::family::{Entries, Family, Varying};
 use crate::program::leaders::Leaders;
 use crate::program::listing::{self, Calls};
 use crate::program::op::{Op, Reg};
+use crate::program::vacancies::words_of;
 use crate::program::{Array, Program, Purpose, Roll, cell, pauses};
 use crate::random::lay_out_dice;
 
@@ -26,13 +27,11 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
     let (used_arrays, used_tables) = used_data(&draft);
 
     let units = draft.frame.roster.units();
-    let mut memory = vec![0; cell::ACTIVE];
-    // Those that wait to be summoned start with no health.
-    let health = draft.arrays[draft.frame.health.index()].initial.chunks(64);
-    memory.extend(health.map(|health| health.iter().rfold(0, |active, &health| active << 1 | i64::from(health > 0))));
+    let counts = engine_cells(&draft);
+    let mut memory = counts.values;
     let mut arrays = Vec::new();
     for (array, used) in draft.arrays.iter().zip(used_arrays) {
-        let cells = append(&mut memory, if used { &array.initial } else { &[] });
+        let cells = append(&mut memory, if used { &array.initial[..] } else { &[] });
         arrays.push(Array { cells, kind: array.kind, bounds: array.bounds });
     }
     let rolls = place_rolls(&draft, &arrays, append(&mut memory, &[0]).start, purpose);
@@ -70,12 +69,11 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
     }
     let dice_start = append(&mut data, &lay_out_dice(&draft.frame.dice)).start;
 
+    let cells = arrays.iter().map(|array| &array.cells);
     let family = draft.is_family.then(|| Family {
         members: draft.members,
         data: Varying::placed(draft.tables.iter().map(|table| &table.varying).zip(&tables)),
-        memory: Varying::placed(
-            draft.arrays.iter().map(|array| &array.varying).zip(arrays.iter().map(|array| &array.cells)),
-        ),
+        memory: [counts.varying, Varying::placed(draft.arrays.iter().map(|array| &array.varying).zip(cells))].concat(),
         rolls: rolls.clone(),
         #[cfg(feature = "native")]
         code: Default::default(),
@@ -106,6 +104,17 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         frame,
     };
     if program.family.is_some() { program.bind(0) } else { program }
+}
+
+/// The [cells](cell) that come before the arrays. Units that wait to be summoned start with no health, and so do vacancies.
+fn engine_cells(draft: &Draft) -> Entries {
+    let (roster, health) = (&draft.frame.roster, &draft.arrays[draft.frame.health.index()]);
+    let is_alive = |row: usize| Varying::at(&health.varying, row).map_or(health.initial[row], |it| it.bounds.high) > 0;
+    roster.by_member(|filled| {
+        let active = Vec::from_iter((0..filled.len()).map(|row| filled[row] && is_alive(row)));
+        let filled = if roster.vacancies.is_some() { filled } else { &[] };
+        [vec![0; cell::ACTIVE], words_of(&active), words_of(filled)].concat()
+    })
 }
 
 /// A scratch array is written before it is read. A short one costs less to reset than to leave out.

@@ -29,8 +29,8 @@ pub fn narrow(draft: &mut Draft, purpose: Purpose) {
         }
         for (array, found) in draft.arrays.iter_mut().zip(&arrays) {
             array.bounds = narrowed(array.bounds, Estimate { bounds: hull(found), ..Estimate::default() });
-            if array.kind == ArrayKind::Scratch {
-                array.initial.fill(array.bounds.clamp(0));
+            if array.kind == ArrayKind::Scratch && array.initial.iter().any(|&cell| cell != array.bounds.clamp(0)) {
+                array.initial = vec![array.bounds.clamp(0); array.initial.len()].into();
             }
         }
     }

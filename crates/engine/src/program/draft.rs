@@ -22,7 +22,8 @@ pub enum ArrayKind {
 #[derive(Clone, Debug)]
 pub struct DraftArray {
     pub kind: ArrayKind,
-    pub initial: Vec<i64>,
+    /// Copies of a draft share it, since that of a crowd is large.
+    pub initial: Arc<Vec<i64>>,
     pub varying: Vec<Varying>,
     /// What its type allows.
     pub bounds: Bounds,
@@ -66,6 +67,8 @@ pub struct Sizes {
     pub many_functions: usize,
     /// If those would be larger than this with every call filled in, their calls are counted to see which should be.
     pub counted: u64,
+    /// A call is then filled in if each statement of the copy saves this share of a fight's work.
+    pub least_saving: f64,
     /// Whether a function is filled in only if it is small whatever its arguments. That saves trying each call.
     pub is_rough: bool,
 }
@@ -79,12 +82,20 @@ impl Default for Sizes {
             function: 1500,
             many_functions: 50,
             counted: 60_000,
+            least_saving: 1e-5,
             is_rough: false,
         }
     }
 }
 
 impl Sizes {
+    /// Many runs repay a longer program.
+    pub fn for_runs(runs: u64) -> Self {
+        const MANY: u64 = 100_000;
+        let usual = Self::default();
+        if runs < MANY { usual } else { Self { least_saving: usual.least_saving / 4.0, ..usual } }
+    }
+
     /// For the shortest code, and so the quickest lowering.
     pub fn all_shared(self) -> Self {
         Self { filled_in: 0, turns: 0, is_rough: true, ..self }

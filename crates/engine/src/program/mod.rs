@@ -5,7 +5,7 @@
 //! The `roster` numbers units and groups, whose `members` can be counted and whose `leaders` found, such as the weakest.
 //! `phrases` turn words back into text, `notes` tie it to the rules for a trace, and a fight leaves an `ending`, of which
 //! the `figures` are counted in `windows`. `swings` says how far a rare event could move one, and `pauses` where a search
-//! can stop a fight. The fights of a `family` share one program.
+//! can stop a fight. The fights of a `family` share one program, with `vacancies` where they have fewer units.
 
 pub mod bounds;
 pub mod code;
@@ -23,6 +23,7 @@ pub mod phrases;
 pub(crate) mod real;
 pub mod roster;
 pub mod swings;
+pub mod vacancies;
 pub mod walk;
 pub mod windows;
 
@@ -193,7 +194,7 @@ pub mod cell {
     pub const FUEL: usize = 1;
     /// The random stream, on its way into or out of compiled code, or during a pause.
     pub const STREAM: usize = 2;
-    /// The bit set of active units starts here.
+    /// The bit set of active units starts here. If there are vacancies, that of the filled rows follows it.
     pub const ACTIVE: usize = 3;
 }
 
@@ -316,7 +317,8 @@ impl Program {
 
     #[cfg(feature = "native")]
     pub(crate) fn active_cells(&self) -> Range<usize> {
-        cell::ACTIVE..cell::ACTIVE + self.frame.roster.words()
+        let roster = &self.frame.roster;
+        cell::ACTIVE..cell::ACTIVE + roster.words() * (1 + usize::from(roster.vacancies.is_some()))
     }
 
     /// Constants hold their values, and the rest something within their bounds.

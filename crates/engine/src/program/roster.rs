@@ -5,16 +5,20 @@
 //! subsets that lowering finds, such as the foes in the front rank. They too hold active units only.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::bounds::Bounds;
+use super::family::Entries;
 use super::members::Members;
 use super::op::Ask;
+use super::vacancies::Vacancies;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Roster {
     /// The units of each side. They follow on from each other.
     pub sides: Vec<Range<usize>>,
     subsets: Vec<Subset>,
+    pub vacancies: Option<Arc<Vacancies>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,8 +31,8 @@ struct Subset {
 }
 
 impl Roster {
-    pub fn new(sides: Vec<Range<usize>>) -> Self {
-        Self { sides, subsets: Vec::new() }
+    pub fn new(sides: Vec<Range<usize>>, vacancies: Option<Arc<Vacancies>>) -> Self {
+        Self { sides, subsets: Vec::new(), vacancies }
     }
 
     pub fn units(&self) -> usize {
@@ -107,6 +111,20 @@ impl Roster {
         self.spans(group).into_iter().flatten().filter(is_in).collect()
     }
 
+    /// A table or an array that follows from which rows have a unit.
+    pub fn by_member(&self, mut entries: impl FnMut(&[bool]) -> Vec<i64>) -> Entries {
+        match &self.vacancies {
+            Some(vacancies) => Entries::of_members(vacancies.members().map(entries).collect()),
+            None => entries(&vec![true; self.units()]).into(),
+        }
+    }
+
+    fn has_vacancies_in(&self, group: i64) -> bool {
+        let has_any =
+            |all: &Arc<Vacancies>| self.spans(group).into_iter().flatten().any(|row| !all.is_filled(None, row));
+        self.vacancies.as_ref().is_some_and(has_any)
+    }
+
     pub fn largest(&self, groups: Bounds) -> usize {
         let size = |group| {
             self.subset(group).map_or_else(|| self.spans(group).iter().map(Range::len).sum(), |subset| subset.len)
@@ -115,7 +133,7 @@ impl Roster {
     }
 
     pub fn bounds(&self, ask: Ask, groups: Bounds) -> Bounds {
-        let whole = groups.single().filter(|&group| self.rosters().contains(group));
+        let whole = groups.single().filter(|&group| self.rosters().contains(group) && !self.has_vacancies_in(group));
         match (ask, whole) {
             (Ask::Count, Some(_)) => Bounds::exactly(self.largest(groups) as i64),
             (Ask::Count, None) => Bounds::new(0, self.largest(groups) as i64),
@@ -133,7 +151,7 @@ impl Roster {
         Bounds::of(spans.flat_map(|span| [span.start as i64, span.end as i64 - 1])).unwrap_or(Bounds::exactly(0))
     }
 
-    /// Who is in a group, given the bits of the active units.
+    /// Who is in a group, given the bits of the active units and then any of the filled rows.
     #[inline]
     pub fn present<'a>(&'a self, group: i64, active: &'a [i64]) -> Members<'a> {
         let (span, gap) = match self.spans(group) {
@@ -141,6 +159,10 @@ impl Roster {
             [before, after] => (before.start..after.end, before.end..after.start),
         };
         let subset = self.subset(group).map(|subset| &subset.words[..]);
-        Members { span, gap, subset, active: (!self.rosters().contains(group)).then_some(active) }
+        let active = match self.rosters().contains(group) {
+            true => self.vacancies.as_ref().map(|_| &active[self.words()..]),
+            false => Some(active),
+        };
+        Members { span, gap, subset, active }
     }
 }

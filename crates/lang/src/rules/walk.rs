@@ -80,6 +80,19 @@ impl Expr {
     }
 }
 
+impl Formula {
+    /// The highest number among the units that it names.
+    pub fn last_unit(&self) -> Option<usize> {
+        fn last_in(expr: &Expr) -> Option<usize> {
+            match expr.kind {
+                ExprKind::Word(unit) if expr.ty == Type::UNIT => Some(unit as usize),
+                _ => expr.parts().into_iter().filter_map(last_in).max(),
+            }
+        }
+        last_in(&self.value).max(self.given.as_ref().and_then(|(given, _)| last_in(given)))
+    }
+}
+
 impl Place {
     fn parts(&self) -> impl Iterator<Item = &Expr> {
         let owner = if let Variable::Field(owner, ..) = &self.variable { Some(&**owner) } else { None };

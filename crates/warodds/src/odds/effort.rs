@@ -5,7 +5,7 @@ use warodds_engine::{Forecast, Program, Purpose};
 use super::sampled::{Size, WIDEST_MARGIN};
 use super::statistics::runs_for;
 use crate::run::best::Best;
-use crate::run::plan::Request;
+use crate::run::plan::{Plan, Request};
 use crate::scenario::fight::{Fight, Matchup};
 
 /// The work that a whole job may take, unless even the widest margin needs more.
@@ -51,19 +51,19 @@ impl Effort {
         self.course_by(&mut forecast)
     }
 
-    /// How to sample with a `program` that other points share. `None` if one of its own would be quicker, or might be solved.
+    /// How to sample with a `program` that other points share. `None` if the fight might be solved.
     pub(super) fn in_family(self, program: &Program, request: Request) -> Option<Size> {
-        let size = match request {
-            Request::Runs(runs) => Size::Runs(runs),
-            Request::Within(margin) => Size::Within(margin),
-            Request::Exact => return None,
+        match request {
+            Request::Runs(runs) => Some(Size::Runs(runs)),
+            Request::Within(margin) => Some(Size::Within(margin)),
+            Request::Exact => None,
             Request::Auto => {
-                let mut forecast = Forecast::new(program)?;
+                let may_be_solved = Forecast::planning(program) <= self.least_attempt;
+                let mut forecast = if may_be_solved { Forecast::new(program) } else { Forecast::at_a_glance(program) }?;
                 let Course { attempt, sample } = self.course_by(&mut forecast);
-                return (attempt.is_none() && !forecast.repays_specialising(sample.expected())).then_some(sample);
+                attempt.is_none().then_some(sample)
             }
-        };
-        is_worth_sharing(program, size.expected()).then_some(size)
+        }
     }
 
     /// The runs that a point's share of the work buys, at this cost for each.
@@ -79,7 +79,10 @@ impl Effort {
         // A study has its share for solving already, and most attempts past that fail.
         let quarters = if self.least_attempt == 0 { 3 } else { 1 };
         let sampling = (forecast.sampling(runs) / 4 * quarters).max(LEAST_FOR_EACH_RUN * runs);
-        let attempt = sampling.min(ALLOWED).max(self.least_attempt);
+        let mut attempt = sampling.min(ALLOWED).max(self.least_attempt);
+        if self.least_attempt > 0 && forecast.makes_solving_unlikely(attempt, 0) {
+            attempt = self.least_attempt;
+        }
         let attempt = (!forecast.rules_out_solving(attempt)).then_some(attempt);
         // A few probes miss the upsets that call for more runs.
         Course { attempt, sample: Size::Affordable { margin: self.margin, runs: affordable, expected: 2 * runs } }
@@ -87,10 +90,15 @@ impl Effort {
 }
 
 /// Whether so many runs of a family's member are over sooner with the `program` that it shares than with its own.
-pub(crate) fn is_worth_sharing(program: &Program, runs: u64) -> bool {
+pub(crate) fn is_worth_sharing(program: &Program, runs: u64, plan: &Plan) -> bool {
     /// This many seldom repay compiling, and a forecast would cost a good part of them.
     const FEW: u64 = 2000;
-    runs <= FEW || Forecast::new(program).is_some_and(|forecast| !forecast.repays_specialising(runs))
+    let share = plan.member.as_ref().map_or(1.0, |member| member.share);
+    let is_cheap = |forecast: Option<Forecast>, runs| forecast.is_some_and(|it| !it.repays_specialising(runs, share));
+    // One fight may be several times as short as most.
+    runs <= FEW
+        || is_cheap(Forecast::at_a_glance(program), runs.saturating_mul(4))
+        || is_cheap(Forecast::new(program), runs)
 }
 
 /// The runs that a player gets if it is one of so many `points`. `program` is prepared for sampling.

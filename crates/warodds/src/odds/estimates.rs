@@ -1,6 +1,7 @@
 //! What the totals of a sample say, and how sure that is.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use warodds_engine::Program;
 use warodds_engine::sample::{Counts, Figures, Scale, Swings, Totals};
@@ -15,12 +16,13 @@ use crate::scenario::fight::Matchup;
 pub(super) struct Sample<'a> {
     totals: &'a Totals,
     program: &'a Program,
-    swings: Swings,
+    /// They take a pass through the program, and a look at a pilot does not need them.
+    swings: OnceCell<Swings>,
 }
 
 impl<'a> Sample<'a> {
     pub fn new(totals: &'a Totals, program: &'a Program) -> Self {
-        Self { totals, program, swings: Swings::of(program) }
+        Self { totals, program, swings: OnceCell::new() }
     }
 
     /// A figure's values in the fights that count for it, and how many those are.
@@ -43,7 +45,10 @@ impl<'a> Sample<'a> {
             parts => parts.one(),
         };
         let most = if runs + self.totals.cut_off + self.totals.endless <= SMALL_SAMPLE { f64::INFINITY } else { one };
-        self.swings.around(figure, scale, usual, one).map(|swing| swing.min(most))
+        self.swings
+            .get_or_init(|| Swings::of(self.program))
+            .around(figure, scale, usual, one)
+            .map(|swing| swing.min(most))
     }
 
     /// Names the wins, measures and tallies that rest on a handful of fights, in a sample of many more.
@@ -55,7 +60,7 @@ impl<'a> Sample<'a> {
             is_rare(fights as f64) && fights < self.totals.finished()
                 || is_rare(Events::of(&counts, fights.max(1), self.program.frame.scale_of(figure)).1.count())
         };
-        let mut rare = Vec::new();
+        let (mut rare, rows) = (Vec::new(), self.program.rows());
         for (number, side) in scenario.sides.iter().enumerate() {
             rare.extend(is_rare(counts[Figures::OUTCOME].times(number as i64) as f64).then(|| side.name.clone()));
         }
@@ -63,7 +68,7 @@ impl<'a> Sample<'a> {
             rare.extend(is_rare_figure(figures.measure(number)).then(|| name.clone()));
         }
         for (tally, name) in scenario.tallies().enumerate() {
-            let units = fight.starters().filter(|&(unit, _)| is_rare_figure(figures.tally(tally, unit)));
+            let units = fight.starters().filter(|&(unit, _)| is_rare_figure(figures.tally(tally, rows[unit])));
             rare.extend(units.map(|(_, label)| format!("{}.{name}", label.id)));
         }
         let verb = if rare.len() == 1 { "rests" } else { "rest" };

@@ -60,7 +60,8 @@ pub(super) fn assemble(
         }
         Some(Measure::Amount(amount))
     };
-    let units = fight.starters().map(|(unit, label)| UnitOdds {
+    let rows = program.rows();
+    let units = fight.starters().map(|(unit, label)| (rows[unit], label)).map(|(unit, label)| UnitOdds {
         id: label.id.to_string(),
         name: label.name.clone(),
         side: scenario.sides[label.side].name.clone(),
@@ -142,7 +143,8 @@ fn table(Outline { table, cells }: &Outline, measure: &dyn Fn(usize) -> Option<M
 /// The engines count each unit that is kept for a template on its own. The sum of their intervals errs on the wide side.
 fn summons(fight: &Matchup, program: &Program, findings: &impl Findings) -> Vec<SummonOdds> {
     let figures = Figures::of(program);
-    let reserves: Vec<_> = fight.units.iter().enumerate().filter(|(_, label)| label.template.is_some()).collect();
+    let reserves: Vec<_> =
+        program.rows().into_iter().zip(&fight.units).filter(|(_, label)| label.template.is_some()).collect();
     let summons = reserves.chunk_by(|(_, a), (_, b)| (a.side, a.template) == (b.side, b.template)).map(|units| {
         let total = |figure: &dyn Fn(usize) -> Mean| {
             let add = |a: Mean, b: Mean| Mean { mean: a.mean + b.mean, low: a.low + b.low, high: a.high + b.high };

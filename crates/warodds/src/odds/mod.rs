@@ -59,11 +59,15 @@ pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Res
 
 /// Samples with the program of the point's family. `None` if it has none, or is better off with its own.
 fn in_family(scenario: &Scenario, effort: Effort, plan: &Plan) -> Option<Result<Odds>> {
-    let (matchup, program) = plan.shared_fight(scenario)?;
+    // A cluster's workers would sample with the point's own program, which has other figures.
+    let (matchup, program) = plan.shared_fight(scenario).filter(|_| plan.cluster.is_none())?;
     let size = effort.in_family(&program, plan.request)?;
-    // Only a fight's own program has the words for its errors.
-    let is_final = |odds: &Result<Odds>| odds.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted);
-    Some(sampled::sample(&matchup, &program, None, size, plan)).filter(is_final)
+    let is_worth_it = |runs| effort::is_worth_sharing(&program, runs, plan);
+    match sampled::sample_if(&matchup, &program, size, plan, &is_worth_it) {
+        // Only a fight's own program has the words for its errors.
+        Err(error) if error.kind() != ErrorKind::Interrupted => None,
+        odds => odds.transpose(),
+    }
 }
 
 /// Solves if that is quick, and otherwise samples.

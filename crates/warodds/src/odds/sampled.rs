@@ -72,6 +72,27 @@ pub(crate) fn sample_aloud(
     plan: &Plan,
     listener: Option<&Listener>,
 ) -> Result<Odds> {
+    Ok(sample_while((fight, program, best), size, plan, listener, &|_| true)?.expect("it goes on whatever it takes"))
+}
+
+/// The same, unless `goes_on` refuses the runs that are still needed. It is asked as soon as those are known.
+pub(crate) fn sample_if(
+    fight: &Matchup,
+    program: &Program,
+    size: Size,
+    plan: &Plan,
+    goes_on: &dyn Fn(u64) -> bool,
+) -> Result<Option<Odds>> {
+    sample_while((fight, program, None), size, plan, None, goes_on)
+}
+
+fn sample_while(
+    (fight, program, best): (&Matchup, &Program, Option<&Best>),
+    size: Size,
+    plan: &Plan,
+    listener: Option<&Listener>,
+    goes_on: &dyn Fn(u64) -> bool,
+) -> Result<Option<Odds>> {
     let sampler = Sampler::new(program, fight.max_steps).with(player(best)).expecting(size.expected());
     let mut totals = Totals::new(Figures::of(program));
     // A point that is better off with a program of its own has other figures than its family's.
@@ -111,11 +132,17 @@ pub(crate) fn sample_aloud(
         Size::Within(margin) => pilot(margin),
         Size::Affordable { margin, runs, .. } => pilot(margin).min(runs).max(SMALLEST_SAMPLE),
     };
+    if !goes_on(first) {
+        return Ok(None);
+    }
     let needed = |totals: &Totals, margin, caution| runs_needed(fight, program, totals, margin, caution);
     let (mut stop, mut runs_wanted) = (extend(&mut totals, first, matches!(size, Size::Runs(_)))?, None);
     if let (Stop::Done, Size::Within(margin) | Size::Affordable { margin, .. }) = (stop, size) {
         let wanted = needed(&totals, margin, CAUTION).max(first);
         let most = if let Size::Affordable { runs, .. } = size { runs.max(first) } else { u64::MAX };
+        if !goes_on(wanted.min(most).max(needed(&totals, WIDEST_MARGIN.max(margin), 0.0)).saturating_sub(first)) {
+            return Ok(None);
+        }
         stop = extend(&mut totals, wanted.min(most), true)?;
         while stop == Stop::Done && totals.runs < wanted {
             let least = needed(&totals, WIDEST_MARGIN, 0.0);
@@ -131,7 +158,7 @@ pub(crate) fn sample_aloud(
         return Err(Error::interrupted());
     }
     checkpoints.inspect(|kept| kept.keep(plan.seed, &totals));
-    Ok(Odds { runs_wanted, ..report(fight, program, &totals, stop, best, plan) })
+    Ok(Some(Odds { runs_wanted, ..report(fight, program, &totals, stop, best, plan) }))
 }
 
 /// The totals of a range of runs.

@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use warodds_engine::sample::Sampler;
@@ -28,19 +29,20 @@ const MOST_ENTRIES: usize = 200;
 pub(super) struct Family {
     /// As they travel.
     points: Vec<String>,
+    /// For each, the share of the family's features that it has.
+    shares: Vec<f64>,
     /// About how many it will fight in all.
     runs: u64,
-    /// It is `Some(None)` if the points turn out not to fit one program.
+    /// That is one program, unless the points turn out not to fit one.
     #[serde(skip)]
-    prepared: Mutex<Option<Option<Prepared>>>,
+    prepared: Mutex<Option<Arc<[Prepared]>>>,
 }
 
-#[derive(Clone)]
 struct Prepared {
     program: Arc<Program>,
     measured: Arc<Measured>,
     /// The points that the program is for, in order.
-    points: Arc<[usize]>,
+    points: Vec<usize>,
     /// For each of those, if the study may return to them.
     checkpoints: Vec<Arc<Checkpoints>>,
 }
@@ -85,9 +87,10 @@ impl Families {
             new.iter().enumerate().take_while(|(place, _)| place % 1024 != 1023 || plan.report("points", 0, None));
         let families = grouping::families(shapes.map(|(_, (_, it))| question.fight_at(scenario, it)?.shape()), runs);
         for members in families.into_iter().filter(|members| members.len() > 1 || Q::RETURNS) {
-            let points = Vec::from_iter(members.iter().map(|&member| new[member].0.clone()));
-            let family =
-                Arc::new(Family { runs: runs.saturating_mul(points.len() as u64), points, prepared: Mutex::default() });
+            let points = Vec::from_iter(members.iter().map(|&(member, _)| new[member].0.clone()));
+            let (shares, runs) =
+                (members.iter().map(|&(_, share)| share).collect(), runs.saturating_mul(points.len() as u64));
+            let family = Arc::new(Family { points, shares, runs, prepared: Mutex::default() });
             seats.extend(
                 family.points.iter().enumerate().map(|(place, key)| (key.clone(), Some((family.clone(), place)))),
             );
@@ -105,8 +108,7 @@ impl Families {
 
     /// Lowers and compiles the family if that has not been done.
     pub(super) fn member<Q: Question>(&self, (family, place): &Seat, asked: (&Scenario, &Q)) -> Option<Member> {
-        let Prepared { program, measured, points, checkpoints } =
-            locked(&family.prepared).get_or_insert_with(|| family.prepare(asked)).clone()?;
+        let all = locked(&family.prepared).get_or_insert_with(|| family.prepare(asked).into()).clone();
         let mut kept = locked(&self.kept);
         kept.retain(|other| !Arc::ptr_eq(other, family));
         kept.push_back(family.clone());
@@ -115,28 +117,50 @@ impl Families {
         if let Some(oldest) = oldest {
             *locked(&oldest.prepared) = None;
         }
-        let place = points.binary_search(place).ok()?;
-        Some(Member { program, measured, place, checkpoints: checkpoints.get(place).cloned() })
+        let share = family.shares[*place];
+        let (place, Prepared { program, measured, checkpoints, .. }) =
+            all.iter().find_map(|prepared| Some((prepared.points.binary_search(place).ok()?, prepared)))?;
+        let (program, measured, checkpoints) = (program.clone(), measured.clone(), checkpoints.get(place).cloned());
+        Some(Member { program, measured, place, share, checkpoints })
     }
 }
 
 impl Family {
-    fn prepare<Q: Question>(&self, (scenario, question): (&Scenario, &Q)) -> Option<Prepared> {
+    fn prepare<Q: Question>(&self, (scenario, question): (&Scenario, &Q)) -> Vec<Prepared> {
         let members = self.points.iter().map(|point| question.fight_at(scenario, &decode(point).ok()?));
-        let members = members.collect::<Option<Vec<_>>>()?;
+        let Some(members) = members.collect::<Option<Vec<_>>>() else { return Vec::new() };
         let mut points = Vec::from_iter(0..members.len());
-        let (draft, measured) = fight::lower_family(&members).or_else(|| {
-            // A few points that the rules refuse must not cost the others their program.
-            points.retain(|&point| members[point].meets_requirements());
-            let sound = Vec::from_iter(points.iter().map(|&point| members[point].clone()));
-            (2..members.len()).contains(&sound.len()).then(|| fight::lower_family(&sound))?
-        })?;
+        if let Some(prepared) = self.program_for::<Q>(&members, &points) {
+            return vec![prepared];
+        }
+        // Neither a few points that the rules refuse, nor counts that cannot share, must cost the others their program.
+        points.retain(|&point| members[point].meets_requirements());
+        let sound = Some(&points).filter(|points| (2..members.len()).contains(&points.len()));
+        if let Some(prepared) = sound.and_then(|points| self.program_for::<Q>(&members, points)) {
+            return vec![prepared];
+        }
+        let mut by_counts = IndexMap::<Vec<usize>, Vec<usize>>::new();
+        for &point in &points {
+            by_counts.entry(members[point].entries().map(|entry| entry.count).collect()).or_default().push(point);
+        }
+        let parts = by_counts.values().filter(|part| (2..points.len()).contains(&part.len()));
+        parts.filter_map(|part| self.program_for::<Q>(&members, part)).collect()
+    }
+
+    fn program_for<Q: Question>(&self, all: &[Scenario], points: &[usize]) -> Option<Prepared> {
+        let members = Vec::from_iter(points.iter().map(|&point| &all[point]));
+        let runs = self.runs / all.len() as u64 * points.len() as u64;
+        let (draft, measured) = fight::lower_family(&members, runs)?;
         let program = draft.program(Purpose::Sample);
         // A few short samples may be over sooner if they are interpreted.
-        if self.runs >= FEWEST_RUNS_COMPILED {
-            Sampler::new(&program, 0).expecting(self.runs).compile();
+        if runs >= FEWEST_RUNS_COMPILED {
+            Sampler::new(&program, 0).expecting(runs).compile();
         }
-        let checkpoints = points.iter().filter(|_| Q::RETURNS).map(|_| Arc::default()).collect();
-        Some(Prepared { program: program.into(), measured: measured.into(), points: points.into(), checkpoints })
+        Some(Prepared {
+            program: program.into(),
+            measured: measured.into(),
+            points: points.into(),
+            checkpoints: points.iter().filter(|_| Q::RETURNS).map(|_| Arc::default()).collect(),
+        })
     }
 }

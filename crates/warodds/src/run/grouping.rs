@@ -40,12 +40,15 @@ struct Cluster {
     points: usize,
 }
 
-/// The numbers of the points in each family. `runs` is about how many each point gets.
-pub(super) fn families(shapes: impl Iterator<Item = Option<Shape>>, runs: u64) -> Vec<Vec<usize>> {
+/// The number of a point, and the share of its family's features that it has.
+type Member = (usize, f64);
+
+/// The points of each family. `runs` is about how many each point gets.
+pub(super) fn families(shapes: impl Iterator<Item = Option<Shape>>, runs: u64) -> Vec<Vec<Member>> {
     let mut by_shape = Map::<u64, Alike>::default();
     for (point, shape) in shapes.enumerate().filter_map(|(point, shape)| Some((point, shape?))) {
         let alike = by_shape.entry(shape.key).or_default();
-        alike.units = shape.units;
+        alike.units = shape.units.max(alike.units);
         alike.sets.resize(shape.features.len(), Set::default());
         let sets = shape.features.into_iter().zip(&mut alike.sets).map(|(own, all)| all.insert_full(own).0);
         alike.points.entry(sets.collect()).or_default().push(point);
@@ -54,7 +57,7 @@ pub(super) fn families(shapes: impl Iterator<Item = Option<Shape>>, runs: u64) -
 }
 
 impl Alike {
-    fn families(&self, runs: f64) -> Vec<Vec<usize>> {
+    fn families(&self, runs: f64) -> Vec<Vec<Member>> {
         let mut holders = Vec::from_iter((0..self.sets.len()).map(|holder| Holder::new(self, holder)));
         // In a full grid, every cluster of one holder meets every cluster of the others.
         let density = self.points.len() as f64 / self.sets.iter().map(|sets| sets.len() as f64).product::<f64>();
@@ -71,11 +74,14 @@ impl Alike {
         let (clusters, mut families) = (Vec::from_iter(holders.iter().map(Holder::cluster_of_set)), Map::default());
         for (sets, points) in &self.points {
             let key = Vec::from_iter(sets.iter().zip(&clusters).map(|(&set, clusters)| clusters[set]));
-            families.entry(key).or_insert_with(Vec::new).extend(points);
+            let own: usize = sets.iter().zip(&self.sets).map(|(&set, all)| all[set].len()).sum();
+            let all: f64 = key.iter().zip(&holders).map(|(&cluster, it)| it.clusters[cluster].size()).sum();
+            let share = (PLAIN_FEATURES + own as f64) / (PLAIN_FEATURES + all);
+            families.entry(key).or_insert_with(Vec::new).extend(points.iter().map(|&point| (point, share)));
         }
         let most = MOST_POINTS.min(MOST_UNITS / self.units.max(1)).max(1);
-        let cut = |points: &Vec<usize>| {
-            Vec::from_iter(points.chunks(points.len().div_ceil(points.len().div_ceil(most))).map(<[usize]>::to_vec))
+        let cut = |points: &Vec<Member>| {
+            Vec::from_iter(points.chunks(points.len().div_ceil(points.len().div_ceil(most))).map(<[Member]>::to_vec))
         };
         families.values().flat_map(cut).collect()
     }
@@ -147,6 +153,10 @@ impl Holder {
 }
 
 impl Cluster {
+    fn size(&self) -> f64 {
+        self.union(self)
+    }
+
     fn union(&self, other: &Self) -> f64 {
         self.features.iter().zip(&other.features).map(|(own, other)| (own | other).count_ones()).sum::<u32>().into()
     }
@@ -158,6 +168,15 @@ mod tests {
 
     fn point(key: u64, features: std::ops::Range<u64>) -> Option<Shape> {
         Some(Shape { key, units: 2, features: vec![features.collect()] })
+    }
+
+    fn families(points: impl Iterator<Item = Option<Shape>>, runs: u64) -> Vec<Vec<usize>> {
+        super::families(points, runs).iter().map(|family| family.iter().map(|&(point, _)| point).collect()).collect()
+    }
+
+    #[test]
+    fn a_point_knows_its_share_of_the_features() {
+        assert_eq!(super::families([point(1, 0..10), point(1, 0..50)].into_iter(), 1), [[(0, 0.5), (1, 1.0)]]);
     }
 
     #[test]

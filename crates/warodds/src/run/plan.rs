@@ -69,6 +69,8 @@ pub(crate) struct Member {
     pub(super) program: Arc<Program>,
     pub(super) measured: Arc<Measured>,
     pub(super) place: usize,
+    /// Of the program's features, the share that this point has.
+    pub share: f64,
     /// Only if its study may return to it.
     pub checkpoints: Option<Arc<Checkpoints>>,
 }

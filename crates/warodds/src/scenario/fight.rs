@@ -123,8 +123,8 @@ fn seated<'s>(setup: Setup<'s>, Seats { best, aim }: &'s Seats, measures: &'s [F
     Setup { measures, best, aim: aim.as_ref().map(of_engine), ..setup }
 }
 
-/// One draft for fights of one shape. `None` if they can have none, as when one of them has an error.
-pub(crate) fn lower_family(members: &[Scenario]) -> Option<(Draft, Measured)> {
+/// One draft for so many `runs` of fights of one shape. `None` if they can have none, as when one of them has an error.
+pub(crate) fn lower_family(members: &[&Scenario], runs: u64) -> Option<(Draft, Measured)> {
     let mut names = Vec::from_iter(members.iter().map_while(|member| member.names().ok()));
     let catalogs =
         members.iter().zip(&names).map(|(member, names)| member.engine_catalog(&names.measures, &names.moves));
@@ -134,7 +134,7 @@ pub(crate) fn lower_family(members: &[Scenario]) -> Option<(Draft, Measured)> {
         member.bind_items_measured(&setup, measures).ok()?;
         setups.push(Setup { measures, ..setup });
     }
-    let draft = warodds_engine::lower_family(&setups).filter(|_| setups.len() == members.len())?;
+    let draft = warodds_engine::lower_family(&setups, runs).filter(|_| setups.len() == members.len())?;
     Some((draft, members[0].measured(setups[0].measures)))
 }
 

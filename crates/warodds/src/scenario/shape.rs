@@ -1,7 +1,7 @@
 //! What decides whether fights can share a program, and how much it would slow them.
 //!
-//! Fights have the same *shape* if they differ only in stats. A *feature* is a stat that is in use, such as a breath
-//! that recharges or a spell by its name, whatever its size. A shared program has code for the features of all its fights.
+//! Fights have the same *shape* if they differ only in stats and small counts. A *feature* is a stat that is in use, such as a
+//! breath that recharges or a spell by its name, whatever its size. A shared program has code for the features of all its fights.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use warodds_lang::datum::Datum;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::{RecordId, Type};
 
-use super::Scenario;
+use super::{Entry, Scenario};
 
 /// Each is a hash of the way to the stat. They are sorted.
 pub(crate) type Features = Vec<u64>;
@@ -20,9 +20,12 @@ pub(crate) struct Shape {
     /// A hash. The engine still checks that fights with the same one are alike.
     pub key: u64,
     pub units: usize,
-    /// Those of the params, and then of each entry.
+    /// Those of the params, then of each entry, and then of each small count, which has one for each unit.
     pub features: Vec<Features>,
 }
+
+/// Fights with a larger count than this share a program only if they have the same.
+const MOST_PADDED: usize = 32;
 
 fn hash(value: impl Hash) -> u64 {
     warodds_engine::mix(FxBuildHasher.hash_one(value))
@@ -34,8 +37,9 @@ impl Scenario {
         if self.measures_records() {
             return None;
         }
+        let is_small = |entry: &Entry| (1..=MOST_PADDED).contains(&entry.count);
         let sides = Vec::from_iter(self.sides.iter().map(|side| {
-            let counts = Vec::from_iter(side.entries.iter().map(|entry| entry.count));
+            let counts = Vec::from_iter(side.entries.iter().map(|entry| if is_small(entry) { 1 } else { entry.count }));
             (counts, self.catalog.within_reach(&side.entries, side.stats.as_ref(), &self.params))
         }));
         let summons = Vec::from_iter(self.catalog.summons.iter().map(|summon| &summon.key));
@@ -52,10 +56,11 @@ impl Scenario {
             features.dedup();
             features
         });
+        let counts = self.entries().filter(|entry| is_small(entry)).map(|entry| Vec::from_iter(1..entry.count as u64));
         Some(Shape {
             key: hash((Arc::as_ptr(&self.rules), sides, summons, map, tiles)),
             units: self.entries().map(|entry| entry.count).sum(),
-            features: features.collect(),
+            features: features.chain(counts).collect(),
         })
     }
 }

@@ -259,3 +259,38 @@ fn many_changes_race_and_the_one_that_matters_gets_all_the_runs() {
     assert_eq!(best.runs, advice.runs);
     assert!(advice.changes.iter().filter(|change| change.runs < advice.runs).count() > 300);
 }
+
+/// Holds each point of a sweep to the odds of that fight alone, on the same seed.
+fn assert_points_fight_their_own_runs(scenario: &Scenario, varied: &[&str]) {
+    let options = Options::new().runs(300).seed(3);
+    let figures = |odds: &warodds::Odds| {
+        let units = odds.units.iter().map(|unit| {
+            let tallies = Vec::from_iter(unit.tallies.values().map(|tally| tally.unwrap().mean));
+            (unit.id.clone(), unit.survives.unwrap().p, tallies)
+        });
+        let summons = Vec::from_iter(odds.summons.iter().map(|summon| summon.summoned.unwrap().mean));
+        (odds.wins[0].p, odds.rounds.as_ref().unwrap().mean, Vec::from_iter(units), summons)
+    };
+    for point in scenario.sweep(varied, &options).unwrap().points {
+        let mut alone = scenario.clone();
+        point.set.iter().for_each(|(path, value)| alone.set(&format!("{path}={value}")).unwrap());
+        assert_eq!(figures(&point.odds.unwrap()), figures(&alone.odds(&options).unwrap()), "{:?}", point.set);
+    }
+}
+
+#[test]
+fn points_that_differ_in_counts_give_each_unit_its_own_figures() {
+    let sides = "a = [{ like = 'Goblin' }, { like = 'Dust Mephit' }, { like = 'Orc' }]\nb = [{ like = 'Ogre' }, { like = 'Wolf' }]";
+    let scenario = Scenario::from_toml(&format!("rules = 'd20'\n[sides]\n{sides}"), ".").unwrap();
+    assert_points_fight_their_own_runs(&scenario, &["Goblin.count=1,4", "\"Dust Mephit\".count=1,2", "Ogre.count=1,2"]);
+}
+
+#[test]
+fn points_whose_counts_cannot_share_a_program_are_right_too() {
+    // A club that is rolled for a vacancy would use up a random word.
+    let rules = "record Club { weight = 1 }\nunit { club: Club, tally swings }\n\
+                 battle { rounds { for u in units where not over { u.swings += 1; first(u.foes).health -= roll(1..u.club.weight) } } }";
+    let unit = |name: &str| format!("[{{ name = '{name}', health = 9, club = {{ weight = 'd6' }} }}]");
+    let scenario = custom(rules, &format!("[sides]\na = {}\nb = {}", unit("Ann"), unit("Bo"))).unwrap();
+    assert_points_fight_their_own_runs(&scenario, &["Ann.count=1..3", "Bo.health=9,20"]);
+}

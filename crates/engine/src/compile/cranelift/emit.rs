@@ -198,6 +198,7 @@ impl Backend for Emitter<'_> {
             Binary::ShiftRight => self.ins().ushr(left, right),
             Binary::ShiftRightSigned => self.ins().sshr(left, right),
             Binary::Min => self.ins().smin(left, right),
+            Binary::MinUnsigned => self.ins().umin(left, right),
             Binary::Max => self.ins().smax(left, right),
             Binary::Equal => self.compare(IntCC::Equal, left, right),
             Binary::Unequal => self.compare(IntCC::NotEqual, left, right),

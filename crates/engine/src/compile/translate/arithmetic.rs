@@ -2,6 +2,7 @@
 
 use super::Translator;
 use crate::compile::backend::{Backend, Binary, Helper, Overflowing};
+use crate::compile::safety;
 use crate::program::bounds::Bounds;
 use crate::program::op::{HASH_FACTOR, Operator, Reg, SiteId};
 use crate::random::MIXING;
@@ -46,6 +47,7 @@ impl<B: Backend> Translator<'_, '_, B> {
             Operator::Hash => return self.hash(a, b),
             Operator::Min if bools => Binary::And,
             Operator::Max if bools => Binary::Or,
+            Operator::Min if safety::caps(self.program, left, right) => Binary::MinUnsigned,
             Operator::Min => Binary::Min,
             Operator::Max => Binary::Max,
             Operator::Equal => Binary::Equal,

@@ -1,13 +1,29 @@
 //! Calls between compiled functions.
 //!
-//! Each function keeps the random stream, the fuel and the active units in variables, and they go from one function to
-//! another through memory. Most functions only work something out, so each call passes on just what its function uses.
+//! The engine's *counts* are the random stream, the fuel and the active units. In short code each function keeps them in
+//! variables, and they go from one function to another through memory. Most functions only work something out, so each
+//! call passes on just what its function uses.
 
 use super::{Translator, engine_cell, status};
 use crate::compile::backend::{Backend, Binary};
-use crate::program::cell;
+use crate::program::Program;
 use crate::program::code::{self, Block, Statement};
 use crate::program::op::{FunctionId, Op};
+
+/// Longer code seldom uses a count, and has better uses for the processor's registers.
+const MOST_WITH_VARIABLES: usize = 4000;
+
+#[derive(Clone, Copy)]
+pub struct Count<Variable> {
+    cell: usize,
+    variable: Option<Variable>,
+}
+
+impl<Variable> Count<Variable> {
+    pub fn new(cell: usize, program: &Program, backend: &mut impl Backend<Variable = Variable>) -> Self {
+        Self { cell, variable: (program.listing.len() <= MOST_WITH_VARIABLES).then(|| backend.variable()) }
+    }
+}
 
 /// What a function does with the engine's counts, itself or through those that it calls.
 #[derive(Clone, Copy, Default)]
@@ -47,9 +63,22 @@ impl Uses {
 impl<B: Backend> Translator<'_, '_, B> {
     /// The variables that code with these uses can change, each with its cell.
     fn counts(&self, uses: Uses) -> impl Iterator<Item = (B::Variable, usize)> + use<B> {
-        let stream = uses.draws.then_some((self.stream, cell::STREAM));
-        let active = self.active.filter(|_| uses.sets_active).map(|active| (active, cell::ACTIVE));
-        [(self.fuel, cell::FUEL)].into_iter().chain(stream).chain(active)
+        let counts = [Some(self.fuel), uses.draws.then_some(self.stream), self.active.filter(|_| uses.sets_active)];
+        counts.into_iter().flatten().filter_map(|count| Some((count.variable?, count.cell)))
+    }
+
+    pub(super) fn count(&mut self, count: Count<B::Variable>) -> B::Value {
+        match count.variable {
+            Some(variable) => self.backend.get(variable),
+            None => self.backend.load(engine_cell(count.cell)),
+        }
+    }
+
+    pub(super) fn set_count(&mut self, count: Count<B::Variable>, value: B::Value) {
+        match count.variable {
+            Some(variable) => self.backend.set(variable, value),
+            None => self.backend.store(engine_cell(count.cell), value),
+        }
     }
 
     pub(super) fn save_counts(&mut self, uses: Uses) {

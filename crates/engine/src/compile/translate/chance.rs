@@ -23,9 +23,9 @@ impl<B: Backend> Translator<'_, '_, B> {
     }
 
     fn random_word(&mut self) -> B::Value {
-        let stream = self.backend.get(self.stream);
+        let stream = self.count(self.stream);
         let stream = self.binary_with(Binary::Add, stream, INCREMENT as i64);
-        self.backend.set(self.stream, stream);
+        self.set_count(self.stream, stream);
         let scrambled = self.binary_with(Binary::Xor, stream, SCRAMBLE as i64);
         let [high, low] = self.backend.wide_product(stream, scrambled);
         self.binary(Binary::Xor, high, low)

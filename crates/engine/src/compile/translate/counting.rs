@@ -8,7 +8,7 @@ use crate::program::windows::Windows;
 impl<B: Backend> Translator<'_, '_, B> {
     /// Gives the status.
     pub(super) fn finish_fight(&mut self, windows: &Windows) -> B::Value {
-        let fuel = self.backend.get(self.fuel);
+        let fuel = self.count(self.fuel);
         self.backend.store(engine_cell(cell::FUEL), fuel);
         if windows.list.len() > MOST_INLINED {
             return self.constant(status::UNCOUNTED);

@@ -1,9 +1,12 @@
 //! Queries as bit tricks on the word of active units. With more than 64 units they are called out.
 
-use super::Translator;
+use rustc_hash::FxHashMap;
+
+use super::calls::Count;
+use super::{Translator, engine_cell};
 use crate::compile::backend::{Address, Backend, Binary, Region, Unary};
-use crate::program::cell;
-use crate::program::op::{Ask, Lead, Reg};
+use crate::program::op::{Ask, Lead, Op, Operator, Reg};
+use crate::program::{cell, code};
 
 /// Up to this place, the nth member is found without a loop.
 const MOST_UNROLLED: i64 = 7;
@@ -13,10 +16,10 @@ impl<B: Backend> Translator<'_, '_, B> {
         let (unit, one) = (self.get(unit), self.constant(1));
         let (bit, change) =
             (self.binary(Binary::ShiftLeft, one, unit), if active { Binary::Or } else { Binary::AndNot });
-        if let Some(variable) = self.active {
-            let word = self.backend.get(variable);
+        if let Some(count) = self.active {
+            let word = self.count(count);
             let word = self.binary(change, word, bit);
-            return self.backend.set(variable, word);
+            return self.set_count(count, word);
         }
         let index = Some(self.binary_with(Binary::ShiftRight, unit, 6));
         let address = Address { region: Region::Engine, start: cell::ACTIVE, index };
@@ -25,25 +28,36 @@ impl<B: Backend> Translator<'_, '_, B> {
         self.backend.store(address, word);
     }
 
-    fn members(&mut self, group: Reg, active: B::Variable) -> B::Value {
+    fn members(&mut self, group: Reg, active: Count<B::Variable>) -> B::Value {
         let (program, bounds) = (self.program, self.bounds(group));
-        let (number, active) = (self.get(group), self.backend.get(active));
-        let mask = match bounds.single() {
+        let (number, active) = (self.get(group), self.count(active));
+        let mut mask = match bounds.single() {
             Some(group) => self.constant(program.data[program.groups_start + group as usize]),
             None => self.datum(program.groups_start, number),
         };
         let (present, rosters) = (self.binary(Binary::And, mask, active), program.frame.roster.rosters());
+        if !rosters.overlaps(bounds) {
+            return present;
+        }
+        if program.frame.roster.vacancies.is_some() {
+            let filled = self.backend.load(engine_cell(cell::ACTIVE + 1));
+            mask = self.binary(Binary::And, mask, filled);
+        }
         if rosters.covers(bounds) {
             return mask;
-        } else if !rosters.overlaps(bounds) {
-            return present;
         }
         let place = self.binary_with(Binary::Subtract, number, rosters.low);
         let is_roster = self.binary_with(Binary::LessUnsigned, place, rosters.high - rosters.low + 1);
         self.backend.select(is_roster, mask, present)
     }
 
-    pub(super) fn query(&mut self, ask: Ask, group: Reg, argument: Reg, active: B::Variable) -> B::Value {
+    pub(super) fn query(
+        &mut self,
+        to: Reg,
+        ask: Ask,
+        [group, argument]: [Reg; 2],
+        active: Count<B::Variable>,
+    ) -> B::Value {
         let (given, members) = (self.get(argument), self.members(group, active));
         match ask {
             Ask::Count => self.backend.unary(Unary::CountOnes, members),
@@ -60,6 +74,9 @@ impl<B: Backend> Translator<'_, '_, B> {
             }
             Ask::After => {
                 let later = self.after(members, argument);
+                if let Some(&left) = self.members_left.get(&to) {
+                    self.backend.set(left, later);
+                }
                 let (first, none) = (self.backend.unary(Unary::TrailingZeros, later), self.constant(-1));
                 self.backend.select(later, first, none)
             }
@@ -75,7 +92,39 @@ impl<B: Backend> Translator<'_, '_, B> {
         }
     }
 
-    pub(super) fn leader(&mut self, lead: Lead, active: B::Variable) -> B::Value {
+    /// Notes the registers with which this function walks through a group.
+    pub(super) fn find_walks(&mut self, function: usize) {
+        let mut is_walk = FxHashMap::<Reg, bool>::default();
+        code::for_each_op(&self.program.functions[function], &mut |op| {
+            if let Some(to) = op.output() {
+                // The bits would pass by a clamp.
+                *is_walk.entry(to).or_insert(true) &= matches!(op, Op::Query { ask: Ask::After, .. })
+                    && self.translation.safety.unproved(self.program, op) == [None; 2];
+            }
+        });
+        let mut walks = Vec::from_iter(is_walk.into_iter().filter_map(|(reg, is_walk)| is_walk.then_some(reg)));
+        walks.retain(|reg| self.active.is_some() && self.registers.contains_key(reg));
+        walks.sort_unstable();
+        self.members_left.extend(walks.into_iter().map(|reg| (reg, self.backend.variable())));
+    }
+
+    /// Each step of a walk asks whether the next member is -1, and then raises it to a unit. Both follow sooner from the bits.
+    pub(super) fn of_next_member(&mut self, operator: Operator, member: Reg, other: Reg) -> Option<B::Value> {
+        let (&left, other) = self.members_left.get(&member).zip(self.bounds(other).single())?;
+        let left = self.backend.get(left);
+        match (operator, other) {
+            (Operator::Less, 0) => Some(self.binary_with(Binary::Equal, left, 0)),
+            (Operator::Max, 0..) => {
+                // With none left, there are 64 zeros, and that makes unit 0.
+                let zeros = self.backend.unary(Unary::TrailingZeros, left);
+                let unit = self.binary_with(Binary::And, zeros, 63);
+                Some(if other == 0 { unit } else { self.binary_with(Binary::Max, unit, other) })
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn leader(&mut self, lead: Lead, active: Count<B::Variable>) -> B::Value {
         let [rest, leader, best] = [(); 3].map(|()| self.backend.variable());
         let (members, region) = (self.members(lead.group, active), Region::Array(lead.array));
         let (start, first) = (self.program.cells(lead.array).start, self.lowest(members, lead.otherwise));
@@ -115,6 +164,12 @@ impl<B: Backend> Translator<'_, '_, B> {
     /// The members after a unit, or all of them if it is -1.
     fn after(&mut self, members: B::Value, unit: Reg) -> B::Value {
         let (given, all_but_first) = (self.get(unit), self.constant(-2));
+        // A shift by 64 would wrap round, so this way is only for a smaller roster.
+        if self.bounds(unit).low == -1 && self.bounds(unit).high < 63 {
+            let (next, all) = (self.binary_with(Binary::Add, given, 1), self.constant(-1));
+            let later = self.binary(Binary::ShiftLeft, all, next);
+            return self.binary(Binary::And, members, later);
+        }
         let later = self.binary(Binary::ShiftLeft, all_but_first, given);
         let later = self.binary(Binary::And, members, later);
         if self.bounds(unit).low >= 0 {

@@ -21,7 +21,7 @@ use crate::program::op::{ArrayId, FunctionId, Op, Reg, SiteId};
 use crate::program::walk::{Visitor, walk};
 use crate::program::windows::Windows;
 use crate::program::{Program, cell};
-use calls::Uses;
+use calls::{Count, Uses};
 use heat::Heat;
 
 /// The code rolls the stats itself if they are at most this many, and counts the figures if they are.
@@ -116,6 +116,7 @@ impl<'a> Translation<'a> {
         let mut translator = Translator::new(self, backend, function);
         translator.enter_function();
         translator.declare_registers(function);
+        translator.find_walks(function);
         // A fight that can pause is started and counted by its caller.
         let is_whole_fight = function == 0 && program.pauses.is_none();
         if is_whole_fight {
@@ -139,10 +140,12 @@ struct Translator<'t, 'a, B: Backend> {
     backend: &'t mut B,
     registers: FxHashMap<Reg, B::Variable>,
     uses: Uses,
-    stream: B::Variable,
-    fuel: B::Variable,
+    stream: Count<B::Variable>,
+    fuel: Count<B::Variable>,
     /// The set of active units, while it fits one word.
-    active: Option<B::Variable>,
+    active: Option<Count<B::Variable>>,
+    /// For a register that only the next member of a group is ever put in, the members that were left.
+    members_left: FxHashMap<Reg, B::Variable>,
 }
 
 fn engine_cell<Value>(cell: usize) -> Address<Value> {
@@ -151,8 +154,9 @@ fn engine_cell<Value>(cell: usize) -> Address<Value> {
 
 impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
     fn new(translation: &'t mut Translation<'a>, backend: &'t mut B, function: usize) -> Self {
-        let (program, stream, fuel) = (translation.program, backend.variable(), backend.variable());
-        let active = (program.frame.roster.words() == 1).then(|| backend.variable());
+        let program = translation.program;
+        let [stream, fuel, active] =
+            [cell::STREAM, cell::FUEL, cell::ACTIVE].map(|cell| Count::new(cell, program, backend));
         Self {
             program,
             uses: translation.uses[function],
@@ -161,7 +165,8 @@ impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
             registers: FxHashMap::default(),
             stream,
             fuel,
-            active,
+            active: (program.frame.roster.words() == 1).then_some(active),
+            members_left: FxHashMap::default(),
         }
     }
 
@@ -185,9 +190,9 @@ impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
     }
 
     fn start_fight(&mut self) {
-        if let Some(active) = self.active {
+        if let Some(active) = self.active.filter(|_| self.program.frame.roster.vacancies.is_none()) {
             let starters = self.constant(self.program.memory[cell::ACTIVE]);
-            self.backend.set(active, starters);
+            self.set_count(active, starters);
         }
         if rolls_stats(self.program) {
             self.roll_stats();

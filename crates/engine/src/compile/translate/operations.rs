@@ -10,7 +10,10 @@ impl<B: Backend> Translator<'_, '_, B> {
     pub(super) fn operation(&mut self, op: Op) {
         let (to, value) = match op {
             Op::Copy { to, from } => (to, self.get(from)),
-            Op::Binary { to, operator, left, right, site } => (to, self.arithmetic(operator, left, right, site)),
+            Op::Binary { to, operator, left, right, site } => match self.of_next_member(operator, left, right) {
+                Some(value) => (to, value),
+                None => (to, self.arithmetic(operator, left, right, site)),
+            },
             Op::Select { to, condition, yes, no } => {
                 let [condition, yes, no] = [condition, yes, no].map(|reg| self.get(reg));
                 (to, self.backend.select(condition, yes, no))
@@ -24,7 +27,7 @@ impl<B: Backend> Translator<'_, '_, B> {
                 (to, self.backend.load(address))
             }
             Op::Query { to, ask, group, argument } => match self.active {
-                Some(active) => (to, self.query(ask, group, argument, active)),
+                Some(active) => (to, self.query(to, ask, [group, argument], active)),
                 None => {
                     let [group, argument] = [group, argument].map(|reg| self.get(reg));
                     (to, self.call_out(op, group, argument))
@@ -84,9 +87,9 @@ impl<B: Backend> Translator<'_, '_, B> {
                 }
             }
             Op::Sort(sort) => {
-                let (len, stream) = (self.get(sort.len), self.backend.get(self.stream));
+                let (len, stream) = (self.get(sort.len), self.count(self.stream));
                 let stream = self.call_out(op, len, stream);
-                self.backend.set(self.stream, stream);
+                self.set_count(self.stream, stream);
             }
             Op::Choose(choice) => {
                 self.save_counts(Uses::ALL);
@@ -105,9 +108,9 @@ impl<B: Backend> Translator<'_, '_, B> {
     }
 
     fn step(&mut self, parts: i64) {
-        let fuel = self.backend.get(self.fuel);
+        let fuel = self.count(self.fuel);
         let fuel = self.binary_with(Binary::Add, fuel, -parts);
-        self.backend.set(self.fuel, fuel);
+        self.set_count(self.fuel, fuel);
         let spent = self.binary_with(Binary::Less, fuel, 0);
         if !self.translation.refills {
             return self.backend.exit_if(spent, status::CUT_OFF);
@@ -116,7 +119,7 @@ impl<B: Backend> Translator<'_, '_, B> {
         self.backend.leave_if(spent, false, 0);
         self.backend.mark_cold();
         let fuel = self.backend.call_helper(Helper::Refill, fuel, fuel);
-        self.backend.set(self.fuel, fuel);
+        self.set_count(self.fuel, fuel);
         let spent = self.binary_with(Binary::Less, fuel, 0);
         self.backend.exit_if(spent, status::CUT_OFF);
         self.backend.close();

@@ -201,6 +201,11 @@ impl Backend for Emitter {
                 self.push(greater);
                 self.ins().i64_lt_s().select();
             }
+            Binary::MinUnsigned => {
+                self.push(left);
+                self.push(right);
+                self.ins().i64_lt_u().select();
+            }
             _ => return self.compare(operator),
         }
         self.pop_word()

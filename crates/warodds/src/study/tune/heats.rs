@@ -34,19 +34,19 @@ impl Search<'_> {
     pub fn heats(&mut self, candidates: Vec<Place>) -> Vec<Place> {
         let is_few = |runs: &u64| self.study.plan.request != Request::Exact && 2 * runs < self.study.runs();
         let runs = HEATS.into_iter().filter(is_few).map(Some).chain([None]).collect();
+        self.foresee(&candidates, HEATS[1]);
         let (mut ladder, lines) = (Ladder { runs, levels: IndexMap::new() }, Lines::new(self, candidates));
         let mut entrants = lines.starters();
         while !self.study.is_partial() {
-            self.foresee(&entrants.alike, HEATS[1]);
-            self.try_all(&entrants.places, ladder.runs[0]);
-            ladder.levels.extend(entrants.places.into_iter().map(|place| (place, 0)));
+            self.try_all(&entrants, ladder.runs[0]);
+            ladder.levels.extend(entrants.into_iter().map(|place| (place, 0)));
             // A new point costs less than more runs for an old one, and may rule that out. So those come first.
             let seeming = self.rank_to_beat(ladder.levels.keys()).map(Rank::if_clear);
             entrants = lines.worth_trying(self, seeming);
-            if entrants.places.is_empty() && !self.promote(&mut ladder, seeming) {
+            if entrants.is_empty() && !self.promote(&mut ladder, seeming) {
                 let proved = self.rank_to_beat(ladder.in_final());
                 entrants = lines.worth_trying(self, proved);
-                if entrants.places.is_empty() && !self.promote(&mut ladder, proved) {
+                if entrants.is_empty() && !self.promote(&mut ladder, proved) {
                     break;
                 }
             }

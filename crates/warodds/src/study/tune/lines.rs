@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 
 use super::breeder::Place;
 use super::rank::{Rank, plausible};
@@ -21,13 +20,6 @@ pub(super) struct Lines {
     lines: Vec<Vec<Place>>,
     /// The axis of the count, and what each of its values adds to a point's change.
     count: Option<(usize, Vec<f64>)>,
-}
-
-/// The points to try next.
-pub(super) struct Entrants {
-    pub places: Vec<Place>,
-    /// Those, and the others with their counts that may follow. These can share programs.
-    pub alike: Vec<Place>,
 }
 
 impl Lines {
@@ -55,7 +47,7 @@ impl Lines {
     }
 
     /// The point of each line that changes the scenario least, and the ends of a few lines.
-    pub fn starters(&self) -> Entrants {
+    pub fn starters(&self) -> Vec<Place> {
         let mut starters = Vec::new();
         for (number, line) in self.lines.iter().enumerate() {
             starters.extend(line.iter().min_by(|a, b| self.change(a).total_cmp(&self.change(b))).cloned());
@@ -65,19 +57,13 @@ impl Lines {
         }
         starters.sort();
         starters.dedup();
-        self.entrants(starters, self.lines.iter().flatten())
-    }
-
-    fn entrants<'p>(&self, places: Vec<Place>, open: impl Iterator<Item = &'p Place>) -> Entrants {
-        let count = |place: &Place| self.count.as_ref().map(|(axis, _)| place[*axis]);
-        let counts = FxHashSet::from_iter(places.iter().map(count));
-        Entrants { alike: open.filter(|place| counts.contains(&count(place))).cloned().collect(), places }
+        starters
     }
 
     /// One point from each stretch of untried ones that could beat `bar`: the end of its line, or else its middle.
-    pub fn worth_trying(&self, search: &Search, bar: Option<Rank>) -> Entrants {
+    pub fn worth_trying(&self, search: &Search, bar: Option<Rank>) -> Vec<Place> {
         let trends: Vec<Option<bool>> = (0..search.goals.len()).map(|goal| self.rises(search, goal)).collect();
-        let (mut next, mut open) = (Vec::new(), Vec::new());
+        let mut next = Vec::new();
         for line in &self.lines {
             let mut start = 0;
             for run in line.chunk_by(|a, b| search.tried.contains_key(a) == search.tried.contains_key(b)) {
@@ -88,7 +74,6 @@ impl Lines {
                 {
                     continue;
                 }
-                open.extend(run);
                 next.push(match gap {
                     Range { start: 0, .. } => run[0].clone(),
                     Range { end, .. } if end == line.len() => run[run.len() - 1].clone(),
@@ -96,7 +81,7 @@ impl Lines {
                 });
             }
         }
-        self.entrants(next, open.into_iter())
+        next
     }
 
     /// Whether a goal's figure rises with the count, if it has a trend.
