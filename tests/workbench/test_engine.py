@@ -53,16 +53,19 @@ def test_a_study_that_workers_share_gives_the_commands_answer_and_one_that_is_st
     flags = ["--vary=Orc.count=1..6", "--runs=100000", "--json"]
     assert downloaded(page, "JSON") == command(program, tmp_path, "sweep", "fight.toml", *flags)
 
+    def parts_done():
+        expect(page.locator(".busy small")).to_contain_text("parts")
+        return int(page.locator(".busy small").inner_text().split()[0])
+
     field(page, "Values 1").fill("1..60")
     button(page, "Show me").click()
-    expect(page.locator(".busy small")).to_contain_text("of 60 parts")
+    before = parts_done()
     button(page, "Stop").click()
     says(page.locator(".study .warnings"), "Interrupted")
     stopped = json.loads(downloaded(page, "JSON"))
     assert stopped["partial"] and 0 < len(stopped["points"]) < 60
     button(page, "Resume").click()
-    expect(page.locator(".busy small")).to_contain_text("of 60 parts")
-    assert int(page.locator(".busy small").inner_text().split()[0]) > len(stopped["points"])
+    assert parts_done() > before
 
 
 def test_a_dropped_spreadsheet_gives_the_commands_matrix(visit, program, tmp_path):

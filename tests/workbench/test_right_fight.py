@@ -218,7 +218,9 @@ def test_a_matrix_has_the_fights_records_columns_and_best_play(visit):
     records(page, "Each weapon, by name")
     field(page, "Power").fill("9")
     tab(page, "Odds")
-    page.get_by_role("checkbox", name="a", exact=True).check()
+    # The box is ticked only once the edit before it has been made.
+    page.get_by_role("checkbox", name="a", exact=True).click()
+    expect(page.get_by_role("checkbox", name="a", exact=True)).to_be_checked()
     assert scores() == [("Axeman", 0.75), ("Cheat", 0.5), ("Bowman", 0.25)]
 
 
