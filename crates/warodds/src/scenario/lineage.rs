@@ -5,7 +5,8 @@ use warodds_lang::types::RecordId;
 
 use super::document::Node;
 use super::library::blocks::QUALIFIES;
-use super::library::items::{Libraries, LibraryItem, MOST_MODELS};
+use super::library::item::LibraryItem;
+use super::library::search::{Libraries, MOST_MODELS};
 use super::values::flag;
 
 const MOST_WORDS: usize = 8;

@@ -11,7 +11,8 @@ use warodds_lang::types::{EnumId, RecordId, Type};
 
 use super::document::{Node, Value, position};
 use super::gifts::{Assembly, Conditions, Origin, Scope};
-use super::library::items::{Libraries, LibraryItem, MOST_MODELS};
+use super::library::item::LibraryItem;
+use super::library::search::{Libraries, MOST_MODELS};
 use super::lineage;
 use super::maps;
 use super::numbers::{exact_number, real_number, whole_or_dice};

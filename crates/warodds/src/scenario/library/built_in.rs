@@ -1,4 +1,5 @@
-//! The libraries that come with some rules. Each file is read only when a search gets as far as it.
+//! The libraries that come with some rules. A fight names a few of their hundreds of items, so each item is parsed only
+//! when a search comes to it.
 
 use std::sync::OnceLock;
 
@@ -7,7 +8,8 @@ use warodds_lang::diagnostic::Span;
 use warodds_lang::rules::Rules;
 use warodds_lang::types::RecordId;
 
-use super::tables::{Tables, built_in_record_called};
+use super::outline::{Section, sections};
+use super::tables::built_in_record_called;
 use super::written::Written;
 use crate::common::text::folded;
 use crate::sources::loader::Loader;
@@ -19,22 +21,21 @@ pub(super) struct BuiltIn<Item> {
     span: Span,
     /// The param, and the value of it, that this file is for.
     pub variant: Option<(&'static str, &'static str)>,
-    /// The records that it has any of.
-    holds: OnceLock<Vec<RecordId>>,
-    contents: OnceLock<Contents<Item>>,
+    index: OnceLock<Index<Item>>,
 }
 
 #[derive(Debug)]
-pub(super) struct Contents<Item> {
-    pub items: Vec<Item>,
-    /// The place of each, by its folded name.
+struct Index<Item> {
+    entries: Vec<Entry<Item>>,
+    /// The place of the first entry with each folded name.
     places: FxHashMap<(RecordId, String), usize>,
 }
 
-impl<Item> Contents<Item> {
-    pub fn get(&self, key: &(RecordId, String)) -> Option<&Item> {
-        self.places.get(key).map(|&place| &self.items[place])
-    }
+#[derive(Debug)]
+struct Entry<Item> {
+    of: RecordId,
+    section: Section,
+    item: OnceLock<Box<Item>>,
 }
 
 /// Two are the same file under the same number, however much has been read of each.
@@ -52,8 +53,7 @@ impl<Item> BuiltIn<Item> {
             shipped,
             span: loader.open_shipped(shipped).span,
             variant: shipped.variant(),
-            holds: OnceLock::new(),
-            contents: OnceLock::new(),
+            index: OnceLock::new(),
         };
         of_game.map(open).collect()
     }
@@ -62,28 +62,34 @@ impl<Item> BuiltIn<Item> {
         self.span.file == span.file
     }
 
-    /// The keys of its lists tell, so a search need not parse a file of other things.
-    pub fn may_hold(&self, rules: &Rules, of: RecordId) -> bool {
-        let holds = self.holds.get_or_init(|| {
-            let lines = || self.shipped.text.lines();
-            let lists = lines().take_while(|line| !line.starts_with("[[")).filter_map(|line| line.strip_suffix(" = ["));
-            let headings = lines().filter_map(|line| line.strip_prefix("[[")?.split([']', '.']).next());
-            let mut keys = Vec::from_iter(lists.chain(headings));
-            keys.dedup();
-            let record = |key| if key == "units" { Some(RecordId::UNIT) } else { built_in_record_called(rules, key) };
-            keys.into_iter().filter_map(record).collect()
-        });
-        holds.contains(&of)
+    /// The item of a record with a folded name.
+    pub fn get(&self, rules: &Rules, key: &(RecordId, String), make: impl Fn(Written) -> Item) -> Option<&Item> {
+        let index = self.index(rules);
+        index.places.get(key).map(|&place| self.item(&index.entries[place], make))
     }
 
-    pub fn contents(&self, rules: &Rules, make: impl Fn(Written) -> Item) -> &Contents<Item> {
-        self.contents.get_or_init(|| {
-            let written = Tables::read(self.shipped.text, self.span).and_then(|tables| tables.items(rules, true));
-            let (written, mut places) = (written.unwrap_or_default(), FxHashMap::default());
-            for (place, Written { of, whole, .. }) in written.iter().enumerate().rev() {
-                places.extend(whole.get("name").and_then(|name| Some(((*of, folded(name.text().ok()?)), place))));
-            }
-            Contents { items: written.into_iter().map(make).collect(), places }
+    pub fn all_of(&self, rules: &Rules, of: RecordId, make: impl Fn(Written) -> Item) -> impl Iterator<Item = &Item> {
+        self.index(rules).entries.iter().filter(move |entry| entry.of == of).map(move |entry| self.item(entry, &make))
+    }
+
+    fn item<'a>(&self, entry: &'a Entry<Item>, make: impl Fn(Written) -> Item) -> &'a Item {
+        entry
+            .item
+            .get_or_init(|| make(Written::table(entry.of, entry.section.parse(self.shipped.text, self.span))).into())
+    }
+
+    /// A saved copy of older rules may lack one of the file's records. The file is then of no use to it, and seems empty.
+    fn index(&self, rules: &Rules) -> &Index<Item> {
+        self.index.get_or_init(|| {
+            let mut records = FxHashMap::from_iter([("units", Some(RecordId::UNIT))]);
+            let entry = |section: Section| {
+                let of = *records.entry(section.key).or_insert_with(|| built_in_record_called(rules, section.key));
+                Some(Entry { of: of?, section, item: OnceLock::new() })
+            };
+            let entries: Vec<_> =
+                sections(self.shipped.text).into_iter().map(entry).collect::<Option<_>>().unwrap_or_default();
+            let places = entries.iter().enumerate().rev().map(|(place, it)| ((it.of, folded(it.section.name)), place));
+            Index { places: places.collect(), entries }
         })
     }
 }

@@ -9,7 +9,7 @@ use warodds_lang::types::RecordId;
 
 use super::contents::{self, Contents};
 use super::entry::Reading;
-use super::items::{PRICE, Rank, UNREADABLE};
+use super::item::{PRICE, Rank, UNREADABLE};
 use super::notes::Doubts;
 use super::tables::{Tables, record_called};
 use super::written::Written;

@@ -5,8 +5,8 @@
 //! JSON, and an importer may have a `translation` for it.
 //!
 //! For a sheet, `columns` finds the stat under each title, and `rows` goes through the cells, some of which hold `phrases`
-//! such as `rapid fire 1`. Either kind of file gives what is `written` of each item, and `items` finds those by name,
-//! looking last in the files that are `built_in`. `additions` and `notes` keep a library loading under rules that extend
+//! such as `rapid fire 1`. Either kind of file gives what is `written` of each `item`, and `search` finds those by name,
+//! looking last in the `outline` of each file that is `built_in`. `additions` and `notes` keep a library loading under rules that extend
 //! its game. A part has `blocks` of what it gives, and a game may have `variants`. A form that maps a sheet gets its `titles`.
 
 mod additions;
@@ -16,11 +16,13 @@ mod columns;
 mod contents;
 mod entry;
 mod file;
-pub(super) mod items;
+pub(super) mod item;
 mod notes;
 mod objects;
+mod outline;
 mod phrases;
 mod rows;
+pub(super) mod search;
 mod sheet;
 mod tables;
 mod titles;
@@ -32,8 +34,9 @@ pub(crate) use additions::stat_called;
 pub(crate) use blocks::{Block, LET};
 pub(crate) use contents::is_not_toml;
 pub(crate) use file::LibraryFile;
-use items::PRICE;
-pub(crate) use items::{Libraries, LibraryItem, MOST_MODELS, Template};
+pub(crate) use item::LibraryItem;
+use item::PRICE;
+pub(crate) use search::{Libraries, MOST_MODELS, Template};
 pub(crate) use tables::{list_of, record_called, split_records};
 pub(crate) use titles::titles;
 

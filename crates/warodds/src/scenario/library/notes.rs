@@ -7,7 +7,7 @@ use warodds_lang::types::{RecordId, Type};
 
 use super::additions::stat_called;
 use super::columns::{Claim, Column, key_of};
-use super::items::Libraries;
+use super::search::Libraries;
 use crate::common::text::folded;
 use crate::scenario::document::{Node, Value};
 use crate::scenario::reader::Reader;

@@ -7,7 +7,7 @@ use warodds_lang::types::RecordId;
 
 use super::contents::{self, Contents};
 use super::entry::Reading;
-use super::items::PRICE;
+use super::item::PRICE;
 use super::{columns, sheet};
 use crate::common::error::Result;
 use crate::scenario::path::Step;

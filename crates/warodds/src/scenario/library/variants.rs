@@ -6,7 +6,8 @@ use warodds_lang::diagnostic::{Result, Span};
 use warodds_lang::types::{RecordId, Type};
 
 use super::built_in::BuiltIn;
-use super::items::{Libraries, LibraryItem};
+use super::item::LibraryItem;
+use super::search::Libraries;
 use crate::scenario::values::{self, StatField};
 use crate::scenario::writing::to_plain;
 

@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use warodds_import::LINKING_TITLE;
 use warodds_lang::diagnostic::{self, Diagnostic, Span};
-use warodds_lang::rules::{Rules, Trait};
-use warodds_lang::types::{RecordId, Type};
+use warodds_lang::rules::Rules;
+use warodds_lang::types::RecordId;
 
-use super::blocks::{Block, OF_PARTS, QUALIFIES, blocks};
-use super::built_in::{BuiltIn, Contents};
-use super::written::{Header, Written};
-use super::{additions, tables};
+use super::blocks::QUALIFIES;
+use super::built_in::BuiltIn;
+use super::item::{LibraryItem, ONLY_WITH, PRICE, Rank};
+use super::tables;
+use super::written::Written;
 use crate::common::text::{folded, folds_to, listed, words};
 use crate::scenario::document::{Node, Pair, Value, position};
 use crate::scenario::values;
@@ -21,13 +22,6 @@ use crate::sources::rulebook::Rulebook;
 /// The most units or records of libraries that one builds on.
 pub(crate) const MOST_MODELS: usize = 16;
 
-/// Keys that a library may keep for its own use, where the rules have no such stat.
-pub(super) const PRICE: &str = "cost";
-const NOTES: &str = "notes";
-/// An importer gives this key, with the reason, to a unit that it cannot read.
-pub(super) const UNREADABLE: &str = "unreadable";
-/// A built-in unit with this key gives way to a later namesake, unless the unit that is like it has one of the stats named.
-const ONLY_WITH: &str = "only_with";
 /// A built-in item whose name starts so is there only for others to be like.
 const MODEL: &str = "Any ";
 
@@ -50,37 +44,6 @@ pub(crate) struct Libraries {
     pub(super) variant: Option<&'static str>,
     /// The rules' own traits, which come after every library's.
     traits: Vec<LibraryItem>,
-}
-
-/// Where an item is from. Of several with one name, the first here is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
-    Scenario,
-    Named,
-    /// In a matrix, a scenario's other libraries.
-    Aside,
-    BuiltIn,
-}
-
-/// A unit or a record.
-#[derive(Clone, Debug)]
-pub(crate) struct LibraryItem {
-    pub of: RecordId,
-    /// Empty if it has none.
-    pub name: String,
-    /// What the rules know of it.
-    pub known: Node,
-    /// All that the library says.
-    pub whole: Node,
-    /// If it is a part.
-    pub gives: Vec<Block>,
-    /// If it is a row, every filled cell by its column's title.
-    pub cells: Node,
-    /// That of its sheet, if it is a row.
-    pub header: Option<Arc<Header>>,
-    /// Why it cannot be used.
-    fault: Option<Diagnostic>,
-    rank: Rank,
 }
 
 /// Where a unit to summon is described.
@@ -219,21 +182,20 @@ impl Libraries {
         files: impl Iterator<Item = &'a BuiltIn<LibraryItem>>,
         of: RecordId,
     ) -> impl Iterator<Item = &'a LibraryItem> {
-        let items = files.filter_map(move |file| self.contents(file, of)).flat_map(|contents| &contents.items);
-        items.chain(&self.traits).filter(move |item| item.of == of)
+        let items = files.flat_map(move |file| file.all_of(&self.rules, of, |written| self.built_in_item(written)));
+        items.chain(self.traits.iter().filter(move |item| item.of == of))
     }
 
-    /// `None` if it has nothing that is `of` that record.
-    fn contents<'a>(&self, file: &'a BuiltIn<LibraryItem>, of: RecordId) -> Option<&'a Contents<LibraryItem>> {
-        let make = |written| LibraryItem::new(written, &self.rules, &[PRICE], Rank::BuiltIn).for_rules(&self.rules);
-        file.may_hold(&self.rules, of).then(|| file.contents(&self.rules, make))
+    fn built_in_item(&self, written: Written) -> LibraryItem {
+        LibraryItem::new(written, &self.rules, &[PRICE], Rank::BuiltIn).for_rules(&self.rules)
     }
 
     /// The built-in items with a folded name, the likeliest first.
     fn namesakes(&self, key: (RecordId, String), variant: Option<&str>) -> impl Iterator<Item = &LibraryItem> {
         let (of, name) = key.clone();
         let own = self.traits.iter().filter(move |item| item.of == of && folds_to(&item.name, &name));
-        self.files(variant.or(self.variant)).filter_map(move |file| self.contents(file, of)?.get(&key)).chain(own)
+        let files = self.files(variant.or(self.variant));
+        files.filter_map(move |file| file.get(&self.rules, &key, |written| self.built_in_item(written))).chain(own)
     }
 
     /// The number of the rules' trait with this name. `HeatedBody` is as good as `Heated Body`.
@@ -416,93 +378,6 @@ impl Libraries {
                     .help("rename one of them"))
             }
             _ => Ok(item),
-        }
-    }
-}
-
-impl LibraryItem {
-    /// Whether the scenario's own file describes it.
-    pub fn is_the_scenarios(&self) -> bool {
-        self.rank == Rank::Scenario
-    }
-
-    fn of_trait(of: RecordId, Trait { name, span, .. }: &Trait) -> Self {
-        let table = |pairs| Node { value: Value::Table(pairs), span: *span };
-        let known = table(vec![Pair { key: "name".into(), key_span: *span, node: Node::scalar(name, *span) }]);
-        let (whole, cells) = (known.clone(), table(Vec::new()));
-        Self {
-            of,
-            name: name.clone(),
-            known,
-            whole,
-            cells,
-            gives: Vec::new(),
-            header: None,
-            fault: None,
-            rank: Rank::BuiltIn,
-        }
-    }
-
-    /// For an item of a built-in library.
-    pub(super) fn for_rules(mut self, rules: &Rules) -> Self {
-        additions::rename_hidden_keys(rules, &Type::Record(self.of), &mut self.known);
-        for block in &mut self.gives {
-            additions::rename_hidden_keys(rules, &Type::UNIT, &mut block.keys);
-            additions::drop_unknown_keys(rules, &Type::UNIT, &mut block.keys);
-        }
-        let lost = additions::drop_unknown_keys(rules, &Type::Record(self.of), &mut self.known);
-        if self.of == RecordId::UNIT
-            && !lost.is_empty()
-            && let Value::Table(pairs) = &mut self.known.value
-        {
-            let span = self.known.span;
-            let earlier =
-                pairs.extract_if(.., |pair| pair.key == "left_out").flat_map(|pair| pair.node.items().to_vec());
-            let notes = lost.iter().map(|key| Node::scalar(format!("its `{key}`, which these rules lack"), span));
-            let node = Node { value: Value::List(earlier.chain(notes).collect()), span };
-            pairs.push(Pair { key: "left_out".into(), key_span: span, node });
-        }
-        self
-    }
-
-    pub(super) fn new(
-        Written { of, whole, cells, fault, header }: Written,
-        rules: &Rules,
-        prices: &[&str],
-        rank: Rank,
-    ) -> Self {
-        let keys = match of {
-            RecordId::UNIT => values::unit_keys(rules),
-            _ if Some(of) == rules.any_trait => {
-                rules.traits.iter().flat_map(|own| values::record_keys(rules, own.stats)).collect()
-            }
-            _ => values::record_keys(rules, of),
-        };
-        let is_part = rules.record(of).is_part;
-        let gives = if is_part { blocks(&whole) } else { Ok(Vec::new()) };
-        let is_own_key = |key: &str| {
-            is_part && position(&OF_PARTS, key).is_some()
-                || (position(prices, key).is_some() || [NOTES, "left_out"].contains(&&*folded(key)) || key == ONLY_WITH)
-                    && (rank == Rank::BuiltIn && of == RecordId::UNIT && key != "left_out"
-                        || position(&keys, key).is_none())
-        };
-        let lacking = || whole.span.error(format!("this {} lacks `name`", rules.record(of).name));
-        let name = whole.pairs().and_then(|_| whole.get("name").ok_or_else(lacking)?.text()).map(str::to_owned);
-        let reason = whole.get(UNREADABLE).filter(|_| position(&keys, UNREADABLE).is_none());
-        let unreadable = reason.map(|reason| reason.span.error(reason.text().unwrap_or("this unit cannot be read")));
-        let pairs = whole.pairs().unwrap_or_default().iter().filter(|pair| !is_own_key(&pair.key));
-        let known = Node { value: Value::Table(pairs.cloned().collect()), span: whole.span };
-        let cells = Node { value: Value::Table(cells), span: whole.span };
-        Self {
-            of,
-            fault: fault.or(name.clone().err()).or(unreadable).or(gives.as_ref().err().cloned()),
-            gives: gives.unwrap_or_default(),
-            name: name.unwrap_or_default(),
-            known,
-            whole,
-            cells,
-            header,
-            rank,
         }
     }
 }
