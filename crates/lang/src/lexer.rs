@@ -20,23 +20,21 @@ pub struct Token<'a> {
     pub starts_line: bool,
 }
 
-const SYMBOLS: [&str; 26] = [
-    "..", "->", "==", "!=", "<=", ">=", "+=", "-=", "*=", "(", ")", "[", "]", "{", "}", ",", ":", ";", ".", "?", "=",
-    "<", ">", "+", "-", "*",
-];
-
 /// The tokens of the part of `source` that `within` covers, ending with one of kind `End`.
 pub fn tokens(source: &str, within: Span) -> Result<Vec<Token<'_>>> {
-    let mut tokens = Vec::new();
+    // Rules have a token for about every five bytes.
+    let mut tokens = Vec::with_capacity(within.bytes().len() / 4 + 1);
     let (mut at, end) = (within.start as usize, within.end as usize);
     let mut starts_line = true;
     while let Some(first) = source[at..end].chars().next() {
         let rest = &source[at..end];
-        if first.is_whitespace() {
+        if first == ' ' {
+            at += rest.bytes().take_while(|&byte| byte == b' ').count();
+        } else if first.is_whitespace() {
             starts_line |= matches!(first, '\n' | '\r');
             at += first.len_utf8();
         } else if first == '#' {
-            at += rest.find(['\n', '\r']).unwrap_or(rest.len());
+            at += rest.bytes().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
         } else {
             let here = |length| Span::new(within.file, at..at + length);
             let (kind, length) = token(rest, first).ok_or_else(|| unexpected(rest, first, here(first.len_utf8())))?;
@@ -79,10 +77,17 @@ fn token(rest: &str, first: char) -> Option<(Kind, usize)> {
         Some((Kind::Word, word(0)))
     } else if first == '"' || first == '\'' {
         Some((Kind::Text, quoted_length(rest, first)?))
-    } else if first == '/' && !rest.starts_with("//") {
-        Some((Kind::Symbol, 1))
     } else {
-        SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)).map(|symbol| (Kind::Symbol, symbol.len()))
+        Some((Kind::Symbol, symbol_length(rest)?))
+    }
+}
+
+fn symbol_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'.', b'.', ..] | [b'-', b'>', ..] | [b'=' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*', b'=', ..] => Some(2),
+        [b'/', b'/', ..] => None,
+        [first, ..] if b"()[]{},:;.?=<>+-*/".contains(first) => Some(1),
+        _ => None,
     }
 }
 

@@ -22,3 +22,10 @@ pub use check::{Cast, END_OF_TEST, Figure, Named, Surroundings, USAGE, check, ch
 pub use parser::{FORMAT, parse};
 pub use renaming::renamed;
 pub use syntax::{FixedRoll, Import, Module, Name, Test, TestPart};
+
+/// A list with no room to spare. One that has grown has room for four items at least, and the trees of large rules have
+/// thousands of lists with one large item.
+fn fitted<T>(mut list: Vec<T>) -> Vec<T> {
+    list.shrink_to_fit();
+    list
+}

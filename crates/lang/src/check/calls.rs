@@ -5,6 +5,7 @@ use super::scope::{Callee, USAGE};
 use super::{Body, builtin};
 use crate::datum::Datum;
 use crate::diagnostic::{Result, Span};
+use crate::fitted;
 use crate::rules::*;
 use crate::syntax::{self, Name};
 use crate::types::Type;
@@ -24,7 +25,7 @@ impl Body<'_> {
         }
         self.note(Deed::Call(id), span);
         let arguments = arguments.iter().zip(&function.parameters).map(|(argument, (_, ty))| self.typed(argument, ty));
-        let arguments = arguments.collect::<Result<_>>().map_err(|error| {
+        let arguments = arguments.collect::<Result<_>>().map(fitted).map_err(|error| {
             match USAGE.iter().any(|(known, _)| *known == name.text) {
                 true => error
                     .help(format!("your own `{0}` hides the built-in `{0}` here: rename it to have both", name.text)),
@@ -83,7 +84,7 @@ impl Body<'_> {
         }
         let mut plain = |which, parameters: &[Type], ty| {
             let arguments = arguments.iter().zip(parameters).map(|(argument, ty)| self.typed(argument, ty));
-            Ok(builtin(which, arguments.collect::<Result<Vec<_>>>()?, ty, span))
+            Ok(builtin(which, fitted(arguments.collect::<Result<_>>()?), ty, span))
         };
         match (name.text.as_str(), arguments) {
             ("roll", [count, die]) => {

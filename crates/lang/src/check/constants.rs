@@ -79,6 +79,7 @@ impl Body<'_> {
                     Some(Meaning::Value(Symbol::Trait(number))) => Ok(self.plain_trait(number)),
                     Some(Meaning::Variant(id, variant)) => Ok((Type::Enum(id), Datum::Variant(variant))),
                     Some(_) => Err(not_constant()),
+                    None if self.is_own_field(name)? => Err(not_constant()),
                     None => Err(self.unknown_name(text, wanted, span)),
                 }
             }

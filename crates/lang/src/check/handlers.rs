@@ -8,6 +8,7 @@ use super::effects::{Deed, Restriction, Use};
 use super::{Body, builtin, word};
 use crate::datum::Datum;
 use crate::diagnostic::{Errors, Result, Span};
+use crate::fitted;
 use crate::order::Order;
 use crate::rules::*;
 use crate::syntax::{self, Item, Name};
@@ -227,7 +228,7 @@ impl Body<'_> {
             None => block.extend(body),
         }
         block.extend(self.event_as_left(false, syntax.span).map(|event| Statement::Return(Some(event))));
-        Ok(block)
+        Ok(fitted(block))
     }
 
     fn start_handling(&mut self, event: usize, span: Span) -> Result<Block> {

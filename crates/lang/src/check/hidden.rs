@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::checker::Definition;
 use super::effects::{Deed, Use};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::rules::names::{Declared, Modules, Origin};
+use crate::rules::names::{Declared, Modules, Namesakes, Origin};
 use crate::rules::{Field, FieldKind, Lasting, Rules, Trait};
 use crate::types::RecordId;
 
@@ -34,7 +34,7 @@ fn is_stat(field: &Field) -> bool {
 
 /// Puts `base_` before each key that a nearer one hides, until it is like no other. Keys match in any letter case.
 pub fn set_apart(modules: &Modules, mut keys: Vec<Declared<&mut String>>) -> Result<()> {
-    let mut namesakes: FxHashMap<String, Vec<Declared<usize>>> = FxHashMap::default();
+    let mut namesakes: FxHashMap<String, Namesakes<usize>> = FxHashMap::default();
     for (place, (origin, key)) in keys.iter().enumerate() {
         namesakes.entry(key.to_lowercase()).or_default().push((*origin, place));
     }
@@ -50,7 +50,7 @@ pub fn set_apart(modules: &Modules, mut keys: Vec<Declared<&mut String>>) -> Res
         while namesakes.contains_key(&key.to_lowercase()) {
             key.insert_str(0, "base_");
         }
-        namesakes.insert(key.to_lowercase(), Vec::new());
+        namesakes.insert(key.to_lowercase(), Namesakes::new());
     }
     Ok(())
 }

@@ -47,7 +47,9 @@ pub(super) fn add(rules: &mut Rules, item: &Item) -> Result<()> {
 /// By the names that they are declared with, so that a house rule's stat of the same name breaks no form of its game.
 fn stats(record: &Record) -> impl Iterator<Item = (&str, &Field)> + Clone {
     let stats = record.fields.iter().filter(|field| matches!(field.kind, FieldKind::Stat(_)));
-    stats.flat_map(|field| [(field.name.as_str(), field), (field.name.trim_start_matches("start_"), field)])
+    stats.flat_map(|field| {
+        [(field.name.as_str(), field), (field.name.strip_prefix("start_").unwrap_or(&field.name), field)]
+    })
 }
 
 /// The types of the stats of that name in any of some records. `what` is for the error, if there is none.

@@ -4,7 +4,7 @@ use super::Body;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::order::Order;
 use crate::rules::Reduction;
-use crate::rules::names::{Declared, ModuleId, Origin, Symbol};
+use crate::rules::names::{Declared, ModuleId, Namesakes, Origin, Symbol};
 use crate::syntax::Name;
 use crate::types::{EnumId, RecordId, Type};
 
@@ -154,7 +154,7 @@ impl Body<'_> {
     }
 
     /// All that a name could stand for in this file, hidden or not.
-    pub(super) fn meanings(&self, name: &str) -> Vec<Declared<Meaning>> {
+    pub(super) fn meanings(&self, name: &str) -> Namesakes<Meaning> {
         let names = &self.rules.names;
         let values = names.values.get(name).map(|(origin, symbol)| (origin, Meaning::Value(symbol)));
         let types = names.types.get(name).filter(|(_, ty)| matches!(ty, Type::Bool | Type::Enum(_)));
@@ -194,12 +194,13 @@ impl Body<'_> {
             meanings.retain(|(_, meaning)| !meaning.is_variant());
         }
         self.rules.names.modules.keep_nearest(&mut meanings);
+        let mut meanings = meanings.into_vec();
         meanings.order_by_key(|(_, meaning)| (!meaning.is_constant(), !meaning.is_variant()));
-        self.one_of(meanings, &name.text, name.span)
+        self.one_of(meanings.into(), &name.text, name.span)
     }
 
     /// The first of the nearest meanings, unless another has as good a claim.
-    fn one_of(&self, nearest: Vec<Declared<Meaning>>, name: &str, span: Span) -> Result<Option<Meaning>> {
+    fn one_of(&self, nearest: Namesakes<Meaning>, name: &str, span: Span) -> Result<Option<Meaning>> {
         if let [(_, Meaning::Variant(id, _)), (_, Meaning::Variant(other, _)), ..] = nearest[..]
             && id != other
         {

@@ -28,7 +28,7 @@ impl Body<'_> {
     pub(super) fn block(&mut self, syntax: &syntax::Block) -> Result<Block> {
         self.scoped(|body| {
             body.warn_of_code_after_limit(syntax);
-            let (mut block, mut errors) = (Block::new(), Errors::default());
+            let (mut block, mut errors) = (Block::with_capacity(syntax.len()), Errors::default());
             for statement in syntax {
                 match errors.note(body.statement(statement)) {
                     Some(statement) => block.push(statement),

@@ -135,7 +135,7 @@ impl Checker<'_> {
         // Scenarios write keys in any letter case.
         let lower = text.to_lowercase();
         let clashes = |field: &Field| {
-            [origin.module, ModuleId::LANGUAGE].contains(&field.origin.module) && field.name.to_lowercase() == lower
+            [origin.module, ModuleId::LANGUAGE].contains(&field.origin.module) && is_in_any_case(&field.name, &lower)
         };
         if reserved.contains(&lower.as_str()) || record.fields.iter().any(clashes) {
             return Err(span.error(format!("`{}` already has `{text}`", record.name)));
@@ -146,4 +146,9 @@ impl Checker<'_> {
         let (doc, is_secret) = (declaration.doc.clone(), declaration.is_secret);
         Ok(record.fields.push_mut(Field { doc, is_secret, room, origin, ..Field::new(text, ty, kind) }))
     }
+}
+
+/// Each new field is held to all the others, so this makes no copy of a plain name.
+fn is_in_any_case(name: &str, lower: &str) -> bool {
+    if name.is_ascii() { name.eq_ignore_ascii_case(lower) } else { name.to_lowercase() == lower }
 }

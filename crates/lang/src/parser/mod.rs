@@ -12,6 +12,7 @@ mod tests_of_rules;
 mod traits;
 
 use crate::diagnostic::{Diagnostic, FileId, Result, Span};
+use crate::fitted;
 use crate::lexer::{self, Kind, Token};
 use crate::syntax::{Expr, Module, Name};
 
@@ -202,7 +203,7 @@ impl<'a> Parser<'a> {
                     return Err(parser.expected(&format!("`,` or `{close}`")));
                 }
             }
-            Ok(entries)
+            Ok(fitted(entries))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Parser, parse_formula};
 use crate::diagnostic::{Result, Span};
+use crate::fitted;
 use crate::lexer::Kind;
 use crate::operators::{Arithmetic, Piece};
 use crate::syntax::*;
@@ -31,7 +32,7 @@ impl Parser<'_> {
                 block.push(parser.statement()?);
                 parser.end_line()?;
             }
-            Ok(block)
+            Ok(fitted(block))
         })
     }
 

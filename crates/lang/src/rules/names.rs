@@ -4,6 +4,7 @@
 //! nearest. So a file's names never change what the files beneath it mean, and those can gain any name.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::diagnostic::{Result, Span};
 use crate::types::{EnumId, Type};
@@ -25,6 +26,9 @@ pub(crate) struct Origin {
 }
 
 pub(crate) type Declared<T> = (Origin, T);
+
+/// The declarations of one name. Nearly every name has just one.
+pub(crate) type Namesakes<T> = SmallVec<[Declared<T>; 1]>;
 
 /// How the files of the rules build on each other.
 #[derive(Clone, Debug)]
@@ -95,14 +99,16 @@ impl Modules {
     }
 
     /// Those of `declared` that `from` sees. A name that it lacks may be left to a file that extends it.
-    pub fn in_sight<T>(&self, from: ModuleId, declared: impl IntoIterator<Item = Declared<T>>) -> Vec<Declared<T>> {
-        let (seen, mut unseen): (Vec<_>, Vec<_>) =
-            declared.into_iter().partition(|(origin, _)| self.sees(from, origin.module));
-        if !seen.is_empty() {
-            return seen;
-        }
-        unseen.retain(|(origin, _)| self.extends(origin.module, from));
-        unseen
+    pub fn in_sight<T>(&self, from: ModuleId, declared: impl IntoIterator<Item = Declared<T>>) -> Namesakes<T> {
+        let (mut seen, mut left_to_heirs) = (Namesakes::new(), Namesakes::new());
+        declared.into_iter().for_each(|(origin, meaning)| {
+            if self.sees(from, origin.module) {
+                seen.push((origin, meaning));
+            } else if self.extends(origin.module, from) {
+                left_to_heirs.push((origin, meaning));
+            }
+        });
+        if seen.is_empty() { left_to_heirs } else { seen }
     }
 
     /// Help for a name that `from` cannot use, if one of `declared` is in a file that it does not see.
@@ -118,7 +124,10 @@ impl Modules {
     }
 
     /// Drops each of `declared` that another hides.
-    pub fn keep_nearest<T>(&self, declared: &mut Vec<Declared<T>>) {
+    pub fn keep_nearest<T>(&self, declared: &mut Namesakes<T>) {
+        if declared.len() < 2 {
+            return;
+        }
         let modules: Vec<ModuleId> = declared.iter().map(|(origin, _)| origin.module).collect();
         declared.retain(|(origin, _)| !modules.iter().any(|&other| self.is_nearer(other, origin.module)));
     }
@@ -149,7 +158,7 @@ impl Modules {
 
 /// Names of one kind. Each file can give a name its own meaning.
 #[derive(Clone, Debug)]
-pub(crate) struct Namespace<T>(FxHashMap<String, Vec<Declared<T>>>);
+pub(crate) struct Namespace<T>(FxHashMap<String, Namesakes<T>>);
 
 impl<T> Default for Namespace<T> {
     fn default() -> Self {
