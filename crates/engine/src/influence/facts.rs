@@ -35,7 +35,9 @@ pub struct Function {
 }
 
 pub struct Facts {
+    /// These two are by register.
     pub homes: Vec<Home>,
+    pub holds_unit: FixedBitSet,
     pub functions: Vec<Function>,
     /// They hold under every change.
     pub ranges: Ranges,
@@ -50,6 +52,7 @@ impl Facts {
             .flat_map(|(&array, words)| words.iter().enumerate().map(move |(row, word)| (array, row, word.bounds())));
         let mut facts = Self {
             homes: vec![Home::Shared; draft.registers.len()],
+            holds_unit: marks.units.iter().map(|reg| reg.index()).collect(),
             functions: draft.functions.iter().map(|_| Function::default()).collect(),
             ranges: Ranges::of(draft, open),
         };

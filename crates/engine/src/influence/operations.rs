@@ -9,14 +9,14 @@ use super::trace::{Matters, Traced, Tracer};
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block};
 use crate::program::draft::ArrayKind;
-use crate::program::op::{ArrayId, Ask, Op, Reg, STEP};
+use crate::program::op::{ArrayId, Ask, Op, Operator, Reg, STEP};
 
 /// Only a loop that may never end counts these.
 const WHOLE_STEP: u32 = STEP as u32;
 
 impl Tracer<'_> {
     /// The value of a register. One that has none yet may be anything, and is new.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&self, reg: Reg, state: &State) -> Value {
         let limits = self.facts.ranges.registers[reg.index()];
         if limits.single().is_some() {
@@ -27,19 +27,25 @@ impl Tracer<'_> {
             Home::Global => None,
             _ => self.shared[reg.index()],
         };
-        let value = held.unwrap_or_else(|| {
-            let is_tainted = self.taint.reaches(Store::Global(reg), Bounds::ANY);
-            Value { bounds: limits, is_tainted, id: u64::MAX }
-        });
+        let value = held.unwrap_or_else(|| self.unknown(reg, limits));
         let bounds = value.bounds.clamped_to(limits);
         Value { bounds, is_tainted: value.is_tainted && bounds.single().is_none(), id: value.id }
     }
 
+    #[cold]
+    fn unknown(&self, reg: Reg, limits: Bounds) -> Value {
+        Value { bounds: limits, is_tainted: self.taint.reaches(Store::Global(reg), Bounds::ANY), id: u64::MAX }
+    }
+
     pub(super) fn get(&mut self, reg: Reg, state: &State) -> Value {
-        let value = self.peek(reg, state);
+        self.numbered(self.peek(reg, state))
+    }
+
+    fn numbered(&mut self, value: Value) -> Value {
         if value.id == u64::MAX { self.mint.value(value.bounds, value.is_tainted) } else { value }
     }
 
+    #[inline(always)]
     pub(super) fn set(&mut self, reg: Reg, value: Value, state: &mut State) {
         match self.facts.homes[reg.index()] {
             Home::Slot { function, slot } if function == self.frame.function => state.0[slot] = Some(value),
@@ -51,6 +57,35 @@ impl Tracer<'_> {
 
     /// Says whether the path goes on.
     pub(super) fn op(&mut self, op: Op, state: &mut State) -> Traced<bool> {
+        let (to, value) = match op {
+            Op::Copy { to, from } => (to, self.get(from, state)),
+            Op::Binary { to, operator, left, right, .. } => (to, self.binary(operator, [left, right], state)),
+            _ => return self.other_op(op, state),
+        };
+        self.give(to, value, state);
+        Ok(true)
+    }
+
+    fn binary(&mut self, operator: Operator, [left, right]: [Reg; 2], state: &State) -> Value {
+        let (a, b) = (self.peek(left, state), self.peek(right, state));
+        match operator.identity((a, a.bounds), (b, b.bounds)) {
+            Some(same) => self.numbered(same),
+            None => self.mint.value(operator.bounds(a.bounds, b.bounds).0, a.is_tainted || b.is_tainted),
+        }
+    }
+
+    /// Sets the result of an operation.
+    #[inline(always)]
+    fn give(&mut self, to: Reg, value: Value, state: &mut State) {
+        self.set(to, value, state);
+        if self.explains
+            && let Some(&Some(span)) = self.probe.marks.conditions.get(&to)
+        {
+            self.frame.decided = value.bounds.single().map(|truth| (span, truth != 0));
+        }
+    }
+
+    fn other_op(&mut self, op: Op, state: &mut State) -> Traced<bool> {
         let mut is_tainted = false;
         op.for_each_input(|reg| is_tainted |= self.peek(reg, state).is_tainted);
         if !matches!(op, Op::Load { .. }) {
@@ -75,12 +110,7 @@ impl Tracer<'_> {
         }
         if let Some(to) = op.output() {
             let value = self.result(op, is_tainted, state);
-            self.set(to, value, state);
-            if self.explains
-                && let Some(&Some(span)) = self.probe.marks.conditions.get(&to)
-            {
-                self.frame.decided = value.bounds.single().map(|truth| (span, truth != 0));
-            }
+            self.give(to, value, state);
         }
         Ok(true)
     }
@@ -102,13 +132,6 @@ impl Tracer<'_> {
     fn result(&mut self, op: Op, is_tainted: bool, state: &State) -> Value {
         let (draft, bounds) = (&self.probe.draft, |reg| self.peek(reg, state).bounds);
         let bounds = match op {
-            Op::Copy { from, .. } => return self.get(from, state),
-            Op::Binary { operator, left, right, .. } => {
-                match operator.identity((left, bounds(left)), (right, bounds(right))) {
-                    Some(same) => return self.get(same, state),
-                    None => operator.bounds(bounds(left), bounds(right)).0,
-                }
-            }
             Op::Select { condition, yes, no, .. } => match bounds(condition).single() {
                 Some(known) => return self.get(if known == 0 { no } else { yes }, state),
                 None => bounds(yes).hull(bounds(no)),

@@ -201,8 +201,11 @@ impl<'a> Tracer<'a> {
     fn cases(&self, op: Op, state: &State) -> Option<(Reg, Vec<Bounds>)> {
         let unit = op.output()?;
         let is_next_member = matches!(op, Op::Query { ask: Ask::After, .. });
+        if !is_next_member && !self.facts.holds_unit[unit.index()] {
+            return None;
+        }
         let Value { bounds, is_tainted, .. } = self.peek(unit, state);
-        if is_tainted || bounds.single().is_some() || !is_next_member && !self.probe.marks.units.contains(&unit) {
+        if is_tainted || bounds.single().is_some() {
             return None;
         }
         let mut cases =

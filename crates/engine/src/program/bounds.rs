@@ -1,6 +1,6 @@
 //! Interval arithmetic. It folds constants, drops overflow checks and proves indexes safe.
 
-use super::op::{Operator, Reg};
+use super::op::Operator;
 use super::real::{EXACT, LARGEST, Real, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,7 +107,7 @@ impl Operator {
     }
 
     /// The operand that the result always equals, if there is one.
-    pub fn identity(self, (left, a): (Reg, Bounds), (right, b): (Reg, Bounds)) -> Option<Reg> {
+    pub fn identity<T>(self, (left, a): (T, Bounds), (right, b): (T, Bounds)) -> Option<T> {
         match (self, a.single(), b.single()) {
             (Self::Add | Self::Subtract, _, Some(0)) | (Self::Multiply | Self::FloorDivide, _, Some(1)) => Some(left),
             (Self::Add, Some(0), _) | (Self::Multiply, Some(1), _) => Some(right),
