@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::budget::{Abort, Budget, cost};
 use super::flow::Expander;
 use super::graph::{Graph, Kind, NodeId, sink};
+use super::junctions::Junctions;
 use super::memo::Summaries;
 use super::plain;
 use super::plan::Plan;
@@ -43,6 +44,7 @@ pub struct Machine<'a, 'b> {
     /// For each node, its chance to finish. With these, a tally counts only as far as its fight finishes.
     pub finishing: Vec<f64>,
     pub chooser: Chooser<'a>,
+    junctions: Junctions,
 }
 
 /// What happens at a choice.
@@ -72,9 +74,11 @@ pub struct Path {
     pub chance: f64,
     /// How many ways it has split into so far.
     pub splits: usize,
+    /// Whether it starts with one option of an open choice.
+    pub is_option: bool,
     /// Where the edges and the rewards of the node being expanded start.
     pub first_edge: u32,
-    first_reward: usize,
+    pub first_reward: usize,
 }
 
 impl<'a, 'b> Machine<'a, 'b> {
@@ -103,6 +107,7 @@ impl<'a, 'b> Machine<'a, 'b> {
             tally_watch: TallyWatch::default(),
             finishing: Vec::new(),
             chooser: Chooser::DEFAULTS,
+            junctions: Junctions::new(program.listing.len()),
         }
     }
 
@@ -166,6 +171,14 @@ impl<'a, 'b> Machine<'a, 'b> {
             path.reward(graph, cell, weight * amount);
         }
         self.spend(cost::EDGE + 2 * self.tallied.len() as u64, graph)
+    }
+
+    /// Ends the path of an option at a draw, and notes whether it met another there.
+    fn join(&mut self, graph: &mut Graph, at: usize, path: Path) -> Result<(), Abort> {
+        let nodes = graph.nodes.len();
+        self.arrive(graph, at, path)?;
+        self.junctions.note(at, graph.nodes.len() == nodes);
+        Ok(())
     }
 
     #[inline(always)]
@@ -273,6 +286,7 @@ impl<'a, 'b> Machine<'a, 'b> {
                 Op::Draw { to, draw } => match self.certain(draw) {
                     Some(value) => self.state.registers[to.index()] = value,
                     None if path.splits > 1 => break,
+                    None if path.is_option && self.junctions.is_open(at) => return self.join(graph, at, path),
                     None => return self.draw(graph, at, to, draw, path),
                 },
                 Op::Sort(Sort { key: SortKey::Rolled(..), .. }) if path.splits > 1 => break,
@@ -459,7 +473,13 @@ impl<'b> Expander<'b> for Machine<'_, 'b> {
 impl Path {
     /// Its edges and rewards come after all that the graph has.
     pub fn starting(graph: &Graph) -> Self {
-        Self { chance: 1.0, splits: 1, first_edge: graph.targets.len() as u32, first_reward: graph.rewards.len() }
+        Self {
+            chance: 1.0,
+            splits: 1,
+            is_option: false,
+            first_edge: graph.targets.len() as u32,
+            first_reward: graph.rewards.len(),
+        }
     }
 
     pub fn reward(self, graph: &mut Graph, cell: u32, amount: f64) {

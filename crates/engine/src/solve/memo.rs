@@ -30,4 +30,17 @@ pub struct Summary {
     /// For each outcome, the mean of each tally.
     pub tallies: Vec<f64>,
     pub sinks: [f64; sink::COUNT],
+    /// The chance that the call returns, and the mean of each tally over all its outcomes.
+    pub returning: f64,
+    pub mean_tallies: Vec<f64>,
+}
+
+impl Summary {
+    /// Works out those sums, once it has all its outcomes.
+    pub fn add_up(&mut self, tallies: usize) {
+        let weighed = |tally: usize| self.chances.iter().zip(self.tallies.iter().skip(tally).step_by(tallies));
+        self.mean_tallies =
+            (0..tallies).map(|tally| weighed(tally).map(|(chance, mean)| chance * mean).sum()).collect();
+        self.returning = self.chances.iter().sum();
+    }
 }

@@ -1,10 +1,16 @@
 //! Finds the exact odds of a fight, by merging equal states and pushing probability through them.
 //!
-//! `plan` works out from the code what a state must hold. The `machine` runs the code, most of it `plain`, from one `state` to those that
-//! follow, with a `summary` in place of a call that it has solved before, and so grows a `graph`. `flow` moves
-//! probability through that graph, whose states are kept small by `packing`, in the order of its `components`, and through each cycle by `elimination`, and
-//! by a `schedule` once it does so again and again. `rounds`
-//! drives the flow a round at a time and gathers the `solution`, all within a `budget`.
+//! A *state* is all that the rest of a fight depends on. The *graph* has a node for each, and an edge for each way that
+//! chance leads on from it. Take a hero with 3 health who is hit for a d2: that state has two edges, to those with 2 and 1.
+//!
+//! | To | See |
+//! |---|---|
+//! | Find from the code what a state must hold | `plan` |
+//! | Run the code from one state to those that follow | `machine`, which works in one `state`, and runs most code as `plain` |
+//! | Do so in fewer steps | `summary`, which solves a call once and keeps it in a `memo`, and `junctions` |
+//! | Keep what has been found | `graph`, whose states are kept small by `packing` |
+//! | Move probability through it | `flow`, in the order of its `components` or a `schedule`, and through a cycle by `elimination` |
+//! | Do that round by round, and add up the figures | `rounds`, which gives a `solution` within a `budget` |
 //!
 //! Where a side plays `best`, its strategy is found first. With that fixed, the fight is one of chance alone.
 //! For the sampler, `standstill` proves that a single run never ends.
@@ -15,6 +21,7 @@ mod components;
 mod elimination;
 mod flow;
 mod graph;
+mod junctions;
 mod machine;
 mod memo;
 mod packing;

@@ -2,14 +2,13 @@
 
 use super::state::{FORGOTTEN, State};
 use crate::execute::Memory;
-use crate::program::Program;
 use crate::program::listing::Instruction;
-use crate::program::op::{Op, Operator};
+use crate::program::op::{Ask, Op, Operator, Reg};
+use crate::program::{Program, cell};
 
 /// An instruction with its operands looked up. The first number is the register that it sets, if any.
 #[derive(Clone, Copy)]
 pub enum Plain {
-    Nothing,
     Copy(u32, u32),
     Add(u32, u32, u32),
     Subtract(u32, u32, u32),
@@ -22,6 +21,10 @@ pub enum Plain {
     /// These have where their table or array starts, and then the index.
     Lookup(u32, u32, u32),
     Load(u32, u32, u32),
+    /// Questions about the active units of a group, whose members are the bits of this word.
+    Any(u32, u64),
+    Count(u32, u64),
+    After(u32, u32, u64),
     Store {
         start: u32,
         index: u32,
@@ -46,7 +49,7 @@ impl Plain {
             Instruction::Branch { condition, when: false, target } => {
                 Self::Branch(condition.0, [target, at as u32 + 1])
             }
-            Instruction::Enter { .. } | Instruction::Op(Op::Discard { .. }) => Self::Nothing,
+            Instruction::Enter { .. } | Instruction::Op(Op::Discard { .. }) => Self::Jump(at as u32 + 1),
             Instruction::Op(Op::Copy { to, from }) => Self::Copy(to.0, from.0),
             Instruction::Op(Op::Select { to, condition, yes, no }) => Self::Select(to.0, condition.0, [no.0, yes.0]),
             Instruction::Op(Op::Lookup { to, table, index }) => {
@@ -56,6 +59,12 @@ impl Plain {
             Instruction::Op(Op::Store { array, index, value }) => {
                 Self::Store { start: start(array), index: index.0, value: value.0 }
             }
+            Instruction::Op(Op::Query { to, ask, group, argument }) => match (ask, members_of(program, group)) {
+                (Ask::Any, Some(members)) => Self::Any(to.0, members),
+                (Ask::Count, Some(members)) => Self::Count(to.0, members),
+                (Ask::After, Some(members)) => Self::After(to.0, argument.0, members),
+                _ => Self::Other,
+            },
             Instruction::Op(Op::Binary { to, operator, left, right, .. }) => {
                 let make = match operator {
                     Operator::Add => Self::Add,
@@ -71,6 +80,31 @@ impl Plain {
             }
             _ => Self::Other,
         }
+    }
+}
+
+/// The units that are in a group while they are active, if the group is a constant and the roster fits one word.
+fn members_of(program: &Program, group: Reg) -> Option<u64> {
+    let roster = &program.frame.roster;
+    let group = program.registers[group.index()].single()?;
+    (roster.words() == 1 && !roster.rosters().contains(group)).then(|| roster.present(group, &[-1]).bits(0))
+}
+
+/// Sends each jump past the jumps and the empty instructions that it leads to, as far as a place where the solver `stops`.
+pub fn shorten_jumps(code: &mut [Plain], stops: &[bool]) {
+    // Going backwards, what lies ahead is short already. A jump back takes a few steps.
+    const MOST_STEPS: usize = 4;
+    for at in (0..code.len()).rev() {
+        let onward = |place: u32| match code[place as usize] {
+            Plain::Jump(target) if !stops[place as usize] => target,
+            _ => place,
+        };
+        let far = |place: u32| (0..MOST_STEPS).fold(place, |place, _| onward(place));
+        code[at] = match code[at] {
+            Plain::Jump(target) => Plain::Jump(far(target)),
+            Plain::Branch(condition, places) => Plain::Branch(condition, places.map(far)),
+            other => other,
+        };
     }
 }
 
@@ -99,6 +133,7 @@ pub fn run(code: &[Plain], data: &[i64], state: &mut State, mut at: usize, end: 
     while at != end {
         let get = |reg: u32| registers[reg as usize];
         let cell = |start: u32, index: u32| start as usize + get(index) as usize;
+        let active = |members: u64| cells.cells()[cell::ACTIVE] as u64 & members;
         count += 1;
         let (to, value) = match code[at] {
             Plain::Copy(to, from) => (to, get(from)),
@@ -114,12 +149,14 @@ pub fn run(code: &[Plain], data: &[i64], state: &mut State, mut at: usize, end: 
             Plain::Load(to, start, index) if cells.cells()[cell(start, index)] > FORGOTTEN => {
                 (to, cells.cells()[cell(start, index)])
             }
+            Plain::Any(to, members) => (to, (active(members) != 0).into()),
+            Plain::Count(to, members) => (to, active(members).count_ones().into()),
+            Plain::After(to, unit, members) => {
+                let later = active(members) & u64::MAX.unbounded_shl(get(unit).saturating_add(1).clamp(0, 64) as u32);
+                (to, if later == 0 { -1 } else { later.trailing_zeros().into() })
+            }
             Plain::Store { start, index, value } => {
                 cells.write(cell(start, index), get(value));
-                at += 1;
-                continue;
-            }
-            Plain::Nothing => {
                 at += 1;
                 continue;
             }

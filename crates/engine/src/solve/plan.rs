@@ -167,6 +167,7 @@ impl Plan {
             if dying[at].is_empty() && !calls.contains_key(&at) { Plain::of(program, at) } else { Plain::Other }
         };
         let mut plain = Vec::from_iter((0..code.len()).map(plain));
+        plain::shorten_jumps(&mut plain, &stops);
         plain::join_tests(&mut plain, &stops);
         Ok(Self { live: (0..code.len()).map(live).collect(), plain, dying, calls })
     }

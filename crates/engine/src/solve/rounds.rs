@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::budget::{Abort, cost};
 use super::components::Ranking;
 use super::flow::{Expander, Flow, NEGLIGIBLE};
@@ -239,13 +241,19 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
                 }
             }
         }
+        self.gather_rewards();
+    }
+
+    fn gather_rewards(&mut self) {
+        let program = self.machine.program;
+        let mut figure_of_cell = FxHashMap::default();
+        for (array, tallies) in program.frame.tally_arrays().filter(|_| !self.graph.rewards.is_empty()) {
+            let figures = (0..).map(|unit| self.figures.tally(tallies.start, unit));
+            figure_of_cell.extend(program.cells(array).map(|cell| cell as u32).zip(figures));
+        }
         for (node, id) in self.graph.nodes.iter().zip(0..) {
             for &(cell, amount) in &self.graph.rewards[span(&node.rewards)] {
-                let mut arrays = program.frame.tally_arrays().map(|(array, tallies)| (program.cells(array), tallies));
-                let (cells, tallies) =
-                    arrays.find(|(cells, _)| cells.contains(&(cell as usize))).expect("a reward is a tally");
-                let figure = figures.tally(tallies.start, cell as usize - cells.start);
-                self.sums[figure].add(self.flow.visits(id) * amount);
+                self.sums[figure_of_cell[&cell]].add(self.flow.visits(id) * amount);
             }
         }
     }

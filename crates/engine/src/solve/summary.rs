@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::budget::{Abort, cost};
 use super::flow::Flow;
 use super::graph::{Graph, sink};
-use super::machine::{Machine, Path};
+use super::machine::{Chooser, Machine, Path};
 use super::memo::Summary;
 use super::plan::Call;
 use super::state::term;
@@ -25,6 +25,15 @@ const PATIENCE: u64 = 200_000_000;
 /// A path that has split at most this many ways, as in picking a target, goes on into the next call without a stop.
 const MOST_SPLITS: usize = 4;
 
+/// What a call may change, with the arguments that it has now.
+#[derive(Default)]
+struct Places {
+    cells: SmallVec<[usize; 8]>,
+    /// Those that it may make active or not.
+    units: SmallVec<[usize; 4]>,
+    tallies: SmallVec<[usize; 8]>,
+}
+
 impl<'a> Machine<'a, '_> {
     /// Takes the path through the call at `at` by its summary. Says whether it did.
     pub fn call(&mut self, graph: &mut Graph, at: usize, path: Path) -> Result<bool, Abort> {
@@ -36,39 +45,83 @@ impl<'a> Machine<'a, '_> {
             return self.arrive(graph, at, path).map(|()| true);
         }
         let Some(summary) = self.summary(at, call)? else { return Ok(false) };
-        let cells = self.cells_of(&call.changed);
-        let (tallies, units) = (
-            self.cells_of(&call.tallies),
-            call.activated.iter().map(|&unit| self.state.get(unit) as usize).collect::<SmallVec<[_; 4]>>(),
-        );
-        let width = cells.len() + units.len() + call.results.len();
-        let goes_on = cells.is_empty() && path.split(summary.chances.len(), 1.0).splits <= MOST_SPLITS;
-        let apply = |this: &mut Self, graph: &mut Graph, outcome: usize| {
-            let (values, rest) = summary.words[outcome * width..][..width].split_at(cells.len());
-            for (&cell, &value) in cells.iter().zip(values) {
-                this.state.cells.write(cell, value);
-            }
-            for (&unit, &active) in units.iter().zip(rest) {
-                set_active(&mut this.state.cells, unit, active);
-                this.fallen.extend((active == 0).then_some(unit));
-            }
-            this.state.restore(&call.results, &rest[units.len()..]);
-            for (&cell, &amount) in tallies.iter().zip(&summary.tallies[outcome * tallies.len()..]) {
-                this.tally(cell, amount);
-            }
-            let path = path.split(summary.chances.len(), summary.chances[outcome]);
-            if goes_on { this.follow(graph, call.end, path) } else { this.arrive(graph, call.end, path) }
-        };
-        let left = if goes_on {
-            (0..summary.chances.len()).collect()
+        let mut places = Places::default();
+        self.locate(call, &mut places);
+        let outcomes = summary.chances.len();
+        let goes_on = places.cells.is_empty() && path.split(outcomes, 1.0).splits <= MOST_SPLITS;
+        if goes_on || !self.can_link(&places) {
+            self.split(at, outcomes, |this, outcome| {
+                this.take_outcome(call, &summary, &places, outcome);
+                for (&cell, &amount) in places.tallies.iter().zip(&summary.tallies[outcome * places.tallies.len()..]) {
+                    this.tally(cell, amount);
+                }
+                let path = path.split(outcomes, summary.chances[outcome]);
+                if goes_on { this.follow(graph, call.end, path) } else { this.arrive(graph, call.end, path) }
+            })?;
         } else {
-            self.link_known(graph, call, &summary, path, [&cells, &units, &tallies])
-        };
-        self.split(at, left.len(), |this, place| apply(this, graph, left[place]))?;
+            self.reward_all(graph, &summary, &places, path);
+            let (left, tallied) =
+                (self.link_known(graph, call, &summary, path, &places), std::mem::take(&mut self.tallied));
+            self.split(at, left.len(), |this, place| {
+                this.take_outcome(call, &summary, &places, left[place]);
+                this.arrive(graph, call.end, path.split(outcomes, summary.chances[left[place]]))
+            })?;
+            self.tallied = tallied;
+        }
         for sink in [sink::LOST, sink::ENDLESS, sink::UNPROVED] {
             graph.lead_to(sink, path.chance * summary.sinks[sink as usize]);
         }
         Ok(true)
+    }
+
+    #[inline]
+    fn locate(&self, call: &Call, places: &mut Places) {
+        call.changed.iter().for_each(|&place| places.cells.push(self.cell_at(place)));
+        call.tallies.iter().for_each(|&place| places.tallies.push(self.cell_at(place)));
+        call.activated.iter().for_each(|&unit| places.units.push(self.state.get(unit) as usize));
+    }
+
+    #[inline]
+    fn cell_at(&self, (array, index): (ArrayId, Reg)) -> usize {
+        self.program.cell(array, self.state.get(index))
+    }
+
+    /// Makes all the changes of one outcome but its tallies.
+    #[inline]
+    fn take_outcome(&mut self, call: &Call, summary: &Summary, Places { cells, units, .. }: &Places, outcome: usize) {
+        let width = cells.len() + units.len() + call.results.len();
+        let (values, rest) = summary.words[outcome * width..][..width].split_at(cells.len());
+        for (&cell, &value) in cells.iter().zip(values) {
+            self.state.cells.write(cell, value);
+        }
+        for (&unit, &active) in units.iter().zip(rest) {
+            set_active(&mut self.state.cells, unit, active);
+            self.fallen.extend((active == 0).then_some(unit));
+        }
+        self.state.restore(&call.results, &rest[units.len()..]);
+    }
+
+    /// Whether the outcomes can be linked without going to each. No two words may be for one cell, and a tally must count
+    /// the same whichever state it leads to.
+    fn can_link(&self, Places { cells, units, tallies }: &Places) -> bool {
+        let repeats = |items: &[usize]| (1..items.len()).any(|place| items[..place].contains(&items[place]));
+        (self.nesting == 0 && self.finishing.is_empty() || tallies.is_empty() && self.tallied.is_empty())
+            && !repeats(cells)
+            && !repeats(units)
+    }
+
+    /// Counts the tallies of every outcome at once, with those of the path so far.
+    fn reward_all(&mut self, graph: &mut Graph, summary: &Summary, places: &Places, path: Path) {
+        self.tally_watch.note(0.0, self.tallied.len() + places.tallies.len());
+        if matches!(self.chooser, Chooser::Open) {
+            return;
+        }
+        for &(cell, amount) in &self.tallied {
+            path.reward(graph, cell, path.chance * summary.returning * amount);
+        }
+        for (&cell, &mean) in places.tallies.iter().zip(&summary.mean_tallies) {
+            path.reward(graph, cell as u32, path.chance * mean);
+        }
     }
 
     /// Most outcomes lead to a state that has been met. Its fingerprint follows from what the outcome changes, so its
@@ -79,46 +132,25 @@ impl<'a> Machine<'a, '_> {
         call: &Call,
         summary: &Summary,
         path: Path,
-        [cells, units, tallies]: [&[usize]; 3],
+        places: &Places,
     ) -> SmallVec<[usize; 8]> {
-        let repeats = |items: &[usize]| (1..items.len()).any(|place| items[..place].contains(&items[place]));
-        let is_plain = (self.nesting == 0 && self.finishing.is_empty()
-            || tallies.is_empty() && self.tallied.is_empty())
-            && !repeats(cells)
-            && !repeats(units);
-        if !is_plain {
-            return (0..summary.chances.len()).collect();
-        }
         // All fingerprints come first, so that the processor can wait for several lookups at once.
         let mut fingerprints = std::mem::take(&mut self.summaries.spare_fingerprints);
-        self.write_fingerprints(call, summary, [cells, units], &mut fingerprints);
-        let (mut left, mut linked, mut gained) =
-            (SmallVec::new(), 0.0, SmallVec::<[f64; 8]>::from_elem(0.0, tallies.len()));
-        let gained = &mut gained[..];
+        self.write_fingerprints(call, summary, places, &mut fingerprints);
+        let mut left = SmallVec::new();
         for (outcome, (&fingerprint, share)) in fingerprints.iter().zip(&summary.chances).enumerate() {
-            let chance = path.chance * share;
-            if graph.reach(fingerprint, Some((path.first_edge, chance))).is_none() {
+            if graph.reach(fingerprint, Some((path.first_edge, path.chance * share))).is_none() {
                 left.push(outcome);
-                continue;
-            }
-            linked += chance;
-            for (gain, amount) in gained.iter_mut().zip(&summary.tallies[outcome * tallies.len()..]) {
-                *gain += chance * amount;
             }
         }
         self.summaries.spare_fingerprints = fingerprints;
-        for &(cell, amount) in &self.tallied {
-            path.reward(graph, cell, linked * amount);
-        }
-        for (&cell, &gain) in tallies.iter().zip(&*gained) {
-            path.reward(graph, cell as u32, gain);
-        }
         self.budget.work += cost::EDGE / 2 * summary.chances.len() as u64;
         left
     }
 
     /// Those of the states that the outcomes lead to. Each is that with a 0 for every word of an outcome, plus its terms.
-    fn write_fingerprints(&self, call: &Call, summary: &Summary, [cells, units]: [&[usize]; 2], to: &mut Vec<u128>) {
+    fn write_fingerprints(&self, call: &Call, summary: &Summary, places: &Places, to: &mut Vec<u128>) {
+        let Places { cells, units, .. } = places;
         let (state, width) = (&self.state, cells.len() + units.len() + call.results.len());
         let (mut blank, mut keys) =
             (state.fingerprint(call.end, &self.plan.live[call.end]), SmallVec::<[u128; 8]>::new());
@@ -133,19 +165,11 @@ impl<'a> Machine<'a, '_> {
         }
         call.results.iter().for_each(|&reg| add(state.key_of_register(reg), state.get(reg)));
         to.clear();
-        to.resize(summary.chances.len(), blank);
-        for (place, &key) in keys.iter().enumerate() {
-            for (fingerprint, words) in to.iter_mut().zip(summary.words.chunks_exact(width)) {
-                *fingerprint = fingerprint.wrapping_add(term(words[place].into(), key));
-            }
-        }
-    }
-
-    #[inline]
-    fn cells_of(&self, places: &[(ArrayId, Reg)]) -> SmallVec<[usize; 8]> {
-        let mut cells = SmallVec::new();
-        places.iter().for_each(|&(array, index)| cells.push(self.program.cell(array, self.state.get(index))));
-        cells
+        let keys = &keys[..];
+        to.extend((0..summary.chances.len()).map(|outcome| {
+            let words = summary.words[outcome * width..][..width].iter().zip(keys);
+            words.fold(blank, |sum, (&word, &key)| sum.wrapping_add(term(word.into(), key)))
+        }));
     }
 
     fn write_key(&self, call: &Call, key: &mut Vec<i64>) {
@@ -169,7 +193,7 @@ impl<'a> Machine<'a, '_> {
             let members = roster.present(group.map_or(roster.everybody(), |group| state.get(group)), active);
             key.extend(members.words().map(|word| members.bits(word) as i64));
         }
-        for cell in self.cells_of(&call.cells) {
+        for cell in call.cells.iter().map(|&place| self.cell_at(place)) {
             key.push(state.cell(cell));
             if let Some(roll) = self.unrolled(cell) {
                 key.extend([roll.dice as i64, roll.modifier]);
@@ -196,7 +220,7 @@ impl<'a> Machine<'a, '_> {
         memo.abandoned = summary.is_none() || memo.work > PATIENCE && memo.hits < memo.known.len();
         if let Some(summary) = &summary {
             self.summaries.bytes +=
-                8 * (key.len() + summary.chances.len() + summary.words.len() + summary.tallies.len()) as u64 + 256;
+                8 * (key.len() + summary.chances.len() + summary.words.len() + summary.tallies.len()) as u64 + 320;
             memo.known.insert(key[..].into(), summary.clone());
         }
         Ok(summary)
@@ -204,8 +228,9 @@ impl<'a> Machine<'a, '_> {
 
     /// `None` if the call has too many states.
     fn summarise(&mut self, at: usize, call: &Call) -> Result<Option<Summary>, Abort> {
-        let (cells, tallies) = (self.cells_of(&call.changed), self.cells_of(&call.tallies));
-        let units: Vec<usize> = call.activated.iter().map(|&unit| self.state.get(unit) as usize).collect();
+        let mut places = Places::default();
+        self.locate(call, &mut places);
+        let Places { cells, units, tallies } = places;
         let before: Vec<i64> = tallies.iter().map(|&cell| self.state.cell(cell)).collect();
         let (mut graph, mut flow) = (Graph::new(self.state.mark(), call.end), Flow::new(true));
         self.budget.work += cost::SUMMARY;
@@ -255,6 +280,7 @@ impl<'a> Machine<'a, '_> {
                 *mean += share * (gain as f64 - *mean);
             }
         }
+        summary.add_up(tallies.len());
         Ok(Some(summary))
     }
 }

@@ -195,7 +195,8 @@ impl Game {
             guises.extend(options.iter().map(|&option| Guise { question, option, step: None }));
         }
         machine.split(at, count, |machine, place| {
-            let (path, key) = (Path::starting(graph), machine.state.cell(program.cell(choice.keys, place as i64)));
+            let path = Path { is_option: program.frame.secrecy == Secrecy::Open, ..Path::starting(graph) };
+            let key = machine.state.cell(program.cell(choice.keys, place as i64));
             machine.choose(at, choice, place);
             machine.follow(graph, at + 1, path)?;
             ways.extend(
