@@ -4,8 +4,8 @@ use fixedbitset::FixedBitSet;
 
 use super::budget::{Abort, Budget, cost};
 use super::components::{Component, Ranking, UNRANKED};
-use super::graph::{Graph, Kind, NodeId, sink};
-use super::schedule::{self, Schedule};
+use super::graph::{EdgeLists, Graph, Kind, NodeId, sink};
+use super::schedule::Schedule;
 use super::sum::Sum;
 use super::tallies::{ENDLESS_STAY, STAYS_FOR_EACH_MEAN};
 
@@ -123,10 +123,21 @@ impl Flow {
         if self.waiting.len() < graph.nodes.len() {
             self.grow(graph);
         }
+        self.send(graph, node, graph.edge_lists(node), chance);
+    }
+
+    #[inline(always)]
+    fn send(&mut self, graph: &Graph, node: NodeId, (targets, shares): EdgeLists, chance: f64) {
         self.visits[node as usize] += chance;
-        for (target, share) in graph.edges(node) {
-            self.add(graph, target, chance * share);
-        }
+        targets.iter().zip(shares).for_each(|(&target, share)| self.add(graph, target, chance * share));
+    }
+
+    /// The same, with no note of where probability now waits.
+    #[inline(always)]
+    fn send_unnoted(&mut self, node: NodeId, (targets, shares): EdgeLists, chance: f64) {
+        self.visits[node as usize] += chance;
+        let waiting = &mut self.waiting[..];
+        targets.iter().zip(shares).for_each(|(&target, share)| waiting[target as usize] += chance * share);
     }
 
     /// Takes what waits at a node, unless it is too little to follow.
@@ -225,7 +236,8 @@ impl Flow {
                 continue;
             };
             let rank = (block - 1) * usize::BITS as usize + bit as usize;
-            work += 2 * self.empty(graph, &components[rank], Self::pass);
+            work += 2 * self
+                .empty(graph, &components[rank], |this, node, edges, chance| this.send(graph, node, edges, chance));
             self.due.remove(rank);
         }
         self.ranking.components = components;
@@ -235,26 +247,14 @@ impl Flow {
     /// As `sweep`, for when most nodes are busy. It looks at each, and so need not keep track of which.
     fn sweep_all(&mut self, graph: &Graph) -> u64 {
         let components = std::mem::take(&mut self.ranking.components);
-        let pass = |this: &mut Self, graph: &Graph, node: NodeId, chance: f64| {
-            this.visits[node as usize] += chance;
-            for (target, share) in graph.edges(node) {
-                this.waiting[target as usize] += chance * share;
-            }
-        };
         self.busy = 0;
         let (schedule, mut work) = (self.take_schedule(graph, &components), 0);
         let mut steps = schedule.iter().flat_map(Schedule::steps);
         for component in components.iter().rev() {
-            let Some((node, targets, chances)) = steps.next().flatten() else {
-                work += self.empty(graph, component, pass);
-                continue;
+            work += match steps.next().flatten() {
+                Some((node, edges)) => self.empty_node(node, || edges, Self::send_unnoted),
+                None => self.empty(graph, component, Self::send_unnoted),
             };
-            let Some(chance) = self.take(node) else { continue };
-            self.visits[node as usize] += chance;
-            let waiting = &mut self.waiting[..];
-            targets.iter().zip(chances).for_each(|(&target, share)| waiting[target as usize] += chance * share);
-            self.busy += 1;
-            work += cost::PASS * (2 + targets.len() as u64);
         }
         drop(steps);
         (self.ranking.components, self.schedule) = (components, schedule);
@@ -272,19 +272,29 @@ impl Flow {
     fn take_schedule(&mut self, graph: &Graph, components: &[Component]) -> Option<Schedule> {
         const SWEEPS_BEFORE_SCHEDULE: u32 = 3;
         self.steady_sweeps += 1;
-        let repays = self.steady_sweeps >= SWEEPS_BEFORE_SCHEDULE
-            && (schedule::FEWEST_EDGES..=schedule::MOST_EDGES).contains(&graph.targets.len());
+        let repays = self.steady_sweeps >= SWEEPS_BEFORE_SCHEDULE && graph.suits_schedule();
         self.schedule.take().or_else(|| repays.then(|| Schedule::new(graph, components)))
     }
 
+    /// Gives the work done. The `edges` are looked up only if probability waits there.
     #[inline(always)]
-    fn empty(&mut self, graph: &Graph, component: &Component, pass: impl Fn(&mut Self, &Graph, NodeId, f64)) -> u64 {
+    fn empty_node<'e>(
+        &mut self,
+        node: NodeId,
+        edges: impl FnOnce() -> EdgeLists<'e>,
+        send: impl Fn(&mut Self, NodeId, EdgeLists, f64),
+    ) -> u64 {
+        let Some(chance) = self.take(node) else { return 0 };
+        let edges = edges();
+        send(self, node, edges, chance);
+        self.busy += 1;
+        cost::PASS * (2 + edges.0.len() as u64)
+    }
+
+    #[inline(always)]
+    fn empty(&mut self, graph: &Graph, component: &Component, send: impl Fn(&mut Self, NodeId, EdgeLists, f64)) -> u64 {
         match component {
-            &Component::Single(node) => self.take(node).map_or(0, |chance| {
-                pass(self, graph, node, chance);
-                self.busy += 1;
-                cost::PASS * (2 + graph.targets(node).len() as u64)
-            }),
+            &Component::Single(node) => self.empty_node(node, || graph.edge_lists(node), send),
             Component::Open(_) => unreachable!("probability flows only once the choices are made"),
             Component::Trap(trap) => {
                 for &node in &trap.0 {
@@ -301,7 +311,7 @@ impl Flow {
                 let mean_stay = visits.iter().sum::<f64>() / entering.max(f64::MIN_POSITIVE);
                 self.stays += STAYS_FOR_EACH_MEAN * mean_stay;
                 for (&node, visits) in members.iter().zip(visits) {
-                    pass(self, graph, node, visits);
+                    send(self, node, graph.edge_lists(node), visits);
                 }
                 // What they passed to each other is in their visits already.
                 for &node in members {
@@ -309,6 +319,67 @@ impl Flow {
                 }
                 cost::PASS * (3 * elimination.size + 8 * members.len()) as u64
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::graph::START;
+    use crate::solve::state::Mark;
+
+    /// For a graph that has all its edges.
+    struct Finished<'b>(Budget<'b>);
+
+    impl<'b> Expander<'b> for Finished<'b> {
+        fn expand(&mut self, _: &mut Graph, node: NodeId) -> Result<(), Abort> {
+            panic!("node {node} has no edges")
+        }
+
+        fn budget(&mut self) -> &mut Budget<'b> {
+            &mut self.0
+        }
+
+        fn spend(&mut self, _: u64, _: &Graph) -> Result<(), Abort> {
+            Ok(())
+        }
+    }
+
+    /// A gate leads to one layer of states, and each of those to all of a second. The first state of that leads to itself
+    /// half of the time. A quarter of all that leaves the second layer finishes, and the rest comes round to the gate.
+    fn two_layers(width: NodeId) -> Graph {
+        let (mut graph, second) = (Graph::new(Mark::default(), 0), START + 1 + width);
+        let spread = |first: NodeId| Vec::from_iter((first..first + width).map(|node| (node, 1.0 / f64::from(width))));
+        for node in START..second + width {
+            let edges = match node {
+                START => spread(START + 1),
+                _ if node < second => spread(second),
+                _ if node == second => vec![(node, 0.5), (sink::FINISHED, 0.125), (START, 0.375)],
+                _ => vec![(sink::FINISHED, 0.25), (START, 0.75)],
+            };
+            graph.add_unlisted(0, if node == START { Kind::Gate } else { Kind::Inner }, |_| ());
+            let first = graph.targets.len() as u32;
+            edges.into_iter().for_each(|(target, chance)| graph.lead_to(target, chance));
+            graph.nodes[node as usize].edges = first..graph.targets.len() as u32;
+        }
+        graph
+    }
+
+    #[test]
+    fn rounds_finish_geometrically_with_a_schedule_and_without() {
+        for (width, is_scheduled) in [(100, false), (900, true)] {
+            let (mut graph, mut flow) = (two_layers(width), Flow::new(false));
+            let (mut expander, mut going) = (Finished(Budget::new(u64::MAX, u64::MAX, &|_| true)), 1.0);
+            flow.rank_known(&graph, expander.budget()).unwrap();
+            for round in 0..8 {
+                flow.pass(&graph, START, going);
+                flow.settle(&mut expander, &mut graph, None).unwrap();
+                let finished = flow.take_sinks()[sink::FINISHED as usize];
+                assert!((finished / (0.25 * 0.75f64.powi(round)) - 1.0).abs() < 1e-12, "round {round}: {finished}");
+                going = flow.take_gates()[0].1;
+            }
+            assert_eq!(flow.schedule.is_some(), is_scheduled);
         }
     }
 }

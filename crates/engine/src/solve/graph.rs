@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 
-use super::schedule;
 use super::state::{Mark, Saved};
 
 pub type NodeId = u32;
+
+/// The targets of some edges, and their chances.
+pub type EdgeLists<'a> = (&'a [NodeId], &'a [f64]);
 
 /// The node that a fight starts at.
 pub const START: NodeId = sink::COUNT as NodeId;
@@ -121,6 +123,12 @@ impl Graph {
     }
 
     #[inline]
+    pub fn edge_lists(&self, node: NodeId) -> EdgeLists<'_> {
+        let edges = span(&self.node(node).edges);
+        (&self.targets[edges.clone()], &self.chances[edges])
+    }
+
+    #[inline]
     pub fn edges_in(&self, edges: &Range<u32>) -> impl Iterator<Item = (NodeId, f64)> + use<'_> {
         let edges = span(edges);
         self.targets[edges.clone()].iter().copied().zip(self.chances[edges].iter().copied())
@@ -136,12 +144,18 @@ impl Graph {
             (self.nodes.len(), size_of::<Node>() + 36),
             (self.index.capacity(), 2 * 5),
             (self.entries.len(), size_of::<Entry>()),
-            (self.targets.len().min(schedule::MOST_EDGES), 12),
+            (if self.suits_schedule() { self.targets.len() } else { 0 }, 12),
             (self.saved.len(), 1),
             (self.targets.len(), 12),
             (self.rewards.len(), 16),
         ];
         parts.into_iter().map(|(count, size)| count as u64 * size as u64).sum()
+    }
+
+    /// Whether a sweep gains by a copy of the edges in its own order. A small graph stays in the processor's cache, and a
+    /// large one has no room for the copy.
+    pub fn suits_schedule(&self) -> bool {
+        (700_000..=4_000_000).contains(&self.targets.len())
     }
 
     /// Whether its 32-bit indexes are nearly used up.
@@ -188,7 +202,7 @@ impl Graph {
     /// Adds a state that its fingerprint will not find.
     #[inline]
     pub fn add_unlisted(&mut self, at: usize, kind: Kind, save: impl FnOnce(&mut Vec<u8>)) {
-        if self.nodes.len() == MANY_NODES && cfg!(not(target_arch = "wasm32")) {
+        if self.nodes.len() == MANY_NODES && !self.entries.is_empty() && cfg!(not(target_arch = "wasm32")) {
             self.make_room();
         }
         let start = self.saved.len() as u32;
@@ -217,6 +231,13 @@ impl Graph {
         grow(&mut self.targets);
         grow(&mut self.chances);
         grow(&mut self.rewards);
+    }
+
+    /// Makes room for so many nodes and edges, where those are known beforehand.
+    pub fn reserve(&mut self, nodes: usize, edges: usize) {
+        self.nodes.reserve(nodes);
+        self.targets.reserve(edges);
+        self.chances.reserve(edges);
     }
 
     pub fn lead_to(&mut self, target: NodeId, chance: f64) {

@@ -4,11 +4,7 @@
 //! found, and most of such a sweep would be spent waiting for memory.
 
 use super::components::Component;
-use super::graph::{Graph, NodeId};
-
-/// A smaller graph stays in the processor's cache, and a larger one has no room for a copy.
-pub const FEWEST_EDGES: usize = 700_000;
-pub const MOST_EDGES: usize = 4_000_000;
+use super::graph::{EdgeLists, Graph, NodeId};
 
 pub struct Schedule {
     /// For each component from the last: its node if it is a single one, and where the edges of that end.
@@ -32,12 +28,12 @@ impl Schedule {
         Self { steps: components.iter().rev().map(step).collect(), targets, chances }
     }
 
-    /// For each component from the last: its node, the targets of that and their chances. A cycle has `None`.
+    /// For each component from the last: its node and the edges of that. A cycle has `None`.
     #[inline]
-    pub fn steps(&self) -> impl Iterator<Item = Option<(NodeId, &[NodeId], &[f64])>> {
+    pub fn steps(&self) -> impl Iterator<Item = Option<(NodeId, EdgeLists<'_>)>> {
         self.steps.iter().scan(0, |start, &(node, end)| {
             let edges = std::mem::replace(start, end as usize)..end as usize;
-            Some(node.map(|node| (node, &self.targets[edges.clone()], &self.chances[edges])))
+            Some(node.map(|node| (node, (&self.targets[edges.clone()], &self.chances[edges]))))
         })
     }
 }

@@ -33,7 +33,7 @@ pub struct Cells {
     saves: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Mark {
     writes: usize,
     fingerprint: u128,

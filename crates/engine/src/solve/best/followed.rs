@@ -2,14 +2,25 @@
 
 use super::game::Game;
 use super::scores::Scores;
-use crate::solve::graph::{Graph, Kind, NodeId, START};
+use crate::solve::graph::{Graph, Kind, NodeId, START, span};
 
 const UNREACHED: NodeId = NodeId::MAX;
 
 /// The states that the options taken lead to, with the start first. It has no tallies.
 pub fn graph_of(game: &Game, scores: &Scores) -> Graph {
     let (whole, mut graph) = (&game.graph, Graph::new(game.graph.base, game.graph.end));
-    let edges = |node: NodeId| whole.edges_in(game.edges_of(node, scores.taken[node as usize]));
+    // These are read in the order of the rounds, which is all over the graph, so they are gathered first.
+    let taken = Vec::from_iter((0..).zip(&scores.taken).map(|(node, &option)| game.edges_of(node, option).clone()));
+    let taken = |node: NodeId| &taken[node as usize];
+    // A state with one way on is passed over. One step is enough for most, and cannot go round a cycle.
+    let onward = |node: NodeId| match span(taken(node)) {
+        one if one.len() == 1 && whole.node(node).kind == Kind::Inner && whole.chances[one.start] == 1.0 => {
+            whole.targets[one.start]
+        }
+        _ => node,
+    };
+    let onward = Vec::from_iter((0..whole.nodes.len() as NodeId).map(onward));
+    let edges = |node: NodeId| whole.edges_in(taken(node)).map(|(target, chance)| (onward[target as usize], chance));
     let (mut numbers, mut reached) = (vec![UNREACHED; whole.nodes.len()], Vec::from_iter(0..=START));
     numbers[..reached.len()].copy_from_slice(&reached);
     // Probability moves a round at a time, so the states are laid out in that order.
@@ -29,6 +40,7 @@ pub fn graph_of(game: &Game, scores: &Scores) -> Graph {
         }
         gates.drain(..).for_each(|gate| reach(gate, &mut reached));
     }
+    graph.reserve(reached.len(), reached.iter().map(|&node| taken(node).len()).sum());
     for &node in &reached[START as usize..] {
         let (kind, first_edge) = (whole.node(node).kind, graph.targets.len() as u32);
         // Only an ending is read again, and a round at which the fight may have to stop.

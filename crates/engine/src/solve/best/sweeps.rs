@@ -87,7 +87,8 @@ impl Sweeps {
         /// If any choices leave so seldom, the fight may as well stall.
         const SELDOM: f64 = 1e-9;
         const COMING_ROUND: Lap = Lap { gain: 0.0, leaving: 0.0, returning: 1.0, least_leaving: 0.0 };
-        let (mut laps, last, mut x) = (vec![COMING_ROUND; self.states.len()], self.states.len() - 1, 0.5);
+        let (mut laps, last) = (vec![COMING_ROUND; self.states.len()], self.states.len() - 1);
+        let mut x = self.first_guess();
         for _ in (0..MOST_STEPS).filter(|_| self.has_one_way_round) {
             let score = |lap: Lap| lap.gain + lap.returning * x;
             laps[last] = COMING_ROUND;
@@ -115,6 +116,14 @@ impl Sweeps {
             x = next;
         }
         None
+    }
+
+    /// The mean score of the ways out of the last few states, which are the nearest to where the fight comes round.
+    fn first_guess(&self) -> f64 {
+        const OPTIONS: usize = 16;
+        let nearest = self.options.iter().rev().take(OPTIONS);
+        let (gain, leaving) = nearest.fold((0.0, 0.0), |sum, link| (sum.0 + link.gain, sum.1 + link.leaving));
+        if leaving > 0.0 { gain / leaving } else { 0.5 }
     }
 
     /// Sweeps a lower and an upper bound towards each other. Gives the scores between them, and whether they met.
