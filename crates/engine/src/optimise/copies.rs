@@ -9,7 +9,11 @@ use crate::program::op::{Op, Reg};
 
 /// In how many places each register is set. One that functions share can change with any call, and counts as several.
 pub fn count_writes(draft: &Draft) -> Vec<u32> {
-    let shared = code::shared_registers(&draft.functions, draft.registers.len());
+    count_writes_with(draft, &code::shared_registers(&draft.functions, draft.registers.len()))
+}
+
+/// The same, where it is known which registers are `shared`.
+pub fn count_writes_with(draft: &Draft, shared: &[bool]) -> Vec<u32> {
     let mut writes = vec![0; draft.registers.len()];
     for body in &draft.functions {
         code::for_each_op(body, &mut |op| {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::copies::count_writes;
+use super::copies::count_writes_with;
 use crate::program::bounds::Bounds;
 use crate::program::code::{self, Block, Statement};
 use crate::program::draft::Draft;
@@ -56,9 +56,15 @@ pub struct Holdings {
     undo: Vec<Undo>,
 }
 
+#[inline]
+fn memory_changed_by(op: Op) -> Option<Slot> {
+    op.array_written().map(Slot::Array).or(matches!(op, Op::SetActive { .. }).then_some(Slot::Active))
+}
+
 impl Holdings {
     pub fn new(draft: &Draft) -> Self {
-        let (shared, writes) = (code::shared_registers(&draft.functions, draft.registers.len()), count_writes(draft));
+        let shared = code::shared_registers(&draft.functions, draft.registers.len());
+        let writes = count_writes_with(draft, &shared);
         let slots = shared.len() + draft.arrays.len() + 2;
         let values = (0..slots).map(|_| Known { meaning: Meaning::Unknown, home: None, truth: None }).collect();
         let held = (0..slots as u32).map(Value).collect();
@@ -157,31 +163,26 @@ impl Holdings {
     }
 
     pub fn forget_changed_by(&mut self, op: Op) {
-        if let Some(to) = op.output() {
-            self.forget(Slot::Register(to));
-        }
-        self.forget_memory_changed_by(op);
-    }
-
-    fn forget_memory_changed_by(&mut self, op: Op) {
-        if let Some(array) = op.array_written() {
-            self.forget(Slot::Array(array));
-        } else if let Op::SetActive { .. } = op {
-            self.forget(Slot::Active);
-        }
+        op.output().map(Slot::Register).into_iter().chain(memory_changed_by(op)).for_each(|slot| self.forget(slot));
     }
 
     /// A register that is set only in `block`, and in one place there, is not read before that. So nothing is known of it yet.
     pub fn forget_all_changed_by(&mut self, block: &Block) {
-        code::for_each_statement(block, &mut |statement| match *statement {
-            Statement::Op(op) => {
-                if let Some(to) = op.output().filter(|to| self.writes[to.index()] > 1) {
-                    self.forget(Slot::Register(to));
+        // A slot that holds one of the values from here on has been forgotten already.
+        let first_new = self.values.len() as u32;
+        code::for_each_statement(block, &mut |statement| {
+            let changed = match *statement {
+                Statement::Op(op) => {
+                    [op.output().filter(|to| self.writes[to.index()] > 1).map(Slot::Register), memory_changed_by(op)]
                 }
-                self.forget_memory_changed_by(op);
+                Statement::Call(_) => [Some(Slot::Calls), None],
+                _ => return,
+            };
+            for slot in changed.into_iter().flatten() {
+                if self.held[self.place(slot)].0 < first_new {
+                    self.forget(slot);
+                }
             }
-            Statement::Call(_) => self.forget(Slot::Calls),
-            _ => {}
         });
     }
 

@@ -53,6 +53,7 @@ impl Statement {
 }
 
 /// Visits each statement before those inside it. It does not go into the functions that are called.
+/// Every pass runs this several times, so it matches on the statement itself and makes no iterator of its `blocks`.
 pub fn for_each_statement(block: &[Statement], visit: &mut impl FnMut(&Statement)) {
     for statement in block {
         visit(statement);
