@@ -34,13 +34,12 @@ type Run = Result<Option<End>, Span>;
 
 /// Gives how many fights shared a program.
 pub fn check(seed: u64) -> usize {
-    let new = || if seed % 10 == 8 { generate::case_on_a_map(seed) } else { generate::case(seed, Style::Short) };
-    let first = new();
-    let changes = if first.rules.map.is_some() { more_health(&first) } else { generate::changes(&first) };
+    let first = new_case(seed);
+    let changes = changes_to(&first);
     // Each change is made alone, and together with the next two.
     let picks = (0..changes.len()).flat_map(|change| [change..change + 1, change..changes.len().min(change + 3)]);
     let cases = Vec::from_iter(picks.map(|picked| {
-        let mut case = new();
+        let mut case = new_case(seed);
         changes[picked].iter().for_each(|change| drop(changes::apply(&mut case, change)));
         case
     }));
@@ -49,9 +48,8 @@ pub fn check(seed: u64) -> usize {
 
 /// The same, for fights that have more or fewer units, and some of them other stats too.
 pub fn check_counts(seed: u64) -> usize {
-    let new = || if seed % 10 == 8 { generate::case_on_a_map(seed) } else { generate::case(seed, Style::Short) };
-    let (mut first, mut stream) = (new(), Stream::new(seed, 0));
-    let changes = if first.rules.map.is_some() { more_health(&first) } else { generate::changes(&first) };
+    let (mut first, mut stream) = (new_case(seed), Stream::new(seed, 0));
+    let changes = changes_to(&first);
     let mut recount = |units: &mut Vec<Datum>| match (units.last().cloned(), stream.word() % 8) {
         (Some(last), more @ 1..=3) => units.extend(std::iter::repeat_n(last, more as usize)),
         (Some(last), 4) if seed.is_multiple_of(16) => units.extend(std::iter::repeat_n(last, 64)),
@@ -59,7 +57,7 @@ pub fn check_counts(seed: u64) -> usize {
         _ => {}
     };
     let mut cases = Vec::from_iter((0..6).map(|number| {
-        let mut case = new();
+        let mut case = new_case(seed);
         changes.get(number).filter(|_| number % 3 == 2).inspect(|change| drop(changes::apply(&mut case, change)));
         case.sides.iter_mut().chain(case.reserves.iter_mut().flatten().flatten()).for_each(&mut recount);
         case
@@ -70,6 +68,14 @@ pub fn check_counts(seed: u64) -> usize {
         moves.flat_map(|(_, moves)| moves).for_each(|unit| *unit = (*unit).min(0));
     }
     share(&first, &cases, seed)
+}
+
+fn new_case(seed: u64) -> Case {
+    if seed % 10 == 8 { generate::case_on_a_map(seed) } else { generate::case(seed, Style::Short) }
+}
+
+fn changes_to(case: &Case) -> Vec<Change> {
+    if case.rules.map.is_some() { more_health(case) } else { generate::changes(case) }
 }
 
 fn share(first: &Case, cases: &[Case], seed: u64) -> usize {

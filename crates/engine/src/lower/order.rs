@@ -31,21 +31,22 @@ impl<'a> Lowering<'a> {
             return;
         }
         let (units, sides) = (roster.units(), roster.sides.len());
-        let links = |filled: &[bool]| {
+        let links = |filled: &[bool], is_backwards: bool| {
             let mut nodes = Vec::new();
             for (side, members) in roster.sides.iter().enumerate() {
                 nodes.push(units + side);
                 nodes.extend(members.clone().filter(|&unit| starts[unit] && filled[unit]));
             }
             nodes.push(units + sides);
-            let [mut next, mut previous] = [0, 1].map(|_| vec![0; units + sides + 1]);
-            for pair in nodes.windows(2) {
-                (next[pair[0]], previous[pair[1]]) = (pair[1] as i64, pair[0] as i64);
+            if is_backwards {
+                nodes.reverse();
             }
-            [next, previous]
+            let mut links = vec![0; units + sides + 1];
+            nodes.windows(2).for_each(|pair| links[pair[0]] = pair[1] as i64);
+            links
         };
-        let [next, previous] = [0, 1].map(|way| {
-            let entries = roster.by_member(|filled| std::mem::take(&mut links(filled)[way]));
+        let [next, previous] = [false, true].map(|is_backwards| {
+            let entries = roster.by_member(|filled| links(filled, is_backwards));
             self.builder.array_of(ArrayKind::Rows, entries, Bounds::indexes(units + sides + 1))
         });
         let has_entered =

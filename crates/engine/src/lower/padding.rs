@@ -104,8 +104,7 @@ impl Lowering<'_> {
         if !self.has_vacancies() {
             return self.builder.constant(1);
         }
-        let roster = &self.builder.frame.roster;
-        let all = self.builder.constant(roster.first_roster() + roster.everybody());
+        let all = self.builder.constant(self.builder.frame.roster.whole_roster());
         self.builder.query(Ask::Has, all, Some(row))
     }
 }

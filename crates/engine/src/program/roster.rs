@@ -52,6 +52,11 @@ impl Roster {
         self.everybody() + 1
     }
 
+    /// The group of all units, active or not.
+    pub fn whole_roster(&self) -> i64 {
+        self.first_roster() + self.everybody()
+    }
+
     /// Those that the rules can name.
     pub fn groups(&self) -> Bounds {
         Bounds::new(0, 2 * self.first_roster() - 1)

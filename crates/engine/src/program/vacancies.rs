@@ -44,6 +44,6 @@ impl Program {
     /// The rows of this member's own units, in order. Its figures go by those.
     pub fn rows(&self) -> Vec<usize> {
         let roster = &self.frame.roster;
-        roster.present(roster.first_roster() + roster.everybody(), &self.memory[cell::ACTIVE..]).all().collect()
+        roster.present(roster.whole_roster(), &self.memory[cell::ACTIVE..]).all().collect()
     }
 }

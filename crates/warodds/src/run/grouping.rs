@@ -41,10 +41,10 @@ struct Cluster {
 }
 
 /// The number of a point, and the share of its family's features that it has.
-type Member = (usize, f64);
+type Sharer = (usize, f64);
 
 /// The points of each family. `runs` is about how many each point gets.
-pub(super) fn families(shapes: impl Iterator<Item = Option<Shape>>, runs: u64) -> Vec<Vec<Member>> {
+pub(super) fn families(shapes: impl Iterator<Item = Option<Shape>>, runs: u64) -> Vec<Vec<Sharer>> {
     let mut by_shape = Map::<u64, Alike>::default();
     for (point, shape) in shapes.enumerate().filter_map(|(point, shape)| Some((point, shape?))) {
         let alike = by_shape.entry(shape.key).or_default();
@@ -57,7 +57,7 @@ pub(super) fn families(shapes: impl Iterator<Item = Option<Shape>>, runs: u64) -
 }
 
 impl Alike {
-    fn families(&self, runs: f64) -> Vec<Vec<Member>> {
+    fn families(&self, runs: f64) -> Vec<Vec<Sharer>> {
         let mut holders = Vec::from_iter((0..self.sets.len()).map(|holder| Holder::new(self, holder)));
         // In a full grid, every cluster of one holder meets every cluster of the others.
         let density = self.points.len() as f64 / self.sets.iter().map(|sets| sets.len() as f64).product::<f64>();
@@ -80,8 +80,8 @@ impl Alike {
             families.entry(key).or_insert_with(Vec::new).extend(points.iter().map(|&point| (point, share)));
         }
         let most = MOST_POINTS.min(MOST_UNITS / self.units.max(1)).max(1);
-        let cut = |points: &Vec<Member>| {
-            Vec::from_iter(points.chunks(points.len().div_ceil(points.len().div_ceil(most))).map(<[Member]>::to_vec))
+        let cut = |points: &Vec<Sharer>| {
+            Vec::from_iter(points.chunks(points.len().div_ceil(points.len().div_ceil(most))).map(<[Sharer]>::to_vec))
         };
         families.values().flat_map(cut).collect()
     }
