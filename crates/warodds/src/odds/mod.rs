@@ -26,7 +26,7 @@ use crate::scenario::Scenario;
 use crate::scenario::fight::Fight;
 use effort::{Course, Effort, affordable_runs};
 use figures::Odds;
-use sampled::{Listener, Size};
+use sampled::{Listener, Onlookers, Size};
 
 pub(crate) fn odds(scenario: &Scenario, plan: &Plan, listener: Option<&Listener>) -> Result<Odds> {
     let unused_inputs = || scenario.unused_inputs(plan.best_in(scenario));
@@ -63,7 +63,8 @@ fn in_family(scenario: &Scenario, effort: Effort, plan: &Plan) -> Option<Result<
     let (matchup, program) = plan.shared_fight(scenario).filter(|_| plan.cluster.is_none())?;
     let size = effort.in_family(&program, plan.request)?;
     let is_worth_it = |runs| effort::is_worth_sharing(&program, runs, plan);
-    match sampled::sample_if(&matchup, &program, size, plan, &is_worth_it) {
+    let onlookers = Onlookers { listener: None, allows: Some(&is_worth_it) };
+    match sampled::sample_before((&matchup, &program, None), size, plan, onlookers) {
         // Only a fight's own program has the words for its errors.
         Err(error) if error.kind() != ErrorKind::Interrupted => None,
         odds => odds.transpose(),
@@ -96,7 +97,9 @@ fn with_best_play(fight: &Fight, points: usize, plan: &Plan, listener: Option<&L
     let plan = &Plan { think: plan.think.or(Some(best::USUAL_THINK)), ..plan.clone() };
     let best = Best::with_ban(fight.scenario, None, plan)?;
     let size = Size::Runs(affordable_runs(&program, &best, points));
-    sampled::sample_aloud(fight, &program, Some(&best), size, plan, listener)
+    let odds =
+        sampled::sample_before((fight, &program, Some(&best)), size, plan, Onlookers { listener, allows: None })?;
+    Ok(odds.expect("nobody can refuse its runs"))
 }
 
 /// The exact odds, if the plan asks for them, or names no method and they are quick.

@@ -58,41 +58,27 @@ const FEWEST_TOLD: u64 = 40;
 /// How many standard errors a pilot may be out by.
 const CAUTION: f64 = 4.0;
 
+/// Who has a say while a fight is sampled.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Onlookers<'a> {
+    /// Hears of the odds each time that their runs have grown by half.
+    pub listener: Option<&'a Listener>,
+    /// Is asked of the runs that are still needed, as soon as those are known. If it refuses them, there are no odds.
+    pub allows: Option<&'a dyn Fn(u64) -> bool>,
+}
+
 /// `program` is the fight's, prepared for sampling.
 pub(crate) fn sample(fight: &Matchup, program: &Program, best: Option<&Best>, size: Size, plan: &Plan) -> Result<Odds> {
-    sample_aloud(fight, program, best, size, plan, None)
+    Ok(sample_before((fight, program, best), size, plan, Onlookers::default())?.expect("nobody can refuse its runs"))
 }
 
-/// The same, and tells `listener` of the odds each time that their runs have grown by half.
-pub(crate) fn sample_aloud(
-    fight: &Matchup,
-    program: &Program,
-    best: Option<&Best>,
-    size: Size,
-    plan: &Plan,
-    listener: Option<&Listener>,
-) -> Result<Odds> {
-    Ok(sample_while((fight, program, best), size, plan, listener, &|_| true)?.expect("it goes on whatever it takes"))
-}
-
-/// The same, unless `goes_on` refuses the runs that are still needed. It is asked as soon as those are known.
-pub(crate) fn sample_if(
-    fight: &Matchup,
-    program: &Program,
-    size: Size,
-    plan: &Plan,
-    goes_on: &dyn Fn(u64) -> bool,
-) -> Result<Option<Odds>> {
-    sample_while((fight, program, None), size, plan, None, goes_on)
-}
-
-fn sample_while(
+pub(crate) fn sample_before(
     (fight, program, best): (&Matchup, &Program, Option<&Best>),
     size: Size,
     plan: &Plan,
-    listener: Option<&Listener>,
-    goes_on: &dyn Fn(u64) -> bool,
+    Onlookers { listener, allows }: Onlookers,
 ) -> Result<Option<Odds>> {
+    let goes_on = |runs| allows.is_none_or(|allows| allows(runs));
     let sampler = Sampler::new(program, fight.max_steps).with(player(best)).expecting(size.expected());
     let mut totals = Totals::new(Figures::of(program));
     // A point that is better off with a program of its own has other figures than its family's.
