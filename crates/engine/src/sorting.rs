@@ -35,7 +35,7 @@ pub fn sort(sort: Sort, len: i64, program: &Program, memory: &mut (impl Memory +
 
 #[inline(never)]
 fn sort_any(sort: Sort, len: i64, program: &Program, memory: &mut (impl Memory + ?Sized), stream: &mut Stream) {
-    let mut items: smallvec::SmallVec<[Keyed; 8]> = keyed_items(sort, len, program, memory.cells()).collect();
+    let mut items: smallvec::SmallVec<[Keyed; 24]> = keyed_items(sort, len, program, memory.cells()).collect();
     if let SortKey::Rolled(..) = sort.key {
         for (key, _) in &mut items {
             *key = [program.roll(key[0] as usize, stream).saturating_add(key[1]), 1];

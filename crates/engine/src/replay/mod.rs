@@ -83,6 +83,7 @@ const LINE_REFILL: i64 = 200 * STEP;
 
 pub struct Interpreter<'a> {
     program: &'a Program,
+    /// They are made for the first fight. A sampler may want only the memory, for compiled code.
     registers: Vec<i64>,
     pub(crate) memory: Vec<i64>,
     pub(crate) line: String,
@@ -105,7 +106,7 @@ impl<'a> Interpreter<'a> {
     pub fn new(program: &'a Program) -> Self {
         Self {
             program,
-            registers: program.initial_registers(),
+            registers: Vec::new(),
             memory: program.memory.clone(),
             line: String::new(),
             in_log: false,
@@ -181,6 +182,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn start(&mut self, stream: &mut Stream, tank: &Tank, observe: &mut impl FnMut(Event)) {
+        self.make_registers();
         self.memory.copy_from_slice(&self.program.memory);
         self.program.roll_stats(&mut self.memory, stream);
         self.memory[cell::FUEL] = tank.take_slice();
@@ -192,9 +194,16 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    fn make_registers(&mut self) {
+        if self.registers.is_empty() {
+            self.registers = self.program.initial_registers();
+        }
+    }
+
     /// Runs a fight on from where it is, as compiled code would.
     pub(crate) fn resume(&mut self, position: &mut Position, tank: &Tank) -> Status {
         let (program, memory) = position.parts();
+        self.make_registers();
         self.memory.copy_from_slice(memory);
         for (reg, &cell) in &program.register_cells {
             self.registers[reg.index()] = memory[cell];
