@@ -90,12 +90,12 @@ pub trait Backend {
     fn get(&mut self, variable: Self::Variable) -> Self::Value;
     fn set(&mut self, variable: Self::Variable, value: Self::Value);
 
-    /// A hint that no value made so far will be used again.
+    /// No value made so far will be used again.
     fn forget_values(&mut self) {}
     fn constant(&mut self, value: i64) -> Self::Value;
     fn unary(&mut self, operator: Unary, value: Self::Value) -> Self::Value;
     fn binary(&mut self, operator: Binary, left: Self::Value, right: Self::Value) -> Self::Value;
-    /// The result, and a condition for `exit_if` that says whether it overflowed.
+    /// The result, and a condition that says whether it overflowed. That must go straight to `exit_if`.
     fn overflowing(&mut self, operator: Overflowing, left: Self::Value, right: Self::Value) -> [Self::Value; 2];
     /// The high and the low half of the unsigned product.
     fn wide_product(&mut self, left: Self::Value, right: Self::Value) -> [Self::Value; 2];
@@ -111,6 +111,8 @@ pub trait Backend {
     fn leave_if(&mut self, condition: Self::Value, when: bool, depth: usize);
     /// A hint that the code around here seldom runs.
     fn mark_cold(&mut self);
+    /// A hint that the code around here ran so many times in a few fights.
+    fn expect(&mut self, _times: u64) {}
 
     /// Gives the function's status.
     fn call(&mut self, function: FunctionId) -> Self::Value;

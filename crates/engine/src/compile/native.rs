@@ -4,9 +4,9 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-#[cfg(not(target_arch = "wasm32"))]
-use super::cranelift::{self as platform, Code};
 use super::host::Host;
+#[cfg(not(target_arch = "wasm32"))]
+use super::processor::{self as platform, Code};
 use super::translate::{self, Exit, Translation};
 #[cfg(target_arch = "wasm32")]
 use super::wasm::link::{self as platform, Code};
@@ -40,9 +40,14 @@ impl std::fmt::Debug for Compiled {
 }
 
 impl Compiled {
-    fn new(program: &Program, windows: &Windows, refills: bool, runs: u64) -> Option<Arc<Self>> {
+    fn new(
+        program: &Program,
+        windows: &Windows,
+        refills: bool,
+        generate: impl FnOnce(&mut Translation) -> Option<Arc<Code>>,
+    ) -> Option<Arc<Self>> {
         let mut translation = Translation::new(program, windows, refills);
-        let code = platform::compile(program, &mut translation, runs)?;
+        let code = generate(&mut translation)?;
         // SAFETY: a back end makes functions of this signature, in the platform's C convention.
         let fight = unsafe { std::mem::transmute::<usize, Fight>(code.address) };
         Some(Arc::new(Self { called_out: translation.called_out, counters: windows.counters(), fight, _code: code }))
@@ -53,12 +58,20 @@ impl<P: Deref<Target = Program>> Native<P> {
     /// `None` if the back end lacks this processor, or the system allows no new code. Unless the code `refills`, a fight
     /// is cut off after its first slice of fuel. `runs` is about how many fights it is for.
     pub fn compile(program: P, windows: &Windows, refills: bool, runs: u64) -> Option<Self> {
-        let compile = || Compiled::new(&program, windows, refills, runs);
+        let compile =
+            || Compiled::new(&program, windows, refills, |translation| platform::compile(&program, translation, runs));
         let compiled = match &program.family {
             Some(family) => family.code[usize::from(refills)].get_or_init(compile).clone(),
             None => compile(),
         };
         Some(Self { compiled: compiled?, program })
+    }
+
+    /// As `compile`, by any generator.
+    #[cfg(test)]
+    pub fn by(generator: platform::Generator, program: P, windows: &Windows, refills: bool, runs: u64) -> Option<Self> {
+        let compiled = Compiled::new(&program, windows, refills, |it| generator.compile(&program, it, runs))?;
+        Some(Self { program, compiled })
     }
 
     /// Runs one fight in `memory`, and leaves its final state there.

@@ -2,13 +2,15 @@
 //!
 //! `generate` makes a `case` from a seed, and the `oracle` runs its checked rules down every path of chance. Those
 //! paths add up to the `odds`, which the solver must match in `solved`, and the other two engines in `sampled`.
-//! The code for `wasm` must fight the same runs, and so must a fight that is `traced`. Where a side plays `best`, the paths fork at its choices too.
+//! The code of all `back_ends` must fight the same runs, and so must a fight that is `traced`. Where a side plays `best`, the paths fork at its choices too.
 //! Where something is `hidden` from it, they make a linear program.
 //! `changes` that are said to do nothing must leave the odds as they are. `coverage` sees that the cases use all of the language, and `large` has rules too large to generate.
 //! `geometry` asks larger maps than a case has, and a `family` of changed cases must fight the runs that each does alone.
 //!
 //! A new part of the language needs its meaning in `oracle`, its name in `coverage` and its forms in `generate`.
 
+#[cfg(feature = "native")]
+mod back_ends;
 mod best;
 mod case;
 mod changes;
@@ -23,8 +25,6 @@ mod oracle;
 mod sampled;
 mod solved;
 mod traced;
-#[cfg(feature = "native")]
-mod wasm;
 
 use case::Case;
 use generate::Style;

@@ -30,7 +30,7 @@ pub fn check(draft: &Draft, odds: Option<&Odds>, seed: u64) -> Vec<Fought> {
         _ => INTERPRETED,
     };
     let program = draft.program(Purpose::Sample);
-    // Few runs get code that is not optimised.
+    // Few runs get other code than many do.
     let sampler = Sampler::new(&program, max_steps).expecting(if seed.is_multiple_of(2) { count } else { u64::MAX });
     assert_eq!(sampler.compile(), cfg!(feature = "native"));
     let mut fighter = sampler.fighter();
@@ -38,7 +38,7 @@ pub fn check(draft: &Draft, odds: Option<&Odds>, seed: u64) -> Vec<Fought> {
     let runs: Vec<Fought> = (0..count).map(&mut fight).collect();
     check_totals(&sampler, &fighter.finish(), &runs, seed);
     #[cfg(feature = "native")]
-    super::wasm::check(&program, &runs, seed, max_steps);
+    super::back_ends::check(&program, &runs, seed, max_steps);
 
     for (program, keeps_log) in
         [(&draft.unoptimised(), true), (&draft.program(Purpose::Replay), true), (&program, false)]

@@ -8,43 +8,38 @@ use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::Module;
+use cranelift_module::{FuncId, Module};
 
 const MOST_CACHED: usize = 16;
 
-/// The functions that each piece of code was made from, most recently used first.
-static CACHE: Mutex<VecDeque<(Vec<Function>, Arc<Code>)>> = Mutex::new(VecDeque::new());
+/// What a piece of code was made from.
+type Source = (Optimisation, Vec<Function>);
+
+/// The most recently used comes first.
+static CACHE: Mutex<VecDeque<(Source, Arc<Code>)>> = Mutex::new(VecDeque::new());
 
 pub struct Code {
     /// Of the first function.
     pub address: usize,
-    care: Care,
     /// Owns the code. It is used only to free it; the lock makes it shareable.
     module: Mutex<Option<JITModule>>,
 }
 
 /// How hard Cranelift works on a program.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Care {
-    Plain,
-    Optimised,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Optimisation {
+    None,
+    Speed,
 }
 
-impl Care {
-    pub fn for_program(instructions: usize, runs: u64) -> Self {
-        /// The optimiser doubles the time to compile. It speeds tight loops up by a fifth, and longer code not at all.
-        const MOST_OPTIMISED: usize = 2000;
-        const RUNS_THAT_REPAY_IT: u64 = 20_000;
-        if instructions <= MOST_OPTIMISED && runs >= RUNS_THAT_REPAY_IT { Self::Optimised } else { Self::Plain }
-    }
-
+impl Optimisation {
     /// This processor, if Cranelift knows it.
     pub fn target(self) -> Option<&'static OwnedTargetIsa> {
         static TARGETS: [OnceLock<Option<OwnedTargetIsa>>; 2] = [const { OnceLock::new() }; 2];
         let detect = || {
             let mut flags = settings::builder();
             for (name, value) in [
-                ("opt_level", if self == Self::Optimised { "speed" } else { "none" }),
+                ("opt_level", if self == Self::Speed { "speed" } else { "none" }),
                 ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
                 ("unwind_info", "false"),
                 // Windows grows a stack by one page at a time, so a large frame must touch each in turn.
@@ -64,26 +59,40 @@ impl Care {
 }
 
 impl Code {
-    pub fn of(functions: Vec<Function>, care: Care) -> Option<Arc<Self>> {
+    pub fn of(functions: Vec<Function>, level: Optimisation) -> Option<Arc<Self>> {
         let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
         let cached = {
             let mut cache = cache();
-            let place = cache.iter().position(|(other, code)| code.care == care && *other == functions);
+            let place = cache.iter().position(|((made_at, other), _)| *made_at == level && *other == functions);
             place.and_then(|place| cache.remove(place))
         };
         let code = match cached {
             Some((_, code)) => code,
-            None => Arc::new(Self::compile(&functions, care)?),
+            None => Arc::new(Self::compile(&functions, level)?),
         };
         let mut cache = cache();
-        cache.push_front((functions, code.clone()));
+        cache.push_front(((level, functions), code.clone()));
         cache.truncate(MOST_CACHED);
         Some(code)
     }
 
-    fn compile(functions: &[Function], care: Care) -> Option<Self> {
-        let mut module =
-            JITModule::new(JITBuilder::with_isa(care.target()?.clone(), cranelift_module::default_libcall_names()));
+    /// Makes another generator's machine code ready to run. It must start with the fight, and work at any address.
+    #[cfg(target_arch = "x86_64")]
+    pub fn of_bytes(bytes: &[u8]) -> Option<Self> {
+        const CACHE_LINE: u64 = 64;
+        let mut module = new_module(Optimisation::None)?;
+        let id = module.declare_anonymous_function(&module.make_signature()).ok()?;
+        module.define_function_bytes(id, CACHE_LINE, bytes, &[]).ok()?;
+        Self::starting_at(id, module)
+    }
+
+    fn starting_at(fight: FuncId, mut module: JITModule) -> Option<Self> {
+        module.finalize_definitions().ok()?;
+        Some(Self { address: module.get_finalized_function(fight) as usize, module: Mutex::new(Some(module)) })
+    }
+
+    fn compile(functions: &[Function], level: Optimisation) -> Option<Self> {
+        let mut module = new_module(level)?;
         // A new module numbers its functions from 0, which is how they call each other.
         let ids = functions.iter().map(|function| module.declare_anonymous_function(&function.signature).ok());
         let ids: Vec<_> = ids.collect::<Option<_>>()?;
@@ -95,10 +104,12 @@ impl Code {
             debug_assert!(defined.is_ok(), "{defined:?}");
             defined.ok()?;
         }
-        module.finalize_definitions().ok()?;
-        let address = module.get_finalized_function(ids[0]) as usize;
-        Some(Self { address, care, module: Mutex::new(Some(module)) })
+        Self::starting_at(ids[0], module)
     }
+}
+
+fn new_module(level: Optimisation) -> Option<JITModule> {
+    Some(JITModule::new(JITBuilder::with_isa(level.target()?.clone(), cranelift_module::default_libcall_names())))
 }
 
 impl Drop for Code {

@@ -10,8 +10,8 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext, Variable};
 use rustc_hash::FxHashMap;
 
-use super::helpers;
 use crate::compile::backend::{Address, Backend, Binary, Helper, Overflowing, Region, Unary};
+use crate::compile::helpers::{self, Argument};
 use crate::program::op::FunctionId;
 
 /// Arrays are told apart for alias analysis, up to this many.
@@ -288,16 +288,12 @@ impl Backend for Emitter<'_> {
     }
 
     fn call_helper(&mut self, helper: Helper, first: Value, second: Value) -> Value {
-        let (address, mut arguments) = match helper {
-            Helper::Gcd => (helpers::gcd as *const (), Vec::new()),
-            Helper::Root => (helpers::root as *const (), Vec::new()),
-            Helper::Ratio => (helpers::ratio as *const (), Vec::new()),
-            Helper::Real(operator) => (helpers::real as *const (), vec![self.constant(operator as i64)]),
-            Helper::Refill => (helpers::refill as *const (), vec![self.rarely_used(HOST)]),
-            Helper::Op(number) => {
-                (helpers::run_op as *const (), vec![self.rarely_used(HOST), self.memory, self.constant(number as i64)])
-            }
-        };
+        let (address, leading) = helpers::of(helper);
+        let mut arguments = Vec::from_iter(leading.into_iter().map(|argument| match argument {
+            Argument::Host => self.rarely_used(HOST),
+            Argument::Memory => self.memory,
+            Argument::Number(number) => self.constant(number),
+        }));
         arguments.extend([first, second]);
         let signature = signature(self.builder.func.signature.call_conv, arguments.len());
         let (signature, address) = (self.builder.import_signature(signature), self.constant(address as i64));

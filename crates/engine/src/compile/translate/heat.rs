@@ -32,6 +32,15 @@ impl Heat {
         Self { branches: branches.rev().collect(), ..Self::default() }
     }
 
+    pub fn here(&self) -> u64 {
+        self.here
+    }
+
+    /// At the start of a function or a loop, only this tells how often it was reached.
+    pub fn at_next_branch(&self) -> u64 {
+        self.branches.last().map_or(0, |[went_on, left]| went_on + left)
+    }
+
     pub fn is_cold(&self) -> bool {
         self.here * RARITY < self.usual
     }

@@ -243,7 +243,8 @@ impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
         Address { region, start: cell, index: None }
     }
 
-    fn mark_if_cold(&mut self) {
+    fn tell_heat(&mut self) {
+        self.backend.expect(self.translation.heat.here());
         if self.translation.heat.is_cold() {
             self.backend.mark_cold();
         }
@@ -259,13 +260,13 @@ impl<B: Backend> Visitor for Translator<'_, '_, B> {
     fn open(&mut self, scope: Scope) {
         self.backend.open(scope == Scope::Loop);
         self.translation.heat.open();
-        self.mark_if_cold();
+        self.tell_heat();
     }
 
     fn close(&mut self, scope: Scope) {
         self.backend.close();
         self.translation.heat.close(scope);
-        self.mark_if_cold();
+        self.tell_heat();
     }
 
     fn leave(&mut self, depth: usize) {
@@ -275,21 +276,22 @@ impl<B: Backend> Visitor for Translator<'_, '_, B> {
 
     fn leave_if(&mut self, condition: Reg, when: bool, depth: usize) {
         let condition = self.get(condition);
+        self.backend.expect(self.translation.heat.at_next_branch());
         self.backend.leave_if(condition, when, depth);
         self.translation.heat.leave_if(depth);
-        self.mark_if_cold();
+        self.tell_heat();
         self.backend.forget_values();
     }
 
     fn op(&mut self, op: Op) {
         self.operation(op);
-        self.mark_if_cold();
+        self.tell_heat();
         self.backend.forget_values();
     }
 
     fn call(&mut self, function: FunctionId) {
         self.call_function(function);
-        self.mark_if_cold();
+        self.tell_heat();
         self.backend.forget_values();
     }
 }
