@@ -128,14 +128,14 @@ def waiting(bench: Bench) -> Iterator[str]:
     yield job("Sweep of 40 healths", bench.ours("sweep", "white-dragon", healths, "--runs=1000", "--threads=2"))
     undead = ['--vary="Young White Dragon".like=* where creature=undead', '--vary="Young White Dragon".count=1..8']
     most_drops = ["--goal=TPK<3%", "--goal=Somebody drops=max"]
-    yield job("Tune of the undead", bench.ours("tune", "white-dragon", *undead, *most_drops, "--threads=2"), 1)
+    yield job("Tune of the undead", bench.ours("tune", "white-dragon", *undead, *most_drops, "--threads=2"), 3)
     advise = ["advise", "white-dragon", "--for=party", "--threads=2"]
     yield job("Advice for `white-dragon`", bench.ours(*advise), 3)
     yield job("The same, of all values", bench.ours(*advise, "--all"), 1)
     monsters = json.loads((bench.peers.parent / "data/5e-SRD-Monsters.json").read_bytes())[::5][:60]
     imported = measure([bench.binary, "import", "monsters", bench.file("monsters.json", json.dumps(monsters))])[2]
     matrix = bench.ours("matrix", bench.file("monsters.toml", imported.decode()), "--threads=2")
-    yield job("Matrix of 60 monsters", matrix, 1)
+    yield job("Matrix of 60 monsters", matrix, 3)
 
     crypt = str(ROOT / "docs/tutorial/crypt.toml")
     for name, monsters in [("undead", "creature=undead"), ("monster", "challenge>=0")]:
