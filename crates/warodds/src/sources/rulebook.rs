@@ -48,8 +48,31 @@ impl Rulebook {
 
     /// Rules that may have no `battle`.
     pub fn read_module(loader: &mut Loader, opened: &Opened) -> Result<Self> {
-        Modules::read(loader, opened)?.checked(loader)
+        /// A page reads its game again after each edit. A built-in one cannot have changed, and need not even be parsed.
+        static LAST: Mutex<Option<BuiltInGame>> = Mutex::new(None);
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let opened_as = opened.shipped.map(|name| (name, opened.span.file));
+        if let Some(BuiltInGame { parts, rulebook, .. }) = last().as_ref().filter(|it| Some(it.opened_as) == opened_as)
+        {
+            parts.iter().for_each(|&part| _ = loader.open_shipped(part));
+            rulebook.rules.warnings.iter().for_each(|warning| loader.warn(warning.clone()));
+            return Ok(rulebook.clone());
+        }
+        let modules = Modules::read(loader, opened)?;
+        let rulebook = modules.checked(loader)?;
+        if let Some(opened_as) = opened_as {
+            *last() = Some(BuiltInGame { opened_as, parts: modules.built_in, rulebook: rulebook.clone() });
+        }
+        Ok(rulebook)
     }
+}
+
+struct BuiltInGame {
+    /// Its name, and the number of its first file. The places in the rules hold only for that number.
+    opened_as: (&'static str, FileId),
+    /// Its other files, in the order that they were opened.
+    parts: Vec<Shipped>,
+    rulebook: Rulebook,
 }
 
 /// The files of some rules, parsed and not yet checked.
@@ -57,6 +80,8 @@ pub(crate) struct Modules {
     /// Each after those that it builds on.
     modules: Vec<Module>,
     files: Vec<FileId>,
+    /// The built-in files that were imported, in the order that they were opened.
+    built_in: Vec<Shipped>,
     game: Option<&'static str>,
 }
 
@@ -69,18 +94,19 @@ impl Modules {
             loader,
             modules: Vec::new(),
             files: Vec::new(),
+            built_in: Vec::new(),
             places: FxHashMap::default(),
             open: Vec::new(),
             game: None,
             copies: Vec::new(),
         };
         reader.read(opened)?;
-        let Reader { modules, files, game, copies, places, .. } = reader;
+        let Reader { modules, files, built_in, game, copies, places, .. } = reader;
         for (name, span) in copies.into_iter().filter(|(name, _)| places.contains_key(&Identity::BuiltIn(name))) {
             let warning = span.error(format!("the built-in rules go on using their own `{name}`, and not this file"));
             loader.warn(warning.help("`replace` its open functions, or save the whole rules and edit those"));
         }
-        Ok(Self { modules, files, game })
+        Ok(Self { modules, files, built_in, game })
     }
 
     pub fn checked(&self, loader: &mut Loader) -> Result<Rulebook> {
@@ -132,6 +158,7 @@ struct Reader<'a> {
     /// Each after those that it builds on.
     modules: Vec<Module>,
     files: Vec<FileId>,
+    built_in: Vec<Shipped>,
     places: FxHashMap<Identity, usize>,
     /// The files whose imports are being read, outermost first, with their names.
     open: Vec<(Identity, String)>,
@@ -206,6 +233,7 @@ impl Reader<'_> {
             return self.loader.check(Err(import.span.error(format!("rules may have at most {MOST_FILES} files"))));
         }
         let opened = self.loader.open(name.as_ref(), &from.folder, &among, Some(import.span))?;
+        self.built_in.extend(opened.shipped.and_then(|name| Shipped::named(&among, name)));
         self.read(&opened)
     }
 

@@ -146,3 +146,14 @@ fn a_saved_house_rule_can_call_a_function_that_its_game_has_retired() {
         assert_near(odds.units[1].health.as_ref().unwrap().mean, 200.0 - critical / 20.0);
     }
 }
+
+#[test]
+fn a_built_in_game_that_is_read_again_still_has_the_text_of_its_parts() {
+    let fight = "rules = 'd20'\n[sides]\na = [{ like = 'Goblin', spell_dc = 15 }]\nb = [{ like = 'Orc' }]";
+    // Another test may read another game in between, so it is read several times.
+    let scenarios = [(); 4].map(|()| load(&[("fight.toml", fight.as_bytes())]).unwrap());
+    let warnings = scenarios.map(|scenario| scenario.odds(&Options::new().runs(10)).unwrap().warnings);
+    for warnings in warnings {
+        assert!(warnings[0].contains("`casts_beforehand(u)` (d20/casting:"), "{warnings:?}");
+    }
+}
