@@ -137,7 +137,7 @@ impl Ranking {
                 if exits.all(|&target| target == sink::LOST) {
                     Component::Trap(Box::new((members.into(), sink)))
                 } else {
-                    let edges: Vec<_> = members.iter().map(|&node| graph.node(node).edges.clone()).collect();
+                    let edges: Vec<_> = members.iter().map(|&node| graph.node(node).edges).collect();
                     Component::Cycle(Box::new((members.into(), Elimination::new(graph, &edges, place, budget)?)))
                 }
             }

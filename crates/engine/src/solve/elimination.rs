@@ -6,12 +6,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Abort, Budget, cost};
-use super::graph::{Graph, NodeId};
+use super::graph::{Edges, Graph, NodeId};
 
 type Links = Vec<(u32, f64)>;
 
@@ -40,13 +39,13 @@ impl Elimination {
     /// the end.
     pub fn new(
         graph: &Graph,
-        members: &[Range<u32>],
+        members: &[Edges],
         place: impl Fn(NodeId) -> Option<u32>,
         budget: &mut Budget,
     ) -> Result<Self, Abort> {
         let mut rows = vec![FxHashMap::<u32, f64>::default(); members.len()];
         let (mut columns, mut exits) = (vec![FxHashSet::<u32>::default(); members.len()], vec![0.0; members.len()]);
-        for (from, edges) in members.iter().enumerate() {
+        for (from, &edges) in members.iter().enumerate() {
             for (target, chance) in graph.edges_in(edges) {
                 match place(target) {
                     None => exits[from] += chance,

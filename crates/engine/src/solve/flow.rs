@@ -123,7 +123,7 @@ impl Flow {
         if self.waiting.len() < graph.nodes.len() {
             self.grow(graph);
         }
-        self.send(graph, node, graph.edge_lists(node), chance);
+        self.send(graph, node, graph.edge_lists(graph.node(node).edges), chance);
     }
 
     #[inline(always)]
@@ -190,7 +190,7 @@ impl Flow {
             if !complete {
                 self.ranking.truncate(ranked);
             }
-            let explained = FREE_WORK + WORK_FOR_EACH_PART * (graph.nodes.len() + graph.targets.len()) as u64;
+            let explained = FREE_WORK + WORK_FOR_EACH_PART * (graph.nodes.len() + graph.edge_count()) as u64;
             let is_costly = expander.budget().work - work_before > explained;
             if self.unranked.is_empty() || most.is_some_and(|most| graph.nodes.len() > most || is_costly) {
                 return Ok(self.unranked.is_empty());
@@ -249,7 +249,7 @@ impl Flow {
         let components = std::mem::take(&mut self.ranking.components);
         self.busy = 0;
         let (schedule, mut work) = (self.take_schedule(graph, &components), 0);
-        let mut steps = schedule.iter().flat_map(Schedule::steps);
+        let mut steps = schedule.iter().flat_map(|schedule| schedule.steps(graph));
         for component in components.iter().rev() {
             work += match steps.next().flatten() {
                 Some((node, edges)) => self.empty_node(node, || edges, Self::send_unnoted),
@@ -294,7 +294,7 @@ impl Flow {
     #[inline(always)]
     fn empty(&mut self, graph: &Graph, component: &Component, send: impl Fn(&mut Self, NodeId, EdgeLists, f64)) -> u64 {
         match component {
-            &Component::Single(node) => self.empty_node(node, || graph.edge_lists(node), send),
+            &Component::Single(node) => self.empty_node(node, || graph.edge_lists(graph.node(node).edges), send),
             Component::Open(_) => unreachable!("probability flows only once the choices are made"),
             Component::Trap(trap) => {
                 for &node in &trap.0 {
@@ -311,7 +311,7 @@ impl Flow {
                 let mean_stay = visits.iter().sum::<f64>() / entering.max(f64::MIN_POSITIVE);
                 self.stays += STAYS_FOR_EACH_MEAN * mean_stay;
                 for (&node, visits) in members.iter().zip(visits) {
-                    send(self, node, graph.edge_lists(node), visits);
+                    send(self, node, graph.edge_lists(graph.node(node).edges), visits);
                 }
                 // What they passed to each other is in their visits already.
                 for &node in members {
@@ -359,9 +359,9 @@ mod tests {
                 _ => vec![(sink::FINISHED, 0.25), (START, 0.75)],
             };
             graph.add_unlisted(0, if node == START { Kind::Gate } else { Kind::Inner }, |_| ());
-            let first = graph.targets.len() as u32;
+            let open = graph.open_edges();
             edges.into_iter().for_each(|(target, chance)| graph.lead_to(target, chance));
-            graph.nodes[node as usize].edges = first..graph.targets.len() as u32;
+            graph.finish(node, open);
         }
         graph
     }

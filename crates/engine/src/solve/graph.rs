@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 
+use super::lists::Lists;
 use super::state::{Mark, Saved};
 
 pub type NodeId = u32;
@@ -38,15 +39,29 @@ pub enum Kind {
     Terminal,
 }
 
+/// Some edges that lie together: where their targets start and end, and where their chances start.
+#[derive(Clone, Copy, Default)]
+pub struct Edges {
+    start: u32,
+    end: u32,
+    chances: u32,
+}
+
+impl Edges {
+    pub fn len(self) -> usize {
+        (self.end - self.start) as usize
+    }
+}
+
 #[derive(Clone)]
 pub struct Node {
     pub at: u32,
     pub kind: Kind,
     saved: Range<u32>,
     /// Empty until the node is expanded.
-    pub edges: Range<u32>,
+    pub edges: Edges,
     /// What is tallied on the way out of it, on average.
-    pub rewards: Range<u32>,
+    rewards: Range<u32>,
 }
 
 struct Entry {
@@ -66,10 +81,12 @@ pub struct Graph {
     index: HashTable<u32>,
     entries: Vec<Entry>,
     pub saved: Vec<u8>,
-    pub targets: Vec<NodeId>,
-    pub chances: Vec<f64>,
+    targets: Vec<NodeId>,
+    chances: Lists<f64>,
     /// A cell of a tally, and an amount.
-    pub rewards: Vec<(u32, f64)>,
+    rewards: Lists<(u32, f64)>,
+    /// Where the rewards of the node that is being expanded start.
+    first_reward: usize,
 }
 
 #[inline]
@@ -85,20 +102,22 @@ fn halves(fingerprint: u128) -> [u64; 2] {
 
 impl Graph {
     pub fn new(base: Mark, end: usize) -> Self {
-        let sink = Node { at: 0, kind: Kind::Sink, saved: 0..0, edges: 0..0, rewards: 0..0 };
-        // The first edge is that of every terminal node.
-        let (targets, chances) = (vec![sink::FINISHED], vec![1.0]);
-        Self {
+        let sink = Node { at: 0, kind: Kind::Sink, saved: 0..0, edges: Edges::default(), rewards: 0..0 };
+        let mut graph = Self {
             base,
             end,
             nodes: vec![sink; sink::COUNT],
             index: HashTable::new(),
             entries: Vec::new(),
             saved: Vec::new(),
-            targets,
-            chances,
-            rewards: Vec::new(),
-        }
+            targets: Vec::new(),
+            chances: Lists::default(),
+            rewards: Lists::default(),
+            first_reward: 0,
+        };
+        // The first edge is that of every terminal node.
+        graph.push_edge(sink::FINISHED, 1.0);
+        graph
     }
 
     pub fn node(&self, node: NodeId) -> &Node {
@@ -110,28 +129,39 @@ impl Graph {
     }
 
     pub fn is_expanded(&self, node: NodeId) -> bool {
-        !self.node(node).edges.is_empty()
+        self.node(node).edges.len() > 0
     }
 
     pub fn targets(&self, node: NodeId) -> &[NodeId] {
-        &self.targets[span(&self.node(node).edges)]
+        self.edge_lists(self.node(node).edges).0
+    }
+
+    pub fn rewards(&self, node: NodeId) -> &[(u32, f64)] {
+        &self.rewards.items[span(&self.node(node).rewards)]
+    }
+
+    pub fn has_rewards(&self) -> bool {
+        !self.rewards.items.is_empty()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.targets.len()
     }
 
     #[inline]
     pub fn edges(&self, node: NodeId) -> impl Iterator<Item = (NodeId, f64)> {
-        self.edges_in(&self.node(node).edges)
+        self.edges_in(self.node(node).edges)
     }
 
     #[inline]
-    pub fn edge_lists(&self, node: NodeId) -> EdgeLists<'_> {
-        let edges = span(&self.node(node).edges);
-        (&self.targets[edges.clone()], &self.chances[edges])
+    pub fn edge_lists(&self, edges: Edges) -> EdgeLists<'_> {
+        (&self.targets[span(&(edges.start..edges.end))], &self.chances.items[edges.chances as usize..][..edges.len()])
     }
 
     #[inline]
-    pub fn edges_in(&self, edges: &Range<u32>) -> impl Iterator<Item = (NodeId, f64)> + use<'_> {
-        let edges = span(edges);
-        self.targets[edges.clone()].iter().copied().zip(self.chances[edges].iter().copied())
+    pub fn edges_in(&self, edges: Edges) -> impl Iterator<Item = (NodeId, f64)> + use<'_> {
+        let (targets, chances) = self.edge_lists(edges);
+        targets.iter().copied().zip(chances.iter().copied())
     }
 
     pub fn terminals(&self) -> impl Iterator<Item = NodeId> {
@@ -144,10 +174,11 @@ impl Graph {
             (self.nodes.len(), size_of::<Node>() + 36),
             (self.index.capacity(), 2 * 5),
             (self.entries.len(), size_of::<Entry>()),
-            (if self.suits_schedule() { self.targets.len() } else { 0 }, 12),
+            (if self.suits_schedule() { self.targets.len() } else { 0 }, 4),
             (self.saved.len(), 1),
-            (self.targets.len(), 12),
-            (self.rewards.len(), 16),
+            (self.targets.len(), 4),
+            (self.chances.items.len(), 8),
+            (self.rewards.items.len(), 16),
         ];
         parts.into_iter().map(|(count, size)| count as u64 * size as u64).sum()
     }
@@ -160,20 +191,22 @@ impl Graph {
 
     /// Whether its 32-bit indexes are nearly used up.
     pub fn is_full(&self) -> bool {
-        self.saved.len().max(self.targets.len()).max(self.rewards.len()) > 1 << 31
+        self.saved.len().max(self.targets.len()).max(self.rewards.items.len()) > 1 << 31
     }
 
-    /// The node of a state, if it has been met. With `edge`, also leads the node whose edges start there to it.
+    /// The node of a state, if it has been met. With `edge`, also leads there with that chance, among those open edges.
     #[inline(always)]
-    pub fn reach(&mut self, fingerprint: u128, edge: Option<(u32, f64)>) -> Option<NodeId> {
+    pub fn reach(&mut self, fingerprint: u128, edge: Option<(Edges, f64)>) -> Option<NodeId> {
         let place = self.place_of(fingerprint)?;
         let entry = &mut self.entries[place];
         match edge {
-            Some((first, chance)) if entry.last_edge >= first => self.chances[entry.last_edge as usize] += chance,
+            Some((open, chance)) if entry.last_edge >= open.start => {
+                self.chances.items[(open.chances + (entry.last_edge - open.start)) as usize] += chance
+            }
             Some((_, chance)) => {
                 entry.last_edge = self.targets.len() as u32;
                 self.targets.push(entry.node);
-                self.chances.push(chance);
+                self.chances.items.push(chance);
             }
             None => {}
         }
@@ -211,7 +244,7 @@ impl Graph {
             at: at as u32,
             kind,
             saved: start..self.saved.len() as u32,
-            edges: 0..u32::from(kind == Kind::Terminal),
+            edges: Edges { end: u32::from(kind == Kind::Terminal), ..Edges::default() },
             rewards: 0..0,
         });
     }
@@ -229,21 +262,51 @@ impl Graph {
         grow(&mut self.entries);
         grow(&mut self.saved);
         grow(&mut self.targets);
-        grow(&mut self.chances);
-        grow(&mut self.rewards);
     }
 
     /// Makes room for so many nodes and edges, where those are known beforehand.
     pub fn reserve(&mut self, nodes: usize, edges: usize) {
         self.nodes.reserve(nodes);
         self.targets.reserve(edges);
-        self.chances.reserve(edges);
+    }
+
+    /// The edges that are added from now on. There are none until they are closed.
+    pub fn open_edges(&self) -> Edges {
+        let start = self.targets.len() as u32;
+        Edges { start, end: start, chances: self.chances.items.len() as u32 }
+    }
+
+    pub fn close(&self, open: Edges) -> Edges {
+        Edges { end: self.targets.len() as u32, ..open }
+    }
+
+    pub fn push_edge(&mut self, target: NodeId, chance: f64) {
+        self.targets.push(target);
+        self.chances.items.push(chance);
     }
 
     pub fn lead_to(&mut self, target: NodeId, chance: f64) {
         if chance > 0.0 {
-            self.targets.push(target);
-            self.chances.push(chance);
+            self.push_edge(target, chance);
         }
+    }
+
+    /// Adds to what the node that is being expanded tallies in a cell.
+    pub fn reward(&mut self, cell: u32, amount: f64) {
+        match self.rewards.items[self.first_reward..].iter_mut().find(|(other, _)| *other == cell) {
+            Some((_, sum)) => *sum += amount,
+            None => self.rewards.items.extend((amount != 0.0).then_some((cell, amount))),
+        }
+    }
+
+    /// Gives a node these edges, and the rewards since the last node's. Their chances may move, so no way can be among them.
+    pub fn finish(&mut self, node: NodeId, open: Edges) {
+        let chances = self.chances.share(open.chances as usize, |chance| chance.to_bits()) as u32;
+        let count = (self.rewards.items.len() - self.first_reward) as u32;
+        let rewards =
+            self.rewards.share(self.first_reward, |&(cell, amount)| amount.to_bits() ^ u64::from(cell)) as u32;
+        self.first_reward = self.rewards.items.len();
+        self.nodes[node as usize].edges = Edges { chances, ..self.close(open) };
+        self.nodes[node as usize].rewards = rewards..rewards + count;
     }
 }

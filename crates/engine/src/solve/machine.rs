@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::budget::{Abort, Budget, cost};
 use super::flow::Expander;
-use super::graph::{Graph, Kind, NodeId, sink};
+use super::graph::{Edges, Graph, Kind, NodeId, sink};
 use super::junctions::Junctions;
 use super::memo::Summaries;
 use super::plain;
@@ -76,9 +76,8 @@ pub struct Path {
     pub splits: usize,
     /// Whether it starts with one option of an open choice.
     pub is_option: bool,
-    /// Where the edges and the rewards of the node being expanded start.
-    pub first_edge: u32,
-    pub first_reward: usize,
+    /// Those of the node being expanded, which are still open.
+    pub edges: Edges,
 }
 
 impl<'a, 'b> Machine<'a, 'b> {
@@ -128,7 +127,7 @@ impl<'a, 'b> Machine<'a, 'b> {
 
     /// The node of the present state, if it were at `at`.
     #[inline]
-    pub fn node_here(&mut self, graph: &mut Graph, at: usize, edge: Option<(u32, f64)>) -> NodeId {
+    pub fn node_here(&mut self, graph: &mut Graph, at: usize, edge: Option<(Edges, f64)>) -> NodeId {
         let fingerprint = self.state.fingerprint(at, &self.plan.live[at]);
         loop {
             match graph.reach(fingerprint, edge) {
@@ -165,10 +164,10 @@ impl<'a, 'b> Machine<'a, 'b> {
                 }
             }
         }
-        let target = self.node_here(graph, at, Some((path.first_edge, path.chance)));
+        let target = self.node_here(graph, at, Some((path.edges, path.chance)));
         let weight = path.chance * self.finishing.get(target as usize).filter(|_| self.nesting == 0).unwrap_or(&1.0);
         for &(cell, amount) in &self.tallied {
-            path.reward(graph, cell, weight * amount);
+            graph.reward(cell, weight * amount);
         }
         self.spend(cost::EDGE + 2 * self.tallied.len() as u64, graph)
     }
@@ -453,9 +452,7 @@ impl<'b> Expander<'b> for Machine<'_, 'b> {
         self.fallen.clear();
         self.tallied.clear();
         self.follow(graph, at, path)?;
-        let node = &mut graph.nodes[node as usize];
-        (node.edges, node.rewards) =
-            (path.first_edge..graph.targets.len() as u32, path.first_reward as u32..graph.rewards.len() as u32);
+        graph.finish(node, path.edges);
         self.budget.states += 1;
         self.spend(cost::NODE, graph)
     }
@@ -471,23 +468,11 @@ impl<'b> Expander<'b> for Machine<'_, 'b> {
 }
 
 impl Path {
-    /// Its edges and rewards come after all that the graph has.
+    /// Its edges come after all that the graph has.
     pub fn starting(graph: &Graph) -> Self {
-        Self {
-            chance: 1.0,
-            splits: 1,
-            is_option: false,
-            first_edge: graph.targets.len() as u32,
-            first_reward: graph.rewards.len(),
-        }
+        Self { chance: 1.0, splits: 1, is_option: false, edges: graph.open_edges() }
     }
 
-    pub fn reward(self, graph: &mut Graph, cell: u32, amount: f64) {
-        match graph.rewards[self.first_reward..].iter_mut().find(|(other, _)| *other == cell) {
-            Some((_, sum)) => *sum += amount,
-            None => graph.rewards.extend((amount != 0.0).then_some((cell, amount))),
-        }
-    }
     /// Even a single way counts as a split, which bounds how deep paths nest.
     #[inline]
     pub fn split(self, ways: usize, chance: f64) -> Self {

@@ -8,7 +8,7 @@
 //! | Find from the code what a state must hold | `plan` |
 //! | Run the code from one state to those that follow | `machine`, which works in one `state`, and runs most code as `plain` |
 //! | Do so in fewer steps | `summary`, which solves a call once and keeps it in a `memo`, and `junctions` |
-//! | Keep what has been found | `graph`, whose states are kept small by `packing` |
+//! | Keep what has been found | `graph`, whose states are kept small by `packing`, and its edges by shared `lists` |
 //! | Move probability through it | `flow`, in the order of its `components` or a `schedule`, and through a cycle by `elimination` |
 //! | Do that round by round, and add up the figures | `rounds`, which gives a `solution` within a `budget` |
 //!
@@ -22,6 +22,7 @@ mod elimination;
 mod flow;
 mod graph;
 mod junctions;
+mod lists;
 mod machine;
 mod memo;
 mod packing;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::budget::{Abort, cost};
 use super::components::Ranking;
 use super::flow::{Expander, Flow, NEGLIGIBLE};
-use super::graph::{Graph, Kind, NodeId, START, sink, span};
+use super::graph::{Graph, Kind, NodeId, START, sink};
 use super::machine::Machine;
 use super::solution::{Solution, Weights};
 use super::sum::Sum;
@@ -245,15 +245,18 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
     }
 
     fn gather_rewards(&mut self) {
+        if !self.graph.has_rewards() {
+            return;
+        }
         let program = self.machine.program;
         let mut figure_of_cell = FxHashMap::default();
-        for (array, tallies) in program.frame.tally_arrays().filter(|_| !self.graph.rewards.is_empty()) {
+        for (array, tallies) in program.frame.tally_arrays() {
             let figures = (0..).map(|unit| self.figures.tally(tallies.start, unit));
             figure_of_cell.extend(program.cells(array).map(|cell| cell as u32).zip(figures));
         }
-        for (node, id) in self.graph.nodes.iter().zip(0..) {
-            for &(cell, amount) in &self.graph.rewards[span(&node.rewards)] {
-                self.sums[figure_of_cell[&cell]].add(self.flow.visits(id) * amount);
+        for node in 0..self.graph.nodes.len() as NodeId {
+            for &(cell, amount) in self.graph.rewards(node) {
+                self.sums[figure_of_cell[&cell]].add(self.flow.visits(node) * amount);
             }
         }
     }
@@ -296,7 +299,7 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
         let rounds = self.gate_visits(|gate| finishing[gate as usize]);
         self.machine.finishing = finishing;
         for node in nodes {
-            if !self.graph.node(node).rewards.is_empty() {
+            if !self.graph.rewards(node).is_empty() {
                 self.machine.expand(&mut self.graph, node)?;
             }
         }

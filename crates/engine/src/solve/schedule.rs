@@ -4,36 +4,32 @@
 //! found, and most of such a sweep would be spent waiting for memory.
 
 use super::components::Component;
-use super::graph::{EdgeLists, Graph, NodeId};
+use super::graph::{EdgeLists, Edges, Graph, NodeId};
 
 pub struct Schedule {
-    /// For each component from the last: its node if it is a single one, and where the edges of that end.
-    steps: Vec<(Option<NodeId>, u32)>,
+    /// For each component from the last: its node if it is a single one, and the edges of that.
+    steps: Vec<Option<(NodeId, Edges)>>,
     targets: Vec<NodeId>,
-    chances: Vec<f64>,
 }
 
 impl Schedule {
     pub fn new(graph: &Graph, components: &[Component]) -> Self {
-        let (mut targets, mut chances) =
-            (Vec::with_capacity(graph.targets.len()), Vec::with_capacity(graph.targets.len()));
+        let mut targets = Vec::with_capacity(graph.edge_count());
         let step = |component: &Component| {
-            let &Component::Single(node) = component else { return (None, targets.len() as u32) };
-            for (target, chance) in graph.edges(node) {
-                targets.push(target);
-                chances.push(chance);
-            }
-            (Some(node), targets.len() as u32)
+            let &Component::Single(node) = component else { return None };
+            targets.extend(graph.targets(node));
+            Some((node, graph.node(node).edges))
         };
-        Self { steps: components.iter().rev().map(step).collect(), targets, chances }
+        Self { steps: components.iter().rev().map(step).collect(), targets }
     }
 
     /// For each component from the last: its node and the edges of that. A cycle has `None`.
     #[inline]
-    pub fn steps(&self) -> impl Iterator<Item = Option<(NodeId, EdgeLists<'_>)>> {
-        self.steps.iter().scan(0, |start, &(node, end)| {
-            let edges = std::mem::replace(start, end as usize)..end as usize;
-            Some(node.map(|node| (node, (&self.targets[edges.clone()], &self.chances[edges]))))
+    pub fn steps<'s>(&'s self, graph: &'s Graph) -> impl Iterator<Item = Option<(NodeId, EdgeLists<'s>)>> {
+        let mut left = &self.targets[..];
+        self.steps.iter().map(move |&step| {
+            let (node, edges) = step?;
+            Some((node, (left.split_off(..edges.len())?, graph.edge_lists(edges).1)))
         })
     }
 }

@@ -117,10 +117,10 @@ impl<'a> Machine<'a, '_> {
             return;
         }
         for &(cell, amount) in &self.tallied {
-            path.reward(graph, cell, path.chance * summary.returning * amount);
+            graph.reward(cell, path.chance * summary.returning * amount);
         }
         for (&cell, &mean) in places.tallies.iter().zip(&summary.mean_tallies) {
-            path.reward(graph, cell as u32, path.chance * mean);
+            graph.reward(cell as u32, path.chance * mean);
         }
     }
 
@@ -139,7 +139,7 @@ impl<'a> Machine<'a, '_> {
         self.write_fingerprints(call, summary, places, &mut fingerprints);
         let mut left = SmallVec::new();
         for (outcome, (&fingerprint, share)) in fingerprints.iter().zip(&summary.chances).enumerate() {
-            if graph.reach(fingerprint, Some((path.first_edge, path.chance * share))).is_none() {
+            if graph.reach(fingerprint, Some((path.edges, path.chance * share))).is_none() {
                 left.push(outcome);
             }
         }

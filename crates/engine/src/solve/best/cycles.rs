@@ -4,15 +4,13 @@
 //! The others are solved by strategy iteration (Hoffman and Karp): the hero changes its choices only for strictly better
 //! ones, and its rival answers each change with its best. Each strategy is valued exactly, by elimination.
 
-use std::ops::Range;
-
 use super::game::{Game, Spot};
 use super::sweeps::Sweeps;
 use super::worth::{Aim, Worth, is_equal};
 use crate::solve::budget::{Abort, Budget, cost};
 use crate::solve::components::{Component, Ranking};
 use crate::solve::elimination::Elimination;
-use crate::solve::graph::{NodeId, START, sink};
+use crate::solve::graph::{Edges, NodeId, START, sink};
 
 /// The score of a fight with no end.
 const ENDLESS: f64 = 0.5;
@@ -110,7 +108,7 @@ impl<'c, 'a> Cycle<'c, 'a> {
     }
 
     /// Whether some edge leaves the cycle, or goes to a member that `leads_out`. What dice lose is no way out.
-    fn has_way_out(&self, edges: &Range<u32>, leads_out: &[bool]) -> bool {
+    fn has_way_out(&self, edges: Edges, leads_out: &[bool]) -> bool {
         let is_out = |target| self.place(target).map_or(target != sink::LOST, |place| leads_out[place]);
         self.worth.game.graph.edges_in(edges).any(|(target, _)| is_out(target))
     }
@@ -151,7 +149,7 @@ impl<'c, 'a> Cycle<'c, 'a> {
             }
         }
         let edges: Vec<_> = leaving.iter().map(|&node| self.worth.edges_taken(node).clone()).collect();
-        let mut scores: Vec<f64> = edges.iter().map(|edges| self.worth.of(edges)).collect();
+        let mut scores: Vec<f64> = edges.iter().map(|&edges| self.worth.of(edges)).collect();
         Elimination::new(&self.worth.game.graph, &edges, |node| numbers[self.place(node)?], budget)?.gains(&mut scores);
         for (node, score) in leaving.into_iter().zip(scores) {
             self.worth.scores[node as usize] = score;
@@ -173,10 +171,10 @@ impl<'c, 'a> Cycle<'c, 'a> {
     }
 
     /// The options of a node that keep its score.
-    fn equals(&self, node: NodeId) -> impl Iterator<Item = (usize, &'a Range<u32>)> {
+    fn equals(&self, node: NodeId) -> impl Iterator<Item = (usize, Edges)> {
         self.worth
             .options(node)
-            .filter(move |(_, edges)| is_equal(self.worth.of(edges), self.worth.scores[node as usize]))
+            .filter(move |&(_, edges)| is_equal(self.worth.of(edges), self.worth.scores[node as usize]))
     }
 
     /// A side that is behind gains by a fight with no end, though no single step towards that looks better. This finds the
@@ -196,7 +194,7 @@ impl<'c, 'a> Cycle<'c, 'a> {
                 && self.worth.aim(node) == Some(aim)
                 && self.has_way_out(self.worth.edges_taken(node), &must_end)
             {
-                let staying = self.equals(node).find(|(_, edges)| !self.has_way_out(edges, &must_end));
+                let staying = self.equals(node).find(|&(_, edges)| !self.has_way_out(edges, &must_end));
                 (self.worth.taken[node as usize], has_changed) = (staying.map_or(0, |(place, _)| place as u16), true);
             }
         }
@@ -213,7 +211,7 @@ impl<'c, 'a> Cycle<'c, 'a> {
             for (place, &node) in self.members.iter().enumerate() {
                 let is_ahead = |aim: Aim| aim.prefers(self.worth.scores[node as usize], ENDLESS);
                 if !leads_out[place] && self.worth.aim(node).is_some_and(is_ahead) {
-                    let leaving = self.equals(node).find(|(_, edges)| self.has_way_out(edges, &leads_out));
+                    let leaving = self.equals(node).find(|&(_, edges)| self.has_way_out(edges, &leads_out));
                     changes.extend(leaving.map(|(place, _)| (node, place)));
                 }
             }

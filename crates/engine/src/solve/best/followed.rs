@@ -2,7 +2,7 @@
 
 use super::game::Game;
 use super::scores::Scores;
-use crate::solve::graph::{Graph, Kind, NodeId, START, span};
+use crate::solve::graph::{Graph, Kind, NodeId, START};
 
 const UNREACHED: NodeId = NodeId::MAX;
 
@@ -10,13 +10,11 @@ const UNREACHED: NodeId = NodeId::MAX;
 pub fn graph_of(game: &Game, scores: &Scores) -> Graph {
     let (whole, mut graph) = (&game.graph, Graph::new(game.graph.base, game.graph.end));
     // These are read in the order of the rounds, which is all over the graph, so they are gathered first.
-    let taken = Vec::from_iter((0..).zip(&scores.taken).map(|(node, &option)| game.edges_of(node, option).clone()));
-    let taken = |node: NodeId| &taken[node as usize];
+    let taken = Vec::from_iter((0..).zip(&scores.taken).map(|(node, &option)| game.edges_of(node, option)));
+    let taken = |node: NodeId| taken[node as usize];
     // A state with one way on is passed over. One step is enough for most, and cannot go round a cycle.
-    let onward = |node: NodeId| match span(taken(node)) {
-        one if one.len() == 1 && whole.node(node).kind == Kind::Inner && whole.chances[one.start] == 1.0 => {
-            whole.targets[one.start]
-        }
+    let onward = |node: NodeId| match whole.edge_lists(taken(node)) {
+        (&[target], [1.0]) if whole.node(node).kind == Kind::Inner => target,
         _ => node,
     };
     let onward = Vec::from_iter((0..whole.nodes.len() as NodeId).map(onward));
@@ -42,16 +40,15 @@ pub fn graph_of(game: &Game, scores: &Scores) -> Graph {
     }
     graph.reserve(reached.len(), reached.iter().map(|&node| taken(node).len()).sum());
     for &node in &reached[START as usize..] {
-        let (kind, first_edge) = (whole.node(node).kind, graph.targets.len() as u32);
+        let (kind, open) = (whole.node(node).kind, graph.open_edges());
         // Only an ending is read again, and a round at which the fight may have to stop.
         let saved = if kind == Kind::Inner { &[] } else { whole.saved(node) };
         graph.add_unlisted(whole.node(node).at as usize, kind, |to| to.extend(saved));
         if kind != Kind::Terminal {
             for (target, chance) in edges(node) {
-                graph.targets.push(numbers[target as usize]);
-                graph.chances.push(chance);
+                graph.push_edge(numbers[target as usize], chance);
             }
-            graph.nodes.last_mut().expect("it has just been added").edges = first_edge..graph.targets.len() as u32;
+            graph.finish(numbers[node as usize], open);
         }
     }
     graph

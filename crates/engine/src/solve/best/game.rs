@@ -10,7 +10,7 @@ use crate::program::op::{Choice, Op};
 use crate::program::{Ending, Program, Secrecy};
 use crate::solve::budget::{Abort, cost};
 use crate::solve::flow::Expander;
-use crate::solve::graph::{Graph, Kind, NodeId, sink, span};
+use crate::solve::graph::{Edges, Graph, Kind, NodeId, sink, span};
 use crate::solve::machine::{Machine, Path};
 use crate::solve::state::VEIL;
 
@@ -26,7 +26,7 @@ pub enum Spot {
         ways: Range<u32>,
     },
     /// A `together` starts, and has these edges. The node has none until what follows is known.
-    Opening(Range<u32>),
+    Opening(Edges),
     /// It is then a matrix game, by its number. Its ways are the cells, row by row, which lead past the block.
     Together {
         matrix: u32,
@@ -37,7 +37,7 @@ pub enum Spot {
 /// An option, and where it leads.
 pub struct Way {
     pub key: i64,
-    pub edges: Range<u32>,
+    pub edges: Edges,
 }
 
 /// An option as its side knows it. One step has a way in each of the states that the side cannot tell apart.
@@ -117,8 +117,8 @@ impl Game {
     }
 
     /// Those of one option, or of a node that is no choice.
-    pub fn edges_of(&self, node: NodeId, option: u16) -> &Range<u32> {
-        self.ways(node).get(usize::from(option)).map_or(&self.graph.node(node).edges, |way| &way.edges)
+    pub fn edges_of(&self, node: NodeId, option: u16) -> Edges {
+        self.ways(node).get(usize::from(option)).map_or(self.graph.node(node).edges, |way| way.edges)
     }
 
     /// Gives each option of a choice a new step, in the order of its ways.
@@ -187,7 +187,7 @@ impl Game {
         let Self { graph, ways, guises, .. } = self;
         machine.load(graph, node);
         machine.fallen.clear();
-        let (at, first_way, first_edge) = (graph.node(node).at as usize, ways.len() as u32, graph.targets.len() as u32);
+        let (at, first_way, open) = (graph.node(node).at as usize, ways.len() as u32, graph.open_edges());
         let ([side, count], program) =
             ([choice.side, choice.count].map(|reg| machine.state.get(reg) as usize), machine.program);
         if program.frame.secrecy != Secrecy::Open && !choice.is_marker() {
@@ -199,12 +199,10 @@ impl Game {
             let key = machine.state.cell(program.cell(choice.keys, place as i64));
             machine.choose(at, choice, place);
             machine.follow(graph, at + 1, path)?;
-            ways.extend(
-                (!choice.is_marker()).then_some(Way { key, edges: path.first_edge..graph.targets.len() as u32 }),
-            );
+            ways.extend((!choice.is_marker()).then_some(Way { key, edges: graph.close(path.edges) }));
             Ok(())
         })?;
-        let edges = first_edge..graph.targets.len() as u32;
+        let edges = graph.close(open);
         machine.budget.states += 1;
         machine.budget.work += cost::NODE;
         if choice.decision == Choice::OPENS && program.frame.secrecy == Secrecy::Together {

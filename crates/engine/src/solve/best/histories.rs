@@ -13,7 +13,7 @@ use crate::program::Program;
 use crate::solve::budget::{Abort, Budget, cost};
 use crate::solve::components::{Component, Ranking};
 use crate::solve::flow::NEGLIGIBLE;
-use crate::solve::graph::{NodeId, START};
+use crate::solve::graph::{Edges, NodeId, START};
 
 /// A loop of pure chance is followed this many times round. What is still in it then never ends.
 const MOST_LAPS: usize = 100_000;
@@ -89,7 +89,7 @@ impl Survey<'_> {
         let side = match game.spots[node as usize] {
             Spot::Choice { side, .. } => usize::from(side as usize != game.hero),
             Spot::Chance => {
-                self.follow(game, &game.graph.node(node).edges, chance, steps);
+                self.follow(game, game.graph.node(node).edges, chance, steps);
                 return Ok(());
             }
             _ => return Ok(()),
@@ -106,12 +106,12 @@ impl Survey<'_> {
         for way in game.way_numbers(node) {
             let mut after = steps;
             after[side] = game.guises[way].step.expect("it has just been matched");
-            self.follow(game, &game.ways[way].edges, chance, after);
+            self.follow(game, game.ways[way].edges, chance, after);
         }
         Ok(())
     }
 
-    fn follow(&mut self, game: &Game, edges: &Range<u32>, chance: f64, steps: [u32; 2]) {
+    fn follow(&mut self, game: &Game, edges: Edges, chance: f64, steps: [u32; 2]) {
         for (target, share) in game.graph.edges_in(edges) {
             if let Spot::Ending(payoff) = game.spots[target as usize] {
                 *self.stakes.entry(steps).or_default() += chance * share * payoff / game.stake;

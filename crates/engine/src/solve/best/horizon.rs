@@ -20,8 +20,8 @@ pub fn chance_to_outlast(game: &Game, limit: i64, enough: f64, budget: &mut Budg
     }
     let best = |node: NodeId, chances: &[f64]| {
         let after = |edges| graph.edges_in(edges).map(|(target, chance)| chance * chances[target as usize]).sum();
-        let options = game.ways(node).iter().map(|way| after(&way.edges));
-        options.reduce(f64::max).unwrap_or_else(|| after(&graph.node(node).edges))
+        let options = game.ways(node).iter().map(|way| after(way.edges));
+        options.reduce(f64::max).unwrap_or_else(|| after(graph.node(node).edges))
     };
     let (mut chances, mut at_gates) = (vec![0.0; graph.nodes.len()], vec![1.0; gates.len()]);
     for _ in 0..=limit.min(MOST_PASSES) {
@@ -35,7 +35,7 @@ pub fn chance_to_outlast(game: &Game, limit: i64, enough: f64, budget: &mut Budg
             break;
         }
         at_gates = gates.iter().map(|&gate| best(gate, &chances)).collect();
-        budget.spend(cost::PASS * graph.targets.len() as u64, graph, 0)?;
+        budget.spend(cost::PASS * graph.edge_count() as u64, graph, 0)?;
     }
     Ok(chances[START as usize])
 }

@@ -46,7 +46,7 @@ impl<'a> Table<'a> {
     /// Where a row and a column lead, by their places among the plans.
     pub fn edges(&self, [row, column]: [usize; 2]) -> impl Iterator<Item = (NodeId, f64)> + use<'a> {
         let cell = self.plans[0][row] * self.matrix.sizes[1] + self.plans[1][column];
-        self.game.graph.edges_in(&self.game.ways(self.node)[cell].edges)
+        self.game.graph.edges_in(self.game.ways(self.node)[cell].edges)
     }
 
     fn cells(&self, scores: &[f64]) -> Vec<f64> {

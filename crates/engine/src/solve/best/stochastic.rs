@@ -149,7 +149,7 @@ impl Cycle<'_, '_> {
                 rows.iter().flat_map(|rows| columns.iter().map(move |columns| mixed_edges(table, rows, columns)));
             self.add_node(&mut game, Some(if fixed[0] { Aim::Lowest } else { Aim::Highest }), options, stop);
         }
-        budget.spend(10 * cost::NODE + cost::LINK * game.graph.targets.len() as u64, &whole.graph, 0)?;
+        budget.spend(10 * cost::NODE + cost::LINK * game.graph.edge_count() as u64, &whole.graph, 0)?;
         let Worth { scores, taken, .. } = cycles::solve_all(&game, budget)?;
         let taken =
             self.members.iter().zip(&self.tables).zip(&taken[FIRST_MEMBER as usize..]).map(|((&node, table), &own)| {
@@ -168,9 +168,9 @@ impl Cycle<'_, '_> {
         stop: f64,
     ) {
         let (graph, first_way) = (&mut game.graph, game.ways.len() as u32);
-        let first_edge = graph.targets.len() as u32;
+        let open = graph.open_edges();
         for edges in options {
-            let (start, mut endings) = (graph.targets.len() as u32, [0.0, 0.0, stop]);
+            let (way, mut endings) = (graph.open_edges(), [0.0, 0.0, stop]);
             for (target, chance) in edges.into_iter().map(|(target, chance)| (target, chance * (1.0 - stop))) {
                 let score = self.worth.scores[target as usize];
                 match self.places.get(&target).copied().or((target == sink::LOST).then_some(target)) {
@@ -181,10 +181,10 @@ impl Cycle<'_, '_> {
                 }
             }
             (START + 1..).zip(endings).for_each(|(ending, chance)| graph.lead_to(ending, chance));
-            game.ways.extend(aim.map(|_| Way { key: 0, edges: start..graph.targets.len() as u32 }));
+            game.ways.extend(aim.map(|_| Way { key: 0, edges: graph.close(way) }));
         }
         graph.add_unlisted(0, Kind::Inner, |_| ());
-        graph.nodes.last_mut().expect("it has just been added").edges = first_edge..graph.targets.len() as u32;
+        graph.nodes.last_mut().expect("it has just been added").edges = graph.close(open);
         let choice = |aim| Spot::Choice {
             side: u32::from(aim == Aim::Lowest),
             decision: 0,

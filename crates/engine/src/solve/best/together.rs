@@ -12,7 +12,7 @@ use super::game::{Game, Guise, Spot, Way};
 use crate::program::Program;
 use crate::solve::budget::{Abort, Budget, cost};
 use crate::solve::flow::NEGLIGIBLE;
-use crate::solve::graph::{Kind, NodeId, sink};
+use crate::solve::graph::{Edges, Kind, NodeId, sink};
 
 pub struct Matrix {
     /// How many plans each side has.
@@ -60,7 +60,7 @@ pub fn tabulate(
         let (first_step, series) = (game.steps.len(), vec![Series::default(); 2]);
         let mut survey =
             Survey { first_step, series, exits: Vec::new(), waiting: FxHashMap::default(), queue: VecDeque::new() };
-        survey.pass_on(game, &edges, 1.0, [0, 1]);
+        survey.pass_on(game, edges, 1.0, [0, 1]);
         if survey.finish(game, program, budget)? {
             matrices.push(survey.into_matrix(game, (node, matrices.len()), program, budget)?);
         }
@@ -69,7 +69,7 @@ pub fn tabulate(
 }
 
 impl Survey {
-    fn pass_on(&mut self, game: &Game, edges: &Range<u32>, chance: f64, series: [usize; 2]) {
+    fn pass_on(&mut self, game: &Game, edges: Edges, chance: f64, series: [usize; 2]) {
         for (target, share) in game.graph.edges_in(edges) {
             let (chance, is_known) = (chance * share, (target as usize) < game.spots.len());
             if is_known && (!game.veiled[target as usize] || game.graph.node(target).kind == Kind::Terminal) {
@@ -96,7 +96,7 @@ impl Survey {
                 // A round that starts here would be missed by the limit on rounds.
                 Some(_) if game.graph.node(node).kind == Kind::Gate => return Err(Abort::TooLarge),
                 Some(_) => {
-                    self.pass_on(game, &game.graph.node(node).edges, chance, series);
+                    self.pass_on(game, game.graph.node(node).edges, chance, series);
                     continue;
                 }
             };
@@ -111,7 +111,7 @@ impl Survey {
             for way in game.way_numbers(node) {
                 let mut after = series;
                 after[side] = game.guises[way].step.expect("it has just been matched") as usize + 2 - self.first_step;
-                self.pass_on(game, &game.ways[way].edges, chance, after);
+                self.pass_on(game, game.ways[way].edges, chance, after);
             }
         }
         Ok(true)
@@ -151,16 +151,15 @@ impl Survey {
         }
         edges.sort_by_key(|&(cell, target, _)| (cell, target));
         let (graph, first_way) = (&mut game.graph, game.ways.len() as u32);
-        let first_edge = graph.targets.len() as u32;
+        let open = graph.open_edges();
         for cell in edges.chunk_by(|a, b| a.0 == b.0) {
-            let start = graph.targets.len() as u32;
+            let way = graph.open_edges();
             for alike in cell.chunk_by(|a, b| a.1 == b.1) {
-                graph.targets.push(alike[0].1);
-                graph.chances.push(alike.iter().map(|&(.., chance)| chance).sum());
+                graph.push_edge(alike[0].1, alike.iter().map(|&(.., chance)| chance).sum());
             }
-            game.ways.push(Way { key: 0, edges: start..graph.targets.len() as u32 });
+            game.ways.push(Way { key: 0, edges: graph.close(way) });
         }
-        graph.nodes[node].edges = first_edge..graph.targets.len() as u32;
+        graph.nodes[node].edges = graph.close(open);
         game.guises.resize(game.ways.len(), Guise::default());
         game.spots[node] = Spot::Together { matrix: number as u32, ways: first_way..game.ways.len() as u32 };
         budget.spend(cost::NODE + cost::LINK * edges.len() as u64, &game.graph, game.bytes())?;

@@ -121,7 +121,7 @@ impl<'a> Walker<'a> {
         } else if let Some(node) = node {
             let after =
                 |edges| game.graph.edges_in(edges).map(|(to, chance)| chance * scores.of_nodes[to as usize]).sum();
-            self.weighed.extend(game.ways(node).iter().map(|way| own(after(&way.edges))));
+            self.weighed.extend(game.ways(node).iter().map(|way| own(after(way.edges))));
         }
         let taken = match mix[..] {
             [] => 0,

@@ -1,10 +1,8 @@
 //! What the options of one state are worth, given the scores of the states that they lead to.
 
-use std::ops::Range;
-
 use super::game::{Game, Spot};
 use crate::choices::Ban;
-use crate::solve::graph::NodeId;
+use crate::solve::graph::{Edges, NodeId};
 
 /// Scores that differ by less than this share are equal, since rounding could have parted them.
 const TOLERANCE: f64 = 1e-13;
@@ -57,7 +55,7 @@ impl<'a> Worth<'a> {
 
     /// The place and the edges of each option that is allowed. A node of chance has one.
     #[inline]
-    pub fn options(&self, node: NodeId) -> impl Iterator<Item = (usize, &'a Range<u32>)> + use<'a> {
+    pub fn options(&self, node: NodeId) -> impl Iterator<Item = (usize, Edges)> + use<'a> {
         let (game, ways) = (self.game, self.game.ways(node));
         let banned = self.ban.filter(|ban| {
             let is_its = |side: u32, decision: u32| (side as usize, decision as usize) == (ban.side, ban.decision);
@@ -65,17 +63,15 @@ impl<'a> Worth<'a> {
                 && ways.iter().any(|way| way.key != ban.key)
         });
         let allowed = ways.iter().enumerate().filter(move |(_, way)| banned.is_none_or(|ban| ban.key != way.key));
-        allowed
-            .map(|(place, way)| (place, &way.edges))
-            .chain(ways.is_empty().then(|| (0, &game.graph.node(node).edges)))
+        allowed.map(|(place, way)| (place, way.edges)).chain(ways.is_empty().then(|| (0, game.graph.node(node).edges)))
     }
 
-    pub fn edges_taken(&self, node: NodeId) -> &'a Range<u32> {
+    pub fn edges_taken(&self, node: NodeId) -> Edges {
         self.game.edges_of(node, self.taken[node as usize])
     }
 
     #[inline]
-    pub fn of(&self, edges: &Range<u32>) -> f64 {
+    pub fn of(&self, edges: Edges) -> f64 {
         self.game.graph.edges_in(edges).map(|(target, chance)| chance * self.scores[target as usize]).sum()
     }
 
