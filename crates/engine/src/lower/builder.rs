@@ -1,6 +1,7 @@
 //! Emits operations, and folds those whose result is already known.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -33,6 +34,8 @@ pub struct Builder {
     constants: FxHashMap<i64, Reg>,
     tabulation: Tabulation,
     pub arrays: Vec<DraftArray>,
+    /// By length and value, the rows of arrays that are all alike. A crowd has hundreds of such arrays, and most never change.
+    level_rows: FxHashMap<(usize, i64), Arc<Vec<i64>>>,
     pub tables: Vec<Table>,
     pub frame: Frame,
     pub labels: usize,
@@ -59,6 +62,7 @@ impl Builder {
             constants: FxHashMap::default(),
             tabulation: Tabulation::default(),
             arrays: Vec::new(),
+            level_rows: FxHashMap::default(),
             tables: Vec::new(),
             frame,
             labels: 0,
@@ -273,9 +277,34 @@ impl Builder {
     pub fn array_of(&mut self, kind: ArrayKind, entries: Entries, bounds: Bounds) -> ArrayId {
         let Entries { values: mut initial, varying } = entries;
         initial.resize(initial.len().max(1), bounds.clamp(0));
-        self.cells += initial.len();
-        self.arrays.push(DraftArray { kind, initial: initial.into(), varying, bounds, limits: None });
+        self.add_array(DraftArray { kind, initial: initial.into(), varying, bounds, limits: None })
+    }
+
+    /// Each row starts as near to 0 as its bounds allow.
+    pub fn blank_array(&mut self, kind: ArrayKind, rows: usize, bounds: Bounds) -> ArrayId {
+        let initial = self.level(rows.max(1), bounds.clamp(0));
+        self.add_array(DraftArray { kind, initial, varying: Vec::new(), bounds, limits: None })
+    }
+
+    fn add_array(&mut self, array: DraftArray) -> ArrayId {
+        self.cells += array.initial.len();
+        self.arrays.push(array);
         ArrayId(self.arrays.len() as u32 - 1)
+    }
+
+    fn level(&mut self, rows: usize, value: i64) -> Arc<Vec<i64>> {
+        self.level_rows.entry((rows, value)).or_insert_with(|| vec![value; rows].into()).clone()
+    }
+
+    /// Gives some rows of an array the same first value for all members.
+    pub fn start_all_with(&mut self, array: ArrayId, rows: Range<usize>, value: i64) {
+        let DraftArray { initial, varying, .. } = &mut self.arrays[array.index()];
+        varying.retain(|entry| !rows.contains(&entry.row));
+        if rows.len() == initial.len() {
+            self.arrays[array.index()].initial = self.level(rows.len(), value);
+        } else if initial[rows.clone()].iter().any(|&own| own != value) {
+            Arc::make_mut(initial)[rows].fill(value);
+        }
     }
 
     /// Gives a row of an array its first value: one for all members, or one for each.

@@ -11,6 +11,7 @@ use super::layout::Derivation;
 use super::rows::{Column, Columns, Store};
 use super::values::Value;
 use super::variations::unshareable;
+use crate::program::bounds::Bounds;
 use crate::program::draft::ArrayKind;
 use crate::program::family::{Entries, Varying};
 use crate::program::op::{Operator, Reg};
@@ -22,6 +23,12 @@ struct Derived<'d> {
     /// What the scenario gives, and the rows that it leaves out.
     given: Columns,
     rows: FxHashMap<usize, Derivation>,
+}
+
+impl Derived<'_> {
+    fn derivation(&self, row: usize) -> &[Option<Adjustment>] {
+        self.rows.get(&row).map_or(&[None], |derivation| derivation)
+    }
 }
 
 impl Lowering<'_> {
@@ -43,35 +50,60 @@ impl Lowering<'_> {
 
     fn known_columns(&mut self, derived: &Derived) -> Result<Option<Columns>> {
         let mut columns = vec![Entries::default(); derived.given.len()];
-        for row in 0..self.data.rows[derived.record.0] {
-            let Some(members) = self.known_row(derived, row)? else { return Ok(None) };
-            for (word, column) in columns.iter_mut().enumerate() {
-                column.push(&Vec::from_iter(members.iter().map(|words| words[word])));
+        let rows = 0..self.data.rows[derived.record.0];
+        for (rows, alike) in self.alike_rows(rows, &mut |this, any_row| this.known_for_any(derived, any_row))? {
+            if let Some(words) = alike {
+                for (column, word) in columns.iter_mut().zip(words) {
+                    column.values.resize(rows.end, word);
+                }
+                continue;
+            }
+            for row in rows {
+                let Some(members) = self.known_row(derived, row)? else { return Ok(None) };
+                for (word, column) in columns.iter_mut().enumerate() {
+                    column.push(&Vec::from_iter(members.iter().map(|words| words[word])));
+                }
             }
         }
         Ok(Some(columns.into_iter().map(|column| Column::Table(self.builder.table_of(column))).collect()))
     }
 
+    /// The words of every row that `any_row` can be, if those are derived in one way and come to the same.
+    fn known_for_any(&mut self, derived: &Derived, any_row: Reg) -> Result<Option<Vec<i64>>> {
+        let Bounds { low, high } = self.builder.bounds(any_row);
+        let first = derived.derivation(low as usize);
+        match first {
+            [adjustment] if (low..=high).all(|row| derived.derivation(row as usize) == first) => {
+                self.known_by(derived, adjustment, any_row)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn known_by(&mut self, derived: &Derived, adjustment: &Option<Adjustment>, row: Reg) -> Result<Option<Vec<i64>>> {
+        self.fold(|this| {
+            let value = match adjustment {
+                Some(adjustment) => {
+                    let parts = words_of(adjustment).map(|part| this.builder.constant(part));
+                    this.derive(derived, row, parts)?
+                }
+                None => this.read_data(&derived.given, row, &derived.formula.ty),
+            };
+            Ok(this.known_words(&value))
+        })
+    }
+
     /// Its words for all the members of a family, or for each.
     fn known_row(&mut self, derived: &Derived, row: usize) -> Result<Option<Vec<Vec<i64>>>> {
-        let derivation = derived.rows.get(&row).map_or(&[None][..], |derivation| derivation);
+        let derivation = derived.derivation(row);
         // As an entry that varies, it tells apart the members that derive the stat in different ways.
         let ways = derivation.iter().map(|own| derivation.iter().take_while(|other| *other != own).count() as i64);
         let ways = Varying::new(0, &Vec::from_iter(ways));
         self.known_to_members(|this| {
             let way = if ways.is_some() { this.builder.own_entry(ways.as_slice(), 0) } else { Some(0) };
             let Some(way) = way else { return Ok(None) };
-            this.fold(|this| {
-                let row = this.builder.constant(row as i64);
-                let value = match &derivation[way as usize] {
-                    Some(adjustment) => {
-                        let parts = words_of(adjustment).map(|part| this.builder.constant(part));
-                        this.derive(derived, row, parts)?
-                    }
-                    None => this.read_data(&derived.given, row, &derived.formula.ty),
-                };
-                Ok(this.known_words(&value))
-            })
+            let row = this.builder.constant(row as i64);
+            this.known_by(derived, &derivation[way as usize], row)
         })
     }
 
@@ -82,8 +114,7 @@ impl Lowering<'_> {
         }
         let since = self.builder.block.len();
         let words = self.word_bounds(ty).into_iter();
-        let arrays: Vec<_> =
-            words.map(|bounds| self.builder.array(ArrayKind::Rows, vec![bounds.clamp(0); rows], bounds)).collect();
+        let arrays: Vec<_> = words.map(|bounds| self.builder.blank_array(ArrayKind::Rows, rows, bounds)).collect();
         let is_derived = self.builder.table((0..rows).map(|row| derived.rows.contains_key(&row).into()).collect());
         let adjustments = [0, 1, 2, 3].map(|part| {
             let adjustment = |row| derived.rows.get(&row).and_then(|derivation| derivation[0]);

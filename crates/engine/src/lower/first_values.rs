@@ -75,7 +75,7 @@ impl Lowering<'_> {
             }
             FieldKind::Var(_) => {
                 let words = self.stored_bounds(&field.ty).into_iter();
-                words.map(|bounds| self.builder.array(kind, vec![bounds.clamp(0); rows], bounds)).collect()
+                words.map(|bounds| self.builder.blank_array(kind, rows, bounds)).collect()
             }
         };
         if self.builder.cells > layout::MOST_CELLS {
@@ -90,8 +90,16 @@ impl Lowering<'_> {
         if rows == 0 {
             return Ok(());
         }
-        let uniform =
+        let mut uniform =
             self.alike_rows(0..rows, &mut |this, any_row| this.known_first_words((record, any_row), initial))?;
+        // Of a trait's copies only some are there at the start. All the rows of other records are.
+        if self.trait_with_copies(record).is_none() {
+            for (rows, words) in uniform.extract_if(.., |(_, words)| words.is_some()) {
+                for (&array, &word) in arrays.iter().zip(words.iter().flatten()) {
+                    self.builder.start_all_with(array, rows.clone(), word);
+                }
+            }
+        }
         // The words of the last unit, and the end of those units that would get the same.
         let mut twins = (Vec::new(), 0);
         for (row, uniform) in uniform.iter().flat_map(|(rows, words)| rows.clone().map(move |row| (row, words))) {

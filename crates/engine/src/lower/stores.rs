@@ -33,7 +33,7 @@ impl Lowering<'_> {
         let array = |this: &mut Self, bounds: Bounds, rows: i64| {
             // One too many is enough for the limit on cells to refuse it.
             let rows = (rows as usize).min(MOST_CELLS.saturating_sub(this.builder.cells) + 1);
-            this.builder.array(kind, vec![bounds.clamp(0); rows], bounds)
+            this.builder.blank_array(kind, rows, bounds)
         };
         let lists = match ty {
             Type::List(item) => {
@@ -65,7 +65,7 @@ impl Lowering<'_> {
             Type::List(item) => {
                 self.new_store((item, &Room::default()), (Holder::Inner((**item).clone()), 0), ArrayKind::Scratch, rows)
             }
-            _ => Store::of_arrays(&[self.builder.array(ArrayKind::Scratch, vec![0; rows as usize], COPIES)]),
+            _ => Store::of_arrays(&[self.builder.blank_array(ArrayKind::Scratch, rows as usize, COPIES)]),
         }
     }
 

@@ -121,7 +121,7 @@ impl Lowering<'_> {
 
     pub(super) fn scratch(&mut self, bounds: &[Bounds], capacity: i64) -> Vec<ArrayId> {
         let array = |&bounds: &Bounds| {
-            let array = self.builder.array(ArrayKind::Scratch, vec![bounds.clamp(0); capacity as usize], bounds);
+            let array = self.builder.blank_array(ArrayKind::Scratch, capacity as usize, bounds);
             self.builder.op(Op::Discard { array });
             array
         };
