@@ -32,6 +32,7 @@ const VALUES: [(&str, Symbol); 4] =
 /// Every item of every file, in order, with its file.
 pub type Items<'a> = [(ModuleId, &'a Item)];
 
+#[derive(Clone)]
 pub struct Checker<'a> {
     pub rules: Rules,
     /// The file whose declaration is being checked.

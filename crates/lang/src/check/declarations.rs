@@ -1,7 +1,5 @@
 //! Joins files into one set of rules, a kind of declaration at a time. Each pass may use the names of those before it.
 
-use std::collections::BTreeSet;
-
 use super::checker::{Checker, Items};
 use super::parts::{self, Parts};
 use super::{Body, Cast, Findings, dependencies, effects, hidden, presentation, records, word};
@@ -27,11 +25,15 @@ pub fn check_test(modules: &[Module], module: usize, test: &Test) -> Result<Rule
 /// A stat that is assigned to anywhere is a variable everywhere, in the code that came before too. So if the check
 /// meets more of those than it began with, it runs again.
 fn check_with(modules: &[Module], test: Option<(ModuleId, &Test)>) -> Result<Rules> {
-    let (mut scout, items, _) = Checker::with_declarations(modules, BTreeSet::new())?;
+    let (mut checker, items, records) = Checker::with_declarations(modules)?;
+    let mut scout = checker.clone();
+    scout.variables(&items, &records)?;
     scout.find_changing_stats(&items);
-    let mut changing = scout.changing;
+    checker.changing = std::mem::take(&mut scout.changing);
+    drop(scout);
     loop {
-        let (mut checker, items, twins) = Checker::with_declarations(modules, changing)?;
+        let twins = checker.changing.len();
+        checker.variables(&items, &records)?;
         checker.code(&items, test)?;
         if checker.changing.len() == twins {
             checker.place_carried_stats()?;
@@ -39,17 +41,14 @@ fn check_with(modules: &[Module], test: Option<(ModuleId, &Test)>) -> Result<Rul
             let has_together = checker.rules.find_together();
             return Ok(Rules { doc: doc.unwrap_or_default(), has_together, ..checker.rules });
         }
-        changing = checker.changing;
+        checker = Checker { changing: checker.changing, ..Checker::with_declarations(modules)?.0 };
     }
 }
 
 impl<'a> Checker<'a> {
-    /// Checks all but the code. Also gives the items, and how many stats it has made variables.
-    fn with_declarations(
-        modules: &'a [Module],
-        changing: BTreeSet<(RecordId, usize)>,
-    ) -> Result<(Self, Box<Items<'a>>, usize)> {
-        let mut checker = Checker { changing, ..Checker::new() };
+    /// Checks all but the variables and the code. Also gives the items, and the record that each is a part of.
+    fn with_declarations(modules: &'a [Module]) -> Result<(Self, Box<Items<'a>>, Vec<Option<RecordId>>)> {
+        let mut checker = Checker::new();
         let items = checker.add_modules(modules);
         let parts = Parts::find(&checker.rules.names.modules, &items)?;
         checker.sides_and_enums(&items, &parts)?;
@@ -58,10 +57,7 @@ impl<'a> Checker<'a> {
         checker.stats_and_params(&items, &records)?;
         checker.signatures(&items)?;
         checker.declare_handlers(&items)?;
-        let twins = checker.changing.len();
-        checker.add_twins()?;
-        checker.variables(&items, &records)?;
-        Ok((checker, items.into(), twins))
+        Ok((checker, items.into(), records))
     }
 
     fn add_modules(&mut self, modules: &'a [Module]) -> Vec<(ModuleId, &'a Item)> {
@@ -244,6 +240,7 @@ impl<'a> Checker<'a> {
     }
 
     fn variables(&mut self, items: &Items, records: &[Option<RecordId>]) -> Result<()> {
+        self.add_twins()?;
         for (&(module, item), &record) in items.iter().zip(records) {
             self.module = module;
             match (item, record) {
