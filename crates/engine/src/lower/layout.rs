@@ -85,6 +85,8 @@ pub struct Layout<'a> {
     pub blank_rows: FxHashSet<(RecordId, usize)>,
     /// Equal data is stored once, unless part of it is rolled or changes.
     shared: FxHashMap<(Type, Datum), Encoded>,
+    /// By record and field, the value of the last row, if another row can have the same words.
+    repeatable: Vec<Vec<Option<Datum>>>,
     pub unshared: usize,
     pub cells: usize,
 }
@@ -143,6 +145,7 @@ impl<'a> Layout<'a> {
             stray: None,
             blank_rows: FxHashSet::default(),
             shared: FxHashMap::default(),
+            repeatable: rules.records.iter().map(|record| vec![None; record.fields.len()]).collect(),
             unshared: 0,
             cells: 0,
         };
@@ -179,7 +182,32 @@ impl<'a> Layout<'a> {
     }
 
     /// `others` has the whole of the row.
+    ///
+    /// The rows of a crowd mostly have the same words as the row before, and to look those up again would take long.
+    #[inline]
     pub fn set_field(&mut self, (record, row): (RecordId, usize), index: usize, value: &Datum, others: &[Other]) {
+        let is_repeated =
+            self.repeatable[record.0][index].as_ref().is_some_and(|last| variations::is_same(last, value));
+        let ty = &self.rules.record(record).fields[index].ty;
+        let is_plain = others.is_empty() && (*value == Datum::None || !self.is_inside(ty));
+        let sheet = &mut self.records[record.0].1[index];
+        if is_repeated && is_plain && sheet.rows() == row {
+            self.cells += sheet.repeat_last_row(1);
+            return;
+        }
+        let unshared = self.unshared;
+        self.encode_field((record, row), index, value, others);
+        let is_last = self.records[record.0].1[index].rows() == row + 1;
+        let can_repeat = is_plain && is_last && self.unshared == unshared && !matches!(value, Datum::Derived(_));
+        self.repeatable[record.0][index] = can_repeat.then(|| value.clone());
+    }
+
+    /// Whether values of this type hold records of a type whose stats are being laid out.
+    fn is_inside(&self, ty: &Type) -> bool {
+        matches!(ty.innermost(), Type::Record(id) if self.inside.contains(id))
+    }
+
+    fn encode_field(&mut self, (record, row): (RecordId, usize), index: usize, value: &Datum, others: &[Other]) {
         let (field, others_here) = (&self.rules.record(record).fields[index], variations::parts_at(others, index));
         if let Some(derivation) = self.derivation(value, &others_here) {
             self.derived.entry((record, index)).or_default().insert(row, derivation);
@@ -277,8 +305,10 @@ impl<'a> Layout<'a> {
             (_, Datum::Parts(parts)) => {
                 let (key, unshared) = ((ty.clone(), datum.clone()), self.unshared);
                 // A list of names means other rows inside a record of their type.
-                let may_share =
-                    ty.can_be_named() || !matches!(ty.innermost(), Type::Record(id) if self.inside.contains(id));
+                let may_share = match *ty {
+                    Type::Record(id) if self.rules.record(id).has_variables() => false,
+                    _ => ty.can_be_named() || !self.is_inside(ty),
+                };
                 if let Some(words) = self.shared.get(&key).filter(|_| may_share) {
                     self.cells += parts.len() / 8;
                     return words.clone();

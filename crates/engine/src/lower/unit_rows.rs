@@ -30,8 +30,7 @@ impl Layout<'_> {
         let (empty, fields) = (self.clone(), 0..self.rules.record(RecordId::UNIT).fields.len());
         let stopped = fields.clone().find_map(|field| {
             let ends = Vec::from_iter(self.pools.iter().map(|(_, sheet)| sheet.rows()));
-            let mut was_plain = false;
-            let stopped = (0..units.len()).find(|&unit| !self.add_stat(units, (unit, field), &owned, &mut was_plain));
+            let stopped = (0..units.len()).find(|&unit| !self.add_stat(units, (unit, field), &owned));
             self.pad_pools(&ends);
             stopped
         });
@@ -39,30 +38,14 @@ impl Layout<'_> {
             return stopped;
         }
         *self = empty;
-        (0..units.len())
-            .find(|&unit| !fields.clone().all(|field| self.add_stat(units, (unit, field), &owned, &mut false)))
+        (0..units.len()).find(|&unit| !fields.clone().all(|field| self.add_stat(units, (unit, field), &owned)))
     }
 
-    /// `owned` are the records that [have owners](has_owners). `was_plain` says whether the last unit's
-    /// value had no rolls, variables or formula of its own. Says whether all is well.
-    fn add_stat(
-        &mut self,
-        units: &[UnitRow],
-        (unit, field): (usize, usize),
-        owned: &[usize],
-        was_plain: &mut bool,
-    ) -> bool {
+    /// `owned` are the records that [have owners](has_owners). Says whether all is well.
+    fn add_stat(&mut self, units: &[UnitRow], (unit, field): (usize, usize), owned: &[usize]) -> bool {
         let (stats, others) = &units[unit];
         let Some(value) = stats.parts().get(field) else { return true };
-        let is_as_last = |(last, changed): &UnitRow| changed.is_empty() && std::ptr::eq(last.parts(), stats.parts());
-        // The units of a crowd mostly have the same words, and to look those up again would take long.
-        if *was_plain && others.is_empty() && units[..unit].last().is_some_and(is_as_last) {
-            self.cells += self.records[RecordId::UNIT.0].1[field].repeat_last_row(1);
-            return self.cells <= MOST_CELLS;
-        }
-        let unshared = self.unshared;
         self.set_field((RecordId::UNIT, unit), field, value, others);
-        *was_plain = self.unshared == unshared && !matches!(value, Datum::Derived(_));
         if let Type::Record(_) = self.rules.record(RecordId::UNIT).fields[field].ty.innermost() {
             owned.iter().for_each(|&id| self.owners[id].resize(self.records[id].0, unit));
         }
