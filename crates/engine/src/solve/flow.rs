@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::budget::{Abort, Budget, cost};
 use super::components::{Component, Ranking, UNRANKED};
 use super::graph::{EdgeLists, Graph, Kind, NodeId, sink};
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Stretch};
 use super::sum::Sum;
 use super::tallies::{ENDLESS_STAY, STAYS_FOR_EACH_MEAN};
 
@@ -117,13 +117,29 @@ impl Flow {
         }
     }
 
-    /// Sends `chance` out of an expanded node.
-    #[inline]
-    pub fn pass(&mut self, graph: &Graph, node: NodeId, chance: f64) {
-        if self.waiting.len() < graph.nodes.len() {
-            self.grow(graph);
+    /// Sends probability out of expanded gates, once all has settled. Gives the work done.
+    pub fn pass(&mut self, graph: &Graph, gates: &[(NodeId, f64)]) -> u64 {
+        self.grow(graph);
+        let (schedule, mut work) = (self.schedule.take(), 0);
+        let busy_schedule = schedule.as_ref().filter(|_| self.is_mostly_busy(graph));
+        for &(gate, chance) in gates {
+            let edges = graph.edge_lists(graph.node(gate).edges);
+            match busy_schedule {
+                Some(_) => self.send_unnoted(gate, edges, chance),
+                None => self.send(graph, gate, edges, chance),
+            }
+            work += cost::PASS * (4 + edges.0.len() as u64);
         }
-        self.send(graph, node, graph.edge_lists(graph.node(node).edges), chance);
+        if let Some(schedule) = busy_schedule {
+            self.due.insert_range(..self.ranking.components.len());
+            self.note_all(graph, schedule.exits(graph));
+        }
+        self.schedule = schedule;
+        work
+    }
+
+    fn is_mostly_busy(&self, graph: &Graph) -> bool {
+        self.busy > graph.nodes.len() / 8 + 64
     }
 
     #[inline(always)]
@@ -185,7 +201,7 @@ impl Flow {
             for root in roots {
                 self.note(graph, root);
             }
-            let work = if self.busy > graph.nodes.len() / 8 + 64 { self.sweep_all(graph) } else { self.sweep(graph) };
+            let work = if self.is_mostly_busy(graph) { self.sweep_all(graph) } else { self.sweep(graph) };
             expander.spend(work, graph)?;
             if !complete {
                 self.ranking.truncate(ranked);
@@ -246,55 +262,69 @@ impl Flow {
 
     /// As `sweep`, for when most nodes are busy. It looks at each, and so need not keep track of which.
     fn sweep_all(&mut self, graph: &Graph) -> u64 {
-        let components = std::mem::take(&mut self.ranking.components);
+        let schedule = self.take_schedule(graph);
+        let (components, mut work) = (std::mem::take(&mut self.ranking.components), 0);
         self.busy = 0;
-        let (schedule, mut work) = (self.take_schedule(graph, &components), 0);
-        let mut steps = schedule.iter().flat_map(|schedule| schedule.steps(graph));
-        for component in components.iter().rev() {
-            work += match steps.next().flatten() {
-                Some((node, edges)) => self.empty_node(node, || edges, Self::send_unnoted),
-                None => self.empty(graph, component, Self::send_unnoted),
-            };
-        }
-        drop(steps);
-        (self.ranking.components, self.schedule) = (components, schedule);
         self.due.clear();
         self.unranked.clear();
         self.gates.clear();
-        for node in 0..graph.nodes.len() as NodeId {
+        if let Some(schedule) = &schedule {
+            for stretch in &schedule.stretches {
+                work += self.empty_stretch(graph, stretch);
+                work += stretch.cycle.map_or(0, |rank| self.empty(graph, &components[rank], Self::send_unnoted));
+            }
+            self.note_all(graph, schedule.exits(graph));
+        } else {
+            for component in components.iter().rev() {
+                work += self.empty(graph, component, Self::send_unnoted);
+            }
+            self.note_all(graph, 0..graph.nodes.len() as NodeId);
+        }
+        (self.ranking.components, self.schedule) = (components, schedule);
+        work + 2 * graph.nodes.len() as u64
+    }
+
+    fn note_all(&mut self, graph: &Graph, nodes: impl Iterator<Item = NodeId>) {
+        for node in nodes {
             if self.waiting[node as usize] > 0.0 {
                 self.note(graph, node);
             }
         }
-        work + 2 * graph.nodes.len() as u64
     }
 
-    fn take_schedule(&mut self, graph: &Graph, components: &[Component]) -> Option<Schedule> {
+    fn take_schedule(&mut self, graph: &Graph) -> Option<Schedule> {
         const SWEEPS_BEFORE_SCHEDULE: u32 = 3;
         self.steady_sweeps += 1;
         let repays = self.steady_sweeps >= SWEEPS_BEFORE_SCHEDULE && graph.suits_schedule();
-        self.schedule.take().or_else(|| repays.then(|| Schedule::new(graph, components)))
+        self.schedule.take().or_else(|| repays.then(|| Schedule::new(graph, &self.ranking)))
     }
 
-    /// Gives the work done. The `edges` are looked up only if probability waits there.
-    #[inline(always)]
-    fn empty_node<'e>(
-        &mut self,
-        node: NodeId,
-        edges: impl FnOnce() -> EdgeLists<'e>,
-        send: impl Fn(&mut Self, NodeId, EdgeLists, f64),
-    ) -> u64 {
-        let Some(chance) = self.take(node) else { return 0 };
-        let edges = edges();
-        send(self, node, edges, chance);
-        self.busy += 1;
-        cost::PASS * (2 + edges.0.len() as u64)
+    /// Gives the work done.
+    #[inline(never)]
+    fn empty_stretch(&mut self, graph: &Graph, stretch: &Stretch) -> u64 {
+        let (mut left, mut busy, mut edges) = (&stretch.targets[..], 0, 0);
+        for step in &stretch.steps {
+            let targets;
+            (targets, left) = left.split_at(step.edges as usize);
+            if let Some(chance) = self.take(step.node) {
+                self.send_unnoted(step.node, (targets, graph.chances(step.chances, targets.len())), chance);
+                (busy, edges) = (busy + 1, edges + targets.len());
+            }
+        }
+        self.busy += busy;
+        cost::PASS * (2 * busy + edges) as u64
     }
 
     #[inline(always)]
     fn empty(&mut self, graph: &Graph, component: &Component, send: impl Fn(&mut Self, NodeId, EdgeLists, f64)) -> u64 {
         match component {
-            &Component::Single(node) => self.empty_node(node, || graph.edge_lists(graph.node(node).edges), send),
+            &Component::Single(node) => {
+                let Some(chance) = self.take(node) else { return 0 };
+                let edges = graph.edge_lists(graph.node(node).edges);
+                send(self, node, edges, chance);
+                self.busy += 1;
+                cost::PASS * (2 + edges.0.len() as u64)
+            }
             Component::Open(_) => unreachable!("probability flows only once the choices are made"),
             Component::Trap(trap) => {
                 for &node in &trap.0 {
@@ -368,12 +398,12 @@ mod tests {
 
     #[test]
     fn rounds_finish_geometrically_with_a_schedule_and_without() {
-        for (width, is_scheduled) in [(100, false), (900, true)] {
+        for (width, is_scheduled) in [(100, false), (400, true)] {
             let (mut graph, mut flow) = (two_layers(width), Flow::new(false));
             let (mut expander, mut going) = (Finished(Budget::new(u64::MAX, u64::MAX, &|_| true)), 1.0);
             flow.rank_known(&graph, expander.budget()).unwrap();
             for round in 0..8 {
-                flow.pass(&graph, START, going);
+                flow.pass(&graph, &[(START, going)]);
                 flow.settle(&mut expander, &mut graph, None).unwrap();
                 let finished = flow.take_sinks()[sink::FINISHED as usize];
                 assert!((finished / (0.25 * 0.75f64.powi(round)) - 1.0).abs() < 1e-12, "round {round}: {finished}");

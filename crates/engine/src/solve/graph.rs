@@ -44,7 +44,7 @@ pub enum Kind {
 pub struct Edges {
     start: u32,
     end: u32,
-    chances: u32,
+    pub chances: u32,
 }
 
 impl Edges {
@@ -155,7 +155,12 @@ impl Graph {
 
     #[inline]
     pub fn edge_lists(&self, edges: Edges) -> EdgeLists<'_> {
-        (&self.targets[span(&(edges.start..edges.end))], &self.chances.items[edges.chances as usize..][..edges.len()])
+        (&self.targets[span(&(edges.start..edges.end))], self.chances(edges.chances, edges.len()))
+    }
+
+    #[inline]
+    pub fn chances(&self, start: u32, count: usize) -> &[f64] {
+        &self.chances.items[start as usize..][..count]
     }
 
     #[inline]
@@ -186,7 +191,7 @@ impl Graph {
     /// Whether a sweep gains by a copy of the edges in its own order. A small graph stays in the processor's cache, and a
     /// large one has no room for the copy.
     pub fn suits_schedule(&self) -> bool {
-        (700_000..=4_000_000).contains(&self.targets.len())
+        (100_000..=4_000_000).contains(&self.targets.len())
     }
 
     /// Whether its 32-bit indexes are nearly used up.
@@ -262,6 +267,8 @@ impl Graph {
         grow(&mut self.entries);
         grow(&mut self.saved);
         grow(&mut self.targets);
+        // A hash table is written all over, so it takes a smaller step.
+        self.index.reserve(4 * self.entries.len(), |&place| self.entries[place as usize].fingerprint[0]);
     }
 
     /// Makes room for so many nodes and edges, where those are known beforehand.

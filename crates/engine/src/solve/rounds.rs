@@ -21,6 +21,11 @@ use crate::program::{Ending, Figures, HISTOGRAM_SIZE};
 
 type Frontier = Vec<(NodeId, f64)>;
 
+/// If this starts a round: the register that says whether the limit on rounds is reached, and that limit.
+fn limit_of(instruction: &Instruction) -> Option<(usize, i64)> {
+    if let Instruction::Op(Op::NextRound { to, limit }) = *instruction { Some((to.index(), limit)) } else { None }
+}
+
 pub struct Rounds<'m, 'a, 'b> {
     machine: &'m mut Machine<'a, 'b>,
     graph: Graph,
@@ -72,14 +77,16 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
 
     pub fn solve(&mut self) -> Result<Solution, Abort> {
         let (is_limited, mut round) = (self.machine.program.limits_rounds(), 0);
+        let least_limit =
+            self.machine.program.listing.iter().filter_map(limit_of).map(|(_, limit)| limit).min().unwrap_or(0);
         loop {
             self.flow.settle(self.machine, &mut self.graph, None)?;
-            let frontier = self.flow.take_gates();
+            let mut going = self.flow.take_gates();
             let finished = self.gather_sinks();
             self.add(Figures::ROUNDS, round, finished);
 
-            let (stopped, going): (Frontier, Frontier) =
-                frontier.into_iter().partition(|&(gate, _)| round >= self.limit(gate).1);
+            let is_stopped = |&mut (gate, _): &mut _| round >= least_limit && round >= self.limit(gate).1;
+            let stopped = Frontier::from_iter(going.extract_if(.., is_stopped));
             if !stopped.is_empty() {
                 for (gate, chance) in stopped {
                     self.stop_at_limit(gate, chance);
@@ -99,13 +106,12 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
             }
             self.recurs |= repeats;
             let going = self.free_if_worthwhile(going);
-            for (gate, chance) in going {
+            for &(gate, _) in &going {
                 if !self.graph.is_expanded(gate) {
                     self.machine.expand(&mut self.graph, gate)?;
                 }
-                self.flow.pass(&self.graph, gate, chance);
-                self.machine.budget.work += cost::PASS * (4 + self.graph.targets(gate).len() as u64);
             }
+            self.machine.budget.work += self.flow.pass(&self.graph, &going);
             round += 1;
         }
         self.gather_graph();
@@ -119,10 +125,7 @@ impl<'m, 'a, 'b> Rounds<'m, 'a, 'b> {
     }
 
     fn limit(&self, gate: NodeId) -> (usize, i64) {
-        match self.machine.program.listing[self.graph.node(gate).at as usize] {
-            Instruction::Op(Op::NextRound { to, limit }) => (to.index(), limit),
-            _ => unreachable!("a gate starts a round"),
-        }
+        limit_of(&self.machine.program.listing[self.graph.node(gate).at as usize]).expect("a gate starts a round")
     }
 
     fn stop_at_limit(&mut self, gate: NodeId, chance: f64) {
