@@ -61,6 +61,9 @@ impl NumberError {
 
 pub fn parse(text: &str) -> Result<Fraction, NumberError> {
     let text = text.trim();
+    if let Ok(whole) = text.parse::<i64>() {
+        return within_limit(whole.into());
+    }
     let (text, scale) = text.strip_suffix('%').map_or((text, 1), |rest| (rest, 100));
     let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
     let divisor = decimal(bottom.trim())?.checked_mul(&scale.into()).ok_or(NumberError::TooFine)?;

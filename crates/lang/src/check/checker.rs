@@ -8,7 +8,7 @@ use super::effects::Use;
 use super::{Body, Findings};
 use crate::diagnostic::Result;
 use crate::rules::names::{ModuleId, Origin, Symbol};
-use crate::rules::{Field, FieldKind, Lasting, Record, Rules, Stat};
+use crate::rules::{Field, FieldKind, Lasting, Record, RecordKind, Rules, Stat};
 use crate::syntax::{self, Item, Name};
 use crate::types::{RecordId, Type};
 
@@ -73,7 +73,7 @@ impl Checker<'_> {
         ];
         let mut rules = Rules { event_depth: Rules::USUAL_EVENT_DEPTH, ..Rules::default() };
         for (name, fields) in [("unit", unit), ("side", vec![name]), ("params", Vec::new())] {
-            rules.records.push(Record { name: name.into(), fields, ..Record::default() });
+            rules.records.push(Record::new(name, RecordKind::default(), fields));
         }
         for (name, ty) in PLAIN_TYPES {
             rules.names.types.add(name, Origin::default(), ty);

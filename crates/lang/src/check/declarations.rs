@@ -231,9 +231,9 @@ impl<'a> Checker<'a> {
             let owner = Box::new(Expr { kind: ExprKind::Local(0), ty: Type::Record(record), span: origin.span });
             let initial = Expr { kind: ExprKind::Stat(owner, record, index), ty: ty.clone(), span: origin.span };
             self.body().require_storable(&initial)?;
-            let fields = &mut self.rules.records[record.0].fields;
-            fields.push(Field { room, origin, ..Field::new("", ty, FieldKind::Var(initial)) });
-            fields[index].twin = Some(twin);
+            let owner = &mut self.rules.records[record.0];
+            owner.add(Field { room, origin, ..Field::new("", ty, FieldKind::Var(initial)) });
+            owner.fields[index].twin = Some(twin);
             self.first_values.push((Lasting::Field(record, twin), Vec::new()));
         }
         Ok(())

@@ -86,11 +86,7 @@ impl Body<'_> {
     }
 
     pub(super) fn field_named(&self, record: RecordId, name: &Name) -> Result<Option<Declared<usize>>> {
-        let fields = self.rules.record(record).fields.iter().enumerate();
-        self.resolve(
-            name,
-            fields.filter(|(_, field)| field.name == name.text).map(|(index, field)| (field.origin, index)),
-        )
+        self.resolve(name, self.rules.record(record).fields_named(&name.text))
     }
 
     /// Whether a name is a field of the record whose first value or requirement this is.

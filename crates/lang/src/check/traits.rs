@@ -103,7 +103,7 @@ impl Checker<'_> {
     }
 
     fn add_record(&mut self, name: &str, kind: RecordKind, fields: Vec<Field>) -> RecordId {
-        self.rules.records.push(Record { name: name.into(), kind, fields, ..Record::default() });
+        self.rules.records.push(Record::new(name, kind, fields));
         RecordId(self.rules.records.len() - 1)
     }
 
@@ -124,7 +124,7 @@ impl Checker<'_> {
         let stat = Stat { default: Some(Datum::from_iter([])), ..Stat::default() };
         let modules = &self.rules.names.modules;
         record.traits = Some(record.fields.len());
-        record.fields.push(Field {
+        record.add(Field {
             doc: "Its traits.".into(),
             origin,
             is_addition: modules.is_house_rule(origin.module) || modules.is_built_in(origin.module),
@@ -225,11 +225,11 @@ impl Checker<'_> {
     pub fn trait_variables(&mut self, number: usize, syntax: &syntax::Trait) -> Result<()> {
         let Trait { bearer, stats, copies, .. } = self.rules.traits[number];
         if bearer < RecordId::PARAMS {
-            let (ty, fields) = (Type::UNIT.optional(), &mut self.rules.records[copies.0].fields);
+            let (ty, record) = (Type::UNIT.optional(), &mut self.rules.records[copies.0]);
             let nobody = builtin(Builtin::Absent, [], ty.clone(), syntax.name.span);
-            self.rules.traits[number].source = Some(fields.len());
-            self.first_values.push((Lasting::Field(copies, fields.len()), Vec::new()));
-            fields.push(Field::new("source", ty, FieldKind::Var(nobody)));
+            self.rules.traits[number].source = Some(record.fields.len());
+            self.first_values.push((Lasting::Field(copies, record.fields.len()), Vec::new()));
+            record.add(Field::new("source", ty, FieldKind::Var(nobody)));
         }
         for field in syntax.fields.iter().filter(|field| field.role == Role::Var) {
             let (ty, initial) = self.first_value(field, Some(copies))?;
@@ -251,10 +251,10 @@ impl Checker<'_> {
                 .extend((field.role == Role::Var).then(|| self.rules.record(record).fields.len().saturating_sub(1)));
         }
         errors.finish()?;
-        let fields = &mut self.rules.records[record.0].fields;
+        let event = &mut self.rules.records[record.0];
         let no = Stat { default: Some(Datum::Bool(false)), ..Stat::default() };
-        changing.push(fields.len());
-        fields.push(Field::new("cancelled", Type::Bool, FieldKind::Stat(no)));
+        changing.push(event.fields.len());
+        event.add(Field::new("cancelled", Type::Bool, FieldKind::Stat(no)));
         for &field in &changing {
             let span = fields_span(self.rules.record(record), field, syntax.name.span);
             self.with_body(|body| body.give(record, field, span))?;

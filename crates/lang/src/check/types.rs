@@ -144,7 +144,7 @@ impl Checker<'_> {
             return Err(span.error(format!("`{}` may have at most {MOST_FIELDS} fields", record.name)));
         }
         let (doc, is_secret) = (declaration.doc.clone(), declaration.is_secret);
-        Ok(record.fields.push_mut(Field { doc, is_secret, room, origin, ..Field::new(text, ty, kind) }))
+        Ok(record.add(Field { doc, is_secret, room, origin, ..Field::new(text, ty, kind) }))
     }
 }
 

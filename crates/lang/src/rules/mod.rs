@@ -12,6 +12,9 @@ pub mod tables;
 mod traits;
 mod walk;
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 pub use code::*;
 pub use traits::*;
 pub use walk::statements_in;
@@ -23,7 +26,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::number::{self, Fraction};
 use crate::presentation::Presentation;
 use crate::types::{EnumId, RecordId, Type};
-use names::{Names, Origin};
+use names::{Declared, Names, Origin};
 
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
@@ -108,6 +111,8 @@ pub struct Record {
     pub kind: RecordKind,
     /// The stat that lists its traits, if any trait is for it.
     pub traits: Option<usize>,
+    /// The places of its fields, by name. A unit has hundreds, and each file may have its own of one name.
+    pub(crate) places: FxHashMap<String, SmallVec<[usize; 1]>>,
 }
 
 /// Where the built-in fields of a unit stand. A side has `NAME` only.
@@ -231,6 +236,21 @@ impl Field {
 }
 
 impl Record {
+    pub(crate) fn new(name: &str, kind: RecordKind, fields: Vec<Field>) -> Self {
+        let mut record = Self { name: name.into(), kind, ..Self::default() };
+        fields.into_iter().for_each(|field| _ = record.add(field));
+        record
+    }
+
+    pub(crate) fn add(&mut self, field: Field) -> &mut Field {
+        self.places.entry(field.name.clone()).or_default().push(self.fields.len());
+        self.fields.push_mut(field)
+    }
+
+    pub(crate) fn fields_named(&self, name: &str) -> impl Iterator<Item = Declared<usize>> {
+        self.places.get(name).into_iter().flatten().map(|&place| (self.fields[place].origin, place))
+    }
+
     /// The stat that it is printed as.
     pub fn name_field(&self) -> Option<usize> {
         self.fields
