@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::dice::Dice;
 use crate::number::{self, Fraction, Real};
 
 /// A value of some [`Type`](crate::types::Type). An optional value is `None` or the value itself.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Datum {
     None,
     /// A stat of a record that the rules fill in each time that they make one.
@@ -29,7 +31,7 @@ pub enum Datum {
     Parts(Arc<[Datum]>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Adjustment {
     pub times: Fraction,
     pub plus: Fraction,

@@ -1,11 +1,12 @@
 //! Exact numbers as people write them: `12`, `1.15`, `35%`, `1/3`.
 
 use num_traits::{CheckedDiv, CheckedMul};
+use serde::{Deserialize, Serialize};
 
 pub type Fraction = num_rational::Ratio<i64>;
 
 /// A finite double. It is kept as its bits, so that it can be hashed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Real(u64);
 
 impl Real {

@@ -2,17 +2,19 @@
 //!
 //! The parser makes these, and the checker only makes sure that the stats which they name exist.
 
+use serde::{Deserialize, Serialize};
+
 use crate::diagnostic::Span;
 use crate::operators::Piece;
 
 /// A word of the rules, and where they have it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Presentation {
     /// A stat, a record or `unit`, and what people call it. Of two for one name, the later counts.
     pub labels: Vec<(Name, String)>,
@@ -28,7 +30,7 @@ impl Presentation {
 }
 
 /// The layout for one sort of unit, such as a character or a monster.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Form {
     /// What such a unit is called.
     pub noun: String,
@@ -56,7 +58,7 @@ pub struct Form {
 pub const IMPORTS: [&str; 2] = ["characters", "monsters"];
 
 /// `narrow subclass to levels by class`: the menu of `stat` has only the records whose `key` is that of one in `other`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Narrowing {
     pub stat: Name,
     pub other: Name,
@@ -64,7 +66,7 @@ pub struct Narrowing {
 }
 
 /// `menu feats where not is_style by level`: the menu of `stat` has only some records, and has those in sections.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Menu {
     pub stat: Name,
     /// A yes/no stat of the records, and what it must be.
@@ -73,7 +75,7 @@ pub struct Menu {
 }
 
 /// A record in words. A clause is said if the first stat in it is not at its default.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Phrase {
     pub record: Name,
     pub clauses: Vec<Vec<Piece<Name>>>,
@@ -81,7 +83,7 @@ pub struct Phrase {
 
 /// `stages wave after rests or rest`: units are listed by `stat`. The first of the `pauses` is a param that lists
 /// what comes before each later stage. The second is a param for the stages that this list does not reach.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stages {
     pub stat: Name,
     pub pauses: Option<[Name; 2]>,

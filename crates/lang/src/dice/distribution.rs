@@ -1,11 +1,13 @@
 //! Distributions over whole numbers. Nothing here subtracts probabilities, so tails keep their relative precision.
 
+use serde::{Deserialize, Serialize};
+
 use super::cursor::TOO_LARGE;
 
 /// The most values that one dice expression may span.
 const WIDEST: i64 = 100_000;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Distribution {
     lowest: i64,
     probabilities: Vec<f64>,

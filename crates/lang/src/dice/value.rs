@@ -4,6 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::cursor::TOO_LARGE;
 use super::distribution::Distribution;
 use crate::number::LARGEST;
@@ -12,14 +14,14 @@ use crate::number::LARGEST;
 pub const MOST_TIMES: i64 = 100;
 
 /// Dice as they were written, if that was with labels.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Labelled {
     pub(super) text: String,
     /// The modifier that the text has. The dice's own may since have changed.
     pub(super) modifier: i64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dice {
     /// What the dice show, without the modifier.
     pub faces: Arc<Distribution>,

@@ -1,5 +1,7 @@
 //! Checked statements and expressions.
 
+use serde::{Deserialize, Serialize};
+
 use super::Gift;
 use crate::diagnostic::Span;
 use crate::operators::{Arithmetic, Comparison, Piece, Reduction};
@@ -7,7 +9,7 @@ use crate::types::{RecordId, Type};
 
 pub type Block = Vec<Statement>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Statement {
     Let {
         local: usize,
@@ -54,7 +56,7 @@ pub enum Statement {
 }
 
 /// The stated capacity of a list, then that of the lists in it, and so on.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Room(pub Vec<Option<i64>>);
 
 impl Room {
@@ -68,7 +70,7 @@ impl Room {
 }
 
 /// Something that can change: a variable, or a part of it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub variable: Variable,
     pub steps: Vec<Step>,
@@ -78,7 +80,7 @@ pub struct Place {
     pub room: Room,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
     /// An item of a list, or an entry of a table.
     Entry(Expr),
@@ -87,7 +89,7 @@ pub enum Step {
 }
 
 /// What is done to a list or a bag. Its arguments are worked out before its place is found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     /// Takes an item.
     Add,
@@ -111,21 +113,21 @@ pub enum Change {
     DrawMany,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Variable {
     Local(usize),
     Global(usize),
     Field(Box<Expr>, RecordId, usize),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExprKind {
     /// A value that is one number: an int, a bool, a variant, or the row of a unit, a side or the params.
     Word(i64),
@@ -160,7 +162,7 @@ pub enum ExprKind {
 }
 
 /// Whose a choice is, for when they play best. None of this is worked out otherwise.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Owner {
     /// A unit or a side.
     pub who: Expr,
@@ -170,7 +172,7 @@ pub struct Owner {
     pub locals: Vec<(String, Expr)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Builtin {
     /// On two ints, two numbers, two reals, or an int after dice or an enum's value.
     Arithmetic(Arithmetic),
@@ -264,20 +266,20 @@ pub enum Builtin {
 }
 
 /// Where in the order of its side a summon enters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Entrance {
     Last,
     Before,
     After,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Highest,
     Lowest,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub item: usize,
     /// What a trace calls the item.

@@ -1,10 +1,12 @@
 //! What rules say about judging a fight in a word, and about what a person would change in one.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Block, Formula};
 use crate::diagnostic::Span;
 
 /// A fight gets the last of the `words` that any of its signs reaches, or else the first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     pub span: Span,
     pub words: Vec<String>,
@@ -14,7 +16,7 @@ pub struct Verdict {
 }
 
 /// A chance or a mean that a verdict goes by.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sign {
     pub name: String,
     pub formula: Formula,
@@ -22,7 +24,7 @@ pub struct Sign {
     pub thresholds: Vec<(usize, f64)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Knobs {
     pub span: Span,
     /// Each is a path and its values, as a study takes them.
@@ -32,7 +34,7 @@ pub struct Knobs {
 }
 
 /// How a unit is rated against those of a library, which take its place in turn.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rating {
     /// The column of the library that rates a unit, unless another is asked for.
     pub column: String,

@@ -1,5 +1,7 @@
 //! What the language knows of a map. The rest is written in the rules themselves, in [`MAP_MODULE`].
 
+use serde::{Deserialize, Serialize};
+
 use super::{FieldKind, Rules};
 use crate::datum::Datum;
 use crate::types::{RecordId, Type};
@@ -29,7 +31,7 @@ pub mod space_field {
     pub const SIZE: usize = 1;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Map {
     pub cell: RecordId,
     pub tile: RecordId,
@@ -47,7 +49,7 @@ pub struct Map {
 }
 
 /// In the order of the module's enum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Grid {
     Squares,
     /// Every second diagonal step costs double.
@@ -68,7 +70,7 @@ impl Grid {
 }
 
 /// What the module asks of the engines. Cells come row by row, but for those of a path or a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum MapFunction {
     Cells,
     /// Every tile of the fight. A list of costs has one for each, in this order, and 0 for one that cannot be entered.

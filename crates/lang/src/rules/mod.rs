@@ -13,6 +13,7 @@ mod traits;
 mod walk;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use code::*;
@@ -28,7 +29,7 @@ use crate::presentation::Presentation;
 use crate::types::{EnumId, RecordId, Type};
 use names::{Declared, Names, Origin};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rules {
     pub doc: String,
     /// Names for the scenario's sides, in order. Without any, the rules take any number of sides.
@@ -85,7 +86,7 @@ pub struct Rules {
     pub(crate) names: Names,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Enum {
     pub name: String,
     pub variants: Vec<String>,
@@ -94,7 +95,7 @@ pub struct Enum {
     pub(crate) origins: Vec<Origin>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     pub name: String,
     pub fields: Vec<Field>,
@@ -132,7 +133,7 @@ pub mod part_field {
     pub const LIKE: usize = 1;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
     pub ty: Type,
@@ -155,7 +156,7 @@ pub struct Field {
 }
 
 /// A param whose default is a guess.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Assumption {
     pub param: usize,
     /// Each other value, with the words for it that follow "if".
@@ -169,7 +170,7 @@ impl Field {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum FieldKind {
     Stat(Stat),
     /// Changes in a fight. In its first value, local 0 is the row that owns it.
@@ -179,7 +180,7 @@ pub enum FieldKind {
     Tally,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stat {
     pub default: Option<Datum>,
     pub least: Option<Fraction>,
@@ -267,7 +268,7 @@ impl Record {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Global {
     pub name: String,
     pub ty: Type,
@@ -278,13 +279,13 @@ pub struct Global {
 }
 
 /// What lasts the whole fight: a global, or a field of every row of a record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Lasting {
     Field(RecordId, usize),
     Global(usize),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Function {
     pub name: String,
     pub span: Span,
@@ -310,14 +311,14 @@ impl Function {
 }
 
 /// What makes code unfit for a log or a measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Effect {
     Chance,
     Change,
 }
 
 /// A named `choose`, which a scenario's moves can answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Decision {
     /// What moves call it. See [`Field::key`].
     pub name: String,
@@ -329,7 +330,7 @@ pub struct Decision {
 }
 
 /// A checked measure. Its constants are numbered on from those before it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Formula {
     pub value: Expr,
     /// What a fight must meet to count, and where that is written. In other fights, `value` is not worked out.

@@ -4,13 +4,14 @@
 //! nearest. So a file's names never change what the files beneath it mean, and those can gain any name.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Result, Span};
 use crate::types::{EnumId, Type};
 
 /// A file of the rules. Each comes after those that it builds on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct ModuleId(pub usize);
 
 impl ModuleId {
@@ -19,7 +20,7 @@ impl ModuleId {
 }
 
 /// Where something is declared.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub module: ModuleId,
     pub span: Span,
@@ -31,10 +32,10 @@ pub(crate) type Declared<T> = (Origin, T);
 pub(crate) type Namesakes<T> = SmallVec<[Declared<T>; 1]>;
 
 /// How the files of the rules build on each other.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Modules(Vec<Ties>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Ties {
     name: String,
     is_built_in: bool,
@@ -157,7 +158,7 @@ impl Modules {
 }
 
 /// Names of one kind. Each file can give a name its own meaning.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Namespace<T>(FxHashMap<String, Namesakes<T>>);
 
 impl<T> Default for Namespace<T> {
@@ -195,7 +196,7 @@ impl<T: Clone> Namespace<T> {
 }
 
 /// The top-level names of the rules. Names of different kinds do not clash with each other.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Names {
     pub modules: Modules,
     pub values: Namespace<Symbol>,
@@ -206,7 +207,7 @@ pub(crate) struct Names {
     pub map_module: Option<ModuleId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Symbol {
     /// A field of the params.
     Param(usize),

@@ -2,6 +2,8 @@
 //!
 //! Which rows and items there are depends on the scenario, so an *outline* finds that out.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Block, Expr, ExprKind, Formula, Piece, Statement};
 use crate::diagnostic::Span;
 use crate::types::Type;
@@ -9,7 +11,7 @@ use crate::types::Type;
 /// Starts each line of an outline, and tells it from one that a function logs.
 pub(crate) const OUTLINE: &str = "\0";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Table {
     pub name: String,
     pub span: Span,
@@ -53,7 +55,7 @@ impl Table {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MeasureOfEach {
     /// That of its items.
     pub span: Span,

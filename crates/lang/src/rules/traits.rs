@@ -11,6 +11,8 @@
 //!
 //! Each starts with the fields of the one above, so one [`Datum`] serves for the first two.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Expr, Rules};
 use crate::datum::Datum;
 use crate::diagnostic::Span;
@@ -25,7 +27,7 @@ pub mod trait_field {
 }
 
 /// What a record is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RecordKind {
     #[default]
     Plain,
@@ -37,7 +39,7 @@ pub enum RecordKind {
     Cell,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trait {
     /// What scenarios and replays call it.
     pub name: String,
@@ -61,7 +63,7 @@ pub struct Trait {
 }
 
 /// A trait's `where`. A bearer that meets it has a copy while it has no other.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Innate {
     /// A function from a bearer to a bool.
     pub condition: usize,
@@ -70,7 +72,7 @@ pub struct Innate {
 }
 
 /// What happens when a bearer is given a trait that it has.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stacking {
     /// The old copy is lost, unless it would outlast the new.
     Renew,
@@ -81,7 +83,7 @@ pub enum Stacking {
     Apart(i64),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
     pub record: RecordId,
     /// Whether its handlers only answer, with no roll and no change to the fight.
@@ -94,7 +96,7 @@ pub struct Event {
     pub countdowns: Vec<Handler>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Handler {
     /// It takes a copy, its bearer and the event, or outside a trait only the event.
     pub function: usize,
@@ -104,7 +106,7 @@ pub struct Handler {
 }
 
 /// `give(bearer, Poisoned(amount = 2), source = u)`. Its parts are worked out in this order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gift {
     pub bearer: Expr,
     pub value: Expr,

@@ -10,6 +10,7 @@ use warodds_lang::{Import, Module, Test};
 
 use super::files::plain;
 use super::loader::{Loader, Opened};
+use super::prechecked::{self, CheckedGame};
 use super::shipped::{self, Shipped};
 use crate::common::error::Result;
 
@@ -48,31 +49,21 @@ impl Rulebook {
 
     /// Rules that may have no `battle`.
     pub fn read_module(loader: &mut Loader, opened: &Opened) -> Result<Self> {
-        /// A page reads its game again after each edit. A built-in one cannot have changed, and need not even be parsed.
-        static LAST: Mutex<Option<BuiltInGame>> = Mutex::new(None);
-        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
-        let opened_as = opened.shipped.map(|name| (name, opened.span.file));
-        if let Some(BuiltInGame { parts, rulebook, .. }) = last().as_ref().filter(|it| Some(it.opened_as) == opened_as)
-        {
-            parts.iter().for_each(|&part| _ = loader.open_shipped(part));
-            rulebook.rules.warnings.iter().for_each(|warning| loader.warn(warning.clone()));
-            return Ok(rulebook.clone());
+        if let Some(CheckedGame { parts, rules }) = prechecked::find(opened) {
+            parts.into_iter().for_each(|part| _ = loader.open_shipped(part));
+            rules.warnings.iter().for_each(|warning| loader.warn(warning.clone()));
+            return Ok(Self { rules, game: opened.shipped.and_then(game_of) });
         }
         let modules = Modules::read(loader, opened)?;
         let rulebook = modules.checked(loader)?;
-        if let Some(opened_as) = opened_as {
-            *last() = Some(BuiltInGame { opened_as, parts: modules.built_in, rulebook: rulebook.clone() });
-        }
+        prechecked::keep(opened, CheckedGame { parts: modules.built_in, rules: rulebook.rules.clone() });
         Ok(rulebook)
     }
 }
 
-struct BuiltInGame {
-    /// Its name, and the number of its first file. The places in the rules hold only for that number.
-    opened_as: (&'static str, FileId),
-    /// Its other files, in the order that they were opened.
-    parts: Vec<Shipped>,
-    rulebook: Rulebook,
+/// The game that a built-in file is a part of.
+fn game_of(file: &'static str) -> Option<&'static str> {
+    file.split('/').next().filter(|&game| game != "map")
 }
 
 /// The files of some rules, parsed and not yet checked.
@@ -174,7 +165,7 @@ impl Reader<'_> {
         let mut module = self.loader.check(warodds_lang::parse(sources.text(file), file))?;
         (module.name, module.is_built_in) = (sources.name(file).into(), opened.shipped.is_some());
         let identity = opened.shipped.map_or_else(|| Identity::File(plain(module.name.as_ref())), Identity::BuiltIn);
-        self.game = self.game.or(opened.shipped.filter(|&name| name != "map").and_then(|name| name.split('/').next()));
+        self.game = self.game.or(opened.shipped.and_then(game_of));
         self.open.push((identity.clone(), module.name.clone()));
         for import in &mut module.imports {
             import.module = self.import(import, opened, &identity)?;
