@@ -73,6 +73,7 @@ impl Flow {
         self.grow(graph);
         let is_ranked = |&node: &NodeId| graph.is_expanded(node) && self.ranking.passes(graph.node(node).kind);
         let nodes = Vec::from_iter((0..graph.nodes.len() as NodeId).rev().filter(is_ranked));
+        self.ranking.components.reserve(nodes.len());
         self.ranking.extend(graph, &nodes, budget)?;
         self.due.grow(self.ranking.components.len());
         Ok(())

@@ -51,6 +51,11 @@ impl Edges {
     pub fn len(self) -> usize {
         (self.end - self.start) as usize
     }
+
+    /// Some of these, with their chances where these have them.
+    pub fn part(self, some: Self) -> Self {
+        Self { chances: self.chances + (some.start - self.start), ..some }
+    }
 }
 
 #[derive(Clone)]
@@ -306,14 +311,19 @@ impl Graph {
         }
     }
 
-    /// Gives a node these edges, and the rewards since the last node's. Their chances may move, so no way can be among them.
-    pub fn finish(&mut self, node: NodeId, open: Edges) {
+    /// As `close`, but their chances may move. Any of them that were closed before are then found by [`Edges::part`].
+    pub fn close_and_share(&mut self, open: Edges) -> Edges {
         let chances = self.chances.share(open.chances as usize, |chance| chance.to_bits()) as u32;
+        Edges { chances, ..self.close(open) }
+    }
+
+    /// Gives a node these edges, and the rewards since the last node's.
+    pub fn finish(&mut self, node: NodeId, open: Edges) {
         let count = (self.rewards.items.len() - self.first_reward) as u32;
         let rewards =
             self.rewards.share(self.first_reward, |&(cell, amount)| amount.to_bits() ^ u64::from(cell)) as u32;
         self.first_reward = self.rewards.items.len();
-        self.nodes[node as usize].edges = Edges { chances, ..self.close(open) };
+        self.nodes[node as usize].edges = self.close_and_share(open);
         self.nodes[node as usize].rewards = rewards..rewards + count;
     }
 }

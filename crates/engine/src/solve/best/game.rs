@@ -202,7 +202,8 @@ impl Game {
             ways.extend((!choice.is_marker()).then_some(Way { key, edges: graph.close(path.edges) }));
             Ok(())
         })?;
-        let edges = graph.close(open);
+        let edges = graph.close_and_share(open);
+        ways[first_way as usize..].iter_mut().for_each(|way| way.edges = edges.part(way.edges));
         machine.budget.states += 1;
         machine.budget.work += cost::NODE;
         if choice.decision == Choice::OPENS && program.frame.secrecy == Secrecy::Together {
