@@ -28,7 +28,7 @@ pub fn solve_all<'a>(game: &'a Game, budget: &mut Budget) -> Result<Worth<'a>, A
 #[inline]
 pub fn solve(worth: &mut Worth, component: &Component, places: &mut [u32], budget: &mut Budget) -> Result<(), Abort> {
     match *component {
-        Component::Single(node) if !matches!(worth.game.spots.get(node as usize), None | Some(Spot::Ending(_))) => {
+        Component::Single(node) if !matches!(worth.game.spots[node as usize], Spot::Unknown | Spot::Ending(_)) => {
             let (score, place) = worth.best(node);
             (worth.scores[node as usize], worth.taken[node as usize]) = (score, place as u16);
             budget.work += cost::PASS * (2 + worth.game.graph.targets(node).len() as u64);

@@ -1,5 +1,6 @@
 //! The graph of a fight whose choices are open: every state that any play can come to.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
@@ -14,9 +15,11 @@ use crate::solve::graph::{Edges, Graph, Kind, NodeId, sink, span};
 use crate::solve::machine::{Machine, Path};
 use crate::solve::state::VEIL;
 
-/// What is known of a node that has been expanded.
+/// What is known of a node.
 #[derive(Clone)]
 pub enum Spot {
+    /// It has not been expanded.
+    Unknown,
     /// The hero's [payoff](Ending::payoff).
     Ending(f64),
     Chance,
@@ -61,8 +64,9 @@ pub struct Guise {
 pub struct Game {
     pub graph: Graph,
     pub hero: usize,
-    /// Nodes are expanded in order, so those past the end of this are still to come.
     pub spots: Vec<Spot>,
+    /// The nodes that are still to be expanded.
+    frontier: Vec<NodeId>,
     pub ways: Vec<Way>,
     /// The sides that have a choice somewhere.
     pub choosers: Vec<usize>,
@@ -79,17 +83,33 @@ impl Game {
     /// It has only its sinks.
     pub fn empty(graph: Graph, hero: usize, stake: f64) -> Self {
         let (spots, veiled) = (vec![Spot::Ending(0.0); sink::COUNT], FixedBitSet::new());
-        Self { graph, hero, spots, ways: vec![], choosers: vec![], stake, guises: vec![], steps: vec![], veiled }
+        Self {
+            graph,
+            hero,
+            spots,
+            frontier: vec![],
+            ways: vec![],
+            choosers: vec![],
+            stake,
+            guises: vec![],
+            steps: vec![],
+            veiled,
+        }
     }
 
     pub fn new(machine: &mut Machine, hero: usize) -> Self {
         let mut graph = Graph::new(machine.state.mark(), machine.program.listing.len() - 1);
-        machine.node_here(&mut graph, 0, None);
-        Self::empty(graph, hero, if machine.program.frame.aim.is_some() { f64::MIN_POSITIVE } else { 1.0 })
+        let frontier = vec![machine.node_here(&mut graph, 0, None)];
+        let stake = if machine.program.frame.aim.is_some() { f64::MIN_POSITIVE } else { 1.0 };
+        Self { frontier, ..Self::empty(graph, hero, stake) }
     }
 
     pub fn is_complete(&self) -> bool {
-        self.spots.len() == self.graph.nodes.len()
+        self.frontier.is_empty()
+    }
+
+    pub fn is_known(&self, node: NodeId) -> bool {
+        !matches!(self.spots[node as usize], Spot::Unknown)
     }
 
     pub fn score_of(&self, payoff: f64) -> f64 {
@@ -151,36 +171,59 @@ impl Game {
         Abort::Leak(program.frame.leak(choice))
     }
 
-    /// Expands the nodes that have been met so far.
-    pub fn add_layer(&mut self, machine: &mut Machine) -> Result<(), Abort> {
-        let (program, room) = (machine.program, self.graph.nodes.capacity() - self.spots.len());
+    /// Expands the frontier and what it leads to, for so many `steps` along each way.
+    ///
+    /// It follows one round from one gate at a time. Those states lead to much the same others, which are then in the
+    /// processor's cache, and they lie together for all later passes.
+    pub fn grow(&mut self, machine: &mut Machine, steps: usize) -> Result<(), Abort> {
+        let mut roots = VecDeque::from_iter(self.frontier.drain(..).map(|node| (node, steps)));
+        while let Some((root, steps)) = roots.pop_front() {
+            let mut layer = root..root + 1;
+            for left in (1..=steps).rev() {
+                let first_new = self.graph.nodes.len() as NodeId;
+                for node in layer {
+                    match self.graph.node(node).kind {
+                        Kind::Gate if node != root => roots.push_back((node, left)),
+                        _ => self.expand(machine, node)?,
+                    }
+                }
+                layer = first_new..self.graph.nodes.len() as NodeId;
+                if layer.is_empty() {
+                    break;
+                }
+            }
+            self.frontier.extend(layer);
+        }
+        Ok(())
+    }
+
+    fn expand(&mut self, machine: &mut Machine, node: NodeId) -> Result<(), Abort> {
+        let (program, at) = (machine.program, self.graph.node(node).at as usize);
+        if program.frame.secrecy == Secrecy::Together {
+            machine.load(&self.graph, node);
+            self.veiled.grow(self.graph.nodes.len());
+            self.veiled.set(node as usize, machine.state.cell(VEIL) != 0);
+        }
+        let spot = if self.graph.node(node).kind == Kind::Terminal {
+            machine.load(&self.graph, node);
+            let payoff = Ending { program, memory: machine.state.cells.cells() }.payoff(self.hero);
+            self.stake = self.stake.max(payoff.abs());
+            Spot::Ending(payoff)
+        } else if let Instruction::Op(Op::Choose(choice)) = program.listing[at] {
+            self.expand_choice(machine, node, choice)?
+        } else {
+            machine.expand(&mut self.graph, node)?;
+            Spot::Chance
+        };
         // These grow in the same large steps as the graph.
         if self.spots.capacity() < self.graph.nodes.capacity() {
+            let room = self.graph.nodes.capacity() - self.spots.len();
             self.spots.reserve_exact(room);
             self.ways.reserve(room);
         }
-        for node in self.spots.len() as NodeId..self.graph.nodes.len() as NodeId {
-            let at = self.graph.node(node).at as usize;
-            if program.frame.secrecy == Secrecy::Together {
-                machine.load(&self.graph, node);
-                self.veiled.grow(self.graph.nodes.len());
-                self.veiled.set(node as usize, machine.state.cell(VEIL) != 0);
-            }
-            let spot = if self.graph.node(node).kind == Kind::Terminal {
-                machine.load(&self.graph, node);
-                let payoff = Ending { program, memory: machine.state.cells.cells() }.payoff(self.hero);
-                self.stake = self.stake.max(payoff.abs());
-                Spot::Ending(payoff)
-            } else if let Instruction::Op(Op::Choose(choice)) = program.listing[at] {
-                self.expand_choice(machine, node, choice)?
-            } else {
-                machine.expand(&mut self.graph, node)?;
-                Spot::Chance
-            };
-            self.spots.push(spot);
-            machine.budget.spend(0, &self.graph, self.bytes() + machine.summaries.bytes)?;
-        }
-        Ok(())
+        self.spots.resize(self.graph.nodes.len(), Spot::Unknown);
+        self.spots[node as usize] = spot;
+        machine.budget.spend(0, &self.graph, self.bytes() + machine.summaries.bytes)
     }
 
     fn expand_choice(&mut self, machine: &mut Machine, node: NodeId, choice: Choice) -> Result<Spot, Abort> {

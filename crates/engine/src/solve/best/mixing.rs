@@ -32,7 +32,7 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// `None` if the node is no `together`.
     pub fn at(game: &'a Game, matrices: &'a [Matrix], node: NodeId, ban: Option<Ban>) -> Option<Self> {
-        let Some(&Spot::Together { matrix, .. }) = game.spots.get(node as usize) else { return None };
+        let Spot::Together { matrix, .. } = game.spots[node as usize] else { return None };
         let matrix = &matrices[matrix as usize];
         let mut plans = matrix.sizes.map(|size| Vec::from_iter(0..size));
         for (_, (side, banned)) in

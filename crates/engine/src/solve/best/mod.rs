@@ -41,7 +41,7 @@ use histories::SequenceForm;
 use scores::Scores;
 use together::Matrix;
 
-/// A graph may have no end. Past this many layers, it is tested now and then for whether the rest could matter.
+/// A graph may have no end. Past this many steps from its start, it is tested now and then for whether the rest could matter.
 const FIRST_TEST: usize = 256;
 const NEGLIGIBLE_DOUBT: f64 = 1e-14;
 const NEAREST_FAR_LIMIT: i64 = 20;
@@ -130,12 +130,11 @@ impl Strategy {
         let plan = Plan::new(program, reductions)?;
         let mut machine = Machine::new(program, &plan, reductions, &[], budget);
         machine.chooser = Chooser::Open;
-        let (mut game, mut layers, mut tested) = (Game::new(&mut machine, hero), 0, 0);
+        let (mut game, mut tested) = (Game::new(&mut machine, hero), 0);
         let (mut matrices, has_secrets) = (Vec::new(), program.frame.secrecy == Secrecy::Secrets);
         let doubt = loop {
-            game.add_layer(&mut machine)?;
-            layers += 1;
-            let is_due = layers >= FIRST_TEST && game.graph.nodes.len() >= 2 * tested && !has_secrets;
+            game.grow(&mut machine, if tested == 0 { FIRST_TEST } else { 1 })?;
+            let is_due = game.graph.nodes.len() >= 2 * tested && !has_secrets;
             if program.frame.secrecy == Secrecy::Together && (is_due || game.is_complete()) {
                 together::tabulate(&mut game, program, &mut matrices, machine.budget)?;
             }
@@ -226,7 +225,7 @@ impl Strategy {
     pub(super) fn mix_at(&self, fingerprint: u128) -> Mix {
         let node = self.game.graph.find(fingerprint);
         debug_assert!(node.is_some() || self.doubt > 0.0, "a fight has left the graph");
-        let known = node.filter(|&node| (node as usize) < self.game.spots.len());
+        let known = node.filter(|&node| self.game.is_known(node));
         known.map_or_else(|| smallvec::smallvec![(0, 1.0)], |node| self.scores.mix_at(&self.game, node))
     }
 

@@ -71,7 +71,7 @@ pub fn tabulate(
 impl Survey {
     fn pass_on(&mut self, game: &Game, edges: Edges, chance: f64, series: [usize; 2]) {
         for (target, share) in game.graph.edges_in(edges) {
-            let (chance, is_known) = (chance * share, (target as usize) < game.spots.len());
+            let (chance, is_known) = (chance * share, game.is_known(target));
             if is_known && (!game.veiled[target as usize] || game.graph.node(target).kind == Kind::Terminal) {
                 self.exits.push(Exit { series, target, chance });
             } else if chance < NEGLIGIBLE {
@@ -90,12 +90,12 @@ impl Survey {
         while let Some((node, series)) = self.queue.pop_front() {
             let chance = self.waiting.remove(&node).expect("it is in the queue");
             budget.spend(cost::EDGE, &game.graph, (self.exits.len() * size_of::<Exit>()) as u64)?;
-            let side = match game.spots.get(node as usize) {
-                None => return Ok(false),
-                Some(&Spot::Choice { side, .. }) => usize::from(side as usize != game.hero),
+            let side = match game.spots[node as usize] {
+                Spot::Unknown => return Ok(false),
+                Spot::Choice { side, .. } => usize::from(side as usize != game.hero),
                 // A round that starts here would be missed by the limit on rounds.
-                Some(_) if game.graph.node(node).kind == Kind::Gate => return Err(Abort::TooLarge),
-                Some(_) => {
+                _ if game.graph.node(node).kind == Kind::Gate => return Err(Abort::TooLarge),
+                _ => {
                     self.pass_on(game, game.graph.node(node).edges, chance, series);
                     continue;
                 }

@@ -38,12 +38,11 @@ pub struct Worth<'a> {
 impl<'a> Worth<'a> {
     /// Only the endings have their scores yet. A node that has not been expanded has the score `unknown`.
     pub fn new(game: &'a Game, ban: Option<Ban>, unknown: f64) -> Self {
-        let known = |node: usize| match game.spots.get(node) {
-            Some(&Spot::Ending(payoff)) => game.score_of(payoff),
+        let known = |spot: &Spot| match *spot {
+            Spot::Ending(payoff) => game.score_of(payoff),
             _ => unknown,
         };
-        let nodes = game.graph.nodes.len();
-        Self { game, ban, scores: (0..nodes).map(known).collect(), taken: vec![0; nodes] }
+        Self { game, ban, scores: game.spots.iter().map(known).collect(), taken: vec![0; game.spots.len()] }
     }
 
     /// `None` where chance alone decides.
