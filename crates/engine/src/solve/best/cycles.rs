@@ -148,7 +148,7 @@ impl<'c, 'a> Cycle<'c, 'a> {
                 leaving.push(node);
             }
         }
-        let edges: Vec<_> = leaving.iter().map(|&node| self.worth.edges_taken(node).clone()).collect();
+        let edges: Vec<_> = leaving.iter().map(|&node| self.worth.edges_taken(node)).collect();
         let mut scores: Vec<f64> = edges.iter().map(|&edges| self.worth.of(edges)).collect();
         Elimination::new(&self.worth.game.graph, &edges, |node| numbers[self.place(node)?], budget)?.gains(&mut scores);
         for (node, score) in leaving.into_iter().zip(scores) {
