@@ -51,17 +51,17 @@ impl Effort {
         self.course_by(&mut forecast)
     }
 
-    /// How to sample with a `program` that other points share. `None` if the fight might be solved.
-    pub(super) fn in_family(self, program: &Program, request: Request) -> Option<Size> {
+    /// How to sample with a `program` that other points share, and any forecast that this took. `None` if the fight might be solved.
+    pub(super) fn in_family(self, program: &Program, request: Request) -> Option<(Size, Option<Forecast<'_>>)> {
         match request {
-            Request::Runs(runs) => Some(Size::Runs(runs)),
-            Request::Within(margin) => Some(Size::Within(margin)),
+            Request::Runs(runs) => Some((Size::Runs(runs), None)),
+            Request::Within(margin) => Some((Size::Within(margin), None)),
             Request::Exact => None,
             Request::Auto => {
                 let may_be_solved = Forecast::planning(program) <= self.least_attempt;
                 let mut forecast = if may_be_solved { Forecast::new(program) } else { Forecast::at_a_glance(program) }?;
                 let Course { attempt, sample } = self.course_by(&mut forecast);
-                attempt.is_none().then_some(sample)
+                attempt.is_none().then_some((sample, Some(forecast)))
             }
         }
     }
@@ -90,15 +90,18 @@ impl Effort {
 }
 
 /// Whether so many runs of a family's member are over sooner with the `program` that it shares than with its own.
-pub(crate) fn is_worth_sharing(program: &Program, runs: u64, plan: &Plan) -> bool {
+/// A forecast that is `at_hand` spares the first look.
+pub(crate) fn is_worth_sharing(program: &Program, at_hand: Option<&Forecast>, runs: u64, plan: &Plan) -> bool {
     /// This many seldom repay compiling, and a forecast would cost a good part of them.
     const FEW: u64 = 2000;
     let share = plan.member.as_ref().map_or(1.0, |member| member.share);
-    let is_cheap = |forecast: Option<Forecast>, runs| forecast.is_some_and(|it| !it.repays_specialising(runs, share));
+    let is_cheap = |forecast: Option<&Forecast>, runs| forecast.is_some_and(|it| !it.repays_specialising(runs, share));
     // One fight may be several times as short as most.
+    let is_plainly_cheap = |forecast: Option<&Forecast>| is_cheap(forecast, runs.saturating_mul(4));
     runs <= FEW
-        || is_cheap(Forecast::at_a_glance(program), runs.saturating_mul(4))
-        || is_cheap(Forecast::new(program), runs)
+        || is_plainly_cheap(at_hand)
+        || at_hand.is_none() && is_plainly_cheap(Forecast::at_a_glance(program).as_ref())
+        || is_cheap(Forecast::new(program).as_ref(), runs)
 }
 
 /// The runs that a player gets if it is one of so many `points`. `program` is prepared for sampling.

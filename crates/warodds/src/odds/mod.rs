@@ -61,8 +61,8 @@ pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Res
 fn in_family(scenario: &Scenario, effort: Effort, plan: &Plan) -> Option<Result<Odds>> {
     // A cluster's workers would sample with the point's own program, which has other figures.
     let (matchup, program) = plan.shared_fight(scenario).filter(|_| plan.cluster.is_none())?;
-    let size = effort.in_family(&program, plan.request)?;
-    let is_worth_it = |runs| effort::is_worth_sharing(&program, runs, plan);
+    let (size, forecast) = effort.in_family(&program, plan.request)?;
+    let is_worth_it = |runs| effort::is_worth_sharing(&program, forecast.as_ref(), runs, plan);
     let onlookers = Onlookers { listener: None, allows: Some(&is_worth_it) };
     match sampled::sample_before((&matchup, &program, None), size, plan, onlookers) {
         // Only a fight's own program has the words for its errors.

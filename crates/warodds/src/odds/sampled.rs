@@ -136,8 +136,10 @@ pub(crate) fn sample_before(
                 runs_wanted = Some(needed(&totals, margin, 0.0)).filter(|&runs| runs > totals.runs);
                 break;
             }
-            // A little more than is needed, so that the next look is most likely the last.
-            stop = extend(&mut totals, least + least / 16, true)?;
+            // From few runs, the need may be overrated by a fifth, so it looks again on the way. From near the end, it takes a
+            // little more than is needed, so that the next look is most likely the last.
+            let is_far = least > 2 * totals.runs;
+            stop = extend(&mut totals, if is_far { least / 4 * 3 } else { least + least / 128 }, !is_far)?;
         }
     }
     if totals.runs == 0 {

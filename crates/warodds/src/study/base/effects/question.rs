@@ -83,7 +83,7 @@ impl Question for Paired {
         // A change that makes a fight last this much longer than any did before has most likely made it endless.
         let patience = plan.max_steps.is_none().then(|| base.longest.saturating_mul(100).max(100_000));
         let (changed, runs) = (self.target.fight(scenario, settings)?, base.by_run.len() as u64);
-        let shared = plan.shared_fight(&changed).filter(|(_, program)| is_worth_sharing(program, runs, plan));
+        let shared = plan.shared_fight(&changed).filter(|(_, program)| is_worth_sharing(program, None, runs, plan));
         let new = match shared
             .map(|(fight, program)| values_in((&fight, &program, None), &self.target, runs, patience, plan))
         {
