@@ -86,6 +86,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn range_len(&mut self, [low, high]: [Reg; 2], span: Span) -> Reg {
+        if self.builder.known(low) == Some(1) && self.builder.bounds(high).low > i64::MIN {
+            return self.builder.binary_with(Operator::Max, high, 0);
+        }
         let (gap, one) = (self.builder.checked(Operator::Subtract, high, low, span), self.builder.constant(1));
         let len = self.builder.checked(Operator::Add, gap, one, span);
         self.builder.binary_with(Operator::Max, len, 0)

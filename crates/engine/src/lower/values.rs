@@ -77,7 +77,7 @@ pub enum Binding {
 #[derive(Default)]
 pub struct Join {
     arrivals: Vec<Value>,
-    /// The registers that each arrival is copied to. For a list, this is its length.
+    /// The registers that each arrival is copied to. For a list, these are its length and its start.
     slots: Words,
     items: Option<Store>,
 }
@@ -141,7 +141,7 @@ impl Lowering<'_> {
                 self.grow(items, self.builder.bounds(list.len).high);
                 self.discard(items);
                 self.copy_list(list, row_type(ty), items)?;
-                &[list.len]
+                &[list.len, list.start]
             }
             Value::Words(words) => &words[..],
         };
@@ -161,11 +161,24 @@ impl Lowering<'_> {
         match &join.arrivals[..] {
             [] => self.placeholder(ty),
             [first, rest @ ..] if rest.iter().all(|other| other == first) => first.clone(),
+            all if let Some(items) = self.data_with(all) => {
+                Value::List(List { items, len: join.slots[0], start: join.slots[1] })
+            }
             _ if let Some(items) = &join.items => Value::List(self.list_in(items, join.slots[0])),
             [first, rest @ ..] => Value::of(first.words().iter().enumerate().map(|(index, &word)| {
                 if rest.iter().all(|other| other.words()[index] == word) { word } else { join.slots[index] }
             })),
         }
+    }
+
+    /// The stretch of the scenario's data that all of these lists lie in. That never changes, so they need no copies.
+    ///
+    /// A probe still makes them, since it follows which items a change takes out only through a list's own start.
+    fn data_with(&self, values: &[Value]) -> Option<Store> {
+        let is_empty = |value: &&Value| matches!(value, Value::List(list) if self.builder.known(list.len) == Some(0));
+        let mut others = values.iter().filter(|value| !is_empty(value));
+        let Value::List(List { items: items @ Store::Data(_), .. }) = others.next()? else { return None };
+        (!self.is_probing() && others.all(|other| other.list().items == *items)).then(|| items.clone())
     }
 
     /// Lowers only the arms that can be taken.
