@@ -29,6 +29,10 @@ pub enum Slot {
     Calls,
 }
 
+/// The place of a slot.
+#[derive(Clone, Copy)]
+pub struct Changed(usize);
+
 struct Known {
     meaning: Meaning,
     /// The first register to hold it, unless that has moved on.
@@ -145,21 +149,20 @@ impl Holdings {
         [state, calls]
     }
 
-    fn hold(&mut self, slot: Slot, value: Value) {
-        let place = self.place(slot);
+    fn hold(&mut self, place: usize, value: Value) {
         self.undo.push(Undo::Held(place, std::mem::replace(&mut self.held[place], value)));
     }
 
     pub fn set(&mut self, reg: Reg, value: Value) {
         if self.shared.get(reg.index()) == Some(&false) {
-            self.hold(Slot::Register(reg), value);
+            self.hold(reg.index(), value);
             self.settle(reg);
         }
     }
 
     pub fn forget(&mut self, slot: Slot) {
         let value = self.fresh(Meaning::Unknown);
-        self.hold(slot, value);
+        self.hold(self.place(slot), value);
     }
 
     pub fn forget_changed_by(&mut self, op: Op) {
@@ -168,22 +171,29 @@ impl Holdings {
 
     /// A register that is set only in `block`, and in one place there, is not read before that. So nothing is known of it yet.
     pub fn forget_all_changed_by(&mut self, block: &Block) {
-        // A slot that holds one of the values from here on has been forgotten already.
-        let first_new = self.values.len() as u32;
+        let mut changed = Vec::new();
         code::for_each_statement(block, &mut |statement| {
-            let changed = match *statement {
+            let slots = match *statement {
                 Statement::Op(op) => {
                     [op.output().filter(|to| self.writes[to.index()] > 1).map(Slot::Register), memory_changed_by(op)]
                 }
                 Statement::Call(_) => [Some(Slot::Calls), None],
                 _ => return,
             };
-            for slot in changed.into_iter().flatten() {
-                if self.held[self.place(slot)].0 < first_new {
-                    self.forget(slot);
-                }
-            }
+            changed.extend(slots.into_iter().flatten().map(|slot| Changed(self.place(slot))));
         });
+        self.forget_each(changed);
+    }
+
+    pub fn forget_each(&mut self, changed: impl IntoIterator<Item = Changed>) {
+        // A slot that holds one of the values from here on has been forgotten already.
+        let first_new = self.values.len() as u32;
+        for Changed(place) in changed {
+            if self.held[place].0 < first_new {
+                let value = self.fresh(Meaning::Unknown);
+                self.hold(place, value);
+            }
+        }
     }
 
     /// Whether a value is other than 0, if that is known here.
@@ -214,6 +224,15 @@ impl Holdings {
 
     pub fn mark(&self) -> usize {
         self.undo.len()
+    }
+
+    /// Also adds to `changed` each slot that it puts back, unless that is a register that is set in only one place.
+    pub fn rewind_noting(&mut self, mark: usize, changed: &mut Vec<Changed>) {
+        changed.extend(self.undo[mark..].iter().filter_map(|undo| match *undo {
+            Undo::Held(place, _) if self.writes.get(place).is_none_or(|&writes| writes > 1) => Some(Changed(place)),
+            _ => None,
+        }));
+        self.rewind(mark);
     }
 
     pub fn rewind(&mut self, mark: usize) {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::holdings::{Holdings, Meaning, Slot, Value};
+use super::holdings::{Changed, Holdings, Meaning, Slot, Value};
 use crate::program::Purpose;
 use crate::program::bounds::Bounds;
 use crate::program::code::{Block, Scope, Statement};
@@ -15,8 +15,8 @@ use crate::program::op::{Op, Operator, Reg};
 pub fn reuse_values(draft: &mut Draft, purpose: Purpose) {
     let holdings = Holdings::new(draft);
     let functions = std::mem::take(&mut draft.functions);
-    let mut numbering = Numbering { draft, purpose, holdings, made: FxHashMap::default(), broken: Vec::new() };
-    numbering.broken.resize(numbering.draft.labels, false);
+    let (broken, made) = (vec![false; draft.labels], FxHashMap::default());
+    let mut numbering = Numbering { draft, purpose, holdings, made, broken, on_ways_out: Vec::new() };
     let mut rewritten = Vec::new();
     for body in functions {
         let mark = numbering.holdings.mark();
@@ -34,6 +34,8 @@ struct Numbering<'a> {
     made: FxHashMap<(Op, [Value; 2]), Value>,
     /// Whether a `Break` leaves each scope.
     broken: Vec<bool>,
+    /// What has changed in the arms that do not go on. That matters only where a scope that they may leave ends.
+    on_ways_out: Vec<Changed>,
 }
 
 impl Numbering<'_> {
@@ -59,13 +61,13 @@ impl Numbering<'_> {
                 if scope == Scope::Loop {
                     self.holdings.forget_all_changed_by(&body);
                 }
-                let mark = self.holdings.mark();
+                let (mark, earlier) = (self.holdings.mark(), self.on_ways_out.len());
                 let (body, goes_on) = self.block(body);
                 let is_left = self.broken[label.0 as usize] || scope == Scope::Log;
                 // What the solver takes out of a call is part of its summary, so that is kept to the call's own results.
                 if is_left || matches!(scope, Scope::Call(_)) && self.purpose == Purpose::Solve {
-                    self.holdings.rewind(mark);
-                    self.holdings.forget_all_changed_by(&body);
+                    self.holdings.rewind_noting(mark, &mut self.on_ways_out);
+                    self.holdings.forget_each(self.on_ways_out.drain(earlier..));
                 }
                 rewritten.push(Statement::Scope(label, scope, body));
                 is_left || goes_on && scope != Scope::Loop
@@ -96,18 +98,14 @@ impl Numbering<'_> {
             (condition, value) = (home, opposite);
             arms.reverse();
         }
-        let (mark, [yes, no]) = (self.holdings.mark(), arms);
+        let (mark, [yes, no], mut changed) = (self.holdings.mark(), arms, Vec::new());
         let [(yes, yes_goes_on), (no, no_goes_on)] = [(yes, true), (no, false)].map(|(arm, holds)| {
             self.holdings.assume(value, holds);
-            let arm = self.block(arm);
-            self.holdings.rewind(mark);
-            arm
+            let (arm, goes_on) = self.block(arm);
+            self.holdings.rewind_noting(mark, if goes_on { &mut changed } else { &mut self.on_ways_out });
+            (arm, goes_on)
         });
-        for (arm, goes_on) in [(&yes, yes_goes_on), (&no, no_goes_on)] {
-            if goes_on {
-                self.holdings.forget_all_changed_by(arm);
-            }
-        }
+        self.holdings.forget_each(changed);
         if yes_goes_on != no_goes_on {
             self.holdings.assume(value, yes_goes_on);
         }
