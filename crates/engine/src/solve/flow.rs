@@ -270,8 +270,8 @@ impl Flow {
         self.unranked.clear();
         self.gates.clear();
         if let Some(schedule) = &schedule {
-            for stretch in &schedule.stretches {
-                work += self.empty_stretch(graph, stretch);
+            for stretch in schedule.stretches() {
+                work += self.empty_stretch(graph, &stretch);
                 work += stretch.cycle.map_or(0, |rank| self.empty(graph, &components[rank], Self::send_unnoted));
             }
             self.note_all(graph, schedule.exits(graph));
@@ -303,8 +303,8 @@ impl Flow {
     /// Gives the work done.
     #[inline(never)]
     fn empty_stretch(&mut self, graph: &Graph, stretch: &Stretch) -> u64 {
-        let (mut left, mut busy, mut edges) = (&stretch.targets[..], 0, 0);
-        for step in &stretch.steps {
+        let (mut left, mut busy, mut edges) = (stretch.targets, 0, 0);
+        for step in stretch.steps {
             let targets;
             (targets, left) = left.split_at(step.edges as usize);
             if let Some(chance) = self.take(step.node) {

@@ -15,16 +15,18 @@ pub struct Step {
 }
 
 /// Single nodes that follow each other, and the rank of any cycle that comes after them.
-#[derive(Default)]
-pub struct Stretch {
-    pub steps: Vec<Step>,
-    pub targets: Vec<NodeId>,
+pub struct Stretch<'a> {
+    pub steps: &'a [Step],
+    pub targets: &'a [NodeId],
     pub cycle: Option<usize>,
 }
 
 pub struct Schedule {
     /// From the highest rank.
-    pub stretches: Vec<Stretch>,
+    steps: Vec<Step>,
+    targets: Vec<NodeId>,
+    /// For each stretch, where it ends among those two, and its cycle.
+    ends: Vec<([usize; 2], Option<usize>)>,
     /// The nodes with no rank, where a sweep leaves its probability.
     exits: Vec<NodeId>,
     nodes: usize,
@@ -32,21 +34,27 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(graph: &Graph, ranking: &Ranking) -> Self {
-        let (mut stretches, mut stretch) = (Vec::new(), Stretch::default());
-        stretch.steps.reserve(ranking.components.len());
-        stretch.targets.reserve(graph.edge_count());
+        let (mut steps, mut ends) = (Vec::with_capacity(ranking.components.len()), Vec::new());
+        let mut targets = Vec::with_capacity(graph.edge_count());
         for (rank, component) in ranking.components.iter().enumerate().rev() {
             if let &Component::Single(node) = component {
                 let edges = graph.node(node).edges;
-                stretch.steps.push(Step { node, edges: edges.len() as u32, chances: edges.chances });
-                stretch.targets.extend(graph.targets(node));
+                steps.push(Step { node, edges: edges.len() as u32, chances: edges.chances });
+                targets.extend(graph.targets(node));
             } else {
-                stretches.push(Stretch { cycle: Some(rank), ..std::mem::take(&mut stretch) });
+                ends.push(([steps.len(), targets.len()], Some(rank)));
             }
         }
-        stretches.push(stretch);
+        ends.push(([steps.len(), targets.len()], None));
         let exits = (0..graph.nodes.len() as NodeId).filter(|&node| ranking.ranks[node as usize] == UNRANKED);
-        Self { stretches, exits: exits.collect(), nodes: graph.nodes.len() }
+        Self { steps, targets, ends, exits: exits.collect(), nodes: graph.nodes.len() }
+    }
+
+    pub fn stretches(&self) -> impl Iterator<Item = Stretch<'_>> {
+        self.ends.iter().scan([0, 0], |starts, &(ends, cycle)| {
+            let [step, target] = std::mem::replace(starts, ends);
+            Some(Stretch { steps: &self.steps[step..ends[0]], targets: &self.targets[target..ends[1]], cycle })
+        })
     }
 
     /// The nodes that have no rank, in order. The graph may have grown since the schedule was made.
