@@ -81,3 +81,14 @@ fn each_side_gets_the_most_that_any_strategy_could() {
     }
     assert!(endless > 100, "{endless}");
 }
+
+#[test]
+fn a_game_with_no_end_of_states_is_solved_though_long_and_short_ways_meet() {
+    // The careful option wins twice as often as it loses, and the bold one as often. Both may raise the count by 2.
+    let rules = "battle {\nvar count = 0\nrounds {\nlet careful = choose careful in bool for sides[1] else false\n\
+                 let face = if careful then roll(d40) else 1 + roll(d30)\n\
+                 if face <= 2 { win sides[1] } else if face == 3 or count > 1_000_000_000 { win sides[2] }\n\
+                 count += if careful then roll(d2) + roll(d2) else roll(d2)\n}\n}";
+    let odds = custom(rules, PAIR).unwrap().odds(&Options::new().exact().best("us")).unwrap();
+    assert_near(odds.wins["us"].p, 2.0 / 3.0);
+}
