@@ -303,13 +303,13 @@ impl<'a> Layout<'a> {
                 smallvec![Word::Rolled { dice: self.dice_number(dice) as u32, modifier: dice.modifier }]
             }
             (_, Datum::Parts(parts)) => {
-                let (key, unshared) = ((ty.clone(), datum.clone()), self.unshared);
                 // A list of names means other rows inside a record of their type.
                 let may_share = match *ty {
                     Type::Record(id) if self.rules.record(id).has_variables() => false,
                     _ => ty.can_be_named() || !self.is_inside(ty),
                 };
-                if let Some(words) = self.shared.get(&key).filter(|_| may_share) {
+                let (key, unshared) = (may_share.then(|| (ty.clone(), datum.clone())), self.unshared);
+                if let Some(words) = key.as_ref().and_then(|key| self.shared.get(key)) {
                     self.cells += parts.len() / 8;
                     return words.clone();
                 }
@@ -318,7 +318,7 @@ impl<'a> Layout<'a> {
                 } else {
                     self.encode_parts(ty, parts, &[])
                 };
-                if self.unshared == unshared && may_share {
+                if let Some(key) = key.filter(|_| self.unshared == unshared) {
                     self.shared.insert(key, words.clone());
                 }
                 words

@@ -45,6 +45,7 @@ pub(super) fn keep(opened: &Opened, game: CheckedGame) {
 
 fn from_build((name, file): Key) -> Option<CheckedGame> {
     const SOUND: &str = "the build wrote this with the same types";
+    // The first test also keeps the code that reads these out of a page.
     if cfg!(target_arch = "wasm32") || file != FIRST_FILE_IN_BUILD {
         return None;
     }
