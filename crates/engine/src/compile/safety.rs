@@ -290,6 +290,7 @@ mod tests {
             sides,
             catalog: &Default::default(),
             measures: &[],
+            reports_tallies: true,
             moves: &[],
             best: &[],
             aim: None,

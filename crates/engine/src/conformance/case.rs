@@ -87,6 +87,7 @@ impl Case {
             sides: sides.collect(),
             catalog: &self.catalog,
             measures: &self.measures,
+            reports_tallies: true,
             moves: &self.moves,
             best: &self.best,
             aim: self.aim,

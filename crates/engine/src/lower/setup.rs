@@ -22,6 +22,8 @@ pub struct Setup<'a> {
     pub sides: Vec<Side>,
     pub catalog: &'a Catalog,
     pub measures: &'a [Formula],
+    /// If not, a tally is kept only where the rules or a measure read it.
+    pub reports_tallies: bool,
     /// For each decision, its answer in each round: a unit, a bool, a variant, one of the catalog's answers or numbers,
     /// [`PASS`], or -1 for no move.
     pub moves: &'a [Vec<i32>],

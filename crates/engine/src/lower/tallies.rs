@@ -155,8 +155,10 @@ impl Lowering<'_> {
     }
 
     fn count(&mut self, counter: Counter, cell: Reg, amount: Reg, span: Span) {
-        let site = self.builder.overflow_site(span);
-        self.builder.op(Op::Tally { array: counter.reported, unit: cell, amount, site });
+        if self.setup.reports_tallies || self.marks.is_some() {
+            let site = self.builder.overflow_site(span);
+            self.builder.op(Op::Tally { array: counter.reported, unit: cell, amount, site });
+        }
         if let Some(array) = counter.readable {
             let old = self.builder.load(array, cell);
             let new = self.builder.checked(Operator::Add, old, amount, span);

@@ -61,7 +61,8 @@ pub(super) fn assemble(
         Some(Measure::Amount(amount))
     };
     let rows = program.rows();
-    let units = fight.starters().map(|(unit, label)| (rows[unit], label)).map(|(unit, label)| UnitOdds {
+    let starters = fight.starters().filter(|_| scenario.has_details);
+    let units = starters.map(|(unit, label)| (rows[unit], label)).map(|(unit, label)| UnitOdds {
         id: label.id.to_string(),
         name: label.name.clone(),
         side: scenario.sides[label.side].name.clone(),
@@ -79,6 +80,7 @@ pub(super) fn assemble(
     });
     let signs = (scenario.measures.len()..).map(|sign| Some((measure(sign)?.estimate(), fight.yes_no[sign])));
     let verdict = scenario.rules.verdict.as_ref().filter(|_| fight.is_judged);
+    let warnings = if scenario.has_details { scenario.plain_warnings() } else { Vec::new() };
     Odds {
         verdict: verdict.and_then(|verdict| FightVerdict::new(verdict, signs)),
         method: if seed.is_some() { Method::Sampled } else { Method::Exact },
@@ -102,11 +104,11 @@ pub(super) fn assemble(
         conditions,
         tables: fight.tables.iter().filter_map(|outline| table(outline, &measure)).collect(),
         units: units.collect(),
-        summons: summons(fight, program, findings),
-        rounds: finishes.then(|| findings.distribution(Figures::ROUNDS)),
+        summons: if scenario.has_details { summons(fight, program, findings) } else { Vec::new() },
+        rounds: (finishes && scenario.has_details).then(|| findings.distribution(Figures::ROUNDS)),
         assumptions: Vec::new(),
         partial: false,
-        warnings: scenario.plain_warnings().into_iter().chain(play.iter().flat_map(Play::warnings)).collect(),
+        warnings: warnings.into_iter().chain(play.iter().flat_map(Play::warnings)).collect(),
         about: About::of_odds(scenario, seed, play.clone(), plan).into(),
         play,
         histograms: Vec::new(),

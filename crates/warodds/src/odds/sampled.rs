@@ -244,6 +244,6 @@ pub(crate) fn report(
         }
         Stop::Done => {}
     }
-    odds.warnings.extend(sample.rarity_warning(fight));
+    odds.warnings.extend(fight.scenario.has_details.then(|| sample.rarity_warning(fight)).flatten());
     odds
 }

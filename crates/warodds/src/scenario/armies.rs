@@ -266,5 +266,5 @@ pub(crate) fn teams(all: &Scenario, teams: [&[Army]; 2]) -> Scenario {
         entries: armies.iter().map(|&Army { unit, count }| Entry { count, ..entries[unit].clone() }).collect(),
         stats: None,
     });
-    Scenario { sides: sides.collect(), ..all.clone() }
+    all.match_of(sides.collect())
 }

@@ -279,7 +279,9 @@ impl Scenario {
             });
         }
         let (rules, params) = (&self.rules, labels::applied(&self.rules, RecordId::PARAMS, &self.params));
-        let setup = Setup { rules, params, sides, catalog, measures: &[], moves: &moves.answers, best: &[], aim: None };
+        let (moves, reports_tallies) = (&moves.answers, self.has_details);
+        let setup =
+            Setup { rules, params, sides, catalog, measures: &[], reports_tallies, moves, best: &[], aim: None };
         setup.drawing().map_err(|flaw| self.fault_in_drawing(flaw))?;
         Ok(setup)
     }

@@ -116,6 +116,8 @@ pub struct Scenario {
     pub(crate) items_measured: Option<BTreeMap<String, usize>>,
     /// Whether its fight measures the signs of the rules' verdict, even where it has no tables. See [`Scenario::judged`].
     pub(crate) is_judged: bool,
+    /// Whether its odds tell of units, rounds and warnings too. A match of a tournament is only won or lost.
+    pub(crate) has_details: bool,
     pub(crate) moves: Arc<Moves>,
     /// The sides that play best, their aim and the seed, unless a caller says otherwise.
     pub(crate) best: Vec<String>,
@@ -237,6 +239,7 @@ impl Scenario {
             measures: Vec::new(),
             items_measured: None,
             is_judged: false,
+            has_details: true,
             moves: Arc::default(),
             best: Vec::new(),
             aim: None,
@@ -259,6 +262,34 @@ impl Scenario {
         let is_plain = |name: &String| self.items_measured.as_ref().is_none_or(|items| !items.contains_key(name));
         let measures = self.measures.iter().enumerate().filter(|(_, (name, _))| is_plain(name));
         measures.map(|(place, (name, own))| (name.clone(), text(own.unwrap_or_else(|| of_rules(place))))).collect()
+    }
+
+    /// A match between other sides. It copies all but its own, which for a library may be thousands of units.
+    pub(crate) fn match_of(&self, sides: Vec<Side>) -> Self {
+        Self {
+            sources: self.sources.clone(),
+            source: self.source.clone(),
+            name: self.name.clone(),
+            title: self.title.clone(),
+            rules: self.rules.clone(),
+            params: self.params.clone(),
+            written_params: self.written_params.clone(),
+            edits: self.edits.clone(),
+            sides,
+            catalog: self.catalog.clone(),
+            measures: self.measures.clone(),
+            own_measures: self.own_measures.clone(),
+            items_measured: self.items_measured.clone(),
+            has_details: false,
+            moves: self.moves.clone(),
+            best: self.best.clone(),
+            aim: self.aim.clone(),
+            expectations: self.expectations.clone(),
+            settings: self.settings.clone(),
+            file_warnings: self.file_warnings.clone(),
+            under_other_rules: self.under_other_rules.clone(),
+            ..*self
+        }
     }
 
     /// The same fight, where only the outcome is asked about. A measure might name a unit that a study takes away.

@@ -152,6 +152,7 @@ pub(super) fn with_head(
         measures: measures.unwrap_or_default(),
         items_measured,
         is_judged: false,
+        has_details: true,
         moves: Arc::new(moves.unwrap_or_default()),
         best: errors
             .note(players::read_best(&document))

@@ -202,6 +202,22 @@ fn a_goal_may_have_all_the_digits_of_a_result() {
 }
 
 #[test]
+fn a_match_keeps_no_tallies_and_still_fights_the_runs_that_odds_does() {
+    let rules = "unit { skill = 0, tally shouts }\nbattle { for u in units { u.shouts += roll(d6) }\n\
+                 if roll(d20) + first(units).skill > 10 + last(units).skill { win sides[1] } else { win sides[2] } }";
+    let folder = tempfile::tempdir().unwrap();
+    let [library, file] = ["units.csv", "duel.rules"].map(|name| folder.path().join(name));
+    std::fs::write(&library, "name,health,skill\nA,1,3\nB,1,0\nC,1,1\n").unwrap();
+    std::fs::write(&file, rules).unwrap();
+    let options = Options::new().runs(3000).seed(4);
+    let matrix = Tournament::load(&library, Some(&file), None).unwrap().matrix(&options).unwrap();
+    let pair = "[sides]\nus = { name = 'A', health = 1, skill = 3 }\nthem = { name = 'B', health = 1 }";
+    let odds = custom(rules, pair).unwrap().odds(&options).unwrap();
+    assert_eq!(matrix.matches[0].first_wins.p, odds.wins["us"].p);
+    assert!((odds.wins["us"].p - 0.65).abs() < 0.04);
+}
+
+#[test]
 fn a_matrix_says_that_it_ignores_count() {
     let matrix = salvo_matrix("name,hit,count\nTank,3,1\nSquad,1,5\n", None);
     assert!(
