@@ -74,22 +74,20 @@ impl<P: Deref<Target = Program>> Native<P> {
         Some(Self { program, compiled })
     }
 
-    /// Runs one fight in `memory`, and leaves its final state there.
+    /// Runs one fight in `memory`, which is a copy of the program's or as its last fight left that. It has the final state then.
     #[inline(always)]
     pub fn run(&self, memory: &mut [i64], counters: &mut [u64], mut stream: Stream, tank: &Tank) -> Exit {
         let program = &*self.program;
         let host = Host { program, called_out: &self.compiled.called_out, tank };
         assert_eq!(memory.len(), program.memory.len());
-        for part in &program.fresh {
-            memory[part.clone()].copy_from_slice(&program.memory[part.clone()]);
-        }
+        memory[..program.cells_reset].copy_from_slice(&program.memory[..program.cells_reset]);
         if !translate::rolls_stats(program) {
             program.roll_stats(memory, &mut stream);
         }
         (memory[cell::FUEL], memory[cell::STREAM]) = (tank.take_slice(), stream.0 as i64);
         let counters = &mut counters[..self.compiled.counters];
-        // SAFETY: `memory` and `counters` have just been held to their lengths, and `memory` filled as it was checked,
-        // but for scratch arrays, which have only what this program has written there.
+        // SAFETY: `memory` and `counters` have just been held to their lengths, and `memory` is as it was checked,
+        // but for scratch arrays and registers, which have only what this program has written there.
         // The code was made for this program or its family, and `safety` keeps its indexes within those and its data.
         Exit::of(unsafe {
             (self.compiled.fight)(memory.as_mut_ptr(), program.data.as_ptr(), &host, counters.as_mut_ptr())

@@ -343,7 +343,7 @@ mod tests {
     #[should_panic(expected = "could reach outside its data")]
     fn an_index_that_is_too_wide_by_its_own_claim_is_refused() {
         let mut program = program();
-        for table in program.tables.iter_mut().filter(|table| table.len() > 1) {
+        for table in Arc::make_mut(&mut program.tables).iter_mut().filter(|table| table.len() > 1) {
             table.end -= 1;
         }
         Safety::of(&program);

@@ -73,7 +73,7 @@ impl Adjustable {
         let arrays = matched(draft.arrays.iter().map(|it| &it.varying), builder.arrays.iter().map(|it| &it.varying))?;
         let family = Family {
             members: members.len(),
-            data: Varying::placed(tables.iter().zip(&self.program.tables)),
+            data: Varying::placed(tables.iter().zip(&*self.program.tables)),
             memory: Varying::placed(arrays.iter().zip(self.program.arrays.iter().map(|array| &array.cells))),
             ..Family::clone(self.program.family.as_ref()?)
         };

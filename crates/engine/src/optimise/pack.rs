@@ -11,7 +11,7 @@ use crate::program::draft::{ArrayKind, Draft};
 use crate::program::family::{Entries, Family, Varying};
 use crate::program::leaders::Leaders;
 use crate::program::listing::{self, Calls};
-use crate::program::op::{Op, Reg};
+use crate::program::op::{ArrayId, Op, Reg};
 use crate::program::vacancies::words_of;
 use crate::program::{Array, Program, Purpose, Roll, cell, pauses};
 use crate::random::lay_out_dice;
@@ -24,16 +24,32 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         Purpose::Trace => draft.registers.clone(),
         _ => renumber_registers(&mut draft.functions, &draft.registers),
     };
-    let (used_arrays, used_tables) = used_data(&draft);
+    let used = Used::by(&draft);
 
     let units = draft.frame.roster.units();
     let counts = engine_cells(&draft);
     let mut memory = counts.values;
-    let mut arrays = Vec::new();
-    for (array, used) in draft.arrays.iter().zip(used_arrays) {
-        let cells = append(&mut memory, if used { &array.initial[..] } else { &[] });
-        arrays.push(Array { cells, kind: array.kind, bounds: array.bounds });
-    }
+    let mut arrays =
+        Vec::from_iter(draft.arrays.iter().map(|it| Array { cells: 0..0, kind: it.kind, bounds: it.bounds }));
+    let mut place = |memory: &mut Vec<i64>, some: &[ArrayId]| {
+        for array in some.iter().map(|array| array.index()) {
+            arrays[array].cells = append(memory, if used.arrays[array] { &draft.arrays[array].initial } else { &[] });
+        }
+    };
+    // What each run must reset comes first. A scratch array is written before it is read, and so is a register.
+    let is_reset = |array: &ArrayId| {
+        purpose != Purpose::Sample
+            || used.written[array.index()] && draft.arrays[array.index()].kind != ArrayKind::Scratch
+    };
+    let (reset, others): (Vec<_>, Vec<_>) = (0..draft.arrays.len() as u32).map(ArrayId).partition(is_reset);
+    place(&mut memory, &reset);
+    let leaders = match draft.frame.roster.words() {
+        words @ 2.. if purpose == Purpose::Sample => Leaders::add_to(&mut memory, &draft.functions, &registers, words),
+        _ => Leaders::default(),
+    };
+    let end_of_reset = memory.len();
+    place(&mut memory, &others);
+
     let rolls = place_rolls(&draft, &arrays, append(&mut memory, &[0]).start, purpose);
     let mut register_cells = FxHashMap::default();
     let mut pauses = (purpose == Purpose::Search).then(|| pauses::find(&draft.functions, registers.len()));
@@ -52,14 +68,8 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         }
     }
 
-    let leaders = match draft.frame.roster.words() {
-        words @ 2.. if purpose == Purpose::Sample => Leaders::add_to(&mut memory, &draft.functions, &registers, words),
-        _ => Leaders::default(),
-    };
-
-    let fresh = all_but_scratch(&arrays, memory.len());
     let mut data = Vec::new();
-    let tables = draft.tables.iter().zip(used_tables);
+    let tables = draft.tables.iter().zip(used.tables);
     let tables: Vec<_> =
         tables.map(|(table, used)| append(&mut data, if used { &table.values } else { &[] })).collect();
     let groups_start = data.len();
@@ -87,16 +97,17 @@ pub fn pack(mut draft: Draft, purpose: Purpose) -> Program {
         functions: functions.into(),
         listing: listing.into(),
         size_filled_in,
-        registers,
-        register_cells,
-        arrays,
+        registers: registers.into(),
+        register_cells: register_cells.into(),
+        arrays: arrays.into(),
+        arrays_in_order: [reset, others].concat().into(),
         leaders,
         pauses,
+        cells_reset: if purpose == Purpose::Sample { end_of_reset } else { memory.len() },
         memory,
-        fresh,
         rolls,
         data,
-        tables,
+        tables: tables.into(),
         dice_start,
         groups_start,
         watch: None,
@@ -115,18 +126,6 @@ fn engine_cells(draft: &Draft) -> Entries {
         let filled = if roster.vacancies.is_some() { filled } else { &[] };
         [vec![0; cell::ACTIVE], words_of(&active), words_of(filled)].concat()
     })
-}
-
-/// A scratch array is written before it is read. A short one costs less to reset than to leave out.
-fn all_but_scratch(arrays: &[Array], len: usize) -> Vec<Range<usize>> {
-    const SHORTEST: usize = 64;
-    let skipped = arrays.iter().filter(|array| array.kind == ArrayKind::Scratch && array.cells.len() >= SHORTEST);
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for skipped in skipped.map(|array| array.cells.clone()).chain(std::iter::once(len..len)) {
-        parts.extend((start < skipped.start).then_some(start..skipped.start));
-        start = skipped.end;
-    }
-    parts
 }
 
 fn append(to: &mut Vec<i64>, values: &[i64]) -> Range<usize> {
@@ -158,23 +157,32 @@ fn renumber_registers(functions: &mut [Block], bounds: &[Bounds]) -> Vec<Bounds>
     kept
 }
 
-/// For each array and each table, whether the code or a report reads it.
-fn used_data(draft: &Draft) -> (Vec<bool>, Vec<bool>) {
-    let (mut arrays, mut tables) = (vec![false; draft.arrays.len()], vec![false; draft.tables.len()]);
-    arrays[draft.frame.health.index()] = true;
-    arrays[draft.frame.results.index()] = true;
-    for body in &draft.functions {
-        code::for_each_op(body, &mut |op| {
-            op.for_each_array_read(|array| arrays[array.index()] = true);
-            if let Some(array) = op.array_written() {
-                arrays[array.index()] = true;
-            }
-            if let Op::Lookup { table, .. } = op {
-                tables[table.index()] = true;
-            }
-        });
+/// For each array and each table, whether the code or a report uses it, and for each array whether the code writes to it.
+struct Used {
+    arrays: Vec<bool>,
+    tables: Vec<bool>,
+    written: Vec<bool>,
+}
+
+impl Used {
+    fn by(draft: &Draft) -> Self {
+        let [mut arrays, mut tables, mut written] =
+            [draft.arrays.len(), draft.tables.len(), draft.arrays.len()].map(|count| vec![false; count]);
+        arrays[draft.frame.health.index()] = true;
+        arrays[draft.frame.results.index()] = true;
+        for body in &draft.functions {
+            code::for_each_op(body, &mut |op| {
+                op.for_each_array_read(|array| arrays[array.index()] = true);
+                if let Some(array) = op.array_written() {
+                    (arrays[array.index()], written[array.index()]) = (true, true);
+                }
+                if let Op::Lookup { table, .. } = op {
+                    tables[table.index()] = true;
+                }
+            });
+        }
+        Self { arrays, tables, written }
     }
-    (arrays, tables)
 }
 
 /// A stat that nothing reads is still rolled, into the cell `spare`, to keep the stream in step. The solver has none.

@@ -215,7 +215,7 @@ pub enum Purpose {
     Trace,
 }
 
-/// A fight ready for one engine.
+/// A fight ready for one engine. The members of a family share all but their memory, rolls and data.
 #[derive(Clone, Debug)]
 pub struct Program {
     /// The first is the fight itself.
@@ -223,23 +223,24 @@ pub struct Program {
     pub(crate) listing: Arc<[Instruction]>,
     /// How many statements it would have with every call filled in.
     pub(crate) size_filled_in: u64,
-    pub(crate) registers: Vec<Bounds>,
+    pub(crate) registers: Arc<[Bounds]>,
     /// Where compiled code keeps each register that several functions use, or that outlasts a pause.
-    pub(crate) register_cells: FxHashMap<Reg, usize>,
-    pub(crate) arrays: Vec<Array>,
+    pub(crate) register_cells: Arc<FxHashMap<Reg, usize>>,
+    pub(crate) arrays: Arc<[Array]>,
+    /// As they lie in memory.
+    pub(crate) arrays_in_order: Arc<[ArrayId]>,
     #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub(crate) leaders: Leaders,
     /// Only a program for searching has any.
     pub(crate) pauses: Option<Vec<Pause>>,
     /// Memory before the stats are rolled.
     pub(crate) memory: Vec<i64>,
-    /// The parts of that which a fight must start with. The rest is long scratch arrays.
-    #[cfg_attr(not(feature = "native"), expect(dead_code))]
-    pub(crate) fresh: Vec<Range<usize>>,
+    /// How many of its first cells each run must start with. A run never changes the others, or sets them before it reads them.
+    pub(crate) cells_reset: usize,
     pub(crate) rolls: Vec<Roll>,
     /// The constant tables, the groups and the dice.
     pub(crate) data: Vec<i64>,
-    pub(crate) tables: Vec<Range<usize>>,
+    pub(crate) tables: Arc<[Range<usize>]>,
     /// Where the dice start in `data`. See [`crate::random::lay_out_dice`].
     pub(crate) dice_start: usize,
     /// Where `data` has a bit mask for each group, if the units fit one word.
@@ -294,8 +295,8 @@ impl Program {
 
     /// The array that a cell belongs to.
     pub(crate) fn array_with(&self, cell: usize) -> Option<ArrayId> {
-        let array = self.arrays.partition_point(|array| array.cells.end <= cell);
-        self.arrays.get(array)?.cells.contains(&cell).then_some(ArrayId(array as u32))
+        let place = self.arrays_in_order.partition_point(|&array| self.cells(array).end <= cell);
+        self.arrays_in_order.get(place).copied().filter(|&array| self.cells(array).contains(&cell))
     }
 
     pub(crate) fn has_tallies(&self) -> bool {

@@ -205,14 +205,14 @@ impl<'a> Interpreter<'a> {
         let (program, memory) = position.parts();
         self.make_registers();
         self.memory.copy_from_slice(memory);
-        for (reg, &cell) in &program.register_cells {
+        for (reg, &cell) in &*program.register_cells {
             self.registers[reg.index()] = memory[cell];
         }
         self.line.clear();
         let mut stream = Stream(memory[cell::STREAM] as u64);
         let status = self.run_until(0, usize::MAX, &mut stream, tank, &mut |_| ());
         memory.copy_from_slice(&self.memory);
-        for (reg, &cell) in &program.register_cells {
+        for (reg, &cell) in &*program.register_cells {
             memory[cell] = self.registers[reg.index()];
         }
         memory[cell::STREAM] = stream.0 as i64;

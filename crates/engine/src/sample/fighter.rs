@@ -152,7 +152,7 @@ impl<'s, 'a> Fighter<'s, 'a> {
         if let Some(player) = self.sampler.player {
             return if player.strategy().is_some() { 32 } else { 1 };
         }
-        let overhead = (program.memory.len() - cell::ACTIVE) as u64 * 4 + program.listing.len() as u64;
+        let overhead = (program.cells_reset - cell::ACTIVE) as u64 * 4 + program.listing.len() as u64;
         let cost = self.burnt / self.recorder.totals.runs.max(1) + overhead;
         (FUEL_IN_CHUNK / cost.max(1)).max(1)
     }
