@@ -3,13 +3,15 @@
 //! `translate` writes each operation once, in the few instructions of a [`Backend`](backend::Backend). A back end is a
 //! folder that implements that trait: `wasm` for a browser, and `x64` or `cranelift`, as `processor` chooses. `native` runs what the
 //! platform's back end made, which calls back into the `host` through `helpers`. `safety` sees to it that the code stays inside its own memory,
-//! whatever the optimiser got wrong. All of the project's `unsafe` is in `native`, `helpers` and the back ends.
+//! whatever the optimiser got wrong, with clamps that `guards` may spare. All of the project's `unsafe` is in `native`, `helpers` and the back ends.
 
 mod backend;
 #[cfg(not(target_arch = "wasm32"))]
 mod cranelift;
+mod guards;
 #[cfg(not(target_arch = "wasm32"))]
 mod helpers;
+
 mod host;
 mod native;
 #[cfg(not(target_arch = "wasm32"))]

@@ -5,6 +5,7 @@
 //! none of the optimiser's code. Where it does not follow, as for a counter that only its loop keeps small, the result
 //! is clamped. Only the claims that an index or a divisor relies on need this. For a family, it holds of every member.
 
+use super::guards::Guards;
 use crate::program::Program;
 use crate::program::bounds::Bounds;
 use crate::program::code::for_each_op;
@@ -19,6 +20,7 @@ const ANY: Interval = [i64::MIN as i128, i64::MAX as i128];
 pub struct Safety {
     /// For each register and then each array, whether its claim is relied on.
     relied_on: Vec<bool>,
+    pub guards: Guards,
 }
 
 impl Safety {
@@ -38,11 +40,13 @@ impl Safety {
                 }
             });
         }
+        let guards = Guards::of(program, |reg| writers[reg.index()].len() == 1);
         let mut relied_on = vec![false; writers.len()];
         while let Some(place) = waiting.pop() {
             if !std::mem::replace(&mut relied_on[place], true) {
                 for &op in &writers[place] {
                     waiting.extend(premises(program, op));
+                    waiting.extend(op.output().and_then(|to| guards.count_for(to)).map(Reg::index));
                 }
             }
         }
@@ -50,7 +54,7 @@ impl Safety {
             starts_within_claims(program, &relied_on[program.registers.len()..]),
             "memory starts outside its bounds"
         );
-        Self { relied_on }
+        Self { relied_on, guards }
     }
 
     pub fn relies_on(&self, reg: Reg) -> bool {
@@ -261,18 +265,26 @@ fn starts_within_claims(program: &Program, relied_on: &[bool]) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use warodds_lang::datum::Datum;
     use warodds_lang::diagnostic::FileId;
 
     use super::*;
+    use crate::program::code::{Statement, for_each_statement_mut};
     use crate::sample::Sampler;
     use crate::{Purpose, Setup, Side, Unit};
 
     /// A fight in which a unit's health becomes an item of a list, at a place that a long loop works out.
     fn program() -> Program {
-        let text = "const row = [1, 2, 3]\nbattle { var far = 1\nfor k in 1..100 { far += 1_000_000_000 * roll(d2) }\n\
-                    first(units).health = row[min(far, 3)]\n\
-                    min(u in units by u.health).health += 0 }";
+        program_of(
+            "const row = [1, 2, 3]\nbattle { var far = 1\nfor k in 1..100 { far += 1_000_000_000 * roll(d2) }\n\
+             first(units).health = row[min(far, 3)]\n\
+             min(u in units by u.health).health += 0 }",
+        )
+    }
+
+    fn program_of(text: &str) -> Program {
         let rules = warodds_lang::check(&[warodds_lang::parse(text, FileId(0)).unwrap()]).unwrap();
         let side = |name: &str| {
             let stats = [Datum::Text(name.into()), Datum::Int(1)].into_iter().collect();
@@ -304,38 +316,54 @@ mod tests {
         // As an optimiser would that took every number for a small one, and dropped the clamps and tests on them.
         let mut program = program();
         let constant = |reg: Reg| program.registers[reg.index()].single();
-        crate::program::code::for_each_statement_mut(
-            &mut std::sync::Arc::make_mut(&mut program.functions)[0],
-            &mut |statement| {
-                use crate::program::code::Statement;
-                if let Statement::Op(Op::Binary { to, operator, left, right, .. }) = *statement {
-                    match (operator, constant(left), constant(right)) {
-                        (Operator::Min, _, Some(3)) => *statement = Statement::Op(Op::Copy { to, from: left }),
-                        (Operator::Less, Some(3), _) => {
-                            *statement = Statement::Op(Op::Binary { to, operator, left, right: left, site: None })
-                        }
-                        _ => {}
+        for_each_statement_mut(&mut Arc::make_mut(&mut program.functions)[0], &mut |statement| {
+            if let Statement::Op(Op::Binary { to, operator, left, right, .. }) = *statement {
+                match (operator, constant(left), constant(right)) {
+                    (Operator::Min, _, Some(3)) => *statement = Statement::Op(Op::Copy { to, from: left }),
+                    (Operator::Less, Some(3), _) => {
+                        *statement = Statement::Op(Op::Binary { to, operator, left, right: left, site: None })
                     }
+                    _ => {}
                 }
-            },
-        );
+            }
+        });
         let sampler = Sampler::new(&program, 1000);
         assert!(sampler.compile());
         assert_eq!(sampler.fighter().fight(1, 0).unwrap().unwrap().health(0), 3);
     }
 
     #[test]
+    fn a_false_claim_on_a_count_cannot_lead_its_loop_outside_the_data() {
+        let mut program = program_of(
+            "const row = [1, 10, 100]\nbattle { var far = 1\nfor k in 1..100 { far += 1_000 * roll(d2) }\n\
+             for k in 1..min(far, 3) { first(units).health += row[k] } }",
+        );
+        // The count becomes about 150,000, and is still claimed to be at most 3.
+        let (registers, mut index) = (program.registers.clone(), None);
+        for_each_statement_mut(&mut Arc::make_mut(&mut program.functions)[0], &mut |statement| {
+            if let Statement::Op(Op::Binary { to, operator: Operator::Min, left, right, .. }) = *statement {
+                match registers[right.index()].single() {
+                    Some(3) => *statement = Statement::Op(Op::Copy { to, from: left }),
+                    Some(2) => index = Some(to),
+                    _ => {}
+                }
+            }
+        });
+        assert!(Safety::of(&program).guards.count_for(index.unwrap()).is_some(), "the loop has no clamp of its own");
+        let sampler = Sampler::new(&program, 1_000_000);
+        assert!(sampler.compile());
+        assert_eq!(sampler.fighter().fight(1, 0).unwrap().unwrap().health(0), 112);
+    }
+
+    #[test]
     #[should_panic(expected = "could reach outside its data")]
     fn a_leader_of_nobody_must_be_a_unit() {
         let mut program = program();
-        crate::program::code::for_each_statement_mut(
-            &mut std::sync::Arc::make_mut(&mut program.functions)[0],
-            &mut |statement| {
-                if let crate::program::code::Statement::Op(Op::Lead(lead)) = statement {
-                    lead.otherwise = 2;
-                }
-            },
-        );
+        for_each_statement_mut(&mut Arc::make_mut(&mut program.functions)[0], &mut |statement| {
+            if let Statement::Op(Op::Lead(lead)) = statement {
+                lead.otherwise = 2;
+            }
+        });
         Safety::of(&program);
     }
 

@@ -10,6 +10,13 @@ impl<B: Backend> Translator<'_, '_, B> {
     pub(super) fn operation(&mut self, op: Op) {
         let (to, value) = match op {
             Op::Copy { to, from } => (to, self.get(from)),
+            Op::Binary { to, left, .. } if self.translation.safety.guards.count_for(to).is_some() => {
+                (to, self.get(left))
+            }
+            Op::Binary { to, left, right, .. } if self.translation.safety.guards.is_test(to) => {
+                let [counter, count] = [left, right].map(|reg| self.get(reg));
+                (to, self.binary(Binary::LessUnsigned, counter, count))
+            }
             Op::Binary { to, operator, left, right, site } => match self.of_next_member(operator, left, right) {
                 Some(value) => (to, value),
                 None => (to, self.arithmetic(operator, left, right, site)),
