@@ -1,6 +1,6 @@
 //! What each register is for, and how functions call each other.
 //!
-//! A function gets the host in `rax`, and gives its status there. The fight also gets the place of its counters in `rdx`.
+//! A function gets the host in `rax` if it needs that, and gives its status there. The fight also gets the place of its counters in `rdx`.
 //! Those two are scratch registers otherwise. A caller saves what its callee changes.
 //!
 //! | Bytes of a frame | What they hold |
@@ -34,6 +34,8 @@ const FIRST_SLOT: i32 = 56;
 pub struct Callee {
     pub start: Label,
     pub changes: Registers,
+    /// Whether it calls a helper, itself or through others.
+    pub needs_host: bool,
 }
 
 pub const fn in_frame(offset: i32) -> Place {

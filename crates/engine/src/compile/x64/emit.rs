@@ -26,11 +26,17 @@ struct Emitter<'a> {
     call: usize,
 }
 
-pub fn function(function: &Function, allocation: &Allocation, callees: &[Callee], code: &mut Assembler) {
+pub fn function(
+    function: &Function,
+    allocation: &Allocation,
+    callees: &[Callee],
+    needs_host: bool,
+    code: &mut Assembler,
+) {
     let blocks = function.blocks.iter().map(|_| code.label()).collect();
     let (frame, exits) = (convention::size_of_frame(allocation.slots), FxHashMap::default());
     let mut emitter = Emitter { code, allocation, callees, frame, blocks, exits, call: 0 };
-    emitter.enter(function);
+    emitter.enter(function, needs_host);
 
     let is_call = |it: &&Instruction| matches!(it, Instruction::Call { .. } | Instruction::Help { .. });
     let calls_in = |block: BlockId| function.blocks[block].instructions.iter().filter(is_call).count();
@@ -55,14 +61,14 @@ fn small(operand: Operand) -> Option<i32> {
 }
 
 impl Emitter<'_> {
-    fn enter(&mut self, function: &Function) {
+    fn enter(&mut self, function: &Function, needs_host: bool) {
         const PAGE: usize = 4096;
         self.code.arithmetic_with(Arithmetic::Subtract, Rsp.into(), self.frame);
         // A stack grows by one page at a time, so a large frame must touch each in turn.
         for offset in (0..=self.frame).rev().step_by(PAGE).skip(1).chain((self.frame > PAGE as i32).then_some(0)) {
             self.code.test(Rax, convention::in_frame(offset));
         }
-        if !self.allocation.saved.is_empty() {
+        if needs_host {
             self.code.store(convention::HOST, Rax);
         }
         if function.counts {
@@ -104,8 +110,11 @@ impl Emitter<'_> {
                 self.copy(place, value);
             }
             Instruction::Call { to, function } => self.around_call(to, |this| {
-                this.code.load(Rax, convention::HOST);
-                this.code.call(this.callees[function.index()].start);
+                let callee = &this.callees[function.index()];
+                if callee.needs_host {
+                    this.code.load(Rax, convention::HOST);
+                }
+                this.code.call(callee.start);
             }),
             Instruction::Help { to, helper, first, second } => {
                 self.around_call(to, |this| this.call_helper(helper, [first, second]))

@@ -27,7 +27,7 @@ mod simplify;
 
 use allocate::Allocation;
 use assembler::Assembler;
-use blocks::Function;
+use blocks::{Function, Instruction};
 use convention::Callee;
 use record::Recorder;
 
@@ -46,7 +46,8 @@ pub fn machine_code(functions: usize, mut write: impl FnMut(usize, &mut Recorder
         Some(simplify::simplified(recorder.finish()))
     };
     let (mut functions, mut assembler) = (Vec::from_iter((0..functions).map(record)), Assembler::default());
-    let mut callees = Vec::from_iter(functions.iter().map(|_| Callee { start: assembler.label(), changes: 0 }));
+    let mut callees =
+        Vec::from_iter(functions.iter().map(|_| Callee { start: assembler.label(), changes: 0, needs_host: false }));
     convention::enter_from_c(&mut assembler, callees[0].start);
     emit_after_callees(0, &mut functions, &mut callees, &mut assembler);
     assembler.finish()
@@ -58,6 +59,10 @@ fn emit_after_callees(number: usize, waiting: &mut [Option<Function>], callees: 
     function.callees().for_each(|callee| emit_after_callees(callee.index(), waiting, callees, to));
     let allocation = Allocation::of(&function, callees);
     callees[number].changes = allocation.changes;
+    callees[number].needs_host = function.instructions().any(|(instruction, _)| match *instruction {
+        Instruction::Call { function, .. } => callees[function.index()].needs_host,
+        other => matches!(other, Instruction::Help { .. }),
+    });
     to.place(callees[number].start);
-    emit::function(&function, &allocation, callees, to);
+    emit::function(&function, &allocation, callees, callees[number].needs_host, to);
 }
