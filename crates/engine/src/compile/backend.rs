@@ -113,6 +113,8 @@ pub trait Backend {
     fn mark_cold(&mut self);
     /// A hint that the code around here ran so many times in a few fights.
     fn expect(&mut self, _times: u64) {}
+    /// A promise that a variable is only ever 0 or 1, with a hint of how often it is 1.
+    fn expect_bool(&mut self, _variable: Self::Variable, _share_true: f32) {}
 
     /// Gives the function's status.
     fn call(&mut self, function: FunctionId) -> Self::Value;

@@ -17,7 +17,7 @@ pub enum Generator {
 impl Generator {
     /// Cranelift's optimiser is slow. It speeds tight loops up by a fifth, and longer code not at all.
     fn suiting(instructions: usize, runs: u64) -> Self {
-        const MOST_OPTIMISED: usize = 2000;
+        const MOST_OPTIMISED: usize = 1500;
         const RUNS_THAT_REPAY_IT: u64 = 20_000;
         if instructions <= MOST_OPTIMISED && runs >= RUNS_THAT_REPAY_IT {
             return Self::Cranelift(Optimisation::Speed);

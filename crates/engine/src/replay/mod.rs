@@ -98,8 +98,9 @@ pub struct Interpreter<'a> {
     pub work: u64,
     /// By its note, how often each call has been made. Only those that have a place here are counted.
     pub(crate) calls: Vec<u64>,
-    /// By instruction, how often a branch has gone on and how often it has jumped. The same holds of these.
-    pub(crate) branches: Vec<[u64; 2]>,
+    /// By instruction, how often a branch has gone on and how often it has jumped, or how often an operation has given 0
+    /// and how often anything else. Nothing is counted while this is empty.
+    pub(crate) outcomes: Vec<[u64; 2]>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -116,7 +117,7 @@ impl<'a> Interpreter<'a> {
             last_round: i64::MAX,
             work: 0,
             calls: Vec::new(),
-            branches: Vec::new(),
+            outcomes: Vec::new(),
         }
     }
 
@@ -234,13 +235,14 @@ impl<'a> Interpreter<'a> {
             self.work += 1;
             match *instruction {
                 Instruction::Op(ref op) => match self.step(op, stream, tank, observe) {
-                    Ok(()) => {}
+                    Ok(()) if self.outcomes.is_empty() => {}
+                    Ok(()) => self.count_result(at - 1, *op),
                     Err(status) => return status,
                 },
                 Instruction::Jump(target) => at = target as usize,
                 Instruction::Branch { condition, when, target } => {
                     let is_taken = (self.get(condition) != 0) == when;
-                    if let Some(counts) = self.branches.get_mut(at - 1) {
+                    if let Some(counts) = self.outcomes.get_mut(at - 1) {
                         counts[usize::from(is_taken)] += 1;
                     }
                     if is_taken {
@@ -263,6 +265,12 @@ impl<'a> Interpreter<'a> {
             }
         }
         Status::Finished
+    }
+
+    fn count_result(&mut self, at: usize, op: Op) {
+        if let Some(to) = op.output() {
+            self.outcomes[at][usize::from(self.registers[to.index()] != 0)] += 1;
+        }
     }
 
     fn log(&mut self, start: usize, end: usize, observe: &mut impl FnMut(Event)) {

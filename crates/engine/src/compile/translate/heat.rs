@@ -1,4 +1,4 @@
-//! Which code seldom runs, going by a few interpreted fights.
+//! Which code seldom runs, and how often each bool is true, going by a few interpreted fights.
 //!
 //! A back end moves such *cold* code out of the way, so that the usual path runs straight on with few jumps. The listing
 //! and the translation come of the same walk, so they meet the branches in the same order.
@@ -6,6 +6,7 @@
 use crate::program::Program;
 use crate::program::code::Scope;
 use crate::program::listing::Instruction;
+use crate::program::op::Reg;
 use crate::replay::Interpreter;
 
 /// Code is cold if it runs this many times less often than what it branches off from.
@@ -15,6 +16,8 @@ const RARITY: u64 = 16;
 pub struct Heat {
     /// For each branch that is still to come, last first: how often it went on, and how often it left.
     branches: Vec<[u64; 2]>,
+    /// By register, how often it was set to 0, and how often to anything else.
+    values: Vec<[u64; 2]>,
     /// How often the present place was reached, and the hot code that leads to it.
     here: u64,
     usual: u64,
@@ -26,10 +29,24 @@ impl Heat {
     #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser lays the code out itself"))]
     pub fn of(program: &Program) -> Self {
         let mut counts = vec![[0; 2]; program.listing.len()];
-        Interpreter::rehearse(program, |interpreter| std::mem::swap(&mut interpreter.branches, &mut counts));
-        let is_branch = |(instruction, _): &(&Instruction, _)| matches!(instruction, Instruction::Branch { .. });
-        let branches = program.listing.iter().zip(counts).filter(is_branch).map(|(_, counts)| counts);
-        Self { branches: branches.rev().collect(), ..Self::default() }
+        Interpreter::rehearse(program, |interpreter| std::mem::swap(&mut interpreter.outcomes, &mut counts));
+        let mut heat = Self { values: vec![[0; 2]; program.registers.len()], ..Self::default() };
+        for (instruction, counts) in program.listing.iter().zip(counts).rev() {
+            match instruction {
+                Instruction::Branch { .. } => heat.branches.push(counts),
+                Instruction::Op(op) if let Some(to) = op.output() => {
+                    heat.values[to.index()].iter_mut().zip(counts).for_each(|(all, more)| *all += more)
+                }
+                _ => {}
+            }
+        }
+        heat
+    }
+
+    /// Of the values that a register was set to, the share that were not 0. `None` if it never was.
+    pub fn share_true(&self, reg: Reg) -> Option<f32> {
+        let &[zeros, others] = self.values.get(reg.index()).filter(|&&counts| counts != [0; 2])?;
+        Some(others as f32 / (zeros + others) as f32)
     }
 
     pub fn here(&self) -> u64 {

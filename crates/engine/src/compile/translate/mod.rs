@@ -181,7 +181,11 @@ impl<'t, 'a, B: Backend> Translator<'t, 'a, B> {
             {
                 return;
             }
-            self.registers.insert(reg, self.backend.variable());
+            let variable = self.backend.variable();
+            self.registers.insert(reg, variable);
+            if let Some(share) = self.translation.heat.share_true(reg).filter(|_| bounds == Bounds::BOOL) {
+                self.backend.expect_bool(variable, share);
+            }
             if bounds.clamp(0) != 0 && self.translation.safety.relies_on(reg) {
                 let within = self.constant(bounds.clamp(0));
                 self.set(reg, within);

@@ -1,5 +1,7 @@
 //! A function as basic blocks, whose instructions work on any number of variables.
 
+use rustc_hash::FxHashMap;
+
 use crate::compile::backend::{Binary, Helper, Unary};
 use crate::program::op::FunctionId;
 
@@ -121,12 +123,15 @@ pub struct Block {
     pub is_cold: bool,
 }
 
+#[derive(Default)]
 pub struct Function {
     /// The first is its start.
     pub blocks: Vec<Block>,
     /// The blocks that are in use, in the order of the source.
     pub order: Vec<BlockId>,
     pub variables: usize,
+    /// For each bool that a few fights have worked out, the share of those times that it was true.
+    pub shares_true: FxHashMap<Variable, f32>,
     /// Whether it uses the counters.
     pub counts: bool,
 }

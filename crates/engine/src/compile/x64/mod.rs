@@ -8,7 +8,7 @@
 //! | Step | What it does |
 //! |---|---|
 //! | `record` | Takes down a function as `blocks` of instructions on any number of variables |
-//! | `simplify` | Drops what is never used, merges a load or a comparison into the instruction that takes it, and shortens `jumps` |
+//! | `simplify` | Drops what is never used, splits `conditions`, merges a load or a comparison into the instruction that takes it, and shortens `jumps` |
 //! | `liveness` | Finds where each variable holds a value that is still needed |
 //! | `allocate` | Gives each variable a register, or a slot in its function's frame |
 //! | `emit` | Chooses the processor's instructions, within the `convention` for calls, and the `assembler` encodes them |
@@ -16,6 +16,7 @@
 mod allocate;
 mod assembler;
 mod blocks;
+mod conditions;
 mod convention;
 mod emit;
 mod jumps;

@@ -136,6 +136,30 @@ impl<B: Backend> Writer<'_, B> {
         }
     }
 
+    /// Bools within bools, with hints that are mostly wrong. Now and then a variable changes while one is worked out.
+    fn condition(&mut self, depth: usize) -> B::Value {
+        let kind = if depth >= 3 { 0 } else { self.below(7) };
+        let [left, right] = [0, 1].map(|_| if kind == 0 { self.value(2) } else { self.condition(depth + 1) });
+        let (fixed, flag) = (self.pick(&[0, 1]), self.to.variable());
+        let fixed = self.to.constant(fixed);
+        if self.below(8) == 0 {
+            let variable = self.variable();
+            self.to.set(variable, fixed);
+        }
+        let value = match kind {
+            0 => self.to.binary(Binary::Less, left, right),
+            1 | 2 => self.to.binary(Binary::And, left, right),
+            3 => self.to.binary(Binary::Or, left, right),
+            4 => self.to.select(left, right, fixed),
+            5 => self.to.select(left, fixed, right),
+            _ => self.with(Binary::Equal, left, 0),
+        };
+        let share = self.pick(&[0.0, 0.5, 1.0]);
+        self.to.expect_bool(flag, share);
+        self.to.set(flag, value);
+        self.to.get(flag)
+    }
+
     fn block(&mut self, depth: usize, length: usize) {
         for _ in 0..length {
             self.statement(depth);
@@ -169,6 +193,7 @@ impl<B: Backend> Writer<'_, B> {
             11 | 12 => {
                 let (when, times) = (self.below(2) == 0, self.below(100) as u64);
                 self.to.open(false);
+                let value = if self.below(2) == 0 { value } else { self.condition(0) };
                 self.to.leave_if(value, when, 0);
                 self.to.expect(times);
                 if times < 25 {

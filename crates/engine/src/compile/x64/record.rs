@@ -33,8 +33,7 @@ struct OpenScope {
 
 impl Recorder {
     pub fn new() -> Self {
-        let function = Function { blocks: Vec::new(), order: Vec::new(), variables: 0, counts: false };
-        let (operands, borrowed, open) = Default::default();
+        let (function, operands, borrowed, open) = Default::default();
         let mut recorder = Self { function, current: 0, operands, borrowed, open, times: 0 };
         recorder.start_next_block();
         recorder
@@ -264,6 +263,10 @@ impl Backend for Recorder {
         let loops = self.open.iter().filter(|scope| scope.start.is_some()).take(MOST_LOOPS).count();
         self.times = times;
         self.block().weight = times as f32 + PASSES.powi(loops as i32 - MOST_LOOPS as i32);
+    }
+
+    fn expect_bool(&mut self, variable: Variable, share_true: f32) {
+        self.function.shares_true.insert(variable, share_true);
     }
 
     fn call(&mut self, function: FunctionId) -> Value {

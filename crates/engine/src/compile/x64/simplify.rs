@@ -1,27 +1,30 @@
 //! Takes out of a function what it can do without, and makes one instruction of two where the processor can.
 
 use super::blocks::{Condition, Function, Instruction, Operand, Relation, Variable};
-use super::jumps;
 use super::liveness::Liveness;
+use super::{conditions, jumps};
 use crate::compile::backend::Binary;
 
 pub fn simplified(mut function: Function) -> Function {
     jumps::drop_unreached(&mut function);
-    shorten_blocks(&mut function);
+    let reads = drop_unread(&mut function);
+    conditions::split(&mut function, &reads);
+    function.blocks.iter_mut().for_each(|block| merge_pairs(&mut block.instructions, &reads));
     jumps::shorten(&mut function);
     drop_overwritten(&mut function);
-    shorten_blocks(&mut function);
+    let reads = drop_unread(&mut function);
+    function.blocks.iter_mut().for_each(|block| merge_pairs(&mut block.instructions, &reads));
     function
 }
 
-fn shorten_blocks(function: &mut Function) {
+/// Gives the number of places that still read each variable.
+fn drop_unread(function: &mut Function) -> Vec<u32> {
     let mut reads = vec![0; function.variables];
     function.instructions().for_each(|(it, _)| it.for_each_input(|variable| reads[variable as usize] += 1));
     for &block in function.order.iter().rev() {
-        let instructions = &mut function.blocks[block].instructions;
-        drop_unread(instructions, &mut reads);
-        merge_pairs(instructions, &reads);
+        drop_unread_in(&mut function.blocks[block].instructions, &mut reads);
     }
+    reads
 }
 
 /// Drops each write that no read can follow, of the variables that have several. Most are first values that are never needed.
@@ -39,7 +42,7 @@ fn drop_overwritten(function: &mut Function) {
 }
 
 /// It goes backwards, so that what only a dropped instruction read is dropped too.
-fn drop_unread(instructions: &mut Vec<Instruction>, reads: &mut [u32]) {
+fn drop_unread_in(instructions: &mut Vec<Instruction>, reads: &mut [u32]) {
     let mut first_kept = instructions.len();
     for place in (0..instructions.len()).rev() {
         let instruction = instructions[place];
