@@ -117,7 +117,7 @@ def waiting(bench: Bench) -> Iterator[str]:
 
     even = bench.peers / "party-even.toml"
     plain, shielded = million(str(even), 1_000_000), million(bench.file("shield.toml", with_shield(even)), 1_000_000)
-    yield job("A million fights of the even party", plain, 3)
+    yield job("A million fights of the even party", plain)
     yield bench.ratio("The same, where one orc knows Shield and has no slots / as it is", shielded, plain, 3)
     yield job("A million fights of `white-dragon`", million("white-dragon", 1_000_000), 3)
     yield job("A million fights of the casters", million(CASTERS, 400_000), 3)
@@ -135,7 +135,7 @@ def waiting(bench: Bench) -> Iterator[str]:
     monsters = json.loads((bench.peers.parent / "data/5e-SRD-Monsters.json").read_bytes())[::5][:60]
     imported = measure([bench.binary, "import", "monsters", bench.file("monsters.json", json.dumps(monsters))])[2]
     matrix = bench.ours("matrix", bench.file("monsters.toml", imported.decode()), "--threads=2")
-    yield job("Matrix of 60 monsters", matrix, 3)
+    yield job("Matrix of 60 monsters", matrix)
 
     crypt = str(ROOT / "docs/tutorial/crypt.toml")
     for name, monsters in [("undead", "creature=undead"), ("monster", "challenge>=0")]:
