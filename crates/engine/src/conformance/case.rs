@@ -1,10 +1,10 @@
 //! One fight to test: its rules and its scenario.
 
-use warodds_lang::Module;
 use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::{FileId, Span};
 use warodds_lang::rules::map::MAP_MODULE;
 use warodds_lang::rules::{Formula, Rules};
+use warodds_lang::{Cast, Module};
 
 use crate::{Aim, Catalog, Setup, Side, Unit};
 
@@ -38,19 +38,11 @@ impl Case {
                     &[MAP_MODULE, &text][usize::from(error.span.file == FileId(0))][error.span.bytes()]
                 )
             });
-        let mut formulas: Vec<Formula> = Vec::new();
-        for (file, measure) in (1..).zip(measures) {
-            let span = Span::new(FileId(file), 0..measure.len());
-            let earlier = formulas.iter().map(|formula| formula.constants.len()).sum();
-            let formula = warodds_lang::check_formula(&rules, &Default::default(), measure, span, earlier);
-            formulas.push(formula.unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{measure}")));
-        }
-        let texts = [&[text], measures].concat();
-        Self {
+        let mut case = Self {
             seed,
-            texts,
+            texts: vec![text],
             rules,
-            measures: formulas,
+            measures: Vec::new(),
             params: Datum::None,
             sides: Vec::new(),
             side_stats: Vec::new(),
@@ -59,7 +51,17 @@ impl Case {
             moves: Vec::new(),
             best: Vec::new(),
             aim: None,
-        }
+        };
+        measures.iter().for_each(|measure| case.add_measure(measure, &Cast::default()));
+        case
+    }
+
+    /// `cast` has the names of units and sides that it may use.
+    pub fn add_measure(&mut self, measure: &str, cast: &Cast) {
+        let span = Span::new(FileId(self.texts.len() as u32), 0..measure.len());
+        let earlier = self.measures.iter().map(|formula| formula.constants.len()).sum();
+        self.texts.push(measure.into());
+        self.measures.push(warodds_lang::check_formula(&self.rules, cast, measure, span, earlier).unwrap());
     }
 
     pub fn setup(&self) -> Setup<'_> {

@@ -7,6 +7,7 @@ use warodds_lang::datum::Datum;
 use warodds_lang::diagnostic::Span;
 use warodds_lang::rules::unit_field;
 use warodds_lang::types::{RecordId, Type};
+use warodds_lang::{Cast, Named};
 
 use super::case::Case;
 use super::generate::{self, Style};
@@ -66,6 +67,9 @@ pub fn check_counts(seed: u64) -> usize {
     for case in [&mut first].into_iter().chain(&mut cases) {
         let moves = case.rules.decisions.iter().zip(&mut case.moves).filter(|(decision, _)| decision.ty == Type::UNIT);
         moves.flat_map(|(_, moves)| moves).for_each(|unit| *unit = (*unit).min(0));
+        // So does a measure. Unit 0 never moves, and unit 1 does if it is on the first side in only some of the fights.
+        let named = Named { side: None, units: vec![usize::from(seed.is_multiple_of(7))] };
+        case.add_measure("hero.health", &Cast::from_iter([("hero".into(), named)]));
     }
     share(&first, &cases, seed)
 }
