@@ -312,8 +312,14 @@ impl Flow {
                 (busy, edges) = (busy + 1, edges + targets.len());
             }
         }
-        self.busy += busy;
-        cost::PASS * (2 * busy + edges) as u64
+        self.count_emptied(busy, edges)
+    }
+
+    /// Gives the work of sending probability on from so many nodes, which have so many edges in all.
+    #[inline(always)]
+    fn count_emptied(&mut self, nodes: usize, edges: usize) -> u64 {
+        self.busy += nodes;
+        cost::PASS * (2 * nodes + edges) as u64
     }
 
     #[inline(always)]
@@ -323,8 +329,7 @@ impl Flow {
                 let Some(chance) = self.take(node) else { return 0 };
                 let edges = graph.edge_lists(graph.node(node).edges);
                 send(self, node, edges, chance);
-                self.busy += 1;
-                cost::PASS * (2 + edges.0.len() as u64)
+                self.count_emptied(1, edges.0.len())
             }
             Component::Open(_) => unreachable!("probability flows only once the choices are made"),
             Component::Trap(trap) => {

@@ -366,10 +366,6 @@ impl<'a, 'b> Machine<'a, 'b> {
     }
 
     fn certain(&self, draw: Draw) -> Option<i64> {
-        if let Draw::Dice(dice) = draw {
-            let faces = &self.program.frame.dice[self.state.get(dice) as usize];
-            return (faces.probabilities().len() == 1).then(|| faces.lowest());
-        }
         self.program.frame.draw_bounds(draw, |reg| Bounds::exactly(self.state.get(reg))).single()
     }
 
