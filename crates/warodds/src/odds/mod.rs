@@ -59,8 +59,7 @@ pub(crate) fn odds_with(scenario: &Scenario, effort: Effort, plan: &Plan) -> Res
 
 /// Samples with the program of the point's family. `None` if it has none, or is better off with its own.
 fn in_family(scenario: &Scenario, effort: Effort, plan: &Plan) -> Option<Result<Odds>> {
-    // A cluster's workers would sample with the point's own program, which has other figures.
-    let (matchup, program) = plan.shared_fight(scenario).filter(|_| plan.cluster.is_none())?;
+    let (matchup, program) = plan.shared_fight(scenario)?;
     let (size, forecast) = effort.in_family(&program, plan.request)?;
     let is_worth_it = |runs| effort::is_worth_sharing(&program, forecast.as_ref(), runs, plan);
     let onlookers = Onlookers { listener: None, allows: Some(&is_worth_it) };

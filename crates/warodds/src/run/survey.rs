@@ -51,12 +51,10 @@ impl<'a, Q: Question> Survey<'a, Q> {
     }
 
     /// Has those of its points that are in one of these families share its program.
-    pub fn among(self, families: &'a Families) -> Self {
-        Self {
-            families: Some(families),
-            seats: self.points.iter().map(|point| families.seat_of(point)).collect(),
-            ..self
-        }
+    pub fn among(&mut self, families: &'a Families) -> &Self {
+        self.families = Some(families);
+        self.seats = self.points.iter().map(|point| families.seat_of(point)).collect();
+        self
     }
 
     /// Gives each thread a point at a time.
@@ -69,7 +67,7 @@ impl<'a, Q: Question> Survey<'a, Q> {
         // One program takes one thread to compile, so those come first and side by side.
         let programs = self.groups().into_iter().map(|points| points[0]).filter(|&point| self.seat(point).is_some());
         let programs = Vec::from_iter(programs.map(Step::Prepare));
-        if programs.len() > 1 && self.plan.cluster.is_none() {
+        if programs.len() > 1 {
             self.here(&programs, self.plan.threads, 1);
         }
         if self.is_cancelled() { self.unanswered() } else { self.here(&self.steps(1), 1, self.plan.threads) }

@@ -94,16 +94,17 @@ impl Study {
         }
         let before = Progress { unit: "points", done: 0, total: Some(points.len() as u64) };
         self.foresee(scenario, question, points);
-        let survey = Survey::new(scenario, question, points, before, &self.plan).among(&self.families);
         // A few points take turns with all the threads or slots, so that none sits idle.
         let is_few = |slots| Q::SPREADS_RUNS && points.len() < 2 * slots && self.plan.request != Request::Exact;
+        let mut survey = Survey::new(scenario, question, points, before, &self.plan);
         let answers = match self.plan.cluster.as_deref() {
+            // The workers compile each point's own program, so it is in no family.
             Some(cluster) if is_few(cluster.slots()) && self.runs() >= LARGE_SHARE * cluster.slots() as u64 => {
                 survey.in_turn()
             }
-            Some(cluster) => survey.on(cluster),
-            None if is_few(self.plan.threads) => survey.in_turn(),
-            None => survey.side_by_side(),
+            Some(cluster) => survey.among(&self.families).on(cluster),
+            None if is_few(self.plan.threads) => survey.among(&self.families).in_turn(),
+            None => survey.among(&self.families).side_by_side(),
         };
         self.stopped.set(survey.is_cancelled() || answers.iter().any(Option::is_none));
         answers
