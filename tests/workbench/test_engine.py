@@ -64,6 +64,10 @@ def test_a_study_that_workers_share_gives_the_commands_answer_and_one_that_is_st
     says(page.locator(".study .warnings"), "Interrupted")
     stopped = json.loads(downloaded(page, "JSON"))
     assert stopped["partial"] and 0 < len(stopped["points"]) < 60
+    for point in (stopped["points"][0], stopped["points"][-1]):
+        flags = [f"--set=Orc.count={point['set']['Orc.count']}", "--runs=100000", "--json"]
+        alone = json.loads(command(program, tmp_path, "odds", "fight.toml", *flags))
+        assert all(point["odds"][part] == alone[part] for part in ("runs", "wins", "measures", "units"))
     button(page, "Resume").click()
     assert parts_done() > before
 
