@@ -10,6 +10,15 @@ from playwright.sync_api import expect
 from steps import DUEL, ask, button, downloaded, drop, field, link, says, settled, shows
 
 SHEET = "Name;HP;Cost\nScout;1;10\nRaider;2;25\nHorde;4;51\n"
+# No solver can hold the states of this count.
+COUNTER = """var n = 0
+battle {
+    for i in 1..6 {
+        n = n * 99 + roll(d99)
+        if choose stop in bool for first(sides[1]) else false { break }
+    }
+    win sides[1 + n mod 2]
+}"""
 
 
 def command(program, folder, *words):
@@ -28,16 +37,23 @@ def test_a_seed_gives_the_commands_odds(visit, program, tmp_path, example):
 
 def test_a_crowd_and_a_search_for_best_play_give_the_commands_odds(visit, program, tmp_path):
     crowd = "rules = 'd20'\n[sides]\na = [{ like = 'Fighter 1', count = 40 }]\nb = [{ like = 'Orc', count = 45 }]"
-    counter = "var n = 0\nbattle { for i in 1..6 { n = n * 99 + roll(d99)\n"
-    counter += "if choose stop in bool for first(sides[1]) else false { break } }\nwin sides[1 + n mod 2] }"
     duel = DUEL.replace("risk", "count.rules")
-    (tmp_path / "count.rules").write_text(counter)
+    (tmp_path / "count.rules").write_text(COUNTER)
     for text, best in [(crowd, []), (duel, ["attacker"])]:
         (tmp_path / "fight.toml").write_text(text)
-        page = visit(link(text, {"count.rules": counter}, best=best))
+        page = visit(link(text, {"count.rules": COUNTER}, best=best))
         settled(page)
         flags = [f"--best={side}" for side in best]
         assert downloaded(page, "JSON") == command(program, tmp_path, "odds", "fight.toml", "--json", *flags)
+
+
+def test_work_that_opens_with_best_play_shows_a_hasty_search_first(visit):
+    watch = "new MutationObserver(() => (window.firstPlay ??= document.getElementById('play')?.textContent))"
+    watch += ".observe(document, { childList: true, subtree: true })"
+    text = 'best = ["attacker"]\n' + DUEL.replace("risk", "count.rules")
+    page = visit(link(text, {"count.rules": COUNTER}), before=watch)
+    expect(page.locator("#play")).to_be_visible()
+    assert "searched with 20 playouts" in page.evaluate("window.firstPlay")
 
 
 def test_a_study_that_workers_share_gives_the_commands_answer_and_one_that_is_stopped_a_part(visit, program, tmp_path):

@@ -55,6 +55,8 @@ export const best = computed(() => {
   return [...named].flatMap((name) => (parsed.value?.sides ?? []).filter((side) => folded(side) === name));
 });
 
+export const hasBestPlay = computed(() => best.value.length > 0);
+
 /** The rules and the sides that the outline's fight was read from. It outlasts a fault, so that a typo empties no form. */
 let sound: { rules: string; sides: { units: Toml[] }[] } | undefined;
 
@@ -105,7 +107,7 @@ effect(() => {
  */
 let arrangement = 0;
 
-async function parse(signal?: AbortSignal): Promise<Parsed> {
+export async function parse(signal?: AbortSignal): Promise<Parsed> {
   for (;;) {
     const [text, known] = [scenario.peek() ?? "", parsed.peek()];
     if (known?.text === text) return known;

@@ -1,7 +1,7 @@
 /** The odds, with the answer first: a glance, who does the work and a fight to watch, and then all the figures. */
 import type { JSX } from "preact";
 
-import { best, emptySides, sides } from "../fight/current";
+import { emptySides, hasBestPlay, sides } from "../fight/current";
 import { formOfSide } from "../fight/forms";
 import { Faults } from "../parts/Faults";
 import { InView } from "../parts/InView";
@@ -85,7 +85,7 @@ export function Odds(): JSX.Element {
       {answer && (
         <>
           <InView>{() => <Shares files={settled} />}</InView>
-          {best.value.length === 0 && <InView>{() => <Typical files={settled} />}</InView>}
+          {!hasBestPlay.value && <InView>{() => <Typical files={settled} />}</InView>}
           <details
             id="figures"
             open={showsFigures.value}

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 
 import { ask } from "../engine/pool";
 import type { Answered, Files } from "../engine/protocol";
-import { best, sides } from "../fight/current";
+import { hasBestPlay, sides } from "../fight/current";
 import { LinkButton } from "../parts/inputs";
 import { showStudy } from "../work/views";
 import { SCENARIO } from "../work/work";
@@ -19,7 +19,7 @@ export function Shares({ files }: { files?: Files }): JSX.Element | null {
   const [[found, setFound], side] = [useState<{ of: Files; shares: Answered<"shares"> }>(), sides.value[0]?.name ?? ""];
   useEffect(() => {
     if (!files) return;
-    const [asking, method] = [new AbortController(), best.peek().length > 0 ? FOLLOWED_AT_BEST : FOLLOWED];
+    const [asking, method] = [new AbortController(), hasBestPlay.peek() ? FOLLOWED_AT_BEST : FOLLOWED];
     ask("shares", { files, path: SCENARIO, side, method }, asking.signal).then(
       (shares) => setFound({ of: files, shares }),
       () => asking.signal.aborted || setFound({ of: files, shares: [] }),

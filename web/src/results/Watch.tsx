@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 
 import { ask, retries } from "../engine/pool";
 import type { Method, Question } from "../engine/protocol";
-import { best, parsed, sides } from "../fight/current";
+import { hasBestPlay, parsed, sides } from "../fight/current";
 import { get, quoted, withName } from "../fight/toml";
 import { Faults } from "../parts/Faults";
 import { Captioned, Select, TextInput } from "../parts/inputs";
@@ -60,7 +60,7 @@ function searched(): Method {
   const sampled = odds.answer.peek()?.forms.runs;
   const runs = Math.max(
     sampled === null ? SEARCHED_IF_SOLVED : (sampled ?? 0),
-    best.peek().length > 0 ? 0 : FEWEST_SEARCHED,
+    hasBestPlay.value ? 0 : FEWEST_SEARCHED,
   );
   return ending.value === TYPICAL || ending.value === ANY ? {} : { runs: (runs || FEWEST_SEARCHED) * patience.value };
 }

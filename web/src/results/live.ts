@@ -3,8 +3,8 @@ import { effect, signal, untracked } from "@preact/signals";
 
 import { ask, retries, type Bench } from "../engine/pool";
 import type { Files, Forms, Method, News, Question } from "../engine/protocol";
-import { best, faults } from "../fight/current";
-import { get, textOf } from "../fight/toml";
+import { faults, hasBestPlay, parse } from "../fight/current";
+import { get, items, textOf } from "../fight/toml";
 import { caption } from "../parts/wording";
 import { files, opened } from "../work/current";
 import { areSame, SCENARIO } from "../work/work";
@@ -31,10 +31,8 @@ export const differences = signal<{ of: Files; words: string[] } | null>(null);
 /** Best play takes seconds to solve or to search well, so a comparison starts with a few fights with a shallow search. */
 const HASTY_PLAY: Method = { runs: 30, think: 20 };
 
-const quickly = (runs: number): Method[] => [best.peek().length > 0 ? HASTY_PLAY : { runs }, {}];
-
 /** The engine makes its own estimates of the best play. */
-const byDegrees = (): Method[] => (best.peek().length > 0 ? [{}] : [{ runs: FIRST_RUNS }, { runs: MORE_RUNS }, {}]);
+const byDegrees = (): Method[] => (hasBestPlay.peek() ? [{}] : [{ runs: FIRST_RUNS }, { runs: MORE_RUNS }, {}]);
 
 /** Each of `methods` in turn. One with no runs is the command's default, which is exact where that is quick. */
 export function workOutOdds(methods: () => Method[], pause = 0): void {
@@ -42,6 +40,8 @@ export function workOutOdds(methods: () => Method[], pause = 0): void {
   odds.start(
     { files: now },
     async (signal, show) => {
+      // The methods depend on what the text says. If it has a fault, the question reports that with its place.
+      await parse(signal).catch(() => undefined);
       const started = performance.now();
       const hear = (news: News) => {
         if (news.news === "progress") odds.progress.value = news;
@@ -94,7 +94,9 @@ async function compare(old: Files, now: Files, signal: AbortSignal, show: (forms
   const others = Object.keys(old).filter((path) => path !== SCENARIO && path in now && old[path] !== now[path]);
   differences.value = { of: now, words: [...words, ...others.map((path) => `${path} changed`)] };
   const question: Question = { ask: "compare", paths: [PINNED + SCENARIO, SCENARIO] };
-  for (const method of quickly(5 * FIRST_RUNS)) show(await ask("study", { files: both, question, method }, signal));
+  const eitherPlaysBest = documents.some((document) => items(get(document, "best")).length > 0);
+  for (const method of [eitherPlaysBest ? HASTY_PLAY : { runs: 5 * FIRST_RUNS }, {}])
+    show(await ask("study", { files: both, question, method }, signal));
 }
 
 effect(() => {
