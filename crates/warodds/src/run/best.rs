@@ -18,9 +18,13 @@ pub(crate) const USUAL_THINK: u32 = 200;
 
 /// The work to try solving with, unless a census of its states shows that to be hopeless.
 pub(crate) fn attempt(fight: &Fight) -> Option<u64> {
+    /// The likely work can be overstated several times, so it must be far past the attempt.
+    const FAR_PAST: u64 = 64 * ATTEMPT;
     let program = fight.draft.program(Purpose::Sample);
-    Some(ATTEMPT)
-        .filter(|&work| !Forecast::of_any_play(&program).is_some_and(|mut forecast| forecast.rules_out_solving(work)))
+    // The second test takes no more probes, and goes by those of the first.
+    let is_hopeless =
+        |mut census: Forecast| census.rules_out_solving(ATTEMPT) || census.makes_solving_unlikely(FAR_PAST, 0);
+    (!Forecast::of_any_play(&program).is_some_and(is_hopeless)).then_some(ATTEMPT)
 }
 
 pub(crate) struct Best {

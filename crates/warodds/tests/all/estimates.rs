@@ -39,3 +39,21 @@ fn best_play_tells_of_ever_larger_samples_and_that_changes_no_result() {
     assert!(heard.len() > 5 && heard[0] < 50 && heard.is_sorted(), "{heard:?}");
     assert_eq!(heard.last().copied(), silent.runs);
 }
+
+#[test]
+fn best_play_goes_straight_to_a_search_only_where_solving_is_far_out_of_reach() {
+    let starts_to_solve = |example: &str, side: &str| {
+        let first = Arc::new(Mutex::new(None));
+        let heard = first.clone();
+        let stop_at_once = move |progress: warodds::Progress| {
+            heard.lock().unwrap().get_or_insert(progress.unit == "states");
+            false
+        };
+        let options = Options::new().best(side).runs(1).seed(1).monitor(stop_at_once);
+        assert!(Scenario::load(example).unwrap().odds(&options).is_err());
+        first.lock().unwrap().unwrap()
+    };
+    assert!(!starts_to_solve("white-dragon", "party"));
+    // This one is solved within the attempt, though its forecast is several times that.
+    assert!(starts_to_solve("axis-allies", "attacker"));
+}
