@@ -227,7 +227,7 @@ def solving(bench: Bench) -> Iterator[str]:
     yield bench.ratio("Rescue 3x: tuned Storm / exact", storm(3, "--per-fight"), bench.ours(*rescue(3)), 3)
     storm_skirmish = bench.python_peer("skirmish_storm.py", "4", "28", "24", "--precision", "1e-14")
     # These two spend much of their time on fresh memory, whose cost varies widely. So they get more pairs.
-    yield bench.ratio("Skirmish: Storm / exact", storm_skirmish, skirmish, 21)
+    yield bench.ratio("Skirmish: Storm / exact", storm_skirmish, skirmish, 101)
     pig = bench.ours("odds", str(bench.peers.parent / "cases/play/pig-one.toml"), "--best=leader", "--exact")
     yield bench.ratio("Best play in Pig: Storm / exact", bench.python_peer("pig_storm.py", "100"), pig, 21)
     seconds, megabytes, _ = measure([bench.binary, *rescue(10)])
